@@ -12,11 +12,11 @@ import typer
 from rich.text import Text
 
 from ..engine import Campaign, Refusal, Script
-from ..engine.amend import Amendment, Stopped, not_on_branch
-from ..engine.edits import Edit, command_for, edits_between, for_shell
+from ..engine.history.amend.apply import Amendment, Stopped, not_on_branch
+from ..engine.history.amend.edits import Edit, command_for, edits_between, for_shell
+from ..engine.history.amend.outcomes import ChangedLine
 from ..engine.language.scripts import lines_of
 from ..engine.language.words import join_arguments
-from ..engine.outcomes import Outcome
 from ..journal.text import counted
 from .options import JournalOption, Json, opened
 from .output import plain, show_branch, show_json, show_lines
@@ -87,7 +87,7 @@ def amendment_lines(amendment: Amendment) -> Iterator[Text]:
     yield Text(f"Went through {counted(amendment.lines_replayed, 'line')}. {verdict}")
 
 
-def _outcome_lines(outcome: Outcome, dry_run: bool) -> Iterator[Text]:
+def _outcome_lines(outcome: ChangedLine, dry_run: bool) -> Iterator[Text]:
     numbers = [outcome.old_entry, None if dry_run else outcome.entry]
     heading = Text(" → ".join(f"#{number}" for number in numbers if number) or "new", "bold blue")
     why = _WHY.get(outcome.why, outcome.why)

@@ -8,8 +8,8 @@ import typer
 from rich.text import Text
 
 from ..engine import Campaign, Step
-from ..engine.explain import Explanation
 from ..engine.language.words import entry_number
+from ..engine.queries.why import Explanation
 from ..journal.pieces import Session
 from ..journal.text import counted, fold_text, listed
 from .completing import piece_names

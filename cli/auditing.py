@@ -7,7 +7,7 @@ import typer
 from rich.text import Text
 
 from ..engine import Damage
-from ..engine.audit import Audit, Verdict
+from ..engine.history.audit import Audit, Verdict
 from ..journal.text import counted
 from .options import JournalOption, Json, opened
 from .output import plain, progress_bar, show_branch, show_json, show_lines

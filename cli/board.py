@@ -10,8 +10,9 @@ from rich.text import Text
 from ..journal.operations import MAIN
 from ..journal.pieces import AWAY
 from ..projections.board import NO_RULES
+from ..projections.formatting import duration, spelled, square, words
 from ..projections.status import GaugeStatus, PieceStatus, Status
-from ..projections.story import ENDED, duration, spelled, square, words
+from ..projections.story import ENDED
 from .output import plain, what_if
 from .telling import SECRET
 
@@ -84,7 +85,7 @@ def pools(piece: PieceStatus, width: int = _POOLS_WIDTH) -> Text:
     """An empty pool that has no maximum says nothing worth the room."""
     shown = {name: pool for name, pool in piece.pools.items() if pool.value or pool.max or pool.lasting}
     rows = [Text()]
-    for name, pool in sorted(shown.items(), key=lambda item: item[0] != "actions"):
+    for name, pool in sorted(shown.items(), key=lambda item: not item[1].per_turn):
         text = _pool(name, pool)
         if rows[-1] and rows[-1].cell_len + text.cell_len + 2 > width:
             rows.append(Text())
@@ -121,7 +122,7 @@ def _labelled(label: str, names: Iterable[str]) -> str:
 
 
 def _pool(name: str, pool: GaugeStatus) -> Text:
-    if name == "actions":
+    if pool.per_turn:
         return Text("▸" * pool.value + "·" * ((pool.max or 0) - pool.value), "blue")
     label = plain(f"{words(name)} ")
     if pool.max and 0 <= pool.value <= pool.max <= MOST_PIPS:

@@ -16,7 +16,7 @@ from ..engine.language.words import join_arguments, quoted
 from ..engine.odds import Odds, Spread, percent
 from ..journal.errors import Refusal
 from ..journal.text import fold_text
-from ..projections.story import words
+from ..projections.formatting import words
 from .charts import bar, columns, state_style
 from .completing import line_words
 from .options import At, JournalOption, Json, opened

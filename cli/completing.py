@@ -11,7 +11,7 @@ from ..engine.language.words import join_arguments, unquoted
 
 def line_words(ctx: typer.Context, incomplete: str) -> list[str]:
     """The next word of a line that is given as several arguments."""
-    from ..engine.completion import Shorthand, candidates
+    from ..engine.session import Shorthand, candidates
 
     given: list[str] = ctx.params.get("line") or []
     # Bash cuts `cover=to` into three words, and wants only the last one finished.

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..engine import Campaign, FileError
-from ..engine.edits import for_shell
+from ..engine.history.amend.edits import for_shell
 from ..journal.files import SUFFIX
 from ..journal.text import counted
 from .options import JournalOption, Json, journal_path, named_journal, opened
 from .output import console, progress_bar, show, show_json
 
 if TYPE_CHECKING:
-    from ..engine.recover import Recovery
+    from ..engine.history.recover import Recovery
 
 NewFile = Annotated[Path, typer.Argument(readable=False, help="The file to make. It must not exist.")]
 

@@ -9,11 +9,10 @@ from msgspec.structs import replace
 from rich.cells import cell_len
 from rich.text import Text
 
-from ..engine.contract.space import KNOCKED_OUT
 from ..engine.geometry import sides_of
 from ..journal.maps import Door, Map
+from ..projections.formatting import square
 from ..projections.status import PieceStatus, Status
-from ..projections.story import square
 from .map_canvas import DOORS, GROUND, STOP, WATCHED, Ink, door_kind
 from .output import plain
 from .telling import SECRET
@@ -70,11 +69,11 @@ def _style(piece: PieceStatus) -> str:
         return "bold magenta"
     if piece.kind == "pc":
         return f"{_PC_STYLES[piece.danger]} reverse"
-    return "dim" if piece.state == KNOCKED_OUT else "bold red" if piece.kind == "npc" else "bold cyan"
+    return "dim" if piece.out_of_action else "bold red" if piece.kind == "npc" else "bold cyan"
 
 
 def _about(name: str, piece: PieceStatus) -> str:
-    facts = (name, piece.at and square(piece.at), piece.state == KNOCKED_OUT and KNOCKED_OUT, piece.secret and SECRET)
+    facts = (name, piece.at and square(piece.at), piece.out_of_action and piece.state, piece.secret and SECRET)
     return " ".join(fact for fact in facts if fact)
 
 

@@ -9,12 +9,11 @@ from rich.segment import Segment, Segments
 from rich.style import Style
 from rich.text import Text
 
-from ..engine.contract.space import KNOCKED_OUT
 from ..engine.geometry import terrain_of
 from ..journal.maps import Map, Square
 from ..journal.pieces import AWAY
+from ..projections.formatting import square
 from ..projections.status import Status
-from ..projections.story import square
 from .map_canvas import STOP, WATCHED, Canvas, Ink, Scale, Window
 from .map_legend import labels, legend
 
@@ -68,7 +67,7 @@ def _painted(status: Status, canvas: Canvas, inks: dict[str, Ink], watched: bool
 def _watched_squares(status: Status) -> set[Square]:
     seen = set[Square]()
     for piece in status.pieces.values():
-        awake = piece.state != KNOCKED_OUT and AWAY not in piece.conditions
+        awake = not piece.out_of_action and AWAY not in piece.conditions
         if status.map and piece.at and piece.kind == "npc" and awake:
             seen |= terrain_of(status.map).seen_from(piece.at)
     return seen

@@ -13,7 +13,7 @@ from rich.text import Text
 from ..journal.errors import FootfallError, Refusal
 from ..journal.operations import MAIN
 from ..journal.progress import Progress
-from ..projections.harmless import as_json, harmless
+from ..projections.escaping import as_json, escape_controls
 
 _POINTED_WIDTH = 200
 
@@ -24,7 +24,7 @@ def console(*, errors: bool = False) -> Console:
 
 
 def plain(text: str, style: str = "") -> Text:
-    return Text(harmless(text), style)
+    return Text(escape_controls(text), style)
 
 
 def show(*parts: RenderableType) -> None:
@@ -88,8 +88,8 @@ def _pointed_at(refusal: Refusal) -> Iterator[Text]:
     yield plain(f"  {refusal.line}")
     if span := word_span(refusal):
         start, end = span
-        indent = cell_len(harmless(refusal.line[:start]))
-        width = cell_len(harmless(refusal.line[start:end]))
+        indent = cell_len(escape_controls(refusal.line[:start]))
+        width = cell_len(escape_controls(refusal.line[start:end]))
         yield Text(f"  {' ' * indent}{'^' * width}", "red")
 
 

@@ -10,7 +10,7 @@ import typer
 from ..journal.errors import Refusal
 from ..journal.files import replacing
 from ..journal.text import counted, listed
-from ..projections.harmless import harmless
+from ..projections.escaping import escape_controls
 from ..projections.recap import FORMATS, Format, Recap
 from .options import Branch, JournalOption, Json, opened
 from .output import console, plain, show, show_branch, show_json, show_lines
@@ -67,7 +67,7 @@ def recap(
 
 def show_markdown(text: str) -> None:
     """Laid out on a terminal, and as it is into a pipe."""
-    lines = (f"{harmless(line)}\n" for line in text.removesuffix("\n").split("\n"))
+    lines = (f"{escape_controls(line)}\n" for line in text.removesuffix("\n").split("\n"))
     if not console().is_terminal:
         sys.stdout.writelines(lines)
         return

@@ -8,7 +8,16 @@ import typer
 from rich.text import Text
 
 from ..engine.language.words import keyword
-from ..engine.reference import TABLE, Reference, Term, VerbHelp, reference, reference_names, references, verb_help
+from ..engine.queries.reference import (
+    TABLE,
+    Reference,
+    Term,
+    VerbHelp,
+    reference,
+    reference_names,
+    references,
+    verb_help,
+)
 from .options import JournalOption, Json
 from .output import console, plain, show_json, show_lines
 

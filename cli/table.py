@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..engine import Refusal
-from ..engine.rolling import Physical
+from ..engine.play.table_dice import Physical
 from .options import JournalOption, opened
 
 

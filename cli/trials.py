@@ -8,7 +8,7 @@ from rich.text import Text
 from ..engine.odds import percent
 from ..engine.simulation import LineResult, PlanResult, Share, Simulation
 from ..journal.text import counted, listed
-from ..projections.story import words
+from ..projections.formatting import words
 from .charts import bar, columns
 from .output import plain
 

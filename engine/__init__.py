@@ -5,6 +5,6 @@ from ..projections.status import Status
 from ..projections.timeline import Step
 from .campaign import Campaign
 from .language.scripts import Script
-from .rolling import RollNeeded
+from .play.table_dice import RollNeeded
 
 __all__ = ["Campaign", "Damage", "FileError", "FootfallError", "Refusal", "RollNeeded", "Script", "Status", "Step"]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from os import PathLike
 from pathlib import Path
@@ -23,24 +23,24 @@ from ..projections.timeline import Step, steps, walk
 from .language.names import Names
 from .language.scripts import Line, Script, lines_meant_by, lines_of
 from .language.words import entry_number
-from .past import JournalPast
-from .referee import looking_at
-from .rolling import Physical
-from .scribe import Scribe
+from .play.lookback import Lookback
+from .play.referee import looking_at
+from .play.table_dice import Physical
+from .play.writer import Writer
 
 if TYPE_CHECKING:
     from ..journal.progress import Progress
     from ..projections.diff import Diff
     from ..projections.recap import Recap
-    from ..projections.sessions import Evening
+    from ..projections.sessions import SessionSummary
     from ..projections.tree import Tree
-    from .amend import Amendment
-    from .audit import Audit
-    from .edits import Edit
-    from .explain import Explanation
+    from .history.amend.apply import Amendment
+    from .history.amend.edits import Edit
+    from .history.audit import Audit
+    from .history.recover import Recovery
     from .odds import Odds
-    from .recover import Recovery
-    from .sight import Sight
+    from .queries.sight import Sight
+    from .queries.why import Explanation
     from .simulation import Simulation, Trial
 
 File = str | PathLike[str]
@@ -48,6 +48,12 @@ File = str | PathLike[str]
 
 def _silent(done: int, total: int) -> None:
     pass
+
+
+def _log(notice: str) -> None:
+    from logging import getLogger
+
+    getLogger("footfall").warning(notice)
 
 
 class Run(NamedTuple):
@@ -70,6 +76,8 @@ class Campaign:
     def __init__(self, journal: Journal, seed: int | None = None) -> None:
         self._journal, self._seed, self._rng = journal, seed, Random(seed)
         self._latest = (0, Board())  # an entry never changes, so its board cannot go stale
+        self.on_notice: Callable[[str], None] = _log
+        """Is told what the GM should know about the file, such as that it was upgraded."""
 
     # Files
 
@@ -96,8 +104,8 @@ class Campaign:
 
     @classmethod
     def import_(cls, export: File, path: File, *, progress: Progress = _silent) -> Self:
-        from ..journal.exchange import import_into
-        from ..projections.marks import reindex
+        from ..journal.export import import_into
+        from ..projections.indexing import reindex
 
         with Journal.building(Path(path)) as journal:
             import_into(journal, Path(export), lambda done, total: progress(done, 2 * total))
@@ -107,13 +115,13 @@ class Campaign:
     @staticmethod
     def recover(damaged: File, path: File, *, progress: Progress = _silent) -> Recovery:
         """Copy all that is sound into a new journal. The damaged one is only read."""
-        from .recover import recover
+        from .history.recover import recover
 
         return recover(Path(damaged), Path(path), progress)
 
     def export(self, path: File, *, progress: Progress = _silent) -> int:
         """Write the whole tree as JSON Lines, and return the number of entries."""
-        from ..journal.exchange import export
+        from ..journal.export import export
 
         return export(self._journal, Path(path), progress)
 
@@ -125,13 +133,13 @@ class Campaign:
         self._journal.backup(Path(path))
 
     def reindex(self, *, progress: Progress = _silent) -> None:
-        from ..projections.marks import reindex
+        from ..projections.indexing import reindex
 
         with self._journal.database.transaction():
             reindex(self._journal, progress)
 
     def audit(self, expect: str | None = None, *, progress: Progress = _silent) -> Audit:
-        from .audit import audit
+        from .history.audit import audit
 
         return audit(self._journal, expect, progress)
 
@@ -177,18 +185,18 @@ class Campaign:
         with journal.database.transaction(keep=not dry_run):
             now = journal.operations.current()
             before = self._board(now.head)
-            scribe = Scribe(journal, journal.entries.get(now.head), before.copy(), self._rng)
-            first = scribe.next_number
+            writer = Writer(journal, journal.entries.get(now.head), before.copy(), self._rng)
+            first = writer.next_number
             for line in lines:
-                scribe.play(line, rolls, physical if len(lines) == 1 else "none")
-            scribe.flush()
-            entries = range(first, scribe.next_number)
+                writer.play(line, rolls, physical if len(lines) == 1 else "none")
+            writer.flush()
+            entries = range(first, writer.next_number)
             if entries:
                 journal.operations.record("append", now.branch, entries[-1], now.undo)
             shown = entries if tell is None else entries[max(len(entries) - tell, 0) :]
             told = list(steps(journal, Lineage([shown]), known=(now.head, before.copy())))
         if not dry_run:
-            self._latest = (scribe.head.number, scribe.board)
+            self._latest = (writer.head.number, writer.board)
         return Run(entries, told)
 
     # Looking
@@ -242,7 +250,7 @@ class Campaign:
 
     def why(self, subject: int | str) -> Explanation:
         """What lies behind an entry, or behind a piece's present state."""
-        from .explain import explain_entry, explain_piece
+        from .queries.why import explain_entry, explain_piece
 
         if isinstance(subject, int):
             return explain_entry(self._journal, subject)
@@ -267,17 +275,17 @@ class Campaign:
         meant = Names(public_board(board) if players else board).candidates(text)
         return search(meant[0].name) if len(meant) == 1 else []
 
-    def sessions(self, *, branch: str | None = None) -> list[Evening]:
-        from ..projections.sessions import evenings
+    def sessions(self, *, branch: str | None = None) -> list[SessionSummary]:
+        from ..projections.sessions import session_summaries
 
-        return evenings(self._journal, self._lineage(branch))
+        return session_summaries(self._journal, self._lineage(branch))
 
     def sight(self, a: str, b: str) -> Sight:
         """Whether A sees B. Each is a piece's name or a square, "x,y"."""
-        from .sight import sight
+        from .queries.sight import sight
 
         head = self._head(None)
-        return sight(looking_at(self._board(head), JournalPast(self._journal, head)), a, b)
+        return sight(looking_at(self._board(head), Lookback(self._journal, head)), a, b)
 
     def recap(self, request: Recap | None = None) -> str:
         """By default, the latest session in Markdown, safe for players."""
@@ -297,7 +305,7 @@ class Campaign:
         from .odds import odds_of
 
         head = self._head(at)
-        return odds_of(self._board(head), line, JournalPast(self._journal, head), quick=quick)
+        return odds_of(self._board(head), line, Lookback(self._journal, head), quick=quick)
 
     def simulate(self, trial: Trial, *, at: int | None = None, progress: Progress = _silent) -> Simulation:
         """Play plans many times over. Nothing is written."""
@@ -362,8 +370,8 @@ class Campaign:
 
         An edit can be spelled "N LINE", "N key=value", "drop N", "before N LINE" or "after N LINE".
         """
-        from .amend import amend
-        from .edits import Edit
+        from .history.amend.apply import amend
+        from .history.amend.edits import Edit
 
         given = [edits] if isinstance(edits, str) else edits
         return amend(self._journal, [Edit.read(e) if isinstance(e, str) else e for e in given], self._seed, dry_run)
@@ -392,5 +400,5 @@ class Campaign:
         """Without an entry, it is for players."""
         if entry is None:
             return status_of(public_board(board), branch)
-        scene = looking_at(board, JournalPast(self._journal, entry))
+        scene = looking_at(board, Lookback(self._journal, entry))
         return status_of(board, branch, entry, lambda piece: scene.system.readout(scene, piece))

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import msgspec
 
-from .chain import link
 from .commands import Command
 from .database import RECOVER_HINT, Database
 from .errors import Damage, Refusal
 from .events import Event
+from .hashes import chain_hash
 
 BATCH = 500
 _REPLAY_BATCH = 200  # small enough that the decoded events stay in the processor's cache
@@ -53,14 +53,14 @@ class Entry(NamedTuple):
             raise Damage(f"The command of entry {self.number} cannot be read: {error}.", RECOVER_HINT) from error
 
     def follows(self, previous_hash: str) -> bool:
-        return self.hash == link(previous_hash, self[:-1])
+        return self.hash == chain_hash(previous_hash, self[:-1])
 
     def child(self, number: int, previous_hash: str, content: tuple[str, str, str, str], starts: bool) -> "Entry":
         """The entry below this one. `content` is its time, line, command and events."""
         start, depth = (number, 0) if starts or not self.number else (self.start, self.depth + 1)
         stretch = self.stretch if self.number and self.number == number - 1 else number
         columns = (number, self.number, start, depth, stretch, *content)
-        return Entry(*columns, link(previous_hash, columns))
+        return Entry(*columns, chain_hash(previous_hash, columns))
 
 
 ROOT = Entry(0, 0, 0, 0, 0, "", "", "", "[]", "")

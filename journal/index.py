@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
-from .chain import link
 from .database import Database
 from .entries import BATCH
 from .errors import Damage
+from .hashes import chain_hash
 
-MarkKind = Literal["piece", "name", "item", "note", "secret", "session", "start"]
-Mark = tuple[MarkKind, str, int, str]
+TermKind = Literal["piece", "name", "item", "note", "secret", "session", "start"]
+IndexRow = tuple[TermKind, str, int, str]
 """A kind, a term to find, the entry where it occurs, and the piece that it names, if any."""
 
 
@@ -20,15 +20,15 @@ class Index:
     def snapshot(self, entry: int) -> str | None:
         """The board kept for just after an entry, if it is there and whole."""
         rows = self._database.rows("SELECT board, hash FROM snapshots WHERE entry = ?", entry)
-        return rows[0][0] if rows and rows[0][1] == link("", (entry, rows[0][0])) else None
+        return rows[0][0] if rows and rows[0][1] == chain_hash("", (entry, rows[0][0])) else None
 
     def add_snapshot(self, entry: int, board: str) -> None:
-        self._database.insert("snapshots", [(entry, board, link("", (entry, board)))])
+        self._database.insert("snapshots", [(entry, board, chain_hash("", (entry, board)))])
 
-    def add_marks(self, marks: Sequence[Mark]) -> None:
+    def add_marks(self, marks: Sequence[IndexRow]) -> None:
         self._database.insert("marks", marks)
 
-    def newest_first(self, kind: MarkKind, term: str = "") -> Iterator[tuple[int, str]]:
+    def newest_first(self, kind: TermKind, term: str = "") -> Iterator[tuple[int, str]]:
         """The entries with exactly this term, on all branches, each with the piece named."""
         sql = "SELECT entry, piece FROM marks WHERE kind = ? AND term = ? AND (entry, piece) < (?, ?)"
         last = (2**62, "")
@@ -36,12 +36,12 @@ class Index:
             yield from rows
             last = rows[-1]
 
-    def containing(self, kind: MarkKind, text: str) -> list[tuple[str, int, str]]:
+    def containing(self, kind: TermKind, text: str) -> list[tuple[str, int, str]]:
         """Term, entry and piece, wherever a term holds the text. No character in it is special."""
         sql = "SELECT term, entry, piece FROM marks WHERE kind = ? AND instr(term, ?)"
         return self._read((str, int, str), sql, kind, text)
 
-    def marks(self) -> Iterator[Mark]:
+    def marks(self) -> Iterator[IndexRow]:
         sql = f"SELECT * FROM marks WHERE (kind, term, entry, piece) > (?, ?, ?, ?) ORDER BY 1, 2, 3, 4 LIMIT {BATCH}"
         last = ("", "", 0, "")
         while rows := self._database.rows(sql, *last):

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from .chain import link, now
+from .clock import now
 from .database import Database
 from .entries import BATCH, Entries
+from .hashes import chain_hash
 
 MAIN = "main"
 
@@ -41,7 +42,7 @@ class Operation(NamedTuple):
     hash: str
 
     def seal(self, previous_hash: str, entry_hash: str) -> str:
-        return link(previous_hash + entry_hash, self[:-1])
+        return chain_hash(previous_hash + entry_hash, self[:-1])
 
 
 class Operations:

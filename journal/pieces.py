@@ -100,6 +100,10 @@ class Labels(Record, frozen=True):
     """The singular and plural of what a pool counts."""
     shown: dict[str, str] = {}
     """The stats that players see, each in one state of its piece or, if that is empty, in all."""
+    per_turn: tuple[str, ...] = ()
+    """The pools that count what is left of a turn."""
+    out_of_action: tuple[str, ...] = ()
+    """The states in which a piece watches nothing, and is in nobody's way."""
 
 
 class Session(Record, frozen=True):

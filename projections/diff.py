@@ -8,9 +8,9 @@ from msgspec import Struct
 from ..journal.entries import Lineage
 from ..journal.journal import Journal
 from .board import Board
+from .formatting import spelled, square, words
 from .replay import board_at
 from .status import GaugeStatus, Status
-from .story import spelled, square, words
 
 MOST_LINES = 20
 _DETAILS = ("stats", "readout")
@@ -82,9 +82,9 @@ def _gauge(gauge: GaugeStatus) -> str:
 
 def _values(status: Status) -> Iterator[tuple[tuple[str, str], str]]:
     table = {words(name): _gauge(meter) for name, meter in status.meters.items()}
-    if scene := status.encounter:
-        table = {"encounter": scene.name, "round": str(scene.round), "phase": scene.phase, **table}
-        table |= {"outcome": scene.outcome or "", "minutes": str(scene.minutes or "")}
+    if encounter := status.encounter:
+        table = {"encounter": encounter.name, "round": str(encounter.round), "phase": encounter.phase, **table}
+        table |= {"outcome": encounter.outcome or "", "minutes": str(encounter.minutes or "")}
     if status.pending:
         table["choice"] = f"{status.pending.piece}: {status.pending.prompt}"
     if laid := status.map:

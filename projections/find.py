@@ -7,9 +7,9 @@ from ..journal import events as ev
 from ..journal.entries import Lineage
 from ..journal.errors import Refusal
 from ..journal.events import pieces_in
-from ..journal.index import MarkKind
+from ..journal.index import TermKind
 from ..journal.journal import Journal
-from .marks import search_term, words_in
+from .indexing import search_term, words_in
 from .timeline import Step, steps
 
 _CHUNK = 50
@@ -21,7 +21,7 @@ def find(journal: Journal, lineage: Lineage, text: str, *, players: bool = False
     if not query:
         raise Refusal("There is nothing to look for.", "Give a name, an item or a word from a note.")
 
-    def hits(kind: MarkKind) -> list[tuple[int, str]]:
+    def hits(kind: TermKind) -> list[tuple[int, str]]:
         rows = journal.index.containing(kind, query)
         return [(entry, piece) for term, entry, piece in rows if entry in lineage and _holds(term, query)]
 

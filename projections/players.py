@@ -190,12 +190,12 @@ def _encounter(encounter: Encounter) -> Encounter:
 
 
 def _start(public: Board) -> Event | None:
-    scene, party = public.encounter, tuple(public.pieces.values())
-    return scene and ev.EncounterStarted(
-        name=scene.name,
-        number=scene.number,
-        labels=scene.labels,
-        phase=scene.phase,
+    encounter, party = public.encounter, tuple(public.pieces.values())
+    return encounter and ev.EncounterStarted(
+        name=encounter.name,
+        number=encounter.number,
+        labels=encounter.labels,
+        phase=encounter.phase,
         options={},
         party=party,
         meters=public.meters,

@@ -7,13 +7,13 @@ from msgspec import Struct
 from ..journal.entries import Lineage
 from ..journal.errors import Refusal
 from ..journal.events import EncounterStarted, SessionBegan
-from ..journal.index import MarkKind
+from ..journal.index import TermKind
 from ..journal.journal import Journal
 from ..journal.text import counted
 from .replay import board_at
 
 
-class Evening(Struct):
+class SessionSummary(Struct):
     """Play before the first `session` line is session 1, unless it only set things up."""
 
     number: int
@@ -26,7 +26,7 @@ class Evening(Struct):
     encounter_numbers: list[int]
 
 
-def marked(journal: Journal, lineage: Lineage, kind: MarkKind) -> list[int]:
+def marked(journal: Journal, lineage: Lineage, kind: TermKind) -> list[int]:
     """The entries of a branch that begin a session or an encounter, oldest first."""
     return [entry for entry, _ in journal.index.newest_first(kind) if entry in lineage][::-1]
 
@@ -42,14 +42,14 @@ def encounter_span(journal: Journal, lineage: Lineage, number: int) -> Lineage:
     return _span(lineage, marked(journal, lineage, "start"), number, "encounter")
 
 
-def evenings(journal: Journal, lineage: Lineage) -> list[Evening]:
+def session_summaries(journal: Journal, lineage: Lineage) -> list[SessionSummary]:
     if not lineage:
         return []
     firsts, starts = _session_firsts(journal, lineage), marked(journal, lineage, "start")
     openings = marked(journal, lineage, "session")
     if len(openings) < len(firsts):  # the first has no `session` line
         openings.insert(0, lineage.first)
-    found: list[Evening] = []
+    found: list[SessionSummary] = []
     for number, opened_at in enumerate(openings, 1):
         span = _span(lineage, firsts, number, "session")
         opening = journal.entries.get(opened_at)
@@ -59,7 +59,7 @@ def evenings(journal: Journal, lineage: Lineage) -> list[Evening]:
         names = _carried_over(journal, span) + [_name(journal, start) for start in own]
         numbers = list(range(until - len(names) + 1, until + 1))
         found.append(
-            Evening(
+            SessionSummary(
                 number=number,
                 title="".join(titles),
                 date=opening.at[:10],
@@ -94,5 +94,5 @@ def _name(journal: Journal, start: int) -> str:
 
 
 def _carried_over(journal: Journal, span: Lineage) -> list[str]:
-    scene = board_at(journal, journal.entries.get(span.first).parent).encounter
-    return [scene.name] if scene and not scene.outcome else []
+    encounter = board_at(journal, journal.entries.get(span.first).parent).encounter
+    return [encounter.name] if encounter and not encounter.outcome else []

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from msgspec import UNSET, Struct, UnsetType
 
 from ..journal.maps import Map, Square
-from ..journal.pieces import Gauge, Kind, Labels, Piece, Session, Value
+from ..journal.pieces import Gauge, Kind, Piece, Session, Value
 from .board import Board, Encounter
+from .ladder import Danger, Ladder
 
 Readout = Callable[[Piece], str]
 """What a rule system would have its GM know of a piece at a glance."""
@@ -17,6 +18,8 @@ class GaugeStatus(Struct):
     max: int | None
     lasting: bool
     secret: bool
+    per_turn: bool
+    """Whether it counts what is left of a turn."""
 
 
 class EncounterStatus(Struct):
@@ -35,8 +38,10 @@ class PieceStatus(Struct):
     state: str | None
     meaning: str
     """What the state allows, where the system says."""
-    danger: int
-    """For a PC: 0 when best hidden, 2 when found, and 1 between the two."""
+    danger: Danger
+    """0 for all but PCs."""
+    out_of_action: bool
+    """Whether its state leaves it watching nothing, and in nobody's way."""
     pools: dict[str, GaugeStatus]
     conditions: tuple[str, ...]
     noticed_by: list[str]
@@ -70,7 +75,7 @@ class Status(Struct):
 
 
 def status_of(board: Board, branch: str, entry: int | None = None, readout: Readout | None = None) -> Status:
-    """For players, give it `public_board(board)` and neither an entry nor a readout."""
+    """It shares nothing mutable with the board. For players, give it `public_board(board)` and no entry or readout."""
     choices = (Pending(board.pieces[key].name, c.prompt, c.answers) for key, c in board.choices.items())
     return Status(
         branch=branch,
@@ -84,21 +89,24 @@ def status_of(board: Board, branch: str, entry: int | None = None, readout: Read
     )
 
 
-def _encounter(scene: Encounter) -> EncounterStatus:
+def _encounter(encounter: Encounter) -> EncounterStatus:
     return EncounterStatus(
-        name=scene.name,
-        rules=scene.labels.rules,
-        round=scene.round,
-        phase=scene.phase,
-        outcome=scene.outcome,
-        minutes=scene.minutes,
-        options=scene.options,
-        secret=scene.secret,
+        name=encounter.name,
+        rules=encounter.labels.rules,
+        round=encounter.round,
+        phase=encounter.phase,
+        outcome=encounter.outcome,
+        minutes=encounter.minutes,
+        options=dict(encounter.options),
+        secret=encounter.secret,
     )
 
 
-def _gauges(gauges: dict[str, Gauge]) -> dict[str, GaugeStatus]:
-    return {name: GaugeStatus(g.value, g.max, g.lasting, g.visibility != "public") for name, g in gauges.items()}
+def _gauges(gauges: dict[str, Gauge], per_turn: tuple[str, ...] = ()) -> dict[str, GaugeStatus]:
+    return {
+        name: GaugeStatus(gauge.value, gauge.max, gauge.lasting, gauge.visibility != "public", name in per_turn)
+        for name, gauge in gauges.items()
+    }
 
 
 def _piece(piece: Piece, board: Board, readout: Readout | None) -> PieceStatus:
@@ -107,25 +115,17 @@ def _piece(piece: Piece, board: Board, readout: Readout | None) -> PieceStatus:
         kind=piece.kind,
         state=piece.state or None,
         meaning=labels.meanings.get(piece.state, ""),
-        danger=_danger(piece, labels),
-        pools=_gauges(piece.pools),
+        danger=Ladder.of(labels).danger(piece.state) if piece.kind == "pc" else 0,
+        out_of_action=piece.state in labels.out_of_action,
+        pools=_gauges(piece.pools, labels.per_turn),
         conditions=piece.conditions,
         noticed_by=[board.piece(key).name for key in piece.noticed_by],
         at=piece.at,
         route=piece.route,
         items=[item.name for item in piece.items],
         secret_items=[item.name for item in piece.items if item.secret],
-        stats=piece.sheets.get(labels.rules, {}),
+        stats=dict(piece.sheets.get(labels.rules, {})),
         readout=readout(piece) if readout else "",
         secret=piece.secret,
         known_as=piece.known_as or None,
     )
-
-
-def _danger(piece: Piece, labels: Labels) -> int:
-    states = list(labels.states.get("pc", ()))
-    if piece.kind != "pc" or not states:
-        return 0
-    if piece.state == states[0]:
-        return 1 if len(states) == 1 else 0  # a lone state is both the best and the worst
-    return 2 if piece.state == states[-1] else 1

@@ -1,13 +1,12 @@
 """Each event as a sentence that a GM can read aloud. The events here have names in place of piece ids."""
 
-from collections.abc import Iterable
-
 from ..journal import events as ev
 from ..journal.events import Event
-from ..journal.maps import Door, Square
-from ..journal.pieces import AWAY, Gauge, Labels, Modifier, Value
+from ..journal.maps import Door
+from ..journal.pieces import AWAY, Labels
 from ..journal.text import counted, listed
 from .board import NO_RULES
+from .formatting import amount, duration, gauge_text, modifiers_text, spelled, square, words
 
 ENDED = "ended"
 """The outcome of an encounter that the GM ended without naming one."""
@@ -23,42 +22,10 @@ def sentence(event: Event, labels: Labels) -> str:
     return f"{text[:-1]} ({cause})." if text and cause else text
 
 
-def words(key: str) -> str:
-    return key.replace("_", " ")
-
-
-def amount(count: int, unit: str) -> str:
-    return counted(count, unit) if unit else str(count)
-
-
-def spelled(value: Value | None) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return "unset" if value is None else str(value)
-
-
-def gauge_text(gauge: Gauge) -> str:
-    return f"{gauge.value}" if gauge.max is None else f"{gauge.value} of {gauge.max}"
-
-
-def duration(minutes: int) -> str:
-    hours, rest = divmod(minutes, 60)
-    return listed(counted(count, unit) for count, unit in ((hours, "hour"), (rest, "minute")) if count)
-
-
-def square(at: Square | tuple[float, float]) -> str:
-    return f"{at[0]:g},{at[1]:g}"
-
-
-def modifiers_text(modifiers: Iterable[Modifier]) -> str:
-    return ", ".join(map(_modifier, modifiers))
-
-
-def _modifier(modifier: Modifier) -> str:
-    text = f"{modifier.cause} {modifier.value:+}"
-    if not modifier.dice:
-        return text
-    return f"{text} die" if abs(modifier.value) == 1 else f"{text} dice"
+def condition_phrases(condition: str, labels: Labels) -> tuple[str, str]:
+    """What is said when it begins and when it ends. An encounter's labels can be older than a condition."""
+    plain = (f"is {words(condition)}", f"is no longer {words(condition)}")
+    return labels.conditions.get(condition) or _TABLE_CONDITIONS.get(condition, plain)
 
 
 def _action(event: Event) -> str:
@@ -120,7 +87,7 @@ def _value(event: Event, labels: Labels) -> str:
             phrases = (states[after] for states in labels.states.values() if after in states)
             return f"{piece} is {next(phrases, words(after))}."
         case ev.ConditionChanged(piece, condition, held):
-            begins, ends = (_TABLE_CONDITIONS | labels.conditions)[condition]
+            begins, ends = condition_phrases(condition, labels)
             phrase = begins if held else ends
             return phrase and f"{piece} {phrase}."
         case ev.NoticeChanged(piece, other, noticed):

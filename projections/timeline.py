@@ -92,10 +92,10 @@ def steps(
 
 
 def _step(entry: Entry | None, beats: list[Beat], board: Board) -> Step:
-    scene = board.encounter
-    if scene and scene.outcome and not any(isinstance(beat.event, ev.EncounterEnded) for beat in beats):
-        scene = None  # it was over before this step
-    name, round_ = (scene.name, scene.round) if scene else (None, None)
+    encounter = board.encounter
+    if encounter and encounter.outcome and not any(isinstance(beat.event, ev.EncounterEnded) for beat in beats):
+        encounter = None  # it was over before this step
+    name, round_ = (encounter.name, encounter.round) if encounter else (None, None)
     if entry is None:
         return Step(None, None, None, beats, board.session, name, round_)
     return Step(entry.number, entry.line, entry.at, beats, board.session, name, round_)

@@ -6,10 +6,10 @@ from typing import NamedTuple, get_args
 
 from ...engine import Refusal
 from ...engine.campaign import Undone
-from ...engine.edits import Edit
+from ...engine.history.amend.edits import Edit
 from ...engine.language.fields import Number, OneOf
 from ...engine.language.words import clean, split, text_after, unquoted
-from ...engine.rolling import Physical
+from ...engine.play.table_dice import Physical
 from ...journal.operations import MAIN
 from ..amending import amendment_lines
 from ..asking import explain, explanation_lines, found_lines

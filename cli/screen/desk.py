@@ -7,8 +7,8 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from ...engine import Campaign, FootfallError, Refusal, RollNeeded, Step
-from ...engine.completion import Shorthand
-from ...engine.rolling import Physical
+from ...engine.play.table_dice import Physical
+from ...engine.session import Shorthand
 from ...journal import events as ev
 from ..output import error_lines
 from .rolls import LET_FOOTFALL, AskedRoll

@@ -8,7 +8,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from ...engine import Refusal
-from ...engine.reference import verb_help
+from ...engine.queries.reference import verb_help
 from ...journal.pieces import Kind
 from ..output import plain
 from ..reference import verbs_in_full

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from rich.text import Text
 
 from ...engine import Refusal
-from ...engine.completion import Candidates, candidates, hint
 from ...engine.language.words import quoted
+from ...engine.session import Candidates, candidates, hint
 from ..output import plain
 from .commands import COMMANDS, command_in
 from .desk import Desk

@@ -63,7 +63,7 @@ def _columns(name: str, piece: PieceStatus, changed: bool) -> list[Text]:
     title = Text.assemble(
         (CHANGED, "bold yellow") if changed else " ", plain(name, "bold underline" if changed else "bold")
     )
-    actions = {key: pool for key, pool in piece.pools.items() if key == "actions"}
+    actions = {key: pool for key, pool in piece.pools.items() if pool.per_turn}
     rest = board.pools(replace(piece, pools={key: pool for key, pool in piece.pools.items() if key not in actions}))
     rest = Text(" · ").join(filter(None, (rest, board.notes(piece, players=False))))
     return [title, board.pools(replace(piece, pools=actions)), board.state(piece), Text(" ") + rest]

@@ -13,9 +13,9 @@ from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Input
 
-from ...engine.completion import Candidates
 from ...engine.language.words import LONGEST_LINE
-from ...projections.harmless import harmless
+from ...engine.session import Candidates
+from ...projections.escaping import escape_controls
 from .layout import Row
 
 _EDITING = {key: b.action for b in Input.BINDINGS if isinstance(b, Binding) for key in b.key.split(",")}
@@ -74,7 +74,7 @@ class Line(Input):
         self._chosen, self._choosing = 0, ""
 
     def put(self, text: str, cursor: int | None = None) -> None:
-        self.value = harmless(text)
+        self.value = escape_controls(text)
         self.cursor_position = len(self.value) if cursor is None else cursor
         self._choosing = ""
 
@@ -86,7 +86,7 @@ class Line(Input):
         """Go through the earlier lines that begin with what was typed, and back to that."""
         if self._choosing != "history":
             begun = (line for line in reversed(self._history) if line.lower().startswith(self.value.lower()))
-            self._choices, self._chosen = [(line, len(harmless(line))) for line in (self.value, *begun)], 0
+            self._choices, self._chosen = [(line, len(escape_controls(line))) for line in (self.value, *begun)], 0
         self._choose("history", max(min(self._chosen + direction, len(self._choices) - 1), 0))
 
     def complete(self, direction: int, candidates_for: Callable[[str], Candidates]) -> None:
@@ -122,7 +122,7 @@ class Line(Input):
     def on_paste(self, event: events.Paste) -> None:
         event.stop().prevent_default()
         first, *more = event.text.strip("\r\n").splitlines() or [""]
-        self.replace(harmless(first)[: LONGEST_LINE + 1], *self.selection)
+        self.replace(escape_controls(first)[: LONGEST_LINE + 1], *self.selection)
         self.fault.span, self._choosing = None, ""
         if more:
             self._pasted_lines()

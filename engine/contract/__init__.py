@@ -1,6 +1,11 @@
-"""All that a rule system needs: its declaration, and the scene that its rules act on."""
+"""All that a rule system needs: its declaration, the scene that its rules act on, and wording for its replies."""
 
-from ...journal.pieces import Choice, Gauge, Item, Modifier, Piece
+from ...journal.errors import Refusal
+from ...journal.maps import Square
+from ...journal.pieces import Choice, Gauge, Item, Modifier, Piece, Value
+from ...journal.text import counted, fold_text, listed, suggestion
+from ...projections.board import NO_RULES
+from ...projections.formatting import duration, square
 from ..language.fields import Count, DiceField, Duration, Field, Flag, Mode, Number, OneOf, PieceRef, Squares, Text
 from ..language.grammar import Targets
 from .scene import Scene
@@ -8,6 +13,7 @@ from .scores import Score
 from .system import Condition, Pool, Sheet, System, Values, Verb, verb
 
 __all__ = [
+    "NO_RULES",
     "Choice",
     "Condition",
     "Count",
@@ -24,14 +30,23 @@ __all__ = [
     "Piece",
     "PieceRef",
     "Pool",
+    "Refusal",
     "Scene",
     "Score",
     "Sheet",
+    "Square",
     "Squares",
     "System",
     "Targets",
     "Text",
+    "Value",
     "Values",
     "Verb",
+    "counted",
+    "duration",
+    "fold_text",
+    "listed",
+    "square",
+    "suggestion",
     "verb",
 ]

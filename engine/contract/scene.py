@@ -13,11 +13,11 @@ from ...journal.commands import Command
 from ...journal.errors import Refusal
 from ...journal.events import Event
 from ...journal.maps import Square
-from ...journal.pieces import Choice, Modifier, Piece, PieceId, Value
+from ...journal.pieces import Choice, Item, Modifier, Piece, PieceId, Value
 from ...projections.board import FOLDS, Board, Encounter
 from ..dice import Dice
 from ..language.fields import Field
-from .scores import DiceSource, Score, Throw, Verdict, chance
+from .scores import Contest, DiceSource, Score, Throw, chance
 from .secrecy import is_secret
 from .system import System, Values
 
@@ -118,8 +118,12 @@ class Scene:
         unit: str = "",
         side: str = "",
         hidden: bool | None = None,
+        by_gm: bool = False,
     ) -> Score:
-        """`unit` marks a count, which cannot be negative. By default, NPCs' rolls are `hidden` from players."""
+        """`unit` marks a count, which cannot be negative. By default, NPCs' rolls are `hidden` from players.
+
+        `by_gm` marks a roll about a PC that their player is not asked to make.
+        """
         own = skill.value if skill else 0
         # Stats are the GM's, who may have changed one in secret.
         stat = Modifier(skill.cause, own, secret=True) if skill and own else None
@@ -127,7 +131,7 @@ class Scene:
         bonus = sum([m.value for m in causes if not m.dice])
         slot = side or (piece.id if piece else "")
         others = tuple([other.id for other in against])
-        score, rolled = self._dice.roll(Throw(piece, purpose, dice, own, bonus, causes, unit, slot, others))
+        score, rolled = self._dice.roll(Throw(piece, purpose, dice, own, bonus, causes, unit, slot, others, by_gm))
         if rolled:
             if hidden is None:
                 hidden = piece is not None and piece.kind != "pc"
@@ -146,7 +150,7 @@ class Scene:
         rule: str,
         modifiers: Sequence[Modifier] = (),
         told: bool = True,
-    ) -> Verdict:
+    ) -> Contest:
         """Record one score against another. `modifiers` count for the first, against this opponent alone."""
         extra = sum([modifier.value for modifier in modifiers])
         margin = (0 if wins_ties else 1) - extra
@@ -168,7 +172,7 @@ class Scene:
                 told=told,
             )
             self.emit(compared)
-        return Verdict(score, against, margin)
+        return Contest(score, against, margin)
 
     # Telling
 
@@ -252,6 +256,18 @@ class Scene:
         encoded = msgspec.Raw(msgspec.json.encode(memo))
         if encoded != piece.memo:
             self.emit(ev.MemoKept(piece.id, encoded, told=False))
+
+    def update_memo(self, piece: Piece, memo: type[msgspec.Struct], **changes: object) -> None:
+        self.remember(piece, replace(self.recall(piece, memo), **changes))
+
+    def give_item(self, piece: Piece, item: Item, *, giver: Piece | None = None, was: Item | None = None) -> None:
+        """A new item or, with `giver`, the one that they held as `was`."""
+        self.emit(ev.ItemMoved(piece.id, giver and giver.id, was, item))
+
+    def transform(self, record: Piece) -> Piece:
+        """Make a piece into another kind, under the same id. Returns it as it now stands on the board."""
+        self.emit(ev.Joined(record.id, record, told=False))
+        return self.board.pieces[record.id]
 
     def offer(self, piece: Piece, choice: Choice | None) -> None:
         """Leave a choice for a player or, with None, take it away.

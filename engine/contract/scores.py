@@ -35,7 +35,7 @@ class Score(Struct):
         return not target.meets(self.total(), 1 - by)
 
 
-class Verdict(Struct):
+class Contest(Struct):
     """True if the score wins. The question is put only when a rule asks, which spares odds the branch."""
 
     score: Score
@@ -61,6 +61,8 @@ class Throw(Struct):
     slot: str
     """Whose roll it is on the line: a piece's id, or the name of a side roll."""
     against: tuple[str, ...]
+    by_gm: bool = False
+    """Whether the GM rolls it, though it is about a PC."""
 
 
 class DiceSource(Protocol):

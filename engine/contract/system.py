@@ -62,6 +62,8 @@ class Pool(Struct, frozen=True):
     start: Gauge | Callable[[Values, Values], Gauge]
     """A function is given the piece's stats and the encounter's options."""
     units: tuple[str, str] | None = None
+    per_turn: bool = False
+    """Whether it counts what is left of a turn. The board shows it first, and `why` passes over it."""
 
     def gauge(self, stats: Values, options: Values) -> Gauge:
         return self.start if isinstance(self.start, Gauge) else self.start(stats, options)
@@ -84,6 +86,14 @@ class Sheet(Struct, frozen=True, dict=True):
     """What the piece "is" in each. A PC's run from best hidden to found."""
     first_state: str = ""
     conditions: tuple[Condition, ...] = ()
+    out_of_action: tuple[str, ...] = ()
+    """The states in which the piece watches nothing, and is in nobody's way."""
+
+    def __post_init__(self) -> None:
+        named = (self.first_state, *self.out_of_action) if self.states or self.first_state else self.out_of_action
+        for state in named:
+            if state not in self.states:
+                raise ValueError(f"a sheet names the state “{state}”, which is not among its states")
 
     @cached_property
     def fields(self) -> dict[str, Field[object]]:
@@ -141,4 +151,6 @@ class System(Struct, frozen=True, kw_only=True, dict=True):
             conditions={c.name: (c.begins, c.ends) for sheet in sheets for c in sheet.conditions},
             units={pool.name: pool.units for sheet in sheets for pool in sheet.pools if pool.units},
             shown={stat.name: stat.shown for sheet in sheets for stat in sheet.stats if stat.shown is not None},
+            per_turn=tuple({pool.name: None for sheet in sheets for pool in sheet.pools if pool.per_turn}),
+            out_of_action=tuple({state: None for sheet in sheets for state in sheet.out_of_action}),
         )

@@ -5,7 +5,7 @@ from ...projections.board import Board
 from ..contract.scene import Past
 from ..language.scripts import Line, is_include
 from ..language.words import clean
-from ..referee import resolve
+from ..play.referee import resolve
 from .hindsight import Likelihood, likelihood
 from .margins import percent
 from .paths import FULL, QUICK, Scales

@@ -10,7 +10,7 @@ from ...journal.commands import Command
 from ...journal.errors import Refusal
 from ...journal.events import Event, Rolled
 from ...projections.board import Board
-from ...projections.story import words
+from ...projections.formatting import words
 from ..contract.scene import Past
 from .margins import margin
 from .paths import MODEST, Scales, is_free_roll

@@ -14,8 +14,8 @@ from ...projections.board import Board
 from ..contract.scene import Past, Scene
 from ..contract.scores import DiceSource
 from ..dice import Dice
-from ..referee import play, system_of
-from ..rolling import TableDice
+from ..play.referee import play, system_of
+from ..play.table_dice import TableDice
 from ..table import notes
 from .forks import Fork, Forks
 from .results import Fact, Result, result_of, totals_of

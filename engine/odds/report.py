@@ -10,7 +10,7 @@ from msgspec import Struct, to_builtins
 from ...journal.commands import Command
 from ...journal.pieces import Gauge, Piece
 from ...projections.board import Board
-from ...projections.story import words
+from ...projections.formatting import words
 from .margins import margin
 from .paths import Weighing
 from .results import Fact

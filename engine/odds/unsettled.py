@@ -10,7 +10,7 @@ from ...journal.commands import Command, roll_slot
 from ...journal.events import Rolled
 from ..contract.scores import Score, Throw
 from ..dice import Dice
-from ..rolling import TableDice
+from ..play.table_dice import TableDice
 from .forks import Fork, Forks, Question
 from .tangles import Roll, Side, Tangle
 

@@ -5,7 +5,7 @@ from contextlib import closing
 from ...journal.journal import Journal
 from ...journal.progress import Progress
 from ...projections.replay import board_at
-from ..past import JournalPast
+from ..play.lookback import Lookback
 from .course import Course
 from .plans import MOST_CORES, Trial, plans_of, rehearse
 from .report import LineResult, PlanResult, Share, Simulation, plan_result, safest
@@ -19,7 +19,7 @@ __all__ = ["MOST_CORES", "LineResult", "PlanResult", "Share", "Simulation", "Tri
 def simulate(journal: Journal, head: int, trial: Trial, progress: Progress) -> Simulation:
     """Every plan is checked before any is played. Progress is counted in runs."""
     plans, board, policy = plans_of(trial), board_at(journal, head), tuple(trial.policy)
-    past, first_id = JournalPast(journal, head), journal.entries.newest()[0] + 1
+    past, first_id = Lookback(journal, head), journal.entries.newest()[0] + 1
     cells = [tuple(rehearse(Course(plan.lines, policy, past), board, first_id)) for plan in plans]
     order = [*(pc.name for pc in board.present("pc")), *board.labels.states.get("pc", ()), *board.meters]
     results: list[PlanResult] = []

@@ -14,7 +14,7 @@ from ..language.scripts import Line
 from ..language.words import quoted
 from ..odds.forks import Forks
 from ..odds.unsettled import Guide, UnsettledDice
-from ..referee import NoChoice, lexicon_of, play, resolve, system_of
+from ..play.referee import NoChoice, lexicon_of, play, resolve, system_of
 
 OVER = -1
 """The place after a plan's last turn."""

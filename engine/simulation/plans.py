@@ -9,7 +9,7 @@ from ...projections.board import Board
 from ..contract.scene import AgainstTheRules
 from ..language.scripts import Line, Script, lines_of
 from ..language.words import clean
-from ..rules import working_systems
+from ..rules.registry import working_systems
 from .cells import Cell, differing
 from .course import Course, Turn
 from .luck import BLOCK, MOST_RUNS, Luck, generator, turns

@@ -10,8 +10,8 @@ from ...journal.journal import Journal
 from ...projections.replay import board_at
 from ..dice import Dice, Thrown, throw
 from ..odds.unsettled import UnsettledDice
-from ..past import JournalPast
-from ..scribe import Scribe
+from ..play.lookback import Lookback
+from ..play.writer import Writer
 from .course import OVER, Course
 from .luck import BLOCK, Luck, generator, turns
 from .plans import Trial, plans_of, rehearse
@@ -27,24 +27,24 @@ def save_run(journal: Journal, head: int, trial: Trial, plan: int, run: int, nam
         current = journal.operations.current().branch
         name = journal.branches.fork(name, head or None).branch
         board, rng = board_at(journal, head), generator(trial.seed, run - 1)
-        scribe = Scribe(journal, journal.entries.get(head), board.copy(), rng)
-        course = Course(plans[plan - 1].lines, trial.policy, JournalPast(journal, head))
-        first, at = scribe.next_number, 0
+        writer = Writer(journal, journal.entries.get(head), board.copy(), rng)
+        course = Course(plans[plan - 1].lines, trial.policy, Lookback(journal, head))
+        first, at = writer.next_number, 0
         rehearse(course, board, first)
         for _ in range((run - 1) % BLOCK):
             deque(turns(course, board, first, Luck(rng)), maxlen=0)
         faces = Random(f"faces {trial.seed} {run}")
         while at != OVER:
             luck = _Keeper(rng)
-            turn = course.turn(scribe.board.copy(), at, scribe.next_number, luck)
+            turn = course.turn(writer.board.copy(), at, writer.next_number, luck)
             if turn.played and turn.line and turn.dice:
                 luck.rng = faces  # what no rule asked about must not use up the run's own draws
-                scribe.play(turn.line, list(_rolls(turn.dice, luck)))
+                writer.play(turn.line, list(_rolls(turn.dice, luck)))
             at = turn.next
-        scribe.flush()
-        journal.operations.record("append", name, scribe.head.number)
+        writer.flush()
+        journal.operations.record("append", name, writer.head.number)
         journal.branches.switch(current)
-    return range(first, scribe.next_number)
+    return range(first, writer.next_number)
 
 
 class _Keeper(Luck):

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ...journal.journal import Journal
 from ...projections.replay import board_at
 from ..language.scripts import Line
-from ..past import JournalPast
+from ..play.lookback import Lookback
 from .cells import Cell
 from .course import Course
 from .luck import BLOCK, generator
@@ -40,7 +40,7 @@ class Job(NamedTuple):
 
 
 def memory_for(job: Job, journal: Journal) -> Memory:
-    course = Course(job.lines, job.policy, JournalPast(journal, job.head))
+    course = Course(job.lines, job.policy, Lookback(journal, job.head))
     return Memory(course, board_at(journal, job.head), job.first_id, job.cells)
 
 

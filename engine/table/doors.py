@@ -8,7 +8,7 @@ from ...journal import events as ev
 from ...journal.commands import Command
 from ...journal.errors import Refusal
 from ...journal.maps import Door, Map
-from ...projections.story import square
+from ...projections.formatting import square
 from ...projections.walls import with_gap
 from ..contract import Flag, Scene, Text, space, verb
 from .maps import CORNERS, check_size, segments

@@ -11,7 +11,7 @@ from ...journal.errors import Refusal
 from ...journal.maps import Area, Map, Segment
 from ...journal.pieces import Piece
 from ...journal.text import listed
-from ...projections.story import square
+from ...projections.formatting import square
 from ..contract import Mode, PieceRef, Scene, Squares, Text, Values, space, verb
 from ..language.grammar import ANY_KIND
 

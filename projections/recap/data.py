@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import msgspec
 
 from ...journal import events as ev
-from ..harmless import as_json, harmless
+from ..escaping import as_json, escape_controls
 from ..status import status_of
 from ..timeline import Beat, Step
 from .account import Chronicler
@@ -68,7 +68,7 @@ def _row(step: Step, beat: Beat, branch: str) -> tuple[object, ...]:
 
 def _cell(value: object) -> object:
     if isinstance(value, str):
-        text = harmless(value)
+        text = escape_controls(value)
         return f"'{text}" if _FORMULA.match(text) else text
     if isinstance(value, bool):
         return "yes" if value else "no"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ...journal.journal import Journal
 from ...journal.operations import Operation
-from ..harmless import as_json
+from ..escaping import as_json
 from .account import Account, Chronicler
 from .data import csv_pieces, json_pieces
 from .markdown import DISCORD_LIMIT, cut_to_fit, discord_length

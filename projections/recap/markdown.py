@@ -2,7 +2,7 @@
 
 import re
 
-from ..harmless import harmless
+from ..escaping import escape_controls
 
 DISCORD_LIMIT = 2000
 
@@ -29,7 +29,7 @@ _MENTION = re.compile(r"@(?=[\w&!])")
 
 def escaped(text: str) -> str:
     """Safe at the start of a line or within one."""
-    text = _MARKUP.sub(r"\\\g<0>", harmless(text).strip())
+    text = _MARKUP.sub(r"\\\g<0>", escape_controls(text).strip())
     return _MENTION.sub("@\u200b", _LIST_NUMBER.sub(r"\1\\\2", text))
 
 

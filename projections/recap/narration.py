@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 
 from ...journal import events as ev
 from ...journal.text import counted
-from ..story import ENDED, amount, spelled, words
+from ..formatting import amount, spelled, words
+from ..story import ENDED
 from ..timeline import Beat
 from .chances import contests
 from .prose import Deed, Sentence, folded, names

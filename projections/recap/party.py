@@ -8,7 +8,7 @@ from ...journal import events as ev
 from ...journal.pieces import AWAY
 from ...journal.text import counted, listed
 from ..board import Board
-from ..story import words
+from ..formatting import words
 from .narration import roll_text
 from .prose import quoted, times
 from .scope import Moment, Stage

@@ -15,9 +15,9 @@ from ...journal import events as ev
 from ...journal.maps import Map
 from ...journal.pieces import AWAY, Kind, Piece
 from ..board import Board
-from ..harmless import as_json, harmless
+from ..escaping import as_json, escape_controls
+from ..formatting import words
 from ..status import PieceStatus, status_of
-from ..story import words
 from ..timeline import Step
 from .account import Chronicler
 from .chapters import Chapter
@@ -217,7 +217,7 @@ def _caption(moment: Moment) -> str:
     set_apart = ev.Noted | ev.Disclosed | ev.RoundBegan if told else ev.Noted | ev.Disclosed | ev.RoundBegan | ev.Moved
     apart = (beat for beat in beats if beat.text and isinstance(beat.event, set_apart))
     rest = (f"{beat.text} (secret)" if beat.secret else beat.text for beat in apart)
-    return harmless(" ".join(filter(None, (told, *rest))))
+    return escape_controls(" ".join(filter(None, (told, *rest))))
 
 
 def _trails(step: Step) -> str:
@@ -235,7 +235,7 @@ def _look(piece: PieceStatus, board: Board) -> Look:
         f"noticed by {names(piece.noticed_by)}" if piece.noticed_by else "",
         *(f"“{item}”" for item in piece.items),
     ]
-    return Look(state, piece.danger, harmless(" · ".join(filter(None, details))), piece.at)
+    return Look(state, piece.danger, escape_controls(" · ".join(filter(None, details))), piece.at)
 
 
 def _pools_in_all(pieces: list[Piece]) -> dict[str, int]:

@@ -3,8 +3,8 @@
 from ...journal.pieces import AWAY, Gauge, Labels
 from ...journal.text import listed
 from ..board import Board
+from ..formatting import gauge_text, words
 from ..status import GaugeStatus, PieceStatus, Status, status_of
-from ..story import gauge_text, words
 from .prose import Deed, Sentence, folded, names, paragraph, quoted
 
 

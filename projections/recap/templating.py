@@ -11,7 +11,7 @@ from markupsafe import Markup
 from ...journal.errors import FileError, Refusal
 from ...journal.files import creating, reporting
 from ...journal.text import listed
-from ..harmless import harmless
+from ..escaping import escape_controls
 from .markdown import escaped
 
 BUILT_IN = Path(__file__).with_name("templates")
@@ -82,4 +82,4 @@ def _in_markdown(value: object) -> object:
 
 
 def _in_html(value: object) -> object:
-    return value if isinstance(value, Markup | int | float) else "" if value is None else harmless(str(value))
+    return value if isinstance(value, Markup | int | float) else "" if value is None else escape_controls(str(value))

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from ...journal import events as ev
 from ..board import Board
-from ..story import words
+from ..formatting import words
 from ..timeline import Beat
 from .chances import likelihood
 from .narration import by_action, narrate

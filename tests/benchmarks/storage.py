@@ -7,7 +7,7 @@ from random import Random
 import msgspec
 
 from footfall.engine import Campaign
-from footfall.engine.scribe import Scribe
+from footfall.engine.play.writer import Writer
 from footfall.journal.entries import ROOT
 from footfall.journal.journal import Journal
 from footfall.projections.board import Board
@@ -68,10 +68,10 @@ def _store(bench, entries):
 
 def _write(bench, entries):
     with Journal.building(bench.folder / "scratch.footfall") as journal:
-        scribe = Scribe(journal, ROOT, Board(), Random())
+        writer = Writer(journal, ROOT, Board(), Random())
         for entry in entries:
-            scribe.write(*entry)
-        scribe.flush()
+            writer.write(*entry)
+        writer.flush()
 
 
 def _one_commit(bench):
@@ -86,13 +86,13 @@ def _one_commit(bench):
     journal = Journal.open(bench.copy(bench.evening(), "commits"))
     last = journal.entries.get(journal.operations.current().head)
     line, board = (last.line, last.decode_command(), last.decode_events()), board_at(journal, last.number)
-    scribe = Scribe(journal, last, board, Random())
+    writer = Writer(journal, last, board, Random())
 
     def commit():
         with journal.database.transaction():
-            scribe.write(*line)
-            scribe.flush()
-            journal.operations.record("append", "main", scribe.head.number)
+            writer.write(*line)
+            writer.flush()
+            journal.operations.record("append", "main", writer.head.number)
 
     with Campaign.open(bench.copy(bench.evening())) as campaign:
         stored, ours, theirs = bench.race([commit, lambda: campaign.do("Vex roll 1d20"), floor], repeat=COMMITS)

@@ -6,8 +6,8 @@ from typer.testing import CliRunner
 
 from footfall.cli.main import build_app
 from footfall.engine import Refusal
-from footfall.engine.reference import reference_names
-from footfall.engine.rules import system_named
+from footfall.engine.queries.reference import reference_names
+from footfall.engine.rules.registry import system_named
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from footfall.engine import Campaign, Refusal
-from footfall.engine.edits import Edit
+from footfall.engine.history.amend.edits import Edit
 from footfall.engine.language.scripts import Script
 from footfall.projections.walls import seamless, with_gap
 from support import FIXTURES, Table

@@ -103,7 +103,7 @@ def in_a_hindered_process(path, hindrance, action):
     program = (
         "import os, sys; from footfall.engine import Campaign, FileError\n"
         "campaign = Campaign.open(sys.argv[1]); campaign.run('note x', dry_run=True); campaign.close()\n"
-        f"import footfall.journal.exchange; {hindrance}\n"
+        f"import footfall.journal.export; {hindrance}\n"
         f"try: Campaign.open(sys.argv[1]).{action}\n"
         "except FileError as error: print(error)"
     )

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from footfall.journal.pages import readings
+from footfall.journal.recovery.pages import readings
 
 
 @pytest.mark.parametrize(("size", "reserved"), [(512, 0), (4096, 12), (8192, 0)])

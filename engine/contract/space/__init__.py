@@ -3,12 +3,11 @@
 from .doors import ARMS_LENGTH, change_door, find_secret_doors, reach_to
 from .ground import ground_at, ground_is_secret, laid_map, square_in, squares_in, steps_between, terrain
 from .senses import Glimpse, distance, distance_now, glimpses, sees, way_of
-from .walking import GOAL, KNOCKED_OUT, head_for, move_npcs, patrol, plan_way, quarry_of, standing_on, steer, walk
+from .walking import GOAL, head_for, move_npcs, patrol, plan_way, quarry_of, standing_on, steer, walk
 
 __all__ = [
     "ARMS_LENGTH",
     "GOAL",
-    "KNOCKED_OUT",
     "Glimpse",
     "change_door",
     "distance",

@@ -9,7 +9,7 @@ from ....journal.errors import Refusal
 from ....journal.maps import Square
 from ....journal.pieces import Piece
 from ....journal.text import counted, listed
-from ....projections.story import square
+from ....projections.formatting import square
 from ...language.fields import Field, Squares
 from ..scene import Scene
 from .doors import change_door, doors_on
@@ -19,9 +19,6 @@ Way = tuple[Square, ...]
 """The squares entered, in order."""
 
 GOAL = Squares("to", "On a map, the square to move to.")
-
-KNOCKED_OUT = "ko"
-"""A piece in this state watches nothing, and is in nobody's way."""
 
 _MOST_LAPS = 2
 """Of a patrol in one turn. Its stops may all be one square, or out of reach."""
@@ -168,7 +165,8 @@ def _go(scene: Scene, npc: Piece, way: Way) -> int:
 
 
 def _standing(scene: Scene, besides: Piece) -> list[Piece]:
-    return [other for other in scene.pcs + scene.npcs if other.id != besides.id and other.state != KNOCKED_OUT]
+    out = scene.board.labels.out_of_action
+    return [other for other in scene.pcs + scene.npcs if other.id != besides.id and other.state not in out]
 
 
 def _in_the_way(scene: Scene, mover: Piece) -> dict[Square, Piece]:

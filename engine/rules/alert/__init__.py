@@ -1,8 +1,7 @@
 """Alert stacks and Covert Conditions."""
 
-from ....projections.story import duration, square
-from ...contract import Piece, Scene, System
-from . import alertness, overruling, patrols, phases, triggers
+from ...contract import Piece, Scene, System, duration, square
+from . import alertness, overrides, patrols, phases, triggers
 from . import sheets as s
 from .alertness import alert_of, is_alarmed
 
@@ -40,8 +39,8 @@ SYSTEM = System(
     phases=phases.PHASES,
     meanings=s.MEANINGS,
     unit="u",
-    on_leave=overruling.after_leaving,
-    on_set=overruling.after_set,
+    on_leave=overrides.after_leaving,
+    on_set=overrides.after_set,
     on_round=phases.pause_if_all_escape,
     on_wait=alertness.fade,
     on_end=lambda scene: phases.change_phase(scene, "end"),

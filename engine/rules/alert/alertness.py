@@ -1,8 +1,6 @@
 """How NPCs gain and lose Alert."""
 
-from ....journal.errors import Refusal
-from ...contract import Duration, Flag, Piece, Scene, Targets, verb
-from ..memos import update_memo
+from ...contract import Duration, Flag, Piece, Refusal, Scene, Targets, verb
 from . import sheets as s
 
 RECRUITED_ALERT = 1
@@ -42,7 +40,7 @@ def _lose_alert(scene: Scene, npc: Piece, stacks: int, when: int) -> None:
 
 
 def restart_fade(scene: Scene, npc: Piece) -> None:
-    update_memo(scene, npc, s.NpcMemo, since=scene.encounter.minutes)
+    scene.update_memo(npc, s.NpcMemo, since=scene.encounter.minutes)
 
 
 def follow_alert(scene: Scene, npc: Piece) -> None:
@@ -77,7 +75,7 @@ def fade(scene: Scene) -> None:
         if periods := (now - since) // period:
             last_fade = since + periods * period
             _lose_alert(scene, npc, periods, last_fade)
-            update_memo(scene, npc, s.NpcMemo, since=last_fade)
+            scene.update_memo(npc, s.NpcMemo, since=last_fade)
 
 
 @verb(by=("npc",), targets=Targets(("npc",), least=1), keys=(EVIDENCE,))
@@ -92,7 +90,7 @@ def recruit(scene: Scene) -> None:
     for ally in scene.targets:
         gain_alert(scene, ally, ALERT_FROM_EVIDENCE if scene[EVIDENCE] else RECRUITED_ALERT)
         if not scene.recall(ally, s.NpcMemo).lead:
-            update_memo(scene, ally, s.NpcMemo, lead=scene.recall(npc, s.NpcMemo).lead)
+            scene.update_memo(ally, s.NpcMemo, lead=scene.recall(npc, s.NpcMemo).lead)
 
 
 @verb(by=("npc",))
@@ -112,4 +110,4 @@ def shift(scene: Scene) -> None:
     npc = scene.actor
     scene.act(npc, "starts a guard shift")
     gain_alert(scene, npc, max(ALERT_ON_SHIFT - alert_of(npc), 0))
-    update_memo(scene, npc, s.NpcMemo, shift_ends=scene.encounter.minutes + scene[LENGTH])
+    scene.update_memo(npc, s.NpcMemo, shift_ends=scene.encounter.minutes + scene[LENGTH])

@@ -1,7 +1,6 @@
 """NPCs on the move, and the Hiding tests that they trigger."""
 
-from ....journal.maps import Square
-from ...contract import Piece, Scene, space, verb
+from ...contract import Piece, Scene, Square, space, verb
 from . import sheets as s
 from .alertness import is_alarmed
 from .covert import in_range

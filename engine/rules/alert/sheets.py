@@ -2,8 +2,7 @@
 
 from msgspec import Struct
 
-from ....journal.maps import Square
-from ...contract import Condition, DiceField, Flag, Gauge, Number, Pool, Sheet
+from ...contract import Condition, DiceField, Flag, Gauge, Number, Pool, Sheet, Square
 
 MOST_ALERT = 2
 STATE_BY_ALERT = ("clueless", "bothered", "alarmed")

@@ -1,8 +1,6 @@
 """The three Reaction Triggers, and what a PC does with Covert Conditions."""
 
-from ....journal.text import counted
-from ...contract import Flag, Mode, Number, OneOf, Piece, Scene, Targets, Text, space, verb
-from ..memos import update_memo
+from ...contract import Flag, Mode, Number, OneOf, Piece, Scene, Targets, Text, counted, space, verb
 from . import sheets as s
 from .alertness import alert_of, become_aware, gain_alert, is_alarmed
 from .covert import CIRCUMSTANCES, HIGH, covert_test, in_range
@@ -101,7 +99,7 @@ def _leave_lead(scene: Scene, pc: Piece, skill: str, npcs: list[Piece]) -> None:
     """Once alarmed, they will search here."""
     lead = s.Lead(pc.id, skill, scene.encounter.round, scene[PLACE], pc.at)
     for npc in npcs:
-        update_memo(scene, npc, s.NpcMemo, lead=lead)
+        scene.update_memo(npc, s.NpcMemo, lead=lead)
 
 
 def _threaten(scene: Scene, pc: Piece, pool: str, npcs: list[Piece], alert: int) -> None:

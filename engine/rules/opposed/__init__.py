@@ -1,7 +1,6 @@
 """One Stealth roll against each Perception roll."""
 
-from ....journal.pieces import Value
-from ...contract import Piece, Scene, System, Targets, space, verb
+from ...contract import Piece, Scene, System, Targets, Value, space, verb
 from . import checks as c
 from . import sheets as s
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from ....journal.pieces import Value
-from ...contract import Piece, Scene, System
+from ...contract import Piece, Scene, System, Value
 from . import actions, hiding, opponents
 from . import sheets as s
 from .checks import cover_of

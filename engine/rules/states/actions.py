@@ -3,9 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ....journal.maps import Square
-from ...contract import Flag, Mode, Piece, PieceRef, Scene, Targets, Verb, space, verb
-from ..memos import update_memo
+from ...contract import Flag, Mode, Piece, PieceRef, Scene, Square, Targets, Verb, space, verb
 from . import sheets as s
 from .checks import BONUS, cover_of, keep_dc, oppose, opposed_check, perception_check, stealth_check, take_cover
 from .ladder import drop_to, known_to_all
@@ -109,7 +107,7 @@ def attack(scene: Scene) -> None:
     pc, victim = scene.actor, scene.board.piece(scene[VICTIM])
     scene.act(pc, "attacks", [victim])
     if victim.id not in (victims := scene.recall(pc, s.PcMemo).victims):
-        update_memo(scene, pc, s.PcMemo, victims=(*victims, victim.id))
+        scene.update_memo(pc, s.PcMemo, victims=(*victims, victim.id))
     if pc.state == "revealed":
         known_to_all(scene, pc)
     bystanders = [npc for npc in scene.targets if npc is not victim]
@@ -129,7 +127,7 @@ def move(scene: Scene) -> None:
     scene.act(pc, f"moves at {pace} speed{over}", scene.targets, "past")
     space.walk(scene, pc, way)
     take_cover(scene, pc)
-    update_memo(scene, pc, s.PcMemo, moved=True)
+    scene.update_memo(pc, s.PcMemo, moved=True)
     plain, distracted = MOVES[pace, ground]
     _perform(scene, distracted if scene[DISTRACTION] else plain, scene.targets)
 

@@ -1,7 +1,6 @@
 """The four states, and a PC's way up and down them."""
 
 from ...contract import Piece, Scene
-from ..memos import update_memo
 from . import sheets as s
 
 
@@ -24,7 +23,7 @@ def drop_to(scene: Scene, pc: Piece, state: str, cause: str, by: Piece | None = 
 
 def after_drop(scene: Scene, pc: Piece) -> None:
     """Opponents know the place, so the PC must leave it to hide again."""
-    update_memo(scene, pc, s.PcMemo, moved=False, last_known=pc.at)
+    scene.update_memo(pc, s.PcMemo, moved=False, last_known=pc.at)
     if pc.state == "revealed":
         known_to_all(scene, pc)
 
@@ -32,7 +31,7 @@ def after_drop(scene: Scene, pc: Piece) -> None:
 def known_to_all(scene: Scene, pc: Piece) -> None:
     """Opponents tell each other of a revealed PC."""
     known = dict.fromkeys([*scene.recall(pc, s.PcMemo).revealed_to, *(npc.id for npc in scene.npcs)])
-    update_memo(scene, pc, s.PcMemo, revealed_to=tuple(known))
+    scene.update_memo(pc, s.PcMemo, revealed_to=tuple(known))
 
 
 def climb(scene: Scene, pc: Piece, steps: int) -> None:

@@ -1,8 +1,6 @@
 """What opponents do, and what they see when a turn ends."""
 
-from ....journal.maps import Square
-from ...contract import Piece, Scene, Targets, space, verb
-from ..memos import update_memo
+from ...contract import Piece, Scene, Square, Targets, space, verb
 from . import sheets as s
 from .checks import BONUS, cover_of, perception_check
 from .ladder import drop_to, known_to_all
@@ -62,4 +60,4 @@ def end_round(scene: Scene) -> None:
         ending_a_turn_in_view_reveals(scene, pc)
     for piece in scene.board.pieces.values():
         if piece.kind == "pc":  # one who has gone away since attacking, too
-            update_memo(scene, piece, s.PcMemo, victims=())
+            scene.update_memo(piece, s.PcMemo, victims=())

@@ -2,8 +2,7 @@
 
 from msgspec import Struct
 
-from ....journal.maps import Square
-from ...contract import Number, OneOf, Sheet
+from ...contract import Number, OneOf, Sheet, Square
 
 LADDER = ("hidden", "sensed", "detected", "revealed")
 SUSPECTED = ("sensed", "detected")

@@ -1,7 +1,7 @@
 """Stealth Tokens and the Suspicion Meter."""
 
 from ...contract import System
-from . import actions, answers, combat, guards, moves, overruling, patrols, questions, rounds
+from . import actions, answers, combat, guards, moves, overrides, patrols, questions, rounds
 from . import sheets as s
 from .readout import readout
 from .suspicion import search_if_meter_is_full
@@ -20,8 +20,8 @@ SYSTEM = System(
     options=(s.GUARDS, s.METER, s.SUSPICION, s.AWARE, s.DETECTION_ENDS, s.STEALTH_TOTAL, s.BAND_SQUARES, s.NEAR),
     meters=s.METERS,
     on_join=search_if_meter_is_full,
-    on_leave=overruling.after_leaving,
-    on_set=overruling.after_set,
+    on_leave=overrides.after_leaving,
+    on_set=overrides.after_set,
     on_done=rounds.end_turn,
     on_round=rounds.end_round,
     readout=readout,

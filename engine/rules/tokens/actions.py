@@ -1,8 +1,6 @@
 """Observing, distracting, searching, and whatever else a PC does."""
 
-from ....journal.errors import Refusal
-from ...contract import Modifier, Number, Piece, Scene, Score, Targets, space, verb
-from ..memos import update_memo
+from ...contract import Modifier, Number, Piece, Refusal, Scene, Score, Targets, space, verb
 from . import sheets as s
 from .detection import TIES
 from .noise import make_noise
@@ -73,7 +71,7 @@ def _distracted_until_next_round_ends(scene: Scene, guard: Piece) -> None:
     earlier = guard.state
     if earlier == "distracted":
         earlier = scene.recall(guard, s.GuardMemo).earlier_stance or s.GUARD.first_state
-    update_memo(scene, guard, s.GuardMemo, earlier_stance=earlier, distracted_until=scene.encounter.round + 1)
+    scene.update_memo(guard, s.GuardMemo, earlier_stance=earlier, distracted_until=scene.encounter.round + 1)
     scene.set_state(guard, "distracted")
 
 
@@ -85,7 +83,7 @@ def search(scene: Scene) -> None:
     take_action(scene, pc, "search")
     before = scene.recall(pc, s.PcMemo).progress
     found, progress = attempt(scene, skill_roll(scene, pc, s.SEARCHING), scene[NEED], before)
-    update_memo(scene, pc, s.PcMemo, progress=progress)
+    scene.update_memo(pc, s.PcMemo, progress=progress)
     if found:
         scene.resolve(pc, "finds it")
     else:

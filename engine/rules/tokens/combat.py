@@ -1,7 +1,6 @@
 """Surprise attacks, and a PC who fights while the others sneak on."""
 
-from ....journal.errors import Refusal
-from ...contract import Flag, Mode, Scene, verb
+from ...contract import Flag, Mode, Refusal, Scene, verb
 from .actions import ONE_GUARD
 from .detection import detect, end_if_all_fight, join_combat
 from .noise import make_noise

@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from ....journal.text import counted, listed
-from ...contract import Choice, Piece, Scene, Score
-from ..memos import update_memo
+from ...contract import Choice, Piece, Scene, Score, counted, listed
 from . import sheets as s
 from .senses import alertness_roll, concealment, hides_from, searching_roll, stealth_total
 from .suspicion import raise_suspicion, will_search
@@ -51,7 +49,7 @@ def check_stealth(
     spotters = _lookers([*(look for look, missed in zip(looks, evaded, strict=True) if not missed), *sure])
     if has_choice:
         keys = tuple([spotter.id for spotter in spotters])
-        update_memo(scene, pc, s.PcMemo, price=price, spotters=keys, own_turn=own_turn)
+        scene.update_memo(pc, s.PcMemo, price=price, spotters=keys, own_turn=own_turn)
     else:
         detect(scene, pc, spotters)
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from ....journal.errors import Refusal
-from ...contract import Mode, Piece, Scene, Targets, space, verb
+from ...contract import Mode, Piece, Refusal, Scene, Targets, space, verb
 from ...dice import parse_dice
 from . import sheets as s
 from .detection import alertness_check, end_if_all_fight, join_combat, searching_check

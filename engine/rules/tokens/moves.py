@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable
 
-from ....journal.maps import Square
-from ...contract import Field, Number, Piece, Scene, Score, Targets, space, verb
-from ..memos import update_memo
+from ...contract import Field, Number, Piece, Scene, Score, Square, Targets, space, verb
 from . import sheets as s
 from .detection import check_stealth
 from .questions import set_off
@@ -44,7 +42,7 @@ def enter(scene: Scene) -> None:
         scene.contest(hits, sharpest, wins_ties=False, rule="Only Hits beyond it become tokens.")
         cancelled = sharpest.total()
     scene.adjust_pool(pc, "tokens", max(hits.total() - cancelled, 0), "")
-    update_memo(scene, pc, s.PcMemo, total=hits.total(), entered=True)
+    scene.update_memo(pc, s.PcMemo, total=hits.total(), entered=True)
 
 
 @verb(by=("pc",), keys=(s.CONCEALMENT, *EFFORT))
@@ -56,7 +54,7 @@ def hide(scene: Scene) -> None:
     _find_concealment(scene, pc)
     hits = skill_roll(scene, pc, s.HIDING).total()
     scene.adjust_pool(pc, "tokens", hits, "")
-    update_memo(scene, pc, s.PcMemo, total=hits)
+    scene.update_memo(pc, s.PcMemo, total=hits)
 
 
 def _find_concealment(scene: Scene, pc: Piece) -> None:
@@ -116,11 +114,11 @@ def _move(scene: Scene, pc: Piece, speed: int) -> None:
     near = _near_guards(scene, pc, guards)
     if not near and not sure:
         no_roll(scene)
-        update_memo(scene, pc, s.PcMemo, total=None)
+        scene.update_memo(pc, s.PcMemo, total=None)
         return
     watchers = [*(guard for guard, _ in near), *(look.piece for look in sure if look.piece)]
     hits = skill_roll(scene, pc, s.SNEAKING, watchers)
-    update_memo(scene, pc, s.PcMemo, total=hits.total())
+    scene.update_memo(pc, s.PcMemo, total=hits.total())
     looks = [look for guard, glimpses in near if (look := _look(scene, guard, pc, glimpses))]
     if looks or sure:
         check_stealth(scene, pc, hits, looks, sure=sure, own_turn=True)

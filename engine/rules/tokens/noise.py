@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from ....journal.text import listed
-from ...contract import Piece, Scene
-from ..memos import update_memo
+from ...contract import Piece, Scene, listed
 from . import sheets as s
 from .senses import band_of, conscious_guards
 from .suspicion import meter_is_full, will_search
@@ -20,7 +18,7 @@ def make_noise(
 
     A noise that comes from a secret token or victim is as secret as its source.
     """
-    hits = scene.roll(pc, "noise", red_dice(level), against=sources, unit="Hit", side="noise")
+    hits = scene.roll(pc, "noise", red_dice(level), against=sources, unit="Hit", side="noise", by_gm=True)
     reached = [band for band, needed in HITS_TO_REACH.items() if hits.meets(needed)]
     if not reached:
         scene.resolve(None, "The noise carries nowhere", sources)
@@ -29,7 +27,7 @@ def make_noise(
     hearers = [guard for guard in listeners or _within_earshot(scene, pc, len(reached)) if guard.state != "ko"]
     will_search(scene, hearers, pc, "heard the noise")
     for guard in hearers:
-        update_memo(scene, guard, s.GuardMemo, heard_round=scene.encounter.round)
+        scene.update_memo(guard, s.GuardMemo, heard_round=scene.encounter.round)
     if meter_is_full(scene) and (ready := [guard.name for guard in hearers if guard.pools["motivation"].value]):
         scene.remark(f"{listed(ready)} can `interrupt` for 1 Motivation.")
 

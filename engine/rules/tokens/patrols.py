@@ -1,8 +1,6 @@
 """The whole of the guards' turn in one line."""
 
-from ....journal.maps import Square
-from ...contract import Piece, Scene, space, verb
-from ..memos import update_memo
+from ...contract import Piece, Scene, Square, space, verb
 from . import sheets as s
 from .guards import DOES, ON_THE_MOVE, look_around, near_pcs, speed_in
 from .partners import group_of, keep_up
@@ -35,11 +33,11 @@ def _play_turns(scene: Scene, waiting: list[Piece]) -> None:
         waiting = [guard for guard in waiting if guard not in group]
         _move_group(scene, group)
         for guard in group:
-            update_memo(scene, guard, s.GuardMemo, due=False)
+            scene.update_memo(guard, s.GuardMemo, due=False)
             end_turn(scene, guard)
             look_around(scene, guard, near_pcs(scene, guard))
     for guard in waiting:
-        update_memo(scene, guard, s.GuardMemo, due=True)
+        scene.update_memo(guard, s.GuardMemo, due=True)
 
 
 def _move_group(scene: Scene, group: list[Piece]) -> None:

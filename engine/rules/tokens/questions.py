@@ -2,10 +2,7 @@
 
 from msgspec.structs import replace
 
-from ....journal import events as ev
-from ....journal.errors import Refusal
-from ....journal.text import fold_text
-from ...contract import Item, Piece, Scene, Score, Targets, space, verb
+from ...contract import Item, Piece, Refusal, Scene, Score, Targets, fold_text, space, verb
 from . import sheets as s
 from .detection import check_stealth
 from .noise import make_noise
@@ -67,9 +64,9 @@ def _collect(scene: Scene, pc: Piece, token: Piece) -> None:
     is_key, secret = scene.stat(token, s.FACE) == "key", scene.secret or token.secret
     if not token.items:
         name = scene.stat(token, s.ITEM) or token.known_as or token.name
-        scene.emit(ev.ItemMoved(pc.id, None, None, Item(name, is_key, secret)))
+        scene.give_item(pc, Item(name, is_key, secret))
     for held in token.items:
-        scene.emit(ev.ItemMoved(pc.id, token.id, held, replace(held, key=is_key, secret=held.secret or secret)))
+        scene.give_item(pc, replace(held, key=is_key, secret=held.secret or secret), giver=token, was=held)
 
 
 @verb(by=("pc",), targets=_ONE_TOKEN, keys=(s.NEED, *EFFORT))
@@ -153,8 +150,7 @@ def _becomes_a_guard(scene: Scene, token: Piece) -> Piece:
     stats = {name: value for name, value in token.sheets.get(scene.system.name, {}).items() if name in s.GUARD.fields}
     pools = {pool.name: pool.gauge(stats, scene.encounter.options) for pool in s.GUARD.pools}
     record = replace(token, kind="npc", state=s.GUARD.first_state, conditions=(), pools=pools | token.pools)
-    scene.emit(ev.Joined(token.id, replace(record, sheets={scene.system.name: stats}), told=False))
-    guard = scene.board.pieces[token.id]
+    guard = scene.transform(replace(record, sheets={scene.system.name: stats}))
     search_if_meter_is_full(scene, guard)
     return guard
 

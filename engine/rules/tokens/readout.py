@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from ....journal.text import counted
-from ...contract import Piece, Scene
+from ...contract import Piece, Scene, counted
 from . import sheets as s
 from .senses import concealment, passive_alertness
 from .turns import STEALTH_DIE

@@ -1,7 +1,6 @@
 """The end of a turn, and of a round."""
 
 from ...contract import Piece, Scene
-from ..memos import update_memo
 from . import sheets as s
 from .senses import conscious_guards
 from .suspicion import forget_distraction, raise_suspicion, take_stance
@@ -12,7 +11,7 @@ SUSPICION_A_ROUND = 1
 
 def end_turn(scene: Scene, piece: Piece) -> None:
     if piece.kind == "npc" and not has_acted(piece):
-        update_memo(scene, piece, s.GuardMemo, idle_round=scene.encounter.round)
+        scene.update_memo(piece, s.GuardMemo, idle_round=scene.encounter.round)
     scene.set_pool(piece, "actions", 0, "", told=False)
 
 
@@ -36,4 +35,4 @@ def _settle_stance(scene: Scene, guard: Piece) -> None:
         if guard.state == "distracted":
             scene.set_state(guard, memo.earlier_stance, "the distraction is over")
     if memo.due:
-        update_memo(scene, guard, s.GuardMemo, due=False)
+        scene.update_memo(guard, s.GuardMemo, due=False)

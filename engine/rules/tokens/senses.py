@@ -3,7 +3,6 @@
 from bisect import bisect_left
 
 from ...contract import Modifier, Piece, Scene, Score, space
-from ..memos import update_memo
 from . import sheets as s
 from .turns import dice_from, no_roll, red_dice, size_of, skill_pool, skill_roll
 
@@ -54,7 +53,7 @@ def stealth_total(scene: Scene, pc: Piece, against: Piece, *, effort: bool = Fal
     if total is None and not static:
         # Players never see this roll: its absence would tell them of an earlier, secret check.
         hits = skill_roll(scene, pc, skill, [against], effort=effort, hidden=True)
-        update_memo(scene, pc, s.PcMemo, total=hits.total())
+        scene.update_memo(pc, s.PcMemo, total=hits.total())
         return hits
     if effort:
         no_roll(scene)

@@ -4,8 +4,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from ....journal.maps import Square
-from ...contract import Condition, Field, Flag, Gauge, Number, OneOf, PieceRef, Pool, Sheet, Text, Values
+from ...contract import Condition, Field, Flag, Gauge, Number, OneOf, PieceRef, Pool, Sheet, Square, Text, Values
 
 ACTIONS_A_ROUND = 2
 TOKENS_BY_SIZE = {"tiny": 7, "small": 6, "medium": 5, "large": 4, "huge": 3, "gargantuan": 2, "colossal": 1}
@@ -114,6 +113,7 @@ _ACTIONS = Pool(
     "Actions left this round.",
     Gauge(ACTIONS_A_ROUND, ACTIONS_A_ROUND, visibility="gm"),
     ("Action", "Actions"),
+    per_turn=True,
 )
 _MOTIVATION = ("Motivation", "Motivation")
 
@@ -152,6 +152,7 @@ GUARD = Sheet(
         "ko": "knocked out",
     },
     first_state="slow",
+    out_of_action=("ko",),
     conditions=(
         Condition("will_search", "Starts searching when a round ends in which it took no Action.", "will search"),
     ),

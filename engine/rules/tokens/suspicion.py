@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from ...contract import Piece, Scene
-from ..memos import update_memo
 from . import sheets as s
 from .senses import conscious_guards
 
@@ -40,7 +39,7 @@ def take_stance(scene: Scene, guard: Piece, stance: str, cause: str = "", *, tol
 
 def forget_distraction(scene: Scene, guard: Piece) -> None:
     if scene.recall(guard, s.GuardMemo).distracted_until:
-        update_memo(scene, guard, s.GuardMemo, earlier_stance="", distracted_until=0)
+        scene.update_memo(guard, s.GuardMemo, earlier_stance="", distracted_until=0)
 
 
 def will_search(scene: Scene, guards: Iterable[Piece], source: Piece, cause: str = "") -> None:
@@ -49,4 +48,4 @@ def will_search(scene: Scene, guards: Iterable[Piece], source: Piece, cause: str
         if guard.kind == "npc" and guard.state != "ko":
             scene.set_condition(guard, "will_search", True, cause, told=guard.state != "searching")
             if source.at:
-                update_memo(scene, guard, s.GuardMemo, lead=source.at)
+                scene.update_memo(guard, s.GuardMemo, lead=source.at)

@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 
-from ....journal.text import counted
-from ...contract import Field, Flag, Modifier, Number, Piece, Scene, Score
+from ...contract import Field, Flag, Modifier, Number, Piece, Scene, Score, counted
 from ...dice import Dice, SymbolDie, symbol_pool
-from ..memos import update_memo
 from . import sheets as s
 
 RED = SymbolDie("red", ("hit", "hit", "hit", "crit", "focus", "focus", "blank", "blank"))
@@ -47,7 +45,7 @@ def take_action(scene: Scene, pc: Piece, action: str, *, free: bool = False) -> 
     use_action(scene, pc)
     pay(scene, pc, "tokens", 0 if free else TOKEN_COST[action])
     _check_effort(scene, pc)
-    update_memo(scene, pc, s.PcMemo, die=STEALTH_DIE.index(action if action in STEALTH_DIE else "search") + 1)
+    scene.update_memo(pc, s.PcMemo, die=STEALTH_DIE.index(action if action in STEALTH_DIE else "search") + 1)
 
 
 def pay(scene: Scene, piece: Piece, pool: str, cost: int, cause: str = "") -> None:

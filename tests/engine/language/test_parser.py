@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from footfall.engine import Refusal
 from footfall.engine.language.scripts import Line
 from footfall.engine.language.words import LONGEST_LINE, join_arguments
-from footfall.engine.referee import lexicon_of, resolve
+from footfall.engine.play.referee import lexicon_of, resolve
 from support import FIXTURES, Table
 
 VAULT = ('start "Vault" rules=tokens', "add pc Vex stealth=3", "add npc Guard x2", "add token Q1")

@@ -18,8 +18,8 @@ from footfall.engine.odds.forks import Forks
 from footfall.engine.odds.paths import FULL, Scales
 from footfall.engine.odds.results import result_of
 from footfall.engine.odds.unsettled import UnsettledDice
-from footfall.engine.referee import play, resolve, system_of
-from footfall.engine.rolling import TableDice
+from footfall.engine.play.referee import play, resolve, system_of
+from footfall.engine.play.table_dice import TableDice
 from footfall.journal.commands import Command
 
 RED = icepool.Die([1, 1, 1, 2, 0, 0, 0, 0])

@@ -2,11 +2,12 @@ from fractions import Fraction
 
 import pytest
 
-from footfall.engine import Refusal, referee
+from footfall.engine import Refusal
 from footfall.engine.contract import Choice, Gauge, Pool, Sheet, System, verb
 from footfall.engine.dice import parse_dice
+from footfall.engine.play import referee
 from footfall.engine.simulation import Trial
-from footfall.engine.table import course
+from footfall.engine.table import encounters
 
 
 @pytest.fixture
@@ -124,7 +125,7 @@ def test_a_fifth_system_gets_odds_and_simulation(table, monkeypatch):
         sheets={"pc": Sheet(states={"dark": "dark", "lit": "lit"}, first_state="dark")},
         meters=(Pool("alarm", "", Gauge(0, 4)),),
     )
-    for module in (referee, course):
+    for module in (referee, encounters):
         monkeypatch.setattr(
             module, "system_named", lambda n, old=module.system_named: {"coins": fifth}.get(n) or old(n)
         )

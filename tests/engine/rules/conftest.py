@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from footfall.engine.rules import ENTRY_POINT, system_named
+from footfall.engine.rules.registry import ENTRY_POINT, system_named
 from support import ROOT
 
 GUIDE = (ROOT / "docs" / "new-system.md").read_text(encoding="utf-8")

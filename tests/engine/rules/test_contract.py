@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from footfall.engine import Campaign, Refusal
 from footfall.engine.contract import DiceField, Duration, Flag, Number, PieceRef, Squares
 from footfall.engine.language.grammar import key_usage
-from footfall.engine.rules import system_named
+from footfall.engine.rules.registry import system_named
 from footfall.journal.events import Acted, Resolved
 
 SYSTEMS = ("tokens", "alert", "states", "opposed", "none", "candles")

@@ -1,7 +1,7 @@
 import pytest
 
 from footfall.engine import Campaign, Refusal
-from footfall.engine.rules import system_names
+from footfall.engine.rules.registry import system_names
 
 CRYPT = ('start "Crypt" rules=candles burn=2', "add pc Vex grace=1", "add npc Ghoul ears=4")
 

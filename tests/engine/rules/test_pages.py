@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from footfall.engine.reference import markdown, reference
+from footfall.engine.queries.reference import markdown, reference
 
 FOLDER = Path(__file__).parents[3] / "docs" / "rules"
 PAGES = ("tokens", "alert", "states", "opposed", "table")

@@ -1,0 +1,1 @@
+"""Work on the whole history: amend, audit and recover."""

@@ -1,0 +1,1 @@
+"""Correcting the past. `docs/architecture.md` walks through one amend."""

@@ -1,0 +1,75 @@
+"""How a line came out differently after an amend."""
+
+from collections import Counter
+from typing import Literal
+
+from msgspec import Struct
+
+from ....journal.events import Event, Rolled
+from ....projections.timeline import Beat, Step
+from ...play.table_dice import RollKey, keyed
+
+Why = Literal[
+    "edited", "inserted", "dropped", "choice gone", "follows from the edit", "rules changed", "edit and rules"
+]
+
+Telling = tuple[list[Event], Step]
+"""A line's events, and their story."""
+
+
+class ChangedLine(Struct):
+    """A line that is not as it was. `was` and `now` hold only the sentences that differ."""
+
+    old_entry: int | None
+    entry: int | None
+    line: str
+    why: Why
+    was: list[str]
+    now: list[str]
+    rolls_needed: list[str]
+    """Those for which Footfall has thrown dice that the line did not have."""
+    rolls_unused: list[str]
+    made_public: bool = False
+    """Whether players now see something that was kept from them."""
+
+
+def changed_line(line: str, why: Why, old: Telling | None, new: Telling | None) -> ChangedLine:
+    old_beats, new_beats = (side[1].beats if side else [] for side in (old, new))
+    old_rolls, new_rolls = (_rolls(side) if side else {} for side in (old, new))
+    hidden = _sentences(old_beats, secret=True) - _sentences(old_beats, secret=False)
+    return ChangedLine(
+        old[1].entry if old else None,
+        new[1].entry if new else None,
+        line,
+        why,
+        was=_only_in(old_beats, new_beats),
+        now=_only_in(new_beats, old_beats),
+        rolls_needed=[new_rolls[key][1] for key in newly_thrown(old[0] if old else [], new[0] if new else [])],
+        rolls_unused=[text for key, (_, text) in old_rolls.items() if key not in new_rolls],
+        made_public=bool(hidden & _sentences(new_beats, secret=False)),
+    )
+
+
+def newly_thrown(old: list[Event], new: list[Event]) -> list[RollKey]:
+    """The generated rolls that hold a face which was not recorded."""
+    recorded = {key: roll.faces for key, roll in keyed(old).items()}
+    return [
+        key
+        for key, roll in keyed(new).items()
+        if roll.source == "generated" and roll.faces != recorded.get(key, ())[: len(roll.faces)]
+    ]
+
+
+def _rolls(telling: Telling) -> dict[RollKey, tuple[Rolled, str]]:
+    events, step = telling
+    texts = [beat.text for beat in step.beats if isinstance(beat.event, Rolled)]
+    return {key: (roll, text) for (key, roll), text in zip(keyed(events).items(), texts, strict=True)}
+
+
+def _sentences(beats: list[Beat], *, secret: bool) -> set[str]:
+    return {beat.text for beat in beats if beat.text and beat.secret == secret}
+
+
+def _only_in(beats: list[Beat], others: list[Beat]) -> list[str]:
+    ours, theirs = (Counter([beat.text for beat in side if beat.text]) for side in (beats, others))
+    return list((ours - theirs).elements())

@@ -1,0 +1,137 @@
+"""Changing a part of an old line, as in `amend 41 roll=3`, and keeping the rest."""
+
+from collections.abc import Iterator
+
+from ....journal.commands import Command, roller_in
+from ....journal.entries import Entry
+from ....journal.errors import Refusal
+from ....journal.journal import Journal
+from ....journal.text import fold_text
+from ....projections.board import Board
+from ....projections.replay import board_at
+from ...language.names import Names
+from ...language.opening import count_prefixes, read_opening
+from ...language.parser import ROLL_KEY
+from ...language.scripts import Line
+from ...language.words import Word, keyword, quoted, split
+from ...play.referee import lexicon_of, resolve, verb_of
+
+_Subject = tuple[str, str]
+"""Whose value a word gives, and which."""
+
+
+class Patch:
+    """What was typed in place of an entry. It is a patch if it holds only keys, flags, `secret` and `force`."""
+
+    def __init__(self, typed: str, command: Command, board: Board) -> None:
+        self._command, self._board, self._names = command, board, Names(board)
+        self._lexicon, self._verb = lexicon_of(board), verb_of(command, board)
+        words = split(typed)
+        self._prefixes, self._words = words[: count_prefixes(words)], words[count_prefixes(words) :]
+        self.is_patch = bool(words) and not self._opens_a_line() and all(map(self._subject, self._words))
+
+    @property
+    def frees_a_roll(self) -> bool:
+        """Whether it takes a typed roll out, for Footfall to make."""
+        return self.is_patch and any(_roll_key(word) and not word.text for word in self._words)
+
+    def applied_to(self, line: str) -> str:
+        """A key with no value takes that key out."""
+        old = split(line)
+        held = {word.folded for word in old[: count_prefixes(old)]}
+        prefixes = [word.raw for word in self._prefixes if word.folded not in held]
+        if not self._words:
+            return " ".join([*prefixes, line])
+        if self._verb and self._verb.rest and not self._verb.keys:
+            raise Refusal(f"`{self._verb.name}` has no keys to change.", "Give the whole line.")
+        opening = read_opening(old, self._board, self._names, self._lexicon)
+        fixed, replaced = opening.length + len(opening.verb.places), set(map(self._subject, self._words))
+        kept = [
+            word for at, word in enumerate(old) if (at < fixed and not word.key) or self._subject(word) not in replaced
+        ]
+        return " ".join([*prefixes, *(word.raw for word in kept), *(word.raw for word in self._words if word.text)])
+
+    def _opens_a_line(self) -> bool:
+        """A flag can be spelled like a verb or a name, and then it is taken for that."""
+        return any(
+            not word.key and (word.folded in self._lexicon.verbs[None] or self._names.candidates(word.text))
+            for word in self._words[:1]
+        )
+
+    def _subject(self, word: Word) -> _Subject | None:
+        verb = self._verb
+        if not word.key:
+            flags = (field for field in (verb.keys if verb else ()) if field.bare(word) is not None)
+            return next((("", field.name) for field in flags), None)
+        scope, _, key = word.key.rpartition(".")
+        found = self._names.candidates(scope) if scope else []
+        is_side_roll = verb and keyword(scope) in verb.side_rolls
+        who = found[0].id if len(found) == 1 and not is_side_roll else keyword(scope)
+        if field := verb and not scope and verb.fields.get(keyword(key)):
+            return "", field.name
+        if (roll := _roll_key(word)) and (verb is None or verb.rolls):
+            return who or (verb and verb.own_roll) or self._command.actor or "", roll
+        return who, keyword(key)
+
+
+def kept_secret(old: str, new: str) -> str:
+    """A secret line stays secret when it is reworded. It is published only by an edit that does nothing else."""
+    words = split(new)
+    if "secret" in (word.folded for word in words[: count_prefixes(words)]):
+        return new
+
+    def rest(line: list[Word]) -> list[str]:
+        return [fold_text(word.raw) for word in line[count_prefixes(line) :]]
+
+    return new if rest(words) == rest(split(old)) else f"secret {new}"
+
+
+def _roll_key(word: Word) -> str:
+    """`dice=` and `roll=` are two ways to give one roll."""
+    match = ROLL_KEY.fullmatch(keyword(word.key.rpartition(".")[2]))
+    return f"roll{match[2] or ''}" if match else ""
+
+
+def in_present_names(journal: Journal, entry: Entry, board: Board) -> str:
+    """An entry's line, worded so that it means the same pieces on a board where an amend has changed their names."""
+    command = entry.decode_command()
+    if _reads_as(entry.line, board, command):
+        return entry.line
+    versions = journal.entries.scan(command.id, entry.number)
+    typed = next((old for old in versions if (old.line, old.command) == (entry.line, entry.command)), entry)
+    line = " ".join(_renamed(split(entry.line), board_at(journal, typed.parent), board, command))
+    if not _reads_as(line, board, command):
+        raise Refusal(f"The words of entry {entry.number} no longer mean what they did.", "Give the whole line.")
+    return line
+
+
+def _reads_as(line: str, board: Board, command: Command) -> bool:
+    try:
+        read = resolve(Line(line), board, command.id)
+    except Refusal:
+        return False
+    return all(
+        getattr(read, part) == getattr(command, part) for part in ("actor", "targets", "values", "scoped", "dice")
+    )
+
+
+def _renamed(words: list[Word], then: Board, now: Board, command: Command) -> Iterator[str]:
+    names = Names(then)
+    rollers = (roller_in(slot) for slot in command.dice)
+    meant = now.pieces.keys() & {command.actor, *command.targets, *command.scoped, *command.values.values(), *rollers}
+
+    def present(typed: str) -> str:
+        found = names.candidates(typed) if typed else []
+        return quoted(now.pieces[found[0].id].name) if len(found) == 1 and found[0].id in meant else ""
+
+    index = 0
+    while index < len(words):
+        run = words[index : index + names.length(words, index)]
+        word, index = run[0], index + len(run)
+        scope, _, key = (word.key or word.text).rpartition(".")
+        if name := present(" ".join(part.text for part in run)):
+            yield f"{word.key}={name}" if word.key else name
+        elif name := present(scope):
+            yield f"{name}.{key}={quoted(word.text)}" if word.key else f"{name}.{key}"
+        else:
+            yield from (part.raw for part in run)

@@ -1,0 +1,74 @@
+"""A line that no longer holds after an amend, and the further edit that gets past it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ....journal.entries import Entry
+from ....journal.errors import Refusal
+from ....journal.text import listed
+from ....projections.board import Board
+from ...contract.scene import AgainstTheRules
+from ...language.words import quoted
+from ...play.referee import verb_of
+from ...play.table_dice import WrongFaces
+from .edits import Edit
+
+
+class Stop(NamedTuple):
+    entry: Entry
+    refusal: Refusal
+    board: Board
+    """As amended, just before the line."""
+    edit: Edit | None
+    """The edit that the line was played with, if any."""
+    choice_arose_at: int
+    """The entry that left a choice pending, or 0."""
+    by_newer_rules: bool
+
+
+class Remedy(NamedTuple):
+    edit: Edit
+    advice: str
+
+
+def remedy_for(stop: Stop, *, edit_is_the_gms: bool) -> Remedy | None:
+    """None if the fault lies in what the GM has just typed, which is theirs to put right."""
+    number, refusal = stop.entry.number, stop.refusal
+    typed = stop.edit.line if stop.edit else ""
+    if isinstance(refusal, WrongFaces) and refusal.as_called and "dice" not in typed.lower():
+        advice = "Those were real dice: the command keeps their result, or have them rolled again."
+        return Remedy(Edit(number, "replace", f"{typed} {refusal.as_called}".strip()), advice)
+    if isinstance(refusal, AgainstTheRules) and (answer := _answer(stop, edit_is_the_gms)):
+        return answer
+    if edit_is_the_gms:
+        return None
+    if isinstance(refusal, AgainstTheRules):
+        advice = f'The command overrules the rules; "drop {number}" takes the line out instead.'
+        return Remedy(Edit(number, "replace", f"force {typed}".strip()), advice)
+    return Remedy(Edit(number, "drop"), f'The command drops the line; "{number} LINE" replaces it instead.')
+
+
+def with_remedy(edits: Sequence[Edit], remedy: Edit) -> list[Edit]:
+    """An entry takes one change, so a second takes the place of the first."""
+    revised = [edit if edit.inserts or remedy.inserts or edit.entry != remedy.entry else remedy for edit in edits]
+    return revised if revised != list(edits) else [*edits, remedy]
+
+
+def _answer(stop: Stop, edit_is_the_gms: bool) -> Remedy | None:
+    """An answer to the pending choice: in place of one that is no longer possible, or else as a line of its own."""
+    choices, command = stop.board.choices, stop.entry.decode_command()
+    if not choices:
+        return None
+    key = command.actor if command.actor in choices else next(iter(choices))
+    name, choice = stop.board.pieces[key].name, choices[key]
+    line = f"{quoted(name)} {choice.answers[0]}"
+    verb = verb_of(command, stop.board)
+    if not (verb and verb.answers):
+        at = stop.choice_arose_at
+        edit = Edit(at, "after", line) if at else Edit(stop.entry.number, "before", line)
+    elif not edit_is_the_gms and command.verb not in choice.answers:
+        edit = Edit(stop.entry.number, "replace", line)
+    else:
+        return None
+    others = f"; for {listed(choice.answers[1:], 'or')}, change that word" if choice.answers[1:] else ""
+    return Remedy(edit, f"Ask {name}'s player: {choice.prompt} The command says {choice.answers[0]}{others}.")

@@ -1,0 +1,191 @@
+"""Three separate verdicts: the bytes are intact, the events replay, and today's rules reach the same events."""
+
+from collections import deque
+from random import Random
+
+from msgspec import Struct
+
+from ...journal.commands import Command
+from ...journal.entries import Entry, Lineage
+from ...journal.errors import Damage, Refusal
+from ...journal.events import Event, Overruled, Rolled
+from ...journal.integrity import check_pages, checked_entries, checked_operations
+from ...journal.journal import Journal
+from ...journal.operations import Operation
+from ...journal.progress import Progress
+from ...journal.text import counted
+from ...projections.board import Board
+from ...projections.indexing import marks_of
+from ...projections.replay import fold_entry, has_snapshot, snapshot_of, visit
+from ..play.lookback import Lookback
+from ..play.referee import decide
+from ..play.table_dice import TableDice
+
+MOST_LISTED = 1_000
+SHORTEST_HASH = 8
+
+
+class Verdict(Struct):
+    ok: bool | None = None
+    """None where earlier damage kept it from being checked."""
+    problem: str = ""
+    hint: str = ""
+
+
+class Override(Struct):
+    entry: int
+    line: str
+    how: str
+    what: str
+    because: str
+
+
+class Amend(Struct):
+    branch: str
+    at: str
+    edits: str
+    undone: bool = False
+
+
+class Audit(Struct):
+    """The verdicts cover every branch. Overrides and rolls are those of the current one."""
+
+    intact: Verdict
+    replays: Verdict
+    rules_agree: Verdict
+    expected: Verdict | None = None
+    head_hash: str = ""
+    entries: int = 0
+    disagreements: list[int] = []
+    overrides: list[Override] = []
+    """The latest `MOST_LISTED` of `override_count`."""
+    override_count: int = 0
+    amends: list[Amend] = []
+    typed_rolls: int = 0
+    generated_rolls: int = 0
+
+    @property
+    def damage(self) -> Verdict | None:
+        """Rules that have changed since a line was played are no damage."""
+        return next((v for v in (self.intact, self.replays, self.expected) if v and v.ok is False), None)
+
+
+def audit(journal: Journal, expect: str | None, progress: Progress) -> Audit:
+    wanted = None if expect is None else expect.strip().lower()
+    if wanted is not None and (len(wanted) < SHORTEST_HASH or wanted.strip("0123456789abcdef")):
+        raise Refusal(
+            f"“{expect}” is not a head hash.",
+            f"Give the one that `audit` printed, or its first {SHORTEST_HASH} digits.",
+        )
+    report = Audit(Verdict(True), Verdict(), Verdict())
+    try:
+        last_entry = _check_bytes(journal, report, wanted)
+        _Replay(journal, report, last_entry).run(progress)
+    except Damage as damage:
+        report.intact = Verdict(False, damage.cause, damage.hint)
+    return report
+
+
+def decided_today(
+    journal: Journal, entry: Entry, command: Command, recorded: list[Event], before: Board, rng: Random
+) -> list[Event] | None:
+    """What today's rules make of an entry, given its recorded dice. None if they refuse it."""
+    try:
+        return decide(before, command, TableDice(command, rng, recorded), Lookback(journal, entry.parent))
+    except Refusal:
+        return None
+
+
+def _check_bytes(journal: Journal, report: Audit, wanted: str | None) -> int:
+    """Returns the last entry. Lines that land meanwhile are left for the next audit."""
+    last_operation, report.head_hash = journal.operations.newest()
+    last_entry, _ = journal.entries.newest()
+    report.entries = sum(1 for _ in checked_entries(journal, last_entry))
+    amends: dict[int, Amend] = {}
+    found = False
+    for operation in checked_operations(journal, last_operation):
+        found |= bool(wanted and operation.hash.startswith(wanted))
+        _note_amend(journal, operation, amends)
+    report.amends = list(amends.values())
+    journal.operations.current()  # it checks that no entry has lost its operation
+    check_pages(journal)
+    if wanted:
+        problem = "That hash is nowhere in this journal's history: its end was cut off, or it was rewritten."
+        report.expected = Verdict(True) if found else Verdict(False, problem, "Compare it with a backup.")
+    return last_entry
+
+
+def _note_amend(journal: Journal, operation: Operation, amends: dict[int, Amend]) -> None:
+    if operation.kind == "amend":
+        amends[operation.number] = Amend(operation.branch, operation.at, operation.detail)
+    elif operation.kind == "redo" and operation.undo in amends:
+        amends[operation.undo].undone = False
+    elif operation.kind == "undo" and operation.detail and operation.redo:
+        taken_back = journal.operations.get(operation.redo).undo
+        if taken_back in amends:
+            amends[taken_back].undone = True
+
+
+class _Replay:
+    def __init__(self, journal: Journal, report: Audit, last: int) -> None:
+        self._journal, self._report, self._last = journal, report, last
+        self._branch: Lineage = journal.entries.lineage(journal.operations.current().head)
+        self._rng = Random(0)
+        self._overrides: deque[Override] = deque(maxlen=MOST_LISTED)
+        self._disagreements = 0
+        self._snapshots_match = True
+        self._marks = 0
+        """A sum of hashes, so that the index is compared in any order and in no memory."""
+
+    def run(self, progress: Progress) -> None:
+        report = self._report
+        try:
+            for entry, board in visit(self._journal, self._journal.entries.scan(1, self._last)):
+                self._check(entry, board)
+                progress(entry.number, self._last)
+        except Damage as damage:
+            report.replays = Verdict(False, damage.cause, damage.hint)
+            return
+        report.replays, report.rules_agree = self._index_verdict(), self._rules_verdict()
+        report.overrides = list(self._overrides)
+
+    def _check(self, entry: Entry, board: Board) -> None:
+        command, events = entry.decode_command(), entry.decode_events()
+        if decided_today(self._journal, entry, command, events, board, self._rng) != events:
+            self._disagreements += 1
+            if self._disagreements <= MOST_LISTED:
+                self._report.disagreements.append(entry.number)
+        fold_entry(board, entry, events)
+        self._marks += sum(map(hash, marks_of(entry.number, command.id, events)))
+        if has_snapshot(entry):
+            self._snapshots_match &= self._journal.index.snapshot(entry.number) == snapshot_of(board)
+        if entry.number in self._branch:
+            self._tally(entry, command, events)
+
+    def _tally(self, entry: Entry, command: Command, events: list[Event]) -> None:
+        report = self._report
+        sources = [event.source for event in events if isinstance(event, Rolled)]
+        report.typed_rolls += sources.count("typed")
+        report.generated_rolls += sources.count("generated")
+        rulings = [event for event in events if isinstance(event, Overruled)]
+        if command.force and not rulings:
+            rulings = [Overruled("force", "Nothing needed overruling.")]
+        report.override_count += len(rulings)
+        self._overrides += [Override(entry.number, entry.line, r.how, r.what, r.because) for r in rulings]
+
+    def _index_verdict(self) -> Verdict:
+        stored = sum(hash(mark) for mark in self._journal.index.marks() if not self._is_later(mark[2]))
+        if self._snapshots_match and stored == self._marks:
+            return Verdict(True)
+        return Verdict(False, "The index does not match the events.", "`footfall reindex` builds it again.")
+
+    def _is_later(self, entry: object) -> bool:
+        """Written during the audit. A damaged mark can hold anything in place of a number."""
+        return isinstance(entry, int) and entry > self._last
+
+    def _rules_verdict(self) -> Verdict:
+        if not self._disagreements:
+            return Verdict(True)
+        count, first = counted(self._disagreements, "entry", "entries"), self._report.disagreements[0]
+        problem = f"Today's rules would decide {count} otherwise, beginning with entry {first}."
+        return Verdict(False, problem, "This is no damage: they stand as they were played.")

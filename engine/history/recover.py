@@ -1,0 +1,124 @@
+"""Copying all that is sound from a damaged journal into a new one."""
+
+from contextlib import closing
+from pathlib import Path
+from random import Random
+
+from msgspec import Struct
+
+from ...journal.database import NotAJournal
+from ...journal.entries import ROOT, Entry
+from ...journal.errors import Damage, FileError
+from ...journal.events import Event, Noted, SessionBegan
+from ...journal.files import reporting
+from ...journal.integrity import check_pages
+from ...journal.journal import Journal
+from ...journal.progress import Progress
+from ...journal.recovery.salvage import Salvage, copy_operations
+from ...projections.board import Board
+from ...projections.timeline import tell
+from ..play.writer import Writer
+
+MOST_LINES = 20
+
+
+class Left(Struct):
+    first: int
+    last: int
+    why: str
+    lines: list[str]
+    """The first few, where their text is sound, to be typed again."""
+
+
+class Recovery(Struct):
+    kept: int
+    left: list[Left]
+    operations_lost: int
+    end_in_doubt: bool
+    """The damage is such that the newest rows may be lost without a trace."""
+
+
+def recover(path: Path, into: Path, progress: Progress) -> Recovery:
+    """Entries keep their numbers. One whose parent is lost hangs from its nearest ancestor, if it fits there."""
+    fault = _fault_in(path)
+    with reporting(path, "read"), path.open("rb") as file:
+        salvage = Salvage(file)
+        if isinstance(fault, NotAJournal) and not salvage:
+            raise NotAJournal(fault.cause, "Nothing of a journal is in it. Check the path, or go back to a backup.")
+        if not salvage:
+            raise Damage(f"Nothing in {path} can be read.", "Go back to a backup or an export.")
+        with Journal.building(into) as fresh:
+            rescue = _Rescue(fresh)
+            for entry, sound in salvage.entries():
+                rescue.take(entry, sound)
+                progress(entry.number, salvage.last_entry)
+            rescue.writer.flush()
+            operations_lost, newest_known = copy_operations(salvage, fresh, rescue.survivor)
+            rescue.miss_up_to(newest_known)
+    return Recovery(rescue.kept, rescue.left, operations_lost, fault is not None or salvage.has_strays)
+
+
+def _fault_in(path: Path) -> FileError | None:
+    """Opening it also lets SQLite roll back a half-written line. A locked or newer file is no case for recovery."""
+    try:
+        with closing(Journal.open(path)) as journal:
+            check_pages(journal)
+    except (Damage, NotAJournal) as fault:
+        return fault
+    return None
+
+
+class _Rescue:
+    def __init__(self, fresh: Journal) -> None:
+        self.writer = Writer(fresh, ROOT, Board(), Random())
+        self.kept = 0
+        self.left: list[Left] = []
+        self._stand_ins: dict[int, int] = {}
+        """For each lost entry, its nearest ancestor that was kept."""
+        self._seen = 0
+
+    def take(self, entry: Entry, sound: bool) -> None:
+        self.miss_up_to(entry.number - 1)
+        parent = self.survivor(entry.parent if entry.parent < entry.number else entry.number - 1)
+        if not sound:
+            self._lose(parent, "not as it was written")
+            return
+        self.writer.resume(parent, entry.number)
+        events = entry.decode_events()
+        if why := self._misfit(entry, events):
+            self._lose(parent, why, entry.line)
+        else:
+            self.writer.write(entry.line, entry.decode_command(), events, entry.at)
+            self._seen, self.kept = entry.number, self.kept + 1
+
+    def miss_up_to(self, last: int) -> None:
+        while self._seen < last:
+            self._lose(self.survivor(self._seen), "missing or unreadable")
+
+    def survivor(self, number: int) -> int:
+        number = min(number, self._seen)
+        return self._stand_ins.get(number, number)
+
+    def _misfit(self, entry: Entry, events: list[Event]) -> str:
+        """Why a sound entry cannot be kept, if it cannot."""
+        if not self.left or all(isinstance(event, Noted | SessionBegan) for event in events):
+            return ""
+        # The first entry of all stands as the start for what comes before any encounter, and need not begin one.
+        if entry.start in self._stand_ins and (entry.start > 1 or entry.decode_command().rules):
+            return "the start of its encounter is lost"
+        try:
+            tell(entry, events, self.writer.board.copy())
+        except (Damage, LookupError):
+            return "it depends on a lost entry"
+        return ""
+
+    def _lose(self, stand_in: int, why: str, line: str = "") -> None:
+        """Give up the next entry."""
+        self._seen = number = self._seen + 1
+        self._stand_ins[number] = stand_in
+        if not self.left or (self.left[-1].last, self.left[-1].why) != (number - 1, why):
+            self.left.append(Left(number, number, why, []))
+        run = self.left[-1]
+        run.last = number
+        if line and len(run.lines) < MOST_LINES:
+            run.lines.append(line)

@@ -1,0 +1,161 @@
+"""Deciding one line: read it, check that it can be played, and run its rule."""
+
+from functools import cache
+from random import Random
+
+from ...journal.commands import Command, roller_in
+from ...journal.errors import Refusal
+from ...journal.events import Event
+from ...journal.pieces import AWAY, Kind, Piece
+from ...projections.board import NO_RULES, Board
+from ..contract import PieceRef, Scene, System, Verb
+from ..contract.scene import Past
+from ..language.grammar import KIND_NAMES, one_of_kinds
+from ..language.opening import Lexicon
+from ..language.parser import parse
+from ..language.scripts import Line
+from ..language.words import quoted
+from ..rules.registry import system_named
+from ..table import TABLE_VERBS, doors, encounters, maps, pieces, reveal
+from .table_dice import TableDice
+
+_TABLE_VERB_NAMES = {verb.name for verb in TABLE_VERBS}
+
+
+class NoChoice(Refusal):
+    """An answer to a choice that is not there."""
+
+
+def system_of(board: Board) -> System:
+    """If the encounter's rules are not installed, the table's own verbs still work."""
+    try:
+        return system_named(board.labels.rules)
+    except Refusal:
+        return system_named(NO_RULES)
+
+
+def lexicon_of(board: Board) -> Lexicon[Verb]:
+    return _lexicon(system_of(board).name)
+
+
+@cache
+def _lexicon(rules: str) -> Lexicon[Verb]:
+    return Lexicon(rules, (*system_named(rules).verbs, *TABLE_VERBS))
+
+
+def verb_of(command: Command, board: Board) -> Verb | None:
+    """None if the rules in play have no such verb for that piece."""
+    actor = board.pieces.get(command.actor or "")
+    return lexicon_of(board).verbs[actor and actor.kind].get(command.verb)
+
+
+def resolve(line: Line, board: Board, command_id: int) -> Command:
+    """Everything that the line depends on outside the journal goes into the command."""
+    lexicon = lexicon_of(board)
+    try:
+        command, verb = parse(line.text, board, lexicon, command_id)
+    except Refusal:
+        _check_installed(board)  # missing rules are the better cause to give
+        raise
+    if verb.name not in _TABLE_VERB_NAMES:
+        command.rules = lexicon.rules
+    elif verb is maps.map_ and (typed := maps.file_named(command.values)):
+        from ..geometry import load_map
+
+        command.map = load_map(line.file(typed))
+    elif verb is doors.open_ or verb is doors.close or verb is reveal.reveal:
+        doors.pin_door(command, board.map)
+    return command
+
+
+def reaches_back(command: Command) -> bool:
+    """Whether it can depend on more than the present board."""
+    if command.verb == pieces.add.name:
+        return bool(pieces.LIKE.of(command.values) or pieces.AGAIN.of(command.values))
+    return command.verb == reveal.reveal.name
+
+
+def play(scene: Scene) -> None:
+    """Run a scene's command. The scene's board must be the caller's own, to discard on a refusal."""
+    command, board = scene.command, scene.board
+    if command.rules and command.rules != board.labels.rules:
+        raise Refusal(f"That line is for rules={command.rules}.", f"This encounter has rules={board.labels.rules}.")
+    actor = _on_board(board, command.actor) if command.actor else None
+    verb = verb_of(command, board)
+    if verb is None:
+        raise Refusal(f"{actor.name if actor else 'The table'} has no verb “{command.verb}”.", "See `footfall rules`.")
+    if actor and actor.secret:
+        scene.secret = True
+    _check_pieces(scene, verb)
+    if verb.when != "any time":
+        _check_moment(scene, verb, actor)
+    verb.rule(scene)
+    if actor and actor.secret:
+        scene.remark(
+            f"{actor.name} is secret, so this line is too. `reveal {quoted(actor.name)}` shows players the piece."
+        )
+
+
+def decide(board: Board, command: Command, dice: TableDice, past: Past) -> list[Event]:
+    """The events of one command. The board is left as it was."""
+    scene = Scene(board.copy(), system_of(board), command, dice, past)
+    play(scene)
+    for slot, given in dice.unused.items():
+        scene.remark(f"{_typed_roll(board, slot, given)} was not needed, and was not used.")
+    return scene.events
+
+
+def looking_at(board: Board, past: Past) -> Scene:
+    """A scene for asking the rules about a board, with no line to play."""
+    command = Command(0, "")
+    return Scene(board, system_of(board), command, TableDice(command, Random()), past)
+
+
+def _typed_roll(board: Board, slot: str, given: str | int) -> str:
+    typed = f"roll={given}" if isinstance(given, int) else f"dice={given}"
+    who = roller_in(slot)
+    if piece := board.pieces.get(who):
+        return f"{typed} for {piece.name}"
+    return f"{typed} for {who}" if who else typed
+
+
+def _check_installed(board: Board) -> None:
+    system_named(board.labels.rules)
+
+
+def _on_board(board: Board, key: str) -> Piece:
+    if key not in board.pieces:
+        raise Refusal("A piece that the line names is not on the board.", "It was never added, or has been removed.")
+    return board.pieces[key]
+
+
+def _check_pieces(scene: Scene, verb: Verb) -> None:
+    command = scene.command
+    wanted: list[tuple[str, tuple[Kind, ...]]] = [(key, verb.targets.kinds) for key in command.targets if verb.targets]
+    if command.values:
+        references = (field for field in (*verb.places, *verb.keys) if isinstance(field, PieceRef))
+        wanted += [(scene[field], field.kinds) for field in references if scene[field]]
+    for key, kinds in wanted:
+        piece = _on_board(scene.board, key)
+        if piece.kind not in kinds:
+            cause = f"{piece.name} is {KIND_NAMES[piece.kind]}, and {verb.name} takes {one_of_kinds(kinds)}."
+            raise Refusal(cause, verb.usage_hint, word=piece.name)
+    for key in command.scoped:
+        _on_board(scene.board, key)
+
+
+def _check_moment(scene: Scene, verb: Verb, actor: Piece | None) -> None:
+    if verb.answers and actor and actor.id not in scene.board.choices:
+        raise NoChoice(f"{actor.name} has no choice to make.", f"`{verb.name}` answers one when it comes up.")
+    if outcome := scene.encounter.outcome:
+        scene.refuse(f"The encounter is over ({outcome}).", '`start "Name" rules=SYSTEM` begins the next.')
+    if verb.when != "in play":
+        return
+    if scene.system.name != scene.board.labels.rules:
+        _check_installed(scene.board)
+    if verb.answers:
+        return
+    encounters.wait_for_choices(scene)
+    for piece in (actor, *scene.targets):
+        if piece and AWAY in piece.conditions:
+            scene.refuse(f"{piece.name} is away.", f"`{quoted(piece.name)} back` brings them in.")

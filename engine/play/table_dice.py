@@ -1,0 +1,125 @@
+"""The dice of real play: what the line supplies, else what was recorded before, else a fresh throw."""
+
+from collections.abc import Iterable, Sequence
+from random import Random
+from typing import Literal
+
+from ...journal.commands import Command, roll_slot
+from ...journal.errors import Refusal
+from ...journal.events import Event, Rolled
+from ..contract.scores import Score, Throw, percentile
+from ..dice import Dice, Thrown, read_faces, rethrow, throw
+from ..language.words import quoted
+
+Physical = Literal["none", "players", "all"]
+"""Whose rolls are made with real dice, and so are asked for and never generated."""
+
+RollKey = tuple[str | None, str, int]
+"""Who rolled, for what, and which time on the line. A roll's position would shift under an amend."""
+
+
+class RollNeeded(Refusal):
+    """Add the answer to the line as `dice_key` or `roll_key`, and play it again with the `rolls` made so far."""
+
+    def __init__(self, prompt: str, dice: Dice, dice_key: str, roll_key: str, rolls: list[Rolled]) -> None:
+        super().__init__(f"A roll is needed: {prompt}.", f"Add {dice_key} or {roll_key} to the line.")
+        self.prompt, self.dice, self.dice_key, self.roll_key, self.rolls = prompt, dice, dice_key, roll_key, rolls
+
+
+class WrongFaces(Refusal):
+    """Typed faces that do not fit the dice. If they once did, `as_called` is the key that keeps their result."""
+
+    as_called = ""
+
+
+def keyed(events: Iterable[Event]) -> dict[RollKey, Rolled]:
+    rolls: dict[RollKey, Rolled] = {}
+    for event in events:
+        if isinstance(event, Rolled):
+            rolls[_next_key(rolls, event.piece, event.purpose)] = event
+    return rolls
+
+
+def _next_key(rolls: dict[RollKey, Rolled], piece: str | None, purpose: str) -> RollKey:
+    occurrence = 1
+    while (piece, purpose, occurrence) in rolls:
+        occurrence += 1
+    return piece, purpose, occurrence
+
+
+class TableDice:
+    """The source for one line."""
+
+    def __init__(
+        self, command: Command, rng: Random, recorded: Iterable[Event] = (), physical: Physical = "none"
+    ) -> None:
+        self._command, self._rng, self._physical = command, rng, physical
+        self._recorded = keyed(recorded) if recorded else {}
+        self._made: dict[RollKey, Rolled] = {}
+        self._slots: list[str] = []
+        self.unused = dict(command.dice)
+        """The typed rolls that no rule has called for, by slot."""
+
+    def roll(self, throw: Throw) -> tuple[Score, Rolled]:
+        piece = throw.piece and throw.piece.id
+        key = _next_key(self._made, piece, throw.purpose)
+        self._slots.append(throw.slot)
+        occurrence = self._slots.count(throw.slot)
+        given = self.unused.pop(roll_slot(throw.slot, occurrence), None)
+        old = self._recorded.get(key)
+        if given is None and old and old.source == "typed":
+            given = ",".join(map(str, old.faces)) if old.called is None else old.called
+        thrown = self._generate(throw, old, occurrence) if given is None else self._typed(throw, given, old, occurrence)
+        total = thrown.total + throw.bonus
+        self._made[key] = rolled = Rolled(
+            piece=piece,
+            purpose=throw.purpose,
+            dice=throw.dice.text,
+            total=total,
+            source="generated" if given is None else "typed",
+            faces=thrown.faces,
+            called=given if isinstance(given, int) else None,
+            modifiers=throw.modifiers,
+            unit=throw.unit,
+            others=throw.against,
+            luck=percentile(throw.dice, thrown.total),
+        )
+        return Score(throw.piece, throw.purpose, total, dice=throw.dice, bonus=throw.bonus), rolled
+
+    def best(self, scores: Sequence[Score]) -> Score:
+        return max(scores, key=Score.total)
+
+    def _generate(self, wanted: Throw, old: Rolled | None, occurrence: int) -> Thrown:
+        if old:
+            return rethrow(wanted.dice, old.faces, self._rng)
+        piece = wanted.piece
+        players = self._physical == "players" and piece and piece.kind == "pc" and not wanted.by_gm
+        if (players or self._physical == "all") and wanted.dice.size:
+            prompt = ", ".join(filter(None, (piece.name if piece else "The GM", wanted.purpose, wanted.dice.text)))
+            dice_key, roll_key = self._key("dice", wanted, occurrence), self._key("roll", wanted, occurrence)
+            raise RollNeeded(prompt, wanted.dice, dice_key, roll_key, list(self._made.values()))
+        return throw(wanted.dice, self._rng)
+
+    def _typed(self, wanted: Throw, given: str | int, old: Rolled | None, occurrence: int) -> Thrown:
+        if isinstance(given, int):
+            if wanted.unit and given < 0:
+                raise Refusal(f"A roll cannot give {given} {wanted.unit}s.", "Give 0 or more.", word=str(given))
+            return Thrown((), given - wanted.own)
+        try:
+            return read_faces(wanted.dice, given)
+        except Refusal as refusal:
+            whose = ", ".join(filter(None, (wanted.piece and wanted.piece.name, wanted.purpose)))
+            wrong = WrongFaces(f"{whose}: {refusal.cause}" if whose else refusal.cause, refusal.hint, word=refusal.word)
+            if old:
+                faces = old.total - sum(modifier.value for modifier in old.modifiers if not modifier.dice)
+                wrong.as_called = f"{self._key('roll', wanted, occurrence)}{faces + wanted.own}"
+            raise wrong from None
+
+    def _key(self, kind: str, wanted: Throw, occurrence: int) -> str:
+        """How this roll is typed on the line."""
+        key = f"{kind}=" if occurrence == 1 else f"{kind}{occurrence}="
+        if wanted.slot == (self._command.actor or ""):
+            return key
+        if wanted.piece and wanted.slot == wanted.piece.id:
+            return f"{quoted(wanted.piece.name)}.{key}"
+        return f"{wanted.slot}.{key}"

@@ -1,0 +1,76 @@
+"""Whether one piece or square sees another, and why."""
+
+from msgspec import Struct
+
+from ...journal.errors import Refusal
+from ...journal.maps import Square
+from ...journal.pieces import Piece
+from ...journal.text import counted, listed
+from ...projections.formatting import square
+from ..contract import Scene, space
+from ..geometry import Blocked, Clear
+from ..language.names import Names
+
+_WALLS_NAMED = 3
+
+
+class Sight(Struct):
+    sees: bool
+    distance: int | None
+    """In `unit`, that of the rules in play."""
+    unit: str
+    squares: int | None
+    why: str
+
+
+def sight(scene: Scene, a: str, b: str) -> Sight:
+    names = Names(scene.board)
+    first, second = _piece_meant(names, a), _piece_meant(names, b)
+    if first and second and not (first.at and second.at):
+        if first.kind == "pc" and second.kind != "pc":
+            return _as_set(scene, watcher=second, pc=first)
+        if second.kind == "pc" and first.kind != "pc":
+            return _as_set(scene, watcher=first, pc=second)
+    land = space.terrain(scene)
+    start, end = _square_of(scene, first, a), _square_of(scene, second, b)
+    found, steps = land.explain_sight(start, end), land.distance(start, end)
+    return Sight(
+        sees=isinstance(found, Clear),
+        distance=steps * scene.system.square,
+        unit=scene.system.unit,
+        squares=steps,
+        why=_why(found, square(start), square(end)),
+    )
+
+
+def _piece_meant(names: Names, typed: str) -> Piece | None:
+    """None if it is a square."""
+    return None if "," in typed and not names.candidates(typed) else names.find(typed)
+
+
+def _square_of(scene: Scene, piece: Piece | None, typed: str) -> Square:
+    if piece is None:
+        return space.square_in(scene, typed)
+    if piece.at is None:
+        raise Refusal(f"{piece.name} is not on the map.", "`place NAME x,y` puts a piece there.")
+    return piece.at
+
+
+def _as_set(scene: Scene, watcher: Piece, pc: Piece) -> Sight:
+    return Sight(
+        sees=space.sees(scene, watcher, pc),
+        distance=space.distance(scene, watcher, pc),
+        unit=scene.system.unit,
+        squares=None,
+        why=f"They are not both on a map, so this is as the GM has set it for {watcher.name}.",
+    )
+
+
+def _why(found: Clear | Blocked, a: str, b: str) -> str:
+    if isinstance(found, Clear):
+        return f"From the {found.corner} corner of {a}, the lines to the {listed(found.targets)} of {b} are clear."
+    walls = [f"the wall from {square(wall[:2])} to {square(wall[2:])}" for wall in found.walls[:_WALLS_NAMED]]
+    if more := len(found.walls) - len(walls):
+        walls.append(counted(more, "more wall"))
+    doors = [f"the closed door D{index + 1}" for index in found.doors]
+    return f"No corner of {a} has clear lines to two corners of {b}. In the way: {listed(doors + walls)}."

@@ -1,0 +1,151 @@
+"""`why`: the dice, the modifiers and the rule behind an entry, or behind a piece's present state."""
+
+from itertools import islice
+
+from msgspec import Struct
+
+from ...journal import events as ev
+from ...journal.entries import Lineage
+from ...journal.events import Event
+from ...journal.journal import Journal
+from ...journal.pieces import Piece
+from ...projections.board import Board
+from ...projections.formatting import gauge_text, modifiers_text, spelled, words
+from ...projections.replay import board_at
+from ...projections.story import sentence
+from ...projections.timeline import Beat, tell
+from ..language.names import Names
+from ..odds import Likelihood, likelihood, percent
+from ..play.lookback import Lookback
+from ..play.referee import looking_at, verb_of
+
+_FARTHEST_LOOK = 2_000
+
+
+class Point(Struct):
+    text: str
+    details: list[str]
+    secret: bool
+
+
+class Reason(Struct):
+    entry: int
+    line: str
+    explains: list[str]
+    """For a piece: which of its present values this entry gave it."""
+    rule: str
+    points: list[Point]
+    events: list[dict[str, object]]
+    chance: str | None
+    """How likely its result was, as a fraction, if it rolled any dice."""
+
+
+class Explanation(Struct):
+    subject: str
+    summary: list[str]
+    reasons: list[Reason]
+
+
+def explain_entry(journal: Journal, number: int) -> Explanation:
+    return Explanation(f"Entry {number}", [], [_reason(journal, journal.entries.named(number).number, [])])
+
+
+def explain_piece(journal: Journal, lineage: Lineage, board: Board, typed: str) -> Explanation:
+    piece = Names(board).find(typed)
+    pools = {pool: gauge for pool, gauge in piece.pools.items() if pool not in board.labels.per_turn}
+    values = {
+        "state": piece.state and f"state {words(piece.state)}",
+        **{pool: f"{words(pool)} {gauge_text(gauge)}" for pool, gauge in pools.items()},
+        **{condition: words(condition) for condition in piece.conditions},
+    }
+    wanted, start = ({key: text for key, text in values.items() if text}, journal.entries.get(lineage.head).start)
+    summary = [f"{piece.name}: {', '.join(wanted.values()) or 'no state'}.", *_sheet(journal, lineage, board, piece)]
+    reasons: list[Reason] = []
+    about = (entry for entry, _ in journal.index.newest_first("piece", piece.id) if entry in lineage)
+    for number in islice(about, _FARTHEST_LOOK):
+        if number < start:
+            wanted = {key: text for key, text in wanted.items() if key in piece.pools and piece.pools[key].lasting}
+        if not wanted:
+            break
+        events = [
+            event for event in journal.entries.get(number).decode_events() if getattr(event, "piece", None) == piece.id
+        ]
+        if explains := [wanted.pop(key) for event in events for key in _changes(event, wanted) if key in wanted]:
+            reasons.append(_reason(journal, number, explains))
+    if wanted:
+        summary.append(f"Unchanged since the encounter began: {', '.join(wanted.values())}.")
+    return Explanation(piece.name, summary, reasons[::-1])
+
+
+def _sheet(journal: Journal, lineage: Lineage, board: Board, piece: Piece) -> list[str]:
+    scene = looking_at(board, Lookback(journal, lineage.head))
+    given = piece.sheets.get(scene.system.name, {})
+    stats = ", ".join(
+        f"{stat} {board.piece(value).name if value in (*board.pieces, *board.gone) else spelled(value)}"
+        for stat, value in given.items()
+    )
+    readout = scene.system.readout(scene, piece)
+    return list(filter(None, (stats and f"Stats: {stats}. The rest are defaults.", readout and f"Now: {readout}.")))
+
+
+def _changes(event: Event, wanted: dict[str, str]) -> list[str]:
+    match event:
+        case ev.StateChanged():
+            return ["state"]
+        case ev.PoolChanged(pool=key) | ev.Tracked(name=key) | ev.ConditionChanged(condition=key):
+            return [key]
+        case ev.Joined(record=record):
+            return [key for key in wanted if key == "state" or key in record.pools]
+        case _:
+            return []
+
+
+def _reason(journal: Journal, number: int, explains: list[str]) -> Reason:
+    entry = journal.entries.get(number)
+    command, board = entry.decode_command(), board_at(journal, entry.parent)
+    verb = verb_of(command, board)
+    events = entry.decode_events()
+    likely = likelihood(board, command, events, Lookback(journal, entry.parent))
+    step = tell(entry, events, board)
+    shown = (beat for beat in step.beats if beat.text or isinstance(beat.event, ev.Compared | ev.Overruled))
+    points = [Point(beat.text or sentence(beat.event, board.labels), _details(beat), beat.secret) for beat in shown]
+    points += [Point(_how_likely(likely), [], secret=True)] if likely else []
+    rule = f"{verb.name}: {verb.help}" if verb else ""
+    chance = str(likely.chance) if likely else None
+    return Reason(number, entry.line, explains, rule, points, [beat.json() for beat in step.beats], chance)
+
+
+def _how_likely(likely: Likelihood) -> str:
+    if likely.margin:
+        return f"The chance of {likely.of} was about {float(likely.chance):.0%} (sampled, ±{likely.margin:.0%})."
+    if not likely.chance:
+        return f"With the stats that Footfall has, no dice could have given {likely.of}."
+    return f"The chance of {likely.of} was {percent(likely.chance)}."
+
+
+def _details(beat: Beat) -> list[str]:
+    match beat.event:
+        case ev.Rolled() as roll:
+            pool, sums = ([m for m in roll.modifiers if m.dice is counts] for counts in (True, False))
+            how = {"typed": "rolled at the table", "generated": "rolled by Footfall"}[roll.source]
+            lines = [
+                f"Dice: {roll.dice}{f' ({modifiers_text(pool)})' if pool else ''}, {how}.",
+                f"Faces: {', '.join(map(str, roll.faces))}." if roll.faces else "",
+                f"Called as {roll.called}, with the piece's own skill." if roll.called is not None else "",
+                f"Modifiers: {modifiers_text(sums)}." if sums else "",
+                f"Luck: better than {roll.luck}% of such rolls." if roll.luck is not None else "",
+            ]
+        case ev.Compared() as match:
+            lines = [
+                f"For {match.piece}: {modifiers_text(match.modifiers)}." if match.modifiers else "",
+                f"{match.other_label}: {modifiers_text(match.other_modifiers)}." if match.other_modifiers else "",
+                f"Rule: {match.rule}" if match.total != match.other_total else "",
+                f"Before the dice fell, {match.piece} had a {match.chance:.0%} chance."
+                if match.chance is not None
+                else "",
+            ]
+        case ev.PoolChanged(before=before, after=after) | ev.MeterMoved(before=before, after=after):
+            lines = [f"It was {before}: a change of {after - before:+}."]
+        case _:
+            lines = []
+    return list(filter(None, lines))

@@ -1,0 +1,48 @@
+"""What follows when the GM sets a value, or takes a piece out of play."""
+
+from ...contract import Piece, Scene, Value
+from . import sheets as s
+from .alertness import become_aware, follow_alert, lose_track, restart_fade
+from .phases import change_phase
+
+
+def after_leaving(scene: Scene, piece: Piece) -> None:
+    if piece.state == "aware":
+        for pc in scene.board.pieces.values():
+            if pc.state == "discovered" and not pc.noticed_by:
+                scene.set_state(pc, "undetected")
+
+
+def after_set(scene: Scene, piece: Piece | None, key: str, before: Value | None) -> None:
+    if piece is None:
+        if key == "phase" and before != scene.encounter.phase:
+            change_phase(scene, scene.encounter.phase)
+    elif piece.kind == "npc" and key == "alert":
+        restart_fade(scene, piece)
+        follow_alert(scene, piece)
+    elif piece.kind == "npc" and key == "state":
+        _alert_follows_state(scene, piece)
+    elif key == "state" and piece.state == "undetected":
+        scene.clear_noticed(piece)
+        _awareness_follows_notice(scene, piece)
+    elif key == "noticed_by":
+        _awareness_follows_notice(scene, piece)
+
+
+def _alert_follows_state(scene: Scene, npc: Piece) -> None:
+    aware = npc.state == "aware"
+    wanted = s.MOST_ALERT if aware else s.STATE_BY_ALERT.index(npc.state)
+    scene.adjust_pool(npc, "alert", wanted - npc.pools["alert"].value, "")
+    restart_fade(scene, npc)
+    if not aware:
+        lose_track(scene, npc)
+
+
+def _awareness_follows_notice(scene: Scene, pc: Piece) -> None:
+    """An NPC is aware while it has noticed some PC, and a PC discovered while some NPC has noticed them."""
+    scene.set_state(pc, "discovered" if pc.noticed_by else "undetected")
+    for npc in scene.npcs:
+        if npc.id in pc.noticed_by:
+            become_aware(scene, npc, pc)
+        elif npc.state == "aware" and not any(npc.id in other.noticed_by for other in scene.board.pieces.values()):
+            scene.set_state(npc, "alarmed")

@@ -1,0 +1,121 @@
+"""The course of play: sessions, encounters, rounds and time."""
+
+from ...journal import events as ev
+from ...journal.errors import Refusal
+from ...journal.pieces import Session, Value
+from ...journal.text import listed
+from ...projections.story import ENDED
+from ..contract import Duration, Scene, System, Text, verb
+from ..language.fields import by_name, unknown_key
+from ..language.names import Names
+from ..language.words import keyword, quoted
+from ..rules.registry import system_named, system_names
+from .assignments import check_outcome_is_open, read_change, with_quoting_hint
+from .carry_over import equipped, lasting
+
+TITLE = Text("title", "What the evening is called.")
+NAME = Text("name", "What the encounter is called.", required=True)
+RULES = Text("rules", "The rule system, or `none`.")
+OUTCOME = Text("outcome", "How it ended, for the recap.")
+TIME = Duration("time", 0, "How much game time passes.", required=True)
+
+
+@verb(places=(TITLE,), rolls=False, when="any time")
+def session(scene: Scene) -> None:
+    """Begins an evening's play. An open encounter, even a pending choice, carries on."""
+    board = scene.board
+    first = 2 if board.encounter else 1  # play before any `session` line was session 1
+    number = board.session.number + 1 if board.session else first
+    scene.emit(ev.SessionBegan(Session(number, scene[TITLE], scene.secret)))
+
+
+@verb(places=(NAME,), keys=(RULES,), open_keys="option", rolls=False, when="any time")
+def start(scene: Scene) -> None:
+    """Begins an encounter in round 1, ending any open one. PCs, loot and campaign meters carry over."""
+    if not scene[RULES]:
+        raise Refusal("start needs a rule system.", f"Add rules={listed(system_names(), 'or')}.")
+    board, system = scene.board, system_named(keyword(scene[RULES]))
+    if scene[NAME] in by_name(system.options):
+        raise Refusal(
+            f"“{scene[NAME]}” is an option, and the name is missing.", "Give the name first.", word=scene[NAME]
+        )
+    options = _options(scene, system)
+    wait_for_choices(scene)
+    if board.encounter and not board.encounter.outcome:
+        scene.finish(ENDED)
+    party = [equipped(pc, system, options, scene.system) for pc in board.pieces.values() if pc.kind == "pc"]
+    meters = {meter.name: meter.gauge({}, options) for meter in system.meters} | lasting(board.meters)
+    number = board.encounter.number + 1 if board.encounter else 1
+    scene.system = system
+    scene.emit(
+        ev.EncounterStarted(
+            name=scene[NAME],
+            number=number,
+            labels=system.labels,
+            phase=system.phases[0],
+            options=options,
+            party=tuple(party),
+            meters=meters,
+            session=board.session,
+            secret=scene.secret,
+        )
+    )
+    for pc in scene.pcs:
+        system.on_join(scene, pc)
+    on_defaults = [pc.name for pc in scene.pcs if not pc.sheets.get(system.name)]
+    if on_defaults and system.sheet("pc").stats:
+        scene.remark(f"On default {system.name} stats: {listed(on_defaults)}. `set NAME stat=value` changes them.")
+
+
+@verb(by=("pc", "npc"), rolls=False)
+def done(scene: Scene) -> None:
+    """Ends a turn."""
+    scene.act(scene.actor, "is done")
+    scene.system.on_done(scene, scene.actor)
+
+
+@verb(name="round", rolls=False)
+def round_(scene: Scene) -> None:
+    """Ends the round, and every turn in it."""
+    scene.system.on_round(scene)
+    scene.emit(ev.RoundBegan(scene.encounter.round + 1))
+
+
+@verb(keys=(TIME,), rolls=False)
+def wait(scene: Scene) -> None:
+    """Passes game time."""
+    now = scene.encounter.minutes
+    scene.emit(ev.TimePassed(now, now + scene[TIME]))
+    scene.system.on_wait(scene)
+
+
+@verb(places=(OUTCOME,), keys=(OUTCOME,), in_full=True, rolls=False, when="any time")
+def end(scene: Scene) -> None:
+    """Ends the encounter. After an ending by the rules, it keeps their outcome unless given another."""
+    if scene.encounter.outcome == ENDED and not scene[OUTCOME]:
+        raise Refusal("The encounter has already ended.", 'Begin the next with `start "Name" rules=SYSTEM`.')
+    if keyword(scene[OUTCOME]) in ("turn", "round") or Names(scene.board).is_here(scene[OUTCOME]):
+        hint = "`NAME done` ends a turn, and `round` ends the round."
+        scene.refuse(f"That would end the whole encounter, with the outcome “{scene[OUTCOME]}”.", hint)
+    if scene[OUTCOME]:
+        check_outcome_is_open(scene)
+    wait_for_choices(scene)
+    scene.finish(scene[OUTCOME] or scene.encounter.outcome or ENDED)
+
+
+def wait_for_choices(scene: Scene) -> None:
+    for key, choice in scene.board.choices.items():
+        name = scene.board.pieces[key].name
+        answers = listed((f"`{quoted(name)} {answer}`" for answer in choice.answers), "or")
+        scene.refuse(f"{name} has a choice to make first.", f"Answer with {answers}.")
+
+
+def _options(scene: Scene, system: System) -> dict[str, Value]:
+    """House rules are all written down, so a later change of default leaves this encounter alone."""
+    fields = by_name(system.options)
+    options = {f.name: f.default for f in system.options if f.house and isinstance(f.default, int | str)}
+    for change in scene.command.changes:
+        if change.key not in fields:
+            raise with_quoting_hint(unknown_key(change.key, f"rules={system.name}", fields), change)
+        options[fields[change.key].name] = read_change(fields[change.key], change, None)
+    return options

@@ -1,0 +1,183 @@
+"""Who is on the board."""
+
+from typing import cast
+
+from msgspec.structs import replace
+
+from ...journal import events as ev
+from ...journal.commands import Change
+from ...journal.errors import Refusal
+from ...journal.pieces import AWAY, Kind, Piece, Value
+from ...journal.text import fold_text
+from ...projections.players import seen_as
+from ..contract import Flag, Number, OneOf, PieceRef, Scene, Targets, Text, verb
+from ..language.grammar import ANY_KIND, KIND_NAMES
+from ..language.names import Names
+from ..language.words import Word, ambiguous
+from .assignments import assign, pool_visibility, stat_of, stat_value
+from .carry_over import equipped, kept_sheets
+from .piece_names import KNOWN_AS, check_name, group_names, relabel
+
+MOST_PIECES = 500
+
+
+class _Times(Number[int]):
+    def bare(self, word: Word) -> Value | None:
+        return self.read(word.text[1:]) if word.folded[:1] in ("x", "×") and word.text[1:].isdecimal() else None
+
+
+KIND = OneOf("kind", "", ANY_KIND, "What kind of piece.", required=True)
+NAME = Text("name", "What it is called.", required=True)
+TIMES = _Times("x", 0, 1, 200, "How many, typed as `x3`. They are numbered, or lettered if secret.")
+LIKE = Text("like", "A piece of this or an earlier encounter whose stats and qualities it copies.")
+AGAIN = Flag("again", "Brings the same person back from earlier, with their stats, pools, loot and secrets.")
+PIECE = PieceRef("name", ANY_KIND, "The piece.", required=True)
+NEW = Text("new", "Its new name.", required=True)
+
+
+@verb(places=(KIND, NAME), keys=(TIMES, LIKE, AGAIN, KNOWN_AS), open_keys="stat=value", rolls=False, when="any time")
+def add(scene: Scene) -> None:
+    """Puts a PC, an NPC or a token on the board. Every stat has a default."""
+    kind = cast(Kind, scene[KIND])
+    if kind != "pc" and scene.encounter.outcome:
+        scene.refuse("The encounter has ended, and only PCs stay between encounters.", "`start` the next one first.")
+    if isinstance(scene.system.sheet(kind).fields.get(scene[NAME]), Flag):
+        raise Refusal(
+            f"“{scene[NAME]}” is a quality, and the name is missing.", "Give the name first.", word=scene[NAME]
+        )
+    if len(scene.board.pieces) + (scene[TIMES] or 1) > MOST_PIECES:
+        raise Refusal(f"The board holds at most {MOST_PIECES} pieces.", "`remove` some first.")
+    arrivals = [_returning(scene, kind)] if scene[AGAIN] else _newcomers(scene, kind)
+    for piece in arrivals:
+        _join(scene, piece)
+
+
+@verb(by=("pc",), rolls=False, when="any time")
+def away(scene: Scene) -> None:
+    """An absent player's PC keeps their sheet and counts for nothing."""
+    if AWAY in scene.actor.conditions:
+        raise Refusal(f"{scene.actor.name} is already away.", "`NAME back` brings them back.")
+    if scene.actor.id in scene.board.choices:
+        scene.refuse(f"{scene.actor.name} has a choice to make first.")
+    scene.offer(scene.actor, None)
+    scene.set_condition(scene.actor, AWAY, True)
+    scene.system.on_leave(scene, scene.actor)
+
+
+@verb(by=("pc",), rolls=False, when="any time")
+def back(scene: Scene) -> None:
+    """An absent PC is in play again."""
+    if AWAY not in scene.actor.conditions:
+        raise Refusal(f"{scene.actor.name} is not away.", "`NAME away` marks a player absent.")
+    scene.set_condition(scene.actor, AWAY, False)
+
+
+@verb(places=(PIECE, NEW), rolls=False, when="any time")
+def rename(scene: Scene) -> None:
+    """A piece keeps its history under a new name. After `secret rename`, players still see the old one."""
+    piece, name = scene.board.pieces[scene[PIECE]], _tidy(scene[NEW])
+    if name == piece.name:
+        raise Refusal(f"{name} is already called that.", "Give the new name second.", word=name)
+    relabel(scene, piece, name, seen_as(piece) if scene.secret or piece.secret or piece.known_as else name)
+
+
+@verb(targets=Targets(ANY_KIND, least=1), rolls=False, when="any time")
+def remove(scene: Scene) -> None:
+    """Takes pieces off the board."""
+    for piece in scene.targets:
+        scene.offer(piece, None)
+        for other in scene.board.pieces.values():
+            scene.set_noticed(other, piece, False, told=False)
+        scene.emit(ev.Left(piece.id))
+        scene.system.on_leave(scene, piece)
+
+
+def _tidy(name: str) -> str:
+    return " ".join(name.split())
+
+
+def _newcomers(scene: Scene, kind: Kind) -> list[Piece]:
+    name, alias, count = _tidy(scene[NAME]), _tidy(scene[KNOWN_AS]), scene[TIMES]
+    names = group_names(scene, name, count, secret=scene.secret or bool(alias)) if count else [name]
+    aliases = group_names(scene, alias, count, secret=False) if count and alias else [alias] * len(names)
+    sheets = kept_sheets(_earlier(scene, scene[LIKE], any_of_a_kind=True)) if scene[LIKE] else {}
+    # A piece with a name for players is one that they see, so `secret` then hides only who it is.
+    secret = scene.secret and not alias
+    return [
+        Piece(f"{scene.command.id}.{index}", name, kind, sheets=sheets, secret=secret, known_as=alias)
+        for index, (name, alias) in enumerate(zip(names, aliases, strict=True))
+    ]
+
+
+def _returning(scene: Scene, kind: Kind) -> Piece:
+    if scene[TIMES] or scene[LIKE]:
+        raise Refusal("`again` brings back one person, as they were.", "For copies, use `like=NAME`.", word="again")
+    old = _earlier(scene, scene[NAME])
+    if old.id in scene.board.pieces:
+        raise Refusal(f"{old.name} is already on the board.", "Leave this line out.", word=scene[NAME])
+    if "token" in (kind, old.kind) and kind != old.kind:
+        raise Refusal(f"{old.name} was {KIND_NAMES[old.kind]}.", f"Write `add {old.kind}`.", word=kind)
+    alias = _tidy(scene[KNOWN_AS])
+    secret = (scene.secret or old.secret) and not alias
+    scene.secret |= secret
+    if old.secret and not scene.command.secret and not alias:
+        scene.remark(f"{old.name} is still a secret from players.")
+    pools = dict(old.pools)
+    if kind != old.kind:
+        visibility = pool_visibility(replace(old, kind=kind), secret=False)
+        pools |= {
+            name: replace(pool, visibility=visibility) for name, pool in pools.items() if pool.visibility != "secret"
+        }
+    return replace(
+        old,
+        kind=kind,
+        pools=pools,
+        sheets=kept_sheets(old),
+        conditions=(),
+        secret=secret,
+        known_as=alias or old.known_as,
+    )
+
+
+def _earlier(scene: Scene, typed: str, *, any_of_a_kind: bool = False) -> Piece:
+    """An exact name wins, on this board and then in the past, before any shortened one."""
+    here = Names(scene.board).candidates(typed)
+    found = _called_exactly(typed, here)
+    if not found:
+        past = scene.past.named(typed)
+        found = _called_exactly(typed, past) or here or past
+    if not found:
+        raise Refusal(f"Nobody has been called “{typed}”.", "`footfall find TEXT` searches the campaign.", word=typed)
+    first, *others = found
+    if others and not (any_of_a_kind and all(kept_sheets(other) == kept_sheets(first) for other in others)):
+        raise ambiguous(typed, (piece.name for piece in found), "the name")
+    return first
+
+
+def _called_exactly(typed: str, pieces: list[Piece]) -> list[Piece]:
+    return [piece for piece in pieces if fold_text(piece.name) == fold_text(typed)]
+
+
+def _join(scene: Scene, piece: Piece) -> None:
+    for name in filter(None, (piece.name, piece.known_as)):
+        check_name(scene, name)
+    options = scene.board.encounter.options if scene.board.encounter else {}
+    # It is equipped twice: its pools tell which keys are stats, and its stats then size its pools.
+    piece = equipped(piece, scene.system, options)
+    later: list[Change] = []
+    for change in scene.command.changes:
+        if found := stat_of(scene, piece, change.key):
+            system, field = found
+            stats = {**piece.sheets.get(system.name, {}), field.name: stat_value(scene, piece, system, field, change)}
+            piece.sheets = {**piece.sheets, system.name: stats}
+        else:
+            later.append(change)
+    scene.emit(ev.Joined(piece.id, equipped(piece, scene.system, options)))
+    piece = scene.board.pieces[piece.id]
+    if scene.command.secret and piece.known_as and not piece.secret:
+        scene.remark(
+            f"Players see {piece.known_as}, though the line is secret. Without `known_as=` they would see nobody."
+        )
+    scene.system.on_join(scene, piece)
+    for key, before in assign(scene, piece, later, None, ""):
+        scene.system.on_set(scene, piece, key, before)

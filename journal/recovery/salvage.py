@@ -1,0 +1,118 @@
+"""What can still be trusted in a damaged journal: the rows that match their hashes."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import BinaryIO
+
+from ..entries import Entry
+from ..hashes import chain_hash
+from ..journal import Journal
+from ..operations import MAIN, Operation
+from .pages import Cell, Pages, readings
+
+_ENTRY_SHAPE = (int,) * 5 + (str,) * 5
+_OPERATION_SHAPE = (int, str, str) + (int,) * 5 + (str,) * 3
+
+_Hashes = tuple[str, ...]
+"""What a row's hash may have been: as stored or, if the damage is to the hash itself, as its text gives it."""
+
+
+class Salvage:
+    def __init__(self, file: BinaryIO) -> None:
+        self._found = max(map(_Found, readings(file)), key=len)  # only the right one yields many rows
+        self._entry_hashes: dict[int, _Hashes] = {0: ("",)}
+        self.has_strays = False
+        """Whether `entries` met a bad row beyond either end, whose true number is not known."""
+
+    def __bool__(self) -> bool:
+        return bool(self._found)
+
+    @property
+    def last_entry(self) -> int:
+        return max(self._found.entries, default=0)
+
+    def entries(self) -> Iterator[tuple[Entry, bool]]:
+        """Each entry that can be read, in order, and whether it is sound. A bad row's number may be what is bad."""
+        last, earlier = 0, self._entry_hashes[0]
+        for number, cells in sorted(self._found.entries.items()):
+            rows = [Entry._make(self._found.pages.row(cell)) for cell in cells]
+            sound = next((row for row in rows if any(map(row.follows, earlier))), None)
+            if number:
+                hashes = (each for row in rows for each in (row.hash, chain_hash(earlier[0], row[:-1])))
+                self._entry_hashes[number] = earlier = (sound.hash,) if sound else tuple(hashes)
+            if sound or number == last + 1:
+                last = number
+                yield sound or rows[0], bool(sound)
+        self.has_strays = self.last_entry > last or 0 in self._found.entries
+
+    def operations(self) -> Iterator[tuple[Operation, bool]]:
+        """The same for operations, after `entries`, whose hashes theirs cover."""
+        earlier: _Hashes = ("",)
+        for _, cells in sorted(self._found.operations.items()):
+            rows = [Operation._make(self._found.pages.row(cell)) for cell in cells]
+            seals = [self._seals(row, earlier) for row in rows]
+            sound = next((row for row, own in zip(rows, seals, strict=True) if row.hash in own), None)
+            earlier = (sound.hash,) if sound else (*(row.hash for row in rows), *seals[0][:1])
+            yield sound or rows[0], bool(sound)
+
+    def _seals(self, operation: Operation, earlier: _Hashes) -> list[str]:
+        entry_hashes = self._entry_hashes.get(operation.written, ())
+        return [operation.seal(previous, entry_hash) for previous in earlier for entry_hash in entry_hashes]
+
+
+class _Found:
+    """Where the rows lie, by number. Damage to a number can put two rows under one."""
+
+    def __init__(self, pages: Pages) -> None:
+        self.pages = pages
+        self.entries: defaultdict[int, list[Cell]] = defaultdict(list)
+        self.operations: defaultdict[int, list[Cell]] = defaultdict(list)
+        for cell, row in pages.rows():
+            shape = tuple(map(type, row))
+            if shape in (_ENTRY_SHAPE, _OPERATION_SHAPE):
+                (self.entries if shape == _ENTRY_SHAPE else self.operations)[int(row[0])].append(cell)
+
+    def __len__(self) -> int:
+        return len(self.entries) + len(self.operations)
+
+
+def copy_operations(salvage: Salvage, fresh: Journal, survivor: Callable[[int], int]) -> tuple[int, int]:
+    """Copy the sound operations, each head moved to its `survivor`.
+
+    Returns how many are known to be lost, and the newest entry that any of the others knew of.
+    """
+    kept, last, known, unsound_since = {0}, None, 0, 0
+    for old, sound in salvage.operations():
+        unsound_since = 0 if sound else unsound_since + 1
+        if sound:
+            known = old.written
+            last = _copied(old, last, fresh, survivor(old.head), kept)
+    # An entry that no operation knows of has lost the one that wrote it.
+    lost_at_the_end = max(unsound_since, int(last is None or fresh.entries.newest()[0] > known))
+    _place_branches(fresh, last, known)
+    return (last.number if last else 0) - (len(kept) - 1) + lost_at_the_end, known
+
+
+def _copied(old: Operation, last: Operation | None, fresh: Journal, head: int, kept: set[int]) -> Operation:
+    """A link to a lost operation is cut, so an undo there takes back one line at a time."""
+    undo, redo = (number if number in kept else 0 for number in (old.undo, old.redo))
+    prior = old.prior if old.prior in kept else 0
+    if old.kind == "amend" and prior:
+        undo = old.number
+    if old.kind != "amend" or prior:
+        kept.add(old.number)
+    written = fresh.entries.before(old.written + 1)
+    new = old._replace(head=head, undo=undo, redo=redo, prior=prior, written=written)
+    new = new._replace(hash=new.seal(last.hash if last else "", fresh.entries.hash_before(written + 1)))
+    fresh.operations.add([new])
+    return new
+
+
+def _place_branches(fresh: Journal, last: Operation | None, known: int) -> None:
+    """Entries newer than every sound operation were played on the branch that was current, as far as is known."""
+    newest, _ = fresh.entries.newest()
+    branch = last.branch if last and last.kind != "retire" else MAIN
+    if last is None or newest > known or branch != last.branch:
+        fresh.operations.record("recover", branch, newest if last is None or newest > known else last.head)
+    if fresh.operations.latest(MAIN) is None:
+        fresh.operations.record("recover", MAIN, fresh.operations.current().head)
