@@ -15,7 +15,8 @@ from ..journal.errors import Refusal
 from ..journal.events import Event
 from ..journal.journal import Journal
 from ..journal.operations import MAIN, Operation
-from ..projections.board import Board
+from ..journal.progress import Progress, silent
+from ..projections.board import Board, deep_copy
 from ..projections.players import public_board
 from ..projections.replay import board_at
 from ..projections.status import Status, status_of
@@ -29,7 +30,6 @@ from .play.table_dice import Physical
 from .play.writer import Writer
 
 if TYPE_CHECKING:
-    from ..journal.progress import Progress
     from ..projections.diff import Diff
     from ..projections.recap import Recap
     from ..projections.sessions import SessionSummary
@@ -44,10 +44,6 @@ if TYPE_CHECKING:
     from .simulation import Simulation, Trial
 
 File = str | PathLike[str]
-
-
-def _silent(done: int, total: int) -> None:
-    pass
 
 
 def _log(notice: str) -> None:
@@ -78,6 +74,10 @@ class Campaign:
         self._latest = (0, Board())  # an entry never changes, so its board cannot go stale
         self.on_notice: Callable[[str], None] = _log
         """Is told what the GM should know about the file, such as that it was upgraded."""
+        journal.notify = self._notify
+
+    def _notify(self, notice: str) -> None:
+        self.on_notice(notice)
 
     # Files
 
@@ -103,7 +103,7 @@ class Campaign:
         return campaign
 
     @classmethod
-    def import_(cls, export: File, path: File, *, progress: Progress = _silent) -> Self:
+    def import_(cls, export: File, path: File, *, progress: Progress = silent) -> Self:
         from ..journal.export import import_into
         from ..projections.indexing import reindex
 
@@ -113,13 +113,13 @@ class Campaign:
         return cls.open(path)
 
     @staticmethod
-    def recover(damaged: File, path: File, *, progress: Progress = _silent) -> Recovery:
+    def recover(damaged: File, path: File, *, progress: Progress = silent) -> Recovery:
         """Copy all that is sound into a new journal. The damaged one is only read."""
         from .history.recover import recover
 
         return recover(Path(damaged), Path(path), progress)
 
-    def export(self, path: File, *, progress: Progress = _silent) -> int:
+    def export(self, path: File, *, progress: Progress = silent) -> int:
         """Write the whole tree as JSON Lines, and return the number of entries."""
         from ..journal.export import export
 
@@ -132,13 +132,13 @@ class Campaign:
         check_chain(self._journal)
         self._journal.backup(Path(path))
 
-    def reindex(self, *, progress: Progress = _silent) -> None:
+    def reindex(self, *, progress: Progress = silent) -> None:
         from ..projections.indexing import reindex
 
-        with self._journal.database.transaction():
+        with self._journal.transaction():
             reindex(self._journal, progress)
 
-    def audit(self, expect: str | None = None, *, progress: Progress = _silent) -> Audit:
+    def audit(self, expect: str | None = None, *, progress: Progress = silent) -> Audit:
         from .history.audit import audit
 
         return audit(self._journal, expect, progress)
@@ -182,7 +182,7 @@ class Campaign:
         rolls: Iterable[Event] = (),
     ) -> Run:
         journal = self._journal
-        with journal.database.transaction(keep=not dry_run):
+        with journal.transaction(keep=not dry_run):
             now = journal.operations.current()
             before = self._board(now.head)
             writer = Writer(journal, journal.entries.get(now.head), before.copy(), self._rng)
@@ -212,7 +212,7 @@ class Campaign:
 
     def board(self, *, at: int | None = None) -> Board:
         """The GM's board, by piece id, as the caller's own copy. `status` is the form for reading."""
-        return self._board(self._head(at)).copy()
+        return deep_copy(self._board(self._head(at)))
 
     def status(self, *, at: int | None = None, players: bool = False, branch: str | None = None) -> Status:
         """The board now, or just after an entry. What players get follows `main` unless a branch is given."""
@@ -307,7 +307,7 @@ class Campaign:
         head = self._head(at)
         return odds_of(self._board(head), line, Lookback(self._journal, head), quick=quick)
 
-    def simulate(self, trial: Trial, *, at: int | None = None, progress: Progress = _silent) -> Simulation:
+    def simulate(self, trial: Trial, *, at: int | None = None, progress: Progress = silent) -> Simulation:
         """Play plans many times over. Nothing is written."""
         from .simulation import simulate
 
@@ -323,17 +323,17 @@ class Campaign:
     # History
 
     def undo(self, count: int = 1) -> list[Undone]:
-        with self._journal.database.transaction():
+        with self._journal.transaction():
             return self._undone(self._journal.branches.undo(count))
 
     def redo(self, count: int = 1) -> list[Undone]:
-        with self._journal.database.transaction():
+        with self._journal.transaction():
             return self._undone(self._journal.branches.redo(count))
 
     def branch(self, name: str | None = None, *, at: int | None = None) -> str:
         """Fork a what-if, from here or from just after any entry, and switch to it. Returns its name."""
         branches = self._journal.branches
-        with self._journal.database.transaction():
+        with self._journal.transaction():
             return branches.fork(branches.unused_name("what-if") if name is None else name, at).branch
 
     def branches(self) -> dict[str, int]:
@@ -341,12 +341,12 @@ class Campaign:
         return {name: self._journal.branches.find(name).head for name in self._journal.operations.names()}
 
     def switch(self, name: str) -> str:
-        with self._journal.database.transaction():
+        with self._journal.transaction():
             return self._journal.branches.switch(name).branch
 
     def promote(self, name: str) -> str:
         """Make a what-if the new `main`, and switch to it. Returns the name that the old one is kept under."""
-        with self._journal.database.transaction():
+        with self._journal.transaction():
             return self._journal.branches.promote(name)
 
     def tree(self) -> Tree:

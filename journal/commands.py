@@ -1,5 +1,7 @@
 """A line with its names resolved, so that it can be decided again whatever pieces are called by then."""
 
+import os
+from base64 import urlsafe_b64encode
 from typing import Literal
 
 from msgspec import Struct
@@ -33,6 +35,16 @@ class Command(Struct, omit_defaults=True, gc=False):
     map: Map | None = None
     secret: bool = False
     force: bool = False
+    uid: str = ""
+    """Random, so that no other copy of the journal gives a line the same. Format 1's commands have none."""
+
+    def piece_id(self, index: int) -> PieceId:
+        """For a piece that this command makes."""
+        return f"{self.uid or self.id}.{index}"
+
+
+def new_uid() -> str:
+    return urlsafe_b64encode(os.urandom(6)).decode()
 
 
 def roll_slot(who: str, occurrence: int) -> str:

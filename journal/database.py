@@ -4,13 +4,14 @@ import sqlite3
 from collections.abc import Generator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from threading import get_ident
 from typing import Any
 
 import sqlite_utils
 
-from .errors import Damage, FileError
+from .errors import Damage, FileError, FootfallError, Misuse
 from .files import destination_of, reporting
-from .schema import APPLICATION_ID, FORMAT, SCHEMA
+from .schema import APPLICATION_ID, FORMAT, FORMAT_1, UPGRADES
 
 LOCK_WAIT_SECONDS = 10
 RECOVER_HINT = "`footfall recover NEW.footfall` copies all that is sound into a new journal."
@@ -18,12 +19,17 @@ RECOVER_HINT = "`footfall recover NEW.footfall` copies all that is sound into a 
 # Not WAL: a copy of an open WAL database silently lacks its latest commits, and GMs copy and sync.
 _PRAGMAS = "PRAGMA trusted_schema=OFF; PRAGMA synchronous=EXTRA; PRAGMA fullfsync=ON;"
 
+_LOCKED = ("is locked by another program", "Close that program or let it finish, then try again.")
+_UNOPENABLE = ("cannot be opened", "Check the permissions of the file and its folder.")
 _FAILURES = {
-    sqlite3.SQLITE_BUSY: ("is locked by another program", "Close that program or let it finish, then try again."),
+    sqlite3.SQLITE_BUSY: _LOCKED,
+    sqlite3.SQLITE_LOCKED: _LOCKED,
+    sqlite3.SQLITE_PROTOCOL: _LOCKED,
+    sqlite3.SQLITE_CANTOPEN: _UNOPENABLE,
+    sqlite3.SQLITE_PERM: _UNOPENABLE,
     sqlite3.SQLITE_READONLY: ("is read-only", "Allow writing to the file and its folder, or play on a copy."),
     sqlite3.SQLITE_FULL: ("cannot grow: the disk is full", "Free some space, then try again."),
     sqlite3.SQLITE_IOERR: ("met a disk error", "The disk may be full or failing. Check it, then try again."),
-    sqlite3.SQLITE_CANTOPEN: ("cannot be opened", "Check the permissions of the file and its folder."),
 }
 
 
@@ -34,56 +40,70 @@ class NotAJournal(FileError):
 class Database:
     """One open file. No cursor outlives a call, so a slow reader never keeps a writer waiting."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, uri: str) -> None:
+        """`path` is what messages call it."""
         self.path = path
         self.writing = False
         """Whether the open transaction has added rows."""
-        with reporting(path, "open"):
-            if not path.is_file():
-                raise FileError(f"There is no journal at {path}.", "Check the path, or run `footfall new FILE`.")
+        self._thread = get_ident()
         with self._translating():
-            # By URI, because a plain path would be created if it had just gone missing.
-            uri = f"{path.absolute().as_uri()}?mode=rw"
             self._connection = sqlite3.connect(uri, uri=True, timeout=LOCK_WAIT_SECONDS)
             self._db = sqlite_utils.Database(self._connection, execute_plugins=False)
 
     @classmethod
-    def create(cls, empty: Path) -> "Database":
-        database = cls(empty)
+    def create(cls, path: Path, draft: Path | None = None) -> "Database":
+        """An empty journal: in the empty file `draft`, or else in a temporary file that goes when it is closed."""
+        database = cls(path, _uri(draft) if draft else "")
         with database._translating():
-            database._db.executescript(f"{_PRAGMAS} BEGIN; {SCHEMA} COMMIT;")
+            database._db.executescript(f"{_PRAGMAS} BEGIN; {FORMAT_1}")
+        database.upgrade()
+        database.rows("COMMIT")
         return database
 
     @classmethod
     def open(cls, path: Path) -> "Database":
-        database = cls(path)
+        """It changes no byte of the file."""
+        with reporting(path, "open"):
+            if not path.is_file():
+                raise FileError(f"There is no journal at {path}.", "Check the path, or run `footfall new FILE`.")
+        database = cls(path, _uri(path))
         try:
-            database._check_format()
+            database._check_is_a_journal()
             with database._translating():
                 database._db.executescript(_PRAGMAS)
-            # Another tool can leave the file in WAL mode. While that tool has it open, the mode cannot be changed.
-            with suppress(FileError):
-                database.rows("PRAGMA journal_mode=DELETE")
         except FileError:
             database.close()
             raise
         return database
 
-    def _check_format(self) -> None:
+    def _check_is_a_journal(self) -> None:
         if not self.value("PRAGMA page_count"):
             raise NotAJournal(f"{self.path} is empty.", "Go back to a backup, or delete it and run `footfall new`.")
         if self.value("PRAGMA application_id") != APPLICATION_ID:
             raise self._not_a_journal("is another program's database, not a Footfall journal")
+        self.format()
+        # SQLite notices when whole pages are missing, but takes the lost end of one for zeros.
+        with self._reading(), reporting(self.path, "open"):
+            if self.path.stat().st_size % self.value("PRAGMA page_size"):
+                raise self.damage("it is cut short")
+
+    def format(self) -> int:
+        """Read afresh each time, since another program can upgrade the file while it is open here."""
         found = self.value("PRAGMA user_version")
         if found > FORMAT:
             raise FileError(
                 f"{self.path} is in a newer format ({found}) than this Footfall reads ({FORMAT}).",
                 "Upgrade Footfall to open it.",
             )
-        # SQLite notices when whole pages are missing, but takes the lost end of one for zeros.
-        with self._reading():
-            if self.path.stat().st_size % self.value("PRAGMA page_size"):
-                raise self.damage("it is cut short")
+        if found < 1:
+            raise self.damage("its format number is lost")
+        return found
+
+    def upgrade(self) -> None:
+        """To the present format, inside the open transaction."""
+        for newer in range(self.format() + 1, FORMAT + 1):
+            for statement in (*UPGRADES[newer], f"PRAGMA user_version = {newer}"):
+                self.rows(statement)
 
     @contextmanager
     def _reading(self) -> Generator[None]:
@@ -97,7 +117,8 @@ class Database:
                 self._db.rollback()
 
     def close(self) -> None:
-        self._db.close()
+        with self._translating():
+            self._db.close()
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
         try:
@@ -120,6 +141,10 @@ class Database:
     @contextmanager
     def transaction(self, *, keep: bool = True) -> Generator[None]:
         """All or nothing, and durable on return. The write lock is taken first, so what is read stays true."""
+        with self._translating():
+            if self._connection.in_transaction:
+                raise Misuse("A change is already under way.", "Make the next one after that call has returned.")
+        self._leave_wal_mode()
         self.rows("BEGIN IMMEDIATE")
         try:
             yield
@@ -130,10 +155,15 @@ class Database:
             with self._translating():
                 self._db.rollback()
 
+    def _leave_wal_mode(self) -> None:
+        """Another tool can leave the file in it. While that tool has the file open, the mode cannot be changed."""
+        if self.value("PRAGMA journal_mode") == "wal":
+            with suppress(FileError):
+                self.rows("PRAGMA journal_mode=DELETE")
+
     def copy_to(self, empty: Path) -> None:
         """A consistent copy, even while others write."""
-        copy = Database(empty)
-        copy.path = destination_of(empty)
+        copy = Database(destination_of(empty), _uri(empty))
         # The backup call would wait for a lock for ever; a read gives up in time.
         with closing(copy), self._reading(), copy._translating():
             self._connection.backup(copy._connection)
@@ -148,7 +178,14 @@ class Database:
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
             raise self._translate(error) from error
 
-    def _translate(self, error: Exception) -> FileError:
+    def _translate(self, error: Exception) -> FootfallError:
+        if get_ident() != self._thread:
+            return Misuse(
+                f"{self.path} was opened in another thread.", "Open a Campaign in each thread that needs one."
+            )
+        if isinstance(error, sqlite3.ProgrammingError) and "closed" in str(error):
+            hint = "Open it again. `log` and `replay` read as they go, so finish with them before closing."
+            return Misuse(f"{self.path} has been closed.", hint)
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code in _FAILURES:
             cause, hint = _FAILURES[code]
@@ -161,3 +198,8 @@ class Database:
 
     def _not_a_journal(self, cause: str) -> NotAJournal:
         return NotAJournal(f"{self.path} {cause}.", f"Check the path. If it was a journal once, {RECOVER_HINT}")
+
+
+def _uri(path: Path) -> str:
+    """Given a plain path, SQLite would create a file that had just gone missing."""
+    return f"{path.absolute().as_uri()}?mode=rw"

@@ -13,6 +13,7 @@ from .database import RECOVER_HINT, Database
 from .errors import Damage, Refusal
 from .events import Event
 from .hashes import chain_hash
+from .upcasts import upcast
 
 BATCH = 500
 _REPLAY_BATCH = 200  # small enough that the decoded events stay in the processor's cache
@@ -42,7 +43,7 @@ class Entry(NamedTuple):
 
     def decode_events(self) -> list[Event]:
         try:
-            return _decoder().decode(self.events)
+            return upcast(_decoder().decode(self.events))
         except msgspec.DecodeError as error:
             raise Damage(f"The events of entry {self.number} cannot be read: {error}.", RECOVER_HINT) from error
 

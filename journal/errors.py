@@ -26,6 +26,10 @@ class Refusal(FootfallError):
         return f"{self.place}: {super().__str__()}" if self.place else super().__str__()
 
 
+class Misuse(FootfallError):
+    """A program's own mistake: a call after `close`, from another thread, or from within another call."""
+
+
 class FileError(FootfallError):
     """A file that is missing, foreign, locked, read-only or on a full disk."""
 

@@ -62,7 +62,7 @@ def export(journal: Journal, path: Path, progress: Progress) -> int:
     encode = msgspec.json.encode
     count = 0
     with replacing(path) as draft, draft.open("wb") as file:
-        file.write(encode(_Header(FORMAT, now.written, now.hash)) + b"\n")
+        file.write(encode(_Header(journal.database.format(), now.written, now.hash)) + b"\n")
         for entry in checked_entries(journal, now.written):
             # The stored JSON goes out byte for byte, so the hashes still hold.
             file.write(encode(_EntryRow(*entry[:7], Raw(entry.command), Raw(entry.events), entry.hash)) + b"\n")

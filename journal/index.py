@@ -1,32 +1,22 @@
-"""Tables derived from the entries, for speed. They can be emptied and built again at any time."""
+"""The search index: which entries are about each piece, name, item and note."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
-from .database import Database
+from .caches import Cache
 from .entries import BATCH
 from .errors import Damage
-from .hashes import chain_hash
 
 TermKind = Literal["piece", "name", "item", "note", "secret", "session", "start"]
 IndexRow = tuple[TermKind, str, int, str]
 """A kind, a term to find, the entry where it occurs, and the piece that it names, if any."""
 
 
-class Index:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+class Index(Cache):
+    table = "marks"
 
-    def snapshot(self, entry: int) -> str | None:
-        """The board kept for just after an entry, if it is there and whole."""
-        rows = self._database.rows("SELECT board, hash FROM snapshots WHERE entry = ?", entry)
-        return rows[0][0] if rows and rows[0][1] == chain_hash("", (entry, rows[0][0])) else None
-
-    def add_snapshot(self, entry: int, board: str) -> None:
-        self._database.insert("snapshots", [(entry, board, chain_hash("", (entry, board)))])
-
-    def add_marks(self, marks: Sequence[IndexRow]) -> None:
-        self._database.insert("marks", marks)
+    def add(self, rows: Sequence[IndexRow]) -> None:
+        self._database.insert(self.table, rows)
 
     def newest_first(self, kind: TermKind, term: str = "") -> Iterator[tuple[int, str]]:
         """The entries with exactly this term, on all branches, each with the piece named."""
@@ -41,19 +31,15 @@ class Index:
         sql = "SELECT term, entry, piece FROM marks WHERE kind = ? AND instr(term, ?)"
         return self._read((str, int, str), sql, kind, text)
 
-    def marks(self) -> Iterator[IndexRow]:
+    def rows(self) -> Iterator[IndexRow]:
         sql = f"SELECT * FROM marks WHERE (kind, term, entry, piece) > (?, ?, ?, ?) ORDER BY 1, 2, 3, 4 LIMIT {BATCH}"
         last = ("", "", 0, "")
         while rows := self._database.rows(sql, *last):
             yield from rows
             last = rows[-1]
 
-    def clear(self) -> None:
-        self._database.rows("DELETE FROM snapshots")
-        self._database.rows("DELETE FROM marks")
-
     def _read(self, shape: tuple[type, ...], sql: str, *parameters: object) -> list[Any]:
-        """Marks have no hash, and SQLite lets a damaged column hold a value of any type."""
+        """The rows have no hash, and SQLite lets a damaged column hold a value of any type."""
         rows = self._database.rows(sql, *parameters)
         if rows and any(
             {*map(type, column)} != {kind} for column, kind in zip(zip(*rows, strict=True), shape, strict=True)

@@ -1,24 +1,33 @@
 """One campaign's file, and its parts."""
 
-from collections.abc import Generator
-from contextlib import contextmanager
+from collections.abc import Callable, Generator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from .branches import Branches
+from .caches import Snapshots
+from .copies import unused_copy_name
 from .database import Database
 from .entries import Entries
 from .files import creating
 from .index import Index
 from .operations import Operations
+from .schema import FORMAT
+
+Notify = Callable[[str], None]
+"""Is told what the GM should know about the file."""
 
 
 class Journal:
-    def __init__(self, database: Database) -> None:
-        self.database = database
+    def __init__(self, database: Database, notify: Notify = lambda notice: None) -> None:
+        self.database, self.notify = database, notify
         self.entries = Entries(database)
         self.operations = Operations(database, self.entries)
         self.branches = Branches(self.entries, self.operations)
+        self.snapshots = Snapshots(database)
         self.index = Index(database)
+        self.stand_in: tuple[str, Journal] | None = None
+        """While the index is stale: a temporary journal that holds a fresh one, after the hash of its last entry."""
 
     @classmethod
     def open(cls, path: Path) -> "Journal":
@@ -28,14 +37,32 @@ class Journal:
     @contextmanager
     def building(cls, path: Path) -> Generator["Journal"]:
         """An empty journal to fill in one transaction. It appears at `path` only once it is whole."""
-        with creating(path) as draft:
-            database = Database.create(draft)
-            database.path = path
-            try:
-                with database.transaction():
-                    yield cls(database)
-            finally:
-                database.close()
+        with creating(path) as draft, closing(Database.create(path, draft)) as database, database.transaction():
+            journal = cls(database)
+            journal.snapshots.reset()
+            journal.index.reset()
+            yield journal
+
+    @contextmanager
+    def transaction(self, *, keep: bool = True) -> Generator[None]:
+        """Every write goes through here. A file in an older format is upgraded along with its first."""
+        with self.database.transaction(keep=keep):
+            found = self.database.format()
+            if found < FORMAT:
+                self.database.upgrade()
+            if found == FORMAT or not keep:
+                yield
+                return
+            # The copy holds what was last committed, and takes its name only if the write goes well.
+            copy = unused_copy_name(self.database.path, f"format-{found}")
+            with creating(copy) as draft:
+                with closing(Database.open(self.database.path)) as committed:
+                    committed.copy_to(draft)
+                yield
+        self.notify(
+            f"{self.database.path} is now in format {FORMAT}, so every computer that opens it needs this version of"
+            f" Footfall or a later one. A copy in format {found} is kept as {copy}."
+        )
 
     def backup(self, path: Path) -> None:
         with creating(path) as draft:
@@ -43,3 +70,5 @@ class Journal:
 
     def close(self) -> None:
         self.database.close()
+        if self.stand_in:
+            self.stand_in[1].close()

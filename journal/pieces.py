@@ -7,7 +7,7 @@ from msgspec import Raw, Struct
 from .maps import Square
 
 PieceId = str
-"""The id of the command that made the piece, a dot and an index. Names are only labels."""
+"""Given by the command that made the piece, and never changed. Names are only labels."""
 
 Kind = Literal["pc", "npc", "token"]
 Value = int | str | bool

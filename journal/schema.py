@@ -1,7 +1,10 @@
 """The tables of a journal. `docs/file-format.md` describes them."""
 
 APPLICATION_ID = int.from_bytes(b"Foot")
-FORMAT = 1
+FORMAT = 2
+
+CACHE_VERSIONS = {"snapshots": 2, "marks": 1}
+"""Raise one when what its table holds changes. Journals then pass over the old rows, with no new format."""
 
 _APPEND_ONLY = """
 CREATE TRIGGER {table}_no_update BEFORE UPDATE ON {table}
@@ -13,10 +16,10 @@ WHEN NEW.number <= (SELECT max(number) FROM {table})
 BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
 """
 
-SCHEMA = f"""
+FORMAT_1 = f"""
 PRAGMA page_size = 8192;
 PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT};
+PRAGMA user_version = 1;
 
 CREATE TABLE entries (
     number INTEGER PRIMARY KEY,
@@ -61,4 +64,15 @@ CREATE TABLE marks (
     piece TEXT NOT NULL,
     PRIMARY KEY (kind, term, entry, piece)
 ) WITHOUT ROWID;
+"""
+
+UPGRADES: dict[int, tuple[str, ...]] = {
+    2: (
+        "CREATE TABLE caches (name TEXT PRIMARY KEY, version INTEGER NOT NULL) WITHOUT ROWID",
+        "INSERT INTO caches VALUES ('snapshots', 1), ('marks', 1)",
+    ),
+}
+"""The statements that lead to each format from the one before. A new journal goes through them too.
+
+They never rewrite an entry or an operation, so every hash still holds. `upcasts.py` deals with old events.
 """

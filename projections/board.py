@@ -1,9 +1,9 @@
 """The board, and the fold that builds it. The fold clamps nothing, expires nothing and rolls nothing."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, json
 from msgspec.structs import replace
 
 from ..journal import events as ev
@@ -11,7 +11,8 @@ from ..journal.maps import Map
 from ..journal.pieces import AWAY, PARTY, Choice, Gauge, Kind, Labels, Piece, PieceId, Session, Value
 
 NO_RULES = "none"
-_NO_LABELS = Labels(NO_RULES)
+
+_Stored = TypeVar("_Stored", bound=Struct)
 
 
 class Encounter(Struct, gc=False):
@@ -37,14 +38,14 @@ class Board(Struct, gc=False):
     map: Map | None = None
 
     def copy(self) -> "Board":
-        """A board that can be folded onto without changing this one."""
+        """A board that can be folded onto without changing this one. For a caller's own, see `deep_copy`."""
         pieces = {key: replace(piece) for key, piece in self.pieces.items()}
         encounter = self.encounter and replace(self.encounter)
         return Board(self.session, encounter, {**self.meters}, pieces, {**self.gone}, {**self.choices}, self.map)
 
     @property
     def labels(self) -> Labels:
-        return self.encounter.labels if self.encounter else _NO_LABELS
+        return self.encounter.labels if self.encounter else Labels(NO_RULES)
 
     def piece(self, key: PieceId) -> Piece:
         """A piece that is, or in this encounter was, on the board."""
@@ -52,6 +53,11 @@ class Board(Struct, gc=False):
 
     def present(self, kind: Kind) -> list[Piece]:
         return [piece for piece in self.pieces.values() if piece.kind == kind and AWAY not in piece.conditions]
+
+
+def deep_copy(value: _Stored) -> _Stored:
+    """A board or an event that shares nothing with this one. JSON does it many times quicker than `copy`."""
+    return json.decode(json.encode(value), type=type(value))
 
 
 def _encounter(board: Board) -> Encounter:
@@ -223,7 +229,9 @@ def _route_set(board: Board, event: ev.RouteSet) -> None:
     board.pieces[event.piece].route = event.route
 
 
-FOLDS: dict[type, Callable[[Board, Any], None]] = {
+Fold = Callable[[Board, Any], None]
+
+FOLDS: dict[type, Fold] = {
     ev.SessionBegan: _session_began,
     ev.EncounterStarted: _encounter_started,
     ev.EncounterEnded: _encounter_ended,

@@ -9,7 +9,7 @@ from ..journal.errors import Refusal
 from ..journal.events import pieces_in
 from ..journal.index import TermKind
 from ..journal.journal import Journal
-from .indexing import search_term, words_in
+from .indexing import search_index, search_term, words_in
 from .timeline import Step, steps
 
 _CHUNK = 50
@@ -21,17 +21,19 @@ def find(journal: Journal, lineage: Lineage, text: str, *, players: bool = False
     if not query:
         raise Refusal("There is nothing to look for.", "Give a name, an item or a word from a note.")
 
+    index = search_index(journal)
+
     def hits(kind: TermKind) -> list[tuple[int, str]]:
-        rows = journal.index.containing(kind, query)
+        rows = index.containing(kind, query)
         return [(entry, piece) for term, entry, piece in rows if entry in lineage and _holds(term, query)]
 
     pieces = {piece for _, piece in hits("name")}
     entries = {entry for entry, _ in hits("item") + hits("note")}
-    entries.update(e for piece in pieces for e, _ in journal.index.newest_first("piece", piece) if e in lineage)
+    entries.update(e for piece in pieces for e, _ in index.newest_first("piece", piece) if e in lineage)
     names = _known_names(journal, lineage, pieces, query) if players else set[str]()
     ordered = sorted(entries, reverse=True)
-    for index in range(0, len(ordered), _CHUNK):
-        found = list(steps(journal, Lineage.of(ordered[index : index + _CHUNK]), players=players))
+    for start in range(0, len(ordered), _CHUNK):
+        found = list(steps(journal, Lineage.of(ordered[start : start + _CHUNK]), players=players))
         yield from (step for step in reversed(found) if not players or _shows(step, query, names))
 
 
@@ -50,7 +52,7 @@ def _holds(term: str, query: str) -> bool:
 
 def _known_names(journal: Journal, lineage: Lineage, pieces: set[str], query: str) -> set[str]:
     """The other names that players have seen to be the same person's. A disguise links nothing until it drops."""
-    rows = [(entry, piece) for _, entry, piece in journal.index.containing("name", "") if piece in pieces]
+    rows = [(entry, piece) for _, entry, piece in search_index(journal).containing("name", "") if piece in pieces]
     namings = Counter(piece for _, piece in rows)
     changes = Lineage.of({entry for entry, piece in rows if namings[piece] > 1 and entry in lineage})
     links = [

@@ -1,17 +1,18 @@
-"""What the index holds for each entry, and building it again from the events."""
+"""What the search index holds for each entry, and building the caches again from the events."""
 
 from collections.abc import Iterable
 
 from ..journal import events as ev
-from ..journal.entries import BATCH
+from ..journal.database import Database
+from ..journal.entries import BATCH, Entry
 from ..journal.events import Event, pieces_in
-from ..journal.index import IndexRow, TermKind
+from ..journal.index import Index, IndexRow, TermKind
 from ..journal.integrity import checked_entries
 from ..journal.journal import Journal
-from ..journal.progress import Progress
+from ..journal.progress import Progress, silent
 from ..journal.text import fold_text
 from .players import hides_something
-from .replay import fold_entry, has_snapshot, snapshot_of, visit
+from .replay import SNAPSHOT_EVERY, board_at, fold_entry, has_snapshot, snapshot_of, visit
 
 _WORDED = {ev.Joined, ev.Renamed, ev.ItemMoved, ev.Noted, ev.Disclosed, ev.SessionBegan, ev.EncounterStarted}
 
@@ -20,32 +21,32 @@ def search_term(text: str) -> str:
     return " ".join(fold_text(text).split())
 
 
-def marks_of(number: int, command_id: int, events: Iterable[Event]) -> set[IndexRow]:
-    marks: set[IndexRow] = set()
+def index_rows(number: int, command_id: int, events: Iterable[Event]) -> set[IndexRow]:
+    rows: set[IndexRow] = set()
     pieces: list[str] = []
     for event in events:
         if event.told:
             pieces += pieces_in(event)
         if event.visibility == "secret":
-            marks.add(("secret", str(command_id), number, ""))
+            rows.add(("secret", str(command_id), number, ""))
         if type(event) in _WORDED:
-            marks.update(_word_marks(number, command_id, event))
+            rows.update(_word_rows(number, command_id, event))
     for piece in set(pieces):
-        marks.add(("piece", piece, number, ""))
-    return marks
+        rows.add(("piece", piece, number, ""))
+    return rows
 
 
-def _word_marks(number: int, command_id: int, event: Event) -> list[IndexRow]:
+def _word_rows(number: int, command_id: int, event: Event) -> list[IndexRow]:
     kind, texts = words_in(event)
     piece = getattr(event, "piece", "") if kind == "name" else ""
-    marks: list[IndexRow] = [(kind, search_term(text), number, piece) for text in texts]
+    rows: list[IndexRow] = [(kind, search_term(text), number, piece) for text in texts]
     if isinstance(event, ev.SessionBegan):
-        marks.append(("session", "", number, ""))
+        rows.append(("session", "", number, ""))
     elif isinstance(event, ev.EncounterStarted):
-        marks.append(("start", "", number, ""))
+        rows.append(("start", "", number, ""))
     if hides_something(event):
-        marks.append(("secret", str(command_id), number, ""))
-    return marks
+        rows.append(("secret", str(command_id), number, ""))
+    return rows
 
 
 def words_in(event: Event) -> tuple[TermKind, Iterable[str]]:
@@ -68,19 +69,51 @@ def words_in(event: Event) -> tuple[TermKind, Iterable[str]]:
             return "note", []
 
 
+def search_index(journal: Journal) -> Index:
+    """The journal's own or, while that is stale, a temporary one, since reading must not change the file."""
+    if journal.index.is_current():
+        return journal.index
+    _, newest = journal.entries.newest()
+    if journal.stand_in is None or journal.stand_in[0] != newest:
+        fresh = Journal(Database.create(journal.database.path))
+        with fresh.transaction():
+            _fill(journal, fresh, silent)
+        if journal.stand_in:
+            journal.stand_in[1].close()
+        journal.stand_in = (newest, fresh)
+    return journal.stand_in[1].index
+
+
+def refresh_caches(journal: Journal, head: Entry) -> None:
+    """Make stale caches fit to be added to, inside the caller's transaction."""
+    if not journal.index.is_current():
+        reindex(journal, silent)
+    elif not journal.snapshots.is_current():
+        # Only the snapshot that play goes on from is worth the wait. A missing one just makes a replay longer.
+        journal.snapshots.reset()
+        if head.depth >= SNAPSHOT_EVERY:
+            latest = journal.entries.lineage(head.number, head.depth % SNAPSHOT_EVERY + 1).first
+            journal.snapshots.add(latest, snapshot_of(board_at(journal, latest)))
+
+
 def reindex(journal: Journal, progress: Progress) -> None:
-    """Build the snapshots and marks afresh, inside the caller's transaction."""
-    journal.index.clear()
+    """Build the snapshots and the index afresh, inside the caller's transaction."""
+    _fill(journal, journal, progress)
+
+
+def _fill(journal: Journal, into: Journal, progress: Progress) -> None:
+    into.snapshots.reset()
+    into.index.reset()
     last, _ = journal.entries.newest()
-    marks: list[IndexRow] = []
+    rows: list[IndexRow] = []
     for entry, board in visit(journal, checked_entries(journal, last)):
         events = entry.decode_events()
         fold_entry(board, entry, events)
         if has_snapshot(entry):
-            journal.index.add_snapshot(entry.number, snapshot_of(board))
-        marks += marks_of(entry.number, entry.decode_command().id, events)
-        if len(marks) >= BATCH:
-            journal.index.add_marks(marks)
-            marks.clear()
+            into.snapshots.add(entry.number, snapshot_of(board))
+        rows += index_rows(entry.number, entry.decode_command().id, events)
+        if len(rows) >= BATCH:
+            into.index.add(rows)
+            rows.clear()
         progress(entry.number, last)
-    journal.index.add_marks(marks)
+    into.index.add(rows)

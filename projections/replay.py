@@ -11,7 +11,8 @@ from ..journal.entries import Entry, Lineage
 from ..journal.errors import Damage
 from ..journal.events import EncounterStarted, Event
 from ..journal.journal import Journal
-from .board import FOLDS, Board
+from ..journal.upcasts import UPCASTS
+from .board import FOLDS, Board, Fold
 
 SNAPSHOT_EVERY = 100
 """One encounter can run to any length, so the board is kept at intervals of this many entries."""
@@ -30,8 +31,16 @@ def _batch_decoder() -> msgspec.json.Decoder[list[list[Event]]]:
     return msgspec.json.Decoder(list[list[any_event]])  # pyright: ignore[reportInvalidTypeForm]
 
 
-def fold_all(board: Board, entries: Iterable[Iterable[Event]]) -> None:
-    fold_of = FOLDS.get
+def _upcasting(kind: type) -> Fold:
+    return lambda board, event: FOLDS[kind](board, UPCASTS[kind](event))
+
+
+_STORED_FOLDS = FOLDS | {kind: _upcasting(kind) for kind in UPCASTS if kind in FOLDS}
+"""For events straight from the file. Only the kinds that have an upcast pay for one."""
+
+
+def _fold_all(board: Board, entries: Iterable[Iterable[Event]], folds: dict[type, Fold]) -> None:
+    fold_of = folds.get
     for events in entries:
         for event in events:
             if apply := fold_of(type(event)):
@@ -40,7 +49,7 @@ def fold_all(board: Board, entries: Iterable[Iterable[Event]]) -> None:
 
 def fold_entry(board: Board, entry: Entry, events: Iterable[Event]) -> None:
     try:
-        fold_all(board, (events,))
+        _fold_all(board, (events,), FOLDS)
     except LookupError as error:
         raise Damage(f"Entry {entry.number} does not fit the board before it.", RECOVER_HINT) from error
 
@@ -49,7 +58,7 @@ def replay(journal: Journal, lineage: Lineage, board: Board) -> Board:
     """Fold a run of entries onto a board, in place."""
     try:
         for batch in journal.entries.event_batches(lineage):
-            fold_all(board, _batch_decoder().decode(batch))
+            _fold_all(board, _batch_decoder().decode(batch), _STORED_FOLDS)
     except (msgspec.DecodeError, LookupError) as error:
         raise journal.database.damage(f"the events up to entry {lineage.head} do not replay") from error
     return board
@@ -68,7 +77,7 @@ def board_at(journal: Journal, number: int) -> Board:
     entry = journal.entries.get(number)
     since_snapshot = entry.depth % SNAPSHOT_EVERY
     lineage = journal.entries.lineage(number, since_snapshot + 1)
-    snapshot = journal.index.snapshot(lineage.first) if entry.depth >= SNAPSHOT_EVERY else None
+    snapshot = journal.snapshots.get(lineage.first) if entry.depth >= SNAPSHOT_EVERY else None
     if snapshot:
         board = msgspec.json.decode(snapshot, type=Board)
     else:

@@ -10,6 +10,7 @@ from ..journal.events import EncounterStarted, SessionBegan
 from ..journal.index import TermKind
 from ..journal.journal import Journal
 from ..journal.text import counted
+from .indexing import search_index
 from .replay import board_at
 
 
@@ -28,7 +29,7 @@ class SessionSummary(Struct):
 
 def marked(journal: Journal, lineage: Lineage, kind: TermKind) -> list[int]:
     """The entries of a branch that begin a session or an encounter, oldest first."""
-    return [entry for entry, _ in journal.index.newest_first(kind) if entry in lineage][::-1]
+    return [entry for entry, _ in search_index(journal).newest_first(kind) if entry in lineage][::-1]
 
 
 def session_span(journal: Journal, lineage: Lineage, number: int | None) -> Lineage:

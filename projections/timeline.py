@@ -11,7 +11,7 @@ from ..journal.entries import Entry, Lineage
 from ..journal.events import PIECE_FIELDS, Event, pieces_in
 from ..journal.journal import Journal
 from ..journal.pieces import Session
-from .board import Board
+from .board import Board, deep_copy
 from .players import hides_something, public_board, public_event
 from .replay import fold_entry, visit
 from .story import sentence
@@ -67,6 +67,8 @@ def tell(entry: Entry, events: Iterable[Event], board: Board, *, players: bool =
     for event in events:
         fold_entry(board, entry, (event,))
         shown = public_event(event, board) if players else _named(event, board)
+        if isinstance(shown, ev.Joined | ev.EncounterStarted):
+            shown = deep_copy(shown)  # the board holds their dictionaries too
         if shown:
             text = sentence(shown, board.labels) if shown.told else ""
             beats.append(Beat(shown, text, not players and _is_kept_back(event, board)))

@@ -10,12 +10,22 @@ import msgspec
 import pytest
 from msgspec import inspect
 
-from footfall.engine import Campaign
+from footfall.engine import Campaign, Refusal
+from footfall.engine.simulation import Trial
 from footfall.journal.commands import Command
+from footfall.journal.copies import journals_in
 from footfall.journal.events import Event
-from footfall.journal.schema import FORMAT
+from footfall.journal.schema import CACHE_VERSIONS, FORMAT
 from footfall.projections.board import Board
+from footfall.projections.replay import replay
 from support import FIXTURES
+
+RELEASED = {1: "fcf93537d7d5cd08ede25f6c11828d22da4fc925fbd952e22db44f3e52451399"}
+"""The head hash of each frozen journal, as its own release printed it."""
+
+
+def shapes_of(number):
+    return json.loads((FIXTURES / f"format-{number}.json").read_text(encoding="utf-8"))
 
 
 def stored_shapes(journal):
@@ -25,7 +35,8 @@ def stored_shapes(journal):
     structs = {}
     for kind in inspect.multi_type_info([*get_args(Event), Command, Board]):
         spelled(kind, structs)
-    return {"tables": [" ".join(sql.split()) for (sql,) in tables], "types": dict(sorted(structs.items()))}
+    tables = [" ".join(sql.split()) for (sql,) in tables]
+    return {"tables": tables, "caches": CACHE_VERSIONS, "types": dict(sorted(structs.items()))}
 
 
 def spelled(kind, structs):
@@ -58,35 +69,130 @@ def default_of(field):
     return f" = {msgspec.json.encode(default).decode()}"
 
 
-@pytest.fixture(params=range(1, FORMAT + 1))
-def frozen(request, tmp_path):
-    with Campaign.open(shutil.copy(FIXTURES / f"format-{request.param}.footfall", tmp_path)) as campaign:
+def test_what_is_stored_changes_only_on_purpose(table):
+    """If this fails, see "Changing the format" in `docs/architecture.md`."""
+    assert stored_shapes(table.campaign.path) == shapes_of(FORMAT)
+
+
+@pytest.mark.parametrize("number", RELEASED)
+def test_all_that_a_release_stored_still_reads(table, number):
+    """A type can gain fields with defaults, and lose nothing."""
+    now = stored_shapes(table.campaign.path)["types"]
+
+    for name, fields in shapes_of(number)["types"].items():
+        assert fields.items() <= now[name].items()
+        assert [field for field, kind in now[name].items() if field not in fields and " = " not in kind] == []
+
+
+@pytest.fixture(params=RELEASED)
+def number(request):
+    return request.param
+
+
+@pytest.fixture
+def frozen(number, tmp_path):
+    with Campaign.open(shutil.copy(FIXTURES / f"format-{number}.footfall", tmp_path / "old.footfall")) as campaign:
+        campaign.on_notice = (notices := []).append
+        campaign.notices = notices
         yield campaign
 
 
-def test_what_is_stored_changes_only_with_a_new_format(table):
-    """If this fails: raise `FORMAT`, migrate older journals on opening, and add the new format's fixtures."""
-    recorded = json.loads((FIXTURES / f"format-{FORMAT}.json").read_text(encoding="utf-8"))
+def test_a_frozen_journal_uses_every_type_of_event_of_its_format(frozen, number):
+    used = {event.__struct_config__.tag for step in frozen.log() for event in step.events}
 
-    assert stored_shapes(table.campaign.path) == recorded
-
-
-def test_the_latest_frozen_journal_uses_every_type_of_event(tmp_path):
-    with Campaign.open(shutil.copy(FIXTURES / f"format-{FORMAT}.footfall", tmp_path)) as campaign:
-        used = {type(event) for step in campaign.log() for event in step.events}
-
-    assert used == set(get_args(Event))
+    assert used == {name for name in shapes_of(number)["types"] if name.islower()}
 
 
-def test_a_frozen_journal_opens_whole(frozen):
-    report, vex = frozen.audit(), frozen.status().pieces["Vex"]
+def opens_whole(campaign, number):
+    report, vex = campaign.audit(RELEASED[number]), campaign.status().pieces["Vex"]
 
-    assert (report.intact.ok, report.replays.ok, len(report.amends)) == (True, True, 1)
+    assert (report.intact.ok, report.replays.ok, report.expected.ok, len(report.amends)) == (True, True, True, 1)
     assert (vex.state, vex.pools["hp"].value, vex.items) == ("undetected", 12, ["Rope"])
-    assert frozen.status(at=17).pieces["Vex"].noticed_by == ["Sentry"]
-    assert list(frozen.branches()) == ["main", "long night"]
-    assert "The guard was bribed." in frozen.recap()
-    assert frozen.status(branch="long night").encounter.round == 121
+    assert campaign.status(at=17).pieces["Vex"].noticed_by == ["Sentry"]
+    assert list(campaign.branches()) == ["main", "long night"]
+    assert "The guard was bribed." in campaign.recap()
+    assert campaign.status(branch="long night").encounter.round == 121
+    assert [step.entry for step in campaign.find("bribed")] == [10, 11]
+
+
+def test_a_frozen_journal_opens_whole(frozen, number):
+    opens_whole(frozen, number)
+
+
+def test_a_frozen_export_opens_whole(number, tmp_path):
+    with Campaign.import_(FIXTURES / f"format-{number}.jsonl", tmp_path / "new.footfall") as campaign:
+        opens_whole(campaign, number)
+        assert campaign.audit().head_hash == RELEASED[number]
+
+
+def test_a_frozen_journal_is_recovered_with_its_head_hash(frozen, number, tmp_path):
+    Campaign.recover(frozen.path, tmp_path / "new.footfall")
+
+    with Campaign.open(tmp_path / "new.footfall") as campaign:
+        opens_whole(campaign, number)
+
+
+def test_old_events_gain_what_they_lack(frozen):
+    start = next(step for step in frozen.log() if step.entry == 2).events[0]
+    journal = frozen._journal
+    replayed = replay(journal, journal.entries.lineage(8), Board())
+
+    assert (start.labels.per_turn, start.labels.out_of_action) == (("actions",), ("ko",))
+    assert replayed.labels == frozen.board(at=8).labels == start.labels
+
+
+def test_reading_trying_and_being_refused_change_no_byte(frozen, number, tmp_path_factory):
+    before, elsewhere = frozen.path.read_bytes(), tmp_path_factory.mktemp("elsewhere")
+
+    opens_whole(frozen, number)
+    frozen.why("Vex"), frozen.odds("Vex sneak"), frozen.sessions(), frozen.tree(), frozen.diff("main", "long night")
+    frozen.export(elsewhere / "old.jsonl"), frozen.backup(elsewhere / "old.footfall")
+    frozen.run("note rain", dry_run=True), frozen.amend("10 note Bribed.", dry_run=True)
+    with pytest.raises(Refusal, match="no verb"):
+        frozen.do("Vex sneek")
+
+    assert (frozen.path.read_bytes(), list(frozen.path.parent.iterdir()), frozen.notices) == (before, [frozen.path], [])
+    assert (elsewhere / "old.jsonl").read_bytes() == (FIXTURES / f"format-{number}.jsonl").read_bytes()
+
+
+def rows_and_format(path):
+    with closing(sqlite3.connect(path)) as connection:
+        rows = [connection.execute(f"SELECT * FROM {table}").fetchall() for table in ("entries", "operations")]
+        return *rows, connection.execute("PRAGMA user_version").fetchone()[0]
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda campaign: campaign.do("note rain"),
+        lambda campaign: campaign.amend("10 note The guard was paid."),
+        lambda campaign: campaign.branch("greedy"),
+        lambda campaign: campaign.save_run(Trial(["round"], 1), 1, 1, "luck"),
+        Campaign.undo,
+        Campaign.reindex,
+    ],
+)
+def test_the_first_write_upgrades_keeps_a_copy_and_says_so_once(frozen, number, write):
+    entries, operations, _ = before = rows_and_format(frozen.path)
+
+    write(frozen)
+    frozen.do("note later")
+
+    after, copy = rows_and_format(frozen.path), frozen.path.with_name(f"old.format-{number}.footfall")
+    assert (after[0][: len(entries)], after[1][: len(operations)], after[2]) == (entries, operations, FORMAT)
+    assert rows_and_format(copy) == before
+    assert len(frozen.notices) == 1 and "every computer" in frozen.notices[0] and str(copy) in frozen.notices[0]
+    assert frozen.audit(RELEASED[number]).damage is None
+    assert journals_in(copy.parent) == [frozen.path]
+
+
+def test_an_upgrade_writes_over_no_earlier_copy(frozen, number):
+    (earlier := frozen.path.with_name(f"old.format-{number}.footfall")).write_text("from the laptop")
+
+    frozen.do("note rain")
+
+    assert earlier.read_text() == "from the laptop"
+    assert rows_and_format(earlier.with_name(f"old.format-{number}-2.footfall"))[2] == number
 
 
 def test_play_goes_on_in_a_frozen_journal(frozen):
@@ -97,3 +203,13 @@ def test_play_goes_on_in_a_frozen_journal(frozen):
 
     assert frozen.status().pieces["Butler"].pools["surprised"].value == 1
     assert frozen.status().pieces["Vex"].pools["hidden"].value == 2
+
+
+def test_two_copies_never_make_a_piece_with_the_same_id(table, tmp_path):
+    table.given("add pc Vex").campaign.backup(tmp_path / "laptop.footfall")
+
+    with Campaign.open(tmp_path / "laptop.footfall", seed=0) as laptop:
+        for campaign in (table.campaign, laptop):
+            campaign.do("add pc Orn")
+
+        assert len(laptop.board().pieces | table.campaign.board().pieces) == 3

@@ -17,6 +17,7 @@ from ...journal.pieces import Choice, Item, Modifier, Piece, PieceId, Value
 from ...projections.board import FOLDS, Board, Encounter
 from ..dice import Dice
 from ..language.fields import Field
+from .declared import CHECKS, gauge_named
 from .scores import Contest, DiceSource, Score, Throw, chance
 from .secrecy import is_secret
 from .system import System, Values
@@ -177,6 +178,8 @@ class Scene:
     # Telling
 
     def emit(self, event: Event) -> None:
+        if check := CHECKS.get(type(event)):
+            check(event, self.board, self.system)
         could_be_secret = (self.secret or self._has_secrets) and event.visibility == "public"
         if could_be_secret and is_secret(event, self.board, self.secret):
             event = replace(event, visibility="secret")
@@ -200,22 +203,22 @@ class Scene:
     # Changing. Each does nothing if the value is so already.
 
     def set_pool(self, piece: Piece, pool: str, value: int, cause: str, *, told: bool = True) -> None:
-        gauge = piece.pools[pool]
+        gauge = gauge_named(pool, piece.pools, self.system)
         if value != gauge.value:
             self.emit(ev.PoolChanged(piece.id, pool, gauge.value, value, cause, visibility=gauge.visibility, told=told))
 
     def adjust_pool(self, piece: Piece, pool: str, change: int, cause: str, *, told: bool = True) -> None:
         """Stops at 0 and at the maximum."""
-        gauge = piece.pools[pool]
+        gauge = gauge_named(pool, piece.pools, self.system)
         self.set_pool(piece, pool, _within(gauge.value + change, gauge.max), cause, told=told)
 
     def set_meter(self, meter: str, value: int, cause: str) -> None:
-        gauge = self.board.meters[meter]
+        gauge = gauge_named(meter, self.board.meters, self.system)
         if value != gauge.value:
             self.emit(ev.MeterMoved(meter, gauge.value, value, cause, visibility=gauge.visibility))
 
     def adjust_meter(self, meter: str, change: int, cause: str) -> None:
-        gauge = self.board.meters[meter]
+        gauge = gauge_named(meter, self.board.meters, self.system)
         self.set_meter(meter, _within(gauge.value + change, gauge.max), cause)
 
     def set_state(self, piece: Piece, state: str, cause: str = "", *, told: bool = True) -> None:

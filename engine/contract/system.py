@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from ...journal.pieces import Gauge, Kind, Labels, Piece, Value
 from ..language.fields import Field, by_name
-from ..language.grammar import Grammar, Targets
+from ..language.grammar import ANY_KIND, Grammar, Targets
 
 if TYPE_CHECKING:
     from .scene import Scene
@@ -140,6 +140,15 @@ class System(Struct, frozen=True, kw_only=True, dict=True):
 
     def sheet(self, kind: Kind) -> Sheet:
         return self.sheets.get(kind, _BLANK)
+
+    @cached_property
+    def answers(self) -> dict[Kind, tuple[str, ...]]:
+        """The words with which each kind of piece can answer a choice."""
+        verbs = [verb for verb in self.verbs if verb.answers]
+        return {
+            kind: tuple(word for verb in verbs if kind in verb.by for word in (verb.name, *verb.aliases))
+            for kind in ANY_KIND
+        }
 
     @cached_property
     def labels(self) -> Labels:

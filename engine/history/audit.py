@@ -15,7 +15,7 @@ from ...journal.operations import Operation
 from ...journal.progress import Progress
 from ...journal.text import counted
 from ...projections.board import Board
-from ...projections.indexing import marks_of
+from ...projections.indexing import index_rows
 from ...projections.replay import fold_entry, has_snapshot, snapshot_of, visit
 from ..play.lookback import Lookback
 from ..play.referee import decide
@@ -86,16 +86,6 @@ def audit(journal: Journal, expect: str | None, progress: Progress) -> Audit:
     return report
 
 
-def decided_today(
-    journal: Journal, entry: Entry, command: Command, recorded: list[Event], before: Board, rng: Random
-) -> list[Event] | None:
-    """What today's rules make of an entry, given its recorded dice. None if they refuse it."""
-    try:
-        return decide(before, command, TableDice(command, rng, recorded), Lookback(journal, entry.parent))
-    except Refusal:
-        return None
-
-
 def _check_bytes(journal: Journal, report: Audit, wanted: str | None) -> int:
     """Returns the last entry. Lines that land meanwhile are left for the next audit."""
     last_operation, report.head_hash = journal.operations.newest()
@@ -134,7 +124,7 @@ class _Replay:
         self._overrides: deque[Override] = deque(maxlen=MOST_LISTED)
         self._disagreements = 0
         self._snapshots_match = True
-        self._marks = 0
+        self._index_sum = 0
         """A sum of hashes, so that the index is compared in any order and in no memory."""
 
     def run(self, progress: Progress) -> None:
@@ -151,16 +141,23 @@ class _Replay:
 
     def _check(self, entry: Entry, board: Board) -> None:
         command, events = entry.decode_command(), entry.decode_events()
-        if decided_today(self._journal, entry, command, events, board, self._rng) != events:
+        if not self._rules_agree(entry, command, events, board):
             self._disagreements += 1
             if self._disagreements <= MOST_LISTED:
                 self._report.disagreements.append(entry.number)
         fold_entry(board, entry, events)
-        self._marks += sum(map(hash, marks_of(entry.number, command.id, events)))
+        self._index_sum += sum(map(hash, index_rows(entry.number, command.id, events)))
         if has_snapshot(entry):
-            self._snapshots_match &= self._journal.index.snapshot(entry.number) == snapshot_of(board)
+            self._snapshots_match &= not self._journal.snapshots.contradicts(entry.number, snapshot_of(board))
         if entry.number in self._branch:
             self._tally(entry, command, events)
+
+    def _rules_agree(self, entry: Entry, command: Command, events: list[Event], before: Board) -> bool:
+        dice, past = TableDice(command, self._rng, events), Lookback(self._journal, entry.parent)
+        try:
+            return decide(before, command, dice, past) == events
+        except Refusal:
+            return False
 
     def _tally(self, entry: Entry, command: Command, events: list[Event]) -> None:
         report = self._report
@@ -174,13 +171,14 @@ class _Replay:
         self._overrides += [Override(entry.number, entry.line, r.how, r.what, r.because) for r in rulings]
 
     def _index_verdict(self) -> Verdict:
-        stored = sum(hash(mark) for mark in self._journal.index.marks() if not self._is_later(mark[2]))
-        if self._snapshots_match and stored == self._marks:
+        index = self._journal.index
+        stored = sum(hash(row) for row in index.rows() if not self._is_later(row[2]))
+        if self._snapshots_match and (stored == self._index_sum or not index.is_current()):
             return Verdict(True)
         return Verdict(False, "The index does not match the events.", "`footfall reindex` builds it again.")
 
     def _is_later(self, entry: object) -> bool:
-        """Written during the audit. A damaged mark can hold anything in place of a number."""
+        """Written during the audit. A damaged row can hold anything in place of a number."""
         return isinstance(entry, int) and entry > self._last
 
     def _rules_verdict(self) -> Verdict:

@@ -88,7 +88,7 @@ class _Rescue:
         if why := self._misfit(entry, events):
             self._lose(parent, why, entry.line)
         else:
-            self.writer.write(entry.line, entry.decode_command(), events, entry.at)
+            self.writer.copy(entry)
             self._seen, self.kept = entry.number, self.kept + 1
 
     def miss_up_to(self, last: int) -> None:

@@ -10,7 +10,7 @@ from ...journal.index import TermKind
 from ...journal.journal import Journal
 from ...journal.pieces import Piece, PieceId
 from ...projections.board import Board
-from ...projections.indexing import search_term
+from ...projections.indexing import search_index, search_term
 from ...projections.replay import board_at
 from ..language.names import matching
 
@@ -26,15 +26,15 @@ class Lookback:
     def named(self, typed: str) -> list[Piece]:
         term = search_term(typed)
         exact = self._latest("name", term)
-        marks = [exact] if exact else [self._latest("name", name) for name in self._names_matching(term)]
-        keys = dict.fromkeys(key for _, key in filter(None, marks))
+        rows = [exact] if exact else [self._latest("name", name) for name in self._names_matching(term)]
+        keys = dict.fromkeys(key for _, key in filter(None, rows))
         return [piece for key in keys if (piece := self.last_seen(key))]
 
     def last_seen(self, piece: PieceId) -> Piece | None:
-        mark = self._latest("piece", piece)
-        if mark is None:
+        row = self._latest("piece", piece)
+        if row is None:
             return None
-        entry, _ = mark
+        entry, _ = row
         board = board_at(self._journal, entry)
         return board.pieces.get(piece) or board.gone.get(piece)
 
@@ -42,13 +42,13 @@ class Lookback:
         # By its command, which an amend carries over to a new entry.
         self._flush()
         command = self._journal.entries.named(number).decode_command()
-        mark = self._latest("secret", str(command.id))
-        if mark is None:
+        row = self._latest("secret", str(command.id))
+        if row is None:
             raise Refusal(
                 f"Entry {number} holds no secret for players, or is not on this branch.",
-                "`footfall log` marks what is secret.",
+                "`footfall log` rows what is secret.",
             )
-        entry, _ = mark
+        entry, _ = row
         return self._journal.entries.get(entry).decode_events(), board_at(self._journal, entry)
 
     @cached_property
@@ -57,11 +57,11 @@ class Lookback:
         return self._journal.entries.lineage(self._head)
 
     def _names_matching(self, term: str) -> tuple[str, ...]:
-        rows = self._journal.index.containing("name", term[:1])
+        rows = search_index(self._journal).containing("name", term[:1])
         names = {name for name, entry, _ in rows if entry in self._lineage}
         return matching(term, tuple(sorted(names)))[:_MOST_CANDIDATES]
 
     def _latest(self, kind: TermKind, term: str) -> tuple[int, str] | None:
-        """The entry and the piece of this branch's newest such mark."""
+        """The entry and the piece of this branch's newest such row."""
         lineage = self._lineage  # this flushes, so it comes before the index is read
-        return next((mark for mark in self._journal.index.newest_first(kind, term) if mark[0] in lineage), None)
+        return next((row for row in search_index(self._journal).newest_first(kind, term) if row[0] in lineage), None)

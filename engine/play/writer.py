@@ -6,15 +6,16 @@ from random import Random
 import msgspec
 
 from ...journal.clock import now
-from ...journal.commands import Command
+from ...journal.commands import Command, new_uid
 from ...journal.entries import BATCH, Entry
-from ...journal.errors import Refusal
+from ...journal.errors import Damage, Refusal
 from ...journal.events import EncounterStarted, Event
 from ...journal.index import IndexRow
 from ...journal.journal import Journal
 from ...projections.board import Board
-from ...projections.indexing import marks_of
+from ...projections.indexing import index_rows, refresh_caches
 from ...projections.replay import board_at, fold_entry, has_snapshot, snapshot_of
+from ..contract.declared import faulty_rule
 from ..language.scripts import Line
 from ..language.words import clean
 from . import referee
@@ -29,10 +30,11 @@ class Writer:
 
     def __init__(self, journal: Journal, head: Entry, board: Board, rng: Random) -> None:
         self.journal, self.head, self.board, self._rng = journal, head, board, rng
+        refresh_caches(journal, head)
         self._number, self._hash = journal.entries.newest()
         self._now = now()
         self._entries: list[Entry] = []
-        self._marks: list[IndexRow] = []
+        self._index_rows: list[IndexRow] = []
 
     @property
     def next_number(self) -> int:
@@ -43,17 +45,21 @@ class Writer:
         line: Line,
         recorded: Iterable[Event] = (),
         physical: Physical = "none",
-        in_place_of: int = 0,
+        in_place_of: Command | None = None,
         at: str = "",
     ) -> list[Event]:
-        """A line that takes the place of a command takes its id too, and so its pieces and its dice."""
+        """A line that takes the place of a command takes its ids too, and so its pieces and its dice."""
         try:
             line = Line(clean(line.text), line.number, line.path)
-            command = referee.resolve(line, self.board, in_place_of or self.next_number)
-            events = self.decide(command, recorded, physical)
+            command = self.resolve(line, in_place_of)
+            return self.write(line.text, command, self.decide(command, recorded, physical), at)
         except Refusal as refusal:
             raise line.blame(refusal) from None
-        return self.write(line.text, command, events, at)
+
+    def resolve(self, line: Line, in_place_of: Command | None = None) -> Command:
+        command = referee.resolve(line, self.board, in_place_of.id if in_place_of else self.next_number)
+        command.uid = in_place_of.uid if in_place_of else new_uid()
+        return command
 
     def decide(self, command: Command, recorded: Iterable[Event] = (), physical: Physical = "none") -> list[Event]:
         past = Lookback(self.journal, self.head.number, self.flush)
@@ -61,19 +67,32 @@ class Writer:
 
     def write(self, line: str, command: Command, events: Sequence[Event], at: str = "") -> list[Event]:
         """The stored bytes are read back and folded first, so nothing unreadable is ever committed."""
-        content = (at or self._now, line, _encode(command).decode(), _encode(events).decode())
-        starts = EncounterStarted in map(type, events)
-        entry = self.head.child(self.next_number, self._hash, content, starts)
-        stored = entry.decode_events()
-        fold_entry(self.board, entry, stored)
+        try:
+            content = (at or self._now, line, _encode(command).decode(), _encode(events).decode())
+            entry = self.head.child(self.next_number, self._hash, content, EncounterStarted in map(type, events))
+            stored = entry.decode_events()
+        except (TypeError, Damage) as error:
+            raise faulty_rule(
+                command.rules, f"made an event that cannot be stored ({error.__cause__ or error})"
+            ) from None
+        self._add(entry, command.id, stored)
+        return stored
+
+    def copy(self, entry: Entry) -> None:
+        """Write an entry of another file byte for byte, so that it keeps its hash if it keeps its place."""
+        events, content = entry.decode_events(), (entry.at, entry.line, entry.command, entry.events)
+        copy = self.head.child(self.next_number, self._hash, content, EncounterStarted in map(type, events))
+        self._add(copy, entry.decode_command().id, events)
+
+    def _add(self, entry: Entry, command_id: int, events: list[Event]) -> None:
+        fold_entry(self.board, entry, events)
         self.head, self._number, self._hash = entry, entry.number, entry.hash
         self._entries.append(entry)
-        self._marks += marks_of(entry.number, command.id, stored)
+        self._index_rows += index_rows(entry.number, command_id, events)
         if has_snapshot(entry):
-            self.journal.index.add_snapshot(entry.number, snapshot_of(self.board))
+            self.journal.snapshots.add(entry.number, snapshot_of(self.board))
         if len(self._entries) == BATCH:
             self.flush()
-        return stored
 
     def resume(self, head: int, number: int) -> None:
         """Go on below another entry, or from a later number."""
@@ -84,5 +103,5 @@ class Writer:
 
     def flush(self) -> None:
         self.journal.entries.add(self._entries)
-        self.journal.index.add_marks(self._marks)
-        self._entries, self._marks = [], []
+        self.journal.index.add(self._index_rows)
+        self._entries, self._index_rows = [], []

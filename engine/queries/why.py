@@ -11,6 +11,7 @@ from ...journal.journal import Journal
 from ...journal.pieces import Piece
 from ...projections.board import Board
 from ...projections.formatting import gauge_text, modifiers_text, spelled, words
+from ...projections.indexing import search_index
 from ...projections.replay import board_at
 from ...projections.story import sentence
 from ...projections.timeline import Beat, tell
@@ -61,7 +62,7 @@ def explain_piece(journal: Journal, lineage: Lineage, board: Board, typed: str) 
     wanted, start = ({key: text for key, text in values.items() if text}, journal.entries.get(lineage.head).start)
     summary = [f"{piece.name}: {', '.join(wanted.values()) or 'no state'}.", *_sheet(journal, lineage, board, piece)]
     reasons: list[Reason] = []
-    about = (entry for entry, _ in journal.index.newest_first("piece", piece.id) if entry in lineage)
+    about = (entry for entry, _ in search_index(journal).newest_first("piece", piece.id) if entry in lineage)
     for number in islice(about, _FARTHEST_LOOK):
         if number < start:
             wanted = {key: text for key, text in wanted.items() if key in piece.pools and piece.pools[key].lasting}

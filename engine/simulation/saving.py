@@ -23,7 +23,7 @@ def save_run(journal: Journal, head: int, trial: Trial, plan: int, run: int, nam
     for what, number, most in (("plan", plan, len(plans)), ("run", run, trial.runs)):
         if not 1 <= number <= most:
             raise Refusal(f"There is no {what} {number:,}.", f"Choose from 1 to {most:,}.")
-    with journal.database.transaction():
+    with journal.transaction():
         current = journal.operations.current().branch
         name = journal.branches.fork(name, head or None).branch
         board, rng = board_at(journal, head), generator(trial.seed, run - 1)

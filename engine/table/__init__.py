@@ -1,13 +1,13 @@
 """The verbs of every table, whichever rule system is in play."""
 
-from . import doors, encounters, loot, maps, notes, overrides, pieces, reveal
+from . import doors, encounters, loot, maps, notes, overrides, pieces, reveal, track
 
 TABLE_VERBS = (
     encounters.session,
     encounters.start,
     pieces.add,
     overrides.set_,
-    overrides.track,
+    track.track,
     loot.give,
     loot.drop,
     pieces.away,

@@ -50,7 +50,7 @@ def with_quoting_hint(refusal: Refusal, change: Change) -> Refusal:
 def stat_of(scene: Scene, piece: Piece, key: str) -> tuple[System, Field[object]] | None:
     """The sheet and stat that a key means, as `stealth` or as `states.stealth`. None for other keys."""
     sheet, dot, name = key.partition(".")
-    if key in piece.pools or (name == "max" and sheet in piece.pools):
+    if key.removesuffix(".max") in piece.pools:
         return None
     if not dot:
         field = scene.system.sheet(piece.kind).fields.get(key)

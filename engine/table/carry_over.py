@@ -1,16 +1,39 @@
 """What a piece keeps from one encounter to the next, and what the rules give it afresh."""
 
+from collections.abc import Collection
+from contextlib import suppress
+
 from msgspec.structs import replace
 
-from ...journal.pieces import AWAY, Gauge, Piece, Value
-from ..contract import System, Values
-from ..rules.registry import working_systems
+from ...journal.errors import Refusal
+from ...journal.pieces import AWAY, Gauge, Kind, Piece, Value
+from ..contract import Sheet, System, Values
+from ..rules.registry import system_named
 
 Sheets = dict[str, dict[str, Value]]
 
 
-def lasting(gauges: dict[str, Gauge]) -> dict[str, Gauge]:
-    return {name: gauge for name, gauge in gauges.items() if gauge.lasting}
+OWN = "own."
+"""Stands before the name of a GM's pool or meter while the rules in play use that name."""
+
+
+def words_of(system: System, kind: Kind | None) -> set[str]:
+    """The names that a system uses on a kind of piece, or on the table."""
+    sheet = system.sheet(kind) if kind else Sheet(pools=system.meters)
+    return {*sheet.fields, *(part.name for part in (*sheet.pools, *sheet.conditions))}
+
+
+def carried(gauges: dict[str, Gauge], fresh: dict[str, Gauge], words: Collection[str]) -> dict[str, Gauge]:
+    """The rules' `fresh` gauges, and those that last. A lasting one of the rules' goes on from where it stood."""
+    kept = {name: gauge for name, gauge in gauges.items() if gauge.lasting}
+
+    def name_now(name: str) -> str:
+        plain = name.removeprefix(OWN)
+        if plain != name and plain in kept:
+            return name
+        return OWN + plain if plain in words and not (plain in fresh and fresh[plain].lasting) else plain
+
+    return fresh | {name_now(name): gauge for name, gauge in kept.items()}
 
 
 def equipped(piece: Piece, system: System, options: Values, last_system: System | None = None) -> Piece:
@@ -22,7 +45,7 @@ def equipped(piece: Piece, system: System, options: Values, last_system: System 
         piece.name,
         piece.kind,
         state=sheet.first_state,
-        pools=pools | lasting(piece.pools),
+        pools=carried(piece.pools, pools, words_of(system, piece.kind)),
         conditions=(AWAY,) if AWAY in piece.conditions else (),
         items=piece.items,
         sheets=sheets,
@@ -33,8 +56,9 @@ def equipped(piece: Piece, system: System, options: Values, last_system: System 
 
 def kept_sheets(piece: Piece) -> Sheets:
     """For a piece from the past, which may have been in play under any system."""
-    for system in working_systems():
-        piece = replace(piece, sheets=_without_fleeting(piece, system))
+    for name in piece.sheets:
+        with suppress(Refusal):  # a sheet whose rules are not installed is kept as it is
+            piece = replace(piece, sheets=_without_fleeting(piece, system_named(name)))
     return piece.sheets
 
 

@@ -11,7 +11,7 @@ from ..language.names import Names
 from ..language.words import keyword, quoted
 from ..rules.registry import system_named, system_names
 from .assignments import check_outcome_is_open, read_change, with_quoting_hint
-from .carry_over import equipped, lasting
+from .carry_over import OWN, carried, equipped, words_of
 
 TITLE = Text("title", "What the evening is called.")
 NAME = Text("name", "What the encounter is called.", required=True)
@@ -44,7 +44,7 @@ def start(scene: Scene) -> None:
     if board.encounter and not board.encounter.outcome:
         scene.finish(ENDED)
     party = [equipped(pc, system, options, scene.system) for pc in board.pieces.values() if pc.kind == "pc"]
-    meters = {meter.name: meter.gauge({}, options) for meter in system.meters} | lasting(board.meters)
+    meters = carried(board.meters, {m.name: m.gauge({}, options) for m in system.meters}, words_of(system, None))
     number = board.encounter.number + 1 if board.encounter else 1
     scene.system = system
     scene.emit(
@@ -62,6 +62,9 @@ def start(scene: Scene) -> None:
     )
     for pc in scene.pcs:
         system.on_join(scene, pc)
+    for name in dict.fromkeys(name for gauges in (meters, *(pc.pools for pc in party)) for name in gauges):
+        if name.startswith(OWN):
+            scene.remark(f"These rules use the word “{name.removeprefix(OWN)}”, so yours is {name} in this encounter.")
     on_defaults = [pc.name for pc in scene.pcs if not pc.sheets.get(system.name)]
     if on_defaults and system.sheet("pc").stats:
         scene.remark(f"On default {system.name} stats: {listed(on_defaults)}. `set NAME stat=value` changes them.")

@@ -104,7 +104,7 @@ def _newcomers(scene: Scene, kind: Kind) -> list[Piece]:
     # A piece with a name for players is one that they see, so `secret` then hides only who it is.
     secret = scene.secret and not alias
     return [
-        Piece(f"{scene.command.id}.{index}", name, kind, sheets=sheets, secret=secret, known_as=alias)
+        Piece(scene.command.piece_id(index), name, kind, sheets=sheets, secret=secret, known_as=alias)
         for index, (name, alias) in enumerate(zip(names, aliases, strict=True))
     ]
 

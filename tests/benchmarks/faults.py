@@ -23,7 +23,9 @@ def _processes():
     if "forkserver" not in multiprocessing.get_all_start_methods():
         return multiprocessing.get_context("spawn")
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["footfall.engine", "footfall.engine.amend", "footfall.engine.rules.none"])
+    context.set_forkserver_preload(
+        ["footfall.engine", "footfall.engine.history.amend.apply", "footfall.engine.rules.none"]
+    )
     return context
 
 

@@ -89,7 +89,7 @@ def _one_commit(bench):
     writer = Writer(journal, last, board, Random())
 
     def commit():
-        with journal.database.transaction():
+        with journal.transaction():
             writer.write(*line)
             writer.flush()
             journal.operations.record("append", "main", writer.head.number)

@@ -12,6 +12,7 @@ import pytest
 
 from footfall.engine import Campaign, Damage, FileError
 from footfall.journal import database
+from footfall.journal.schema import FORMAT
 
 
 @pytest.fixture
@@ -60,9 +61,19 @@ def test_someone_elses_database(tmp_path, mode):
 
 
 def test_a_newer_format(path):
-    sql(path, "PRAGMA user_version=2")
+    sql(path, f"PRAGMA user_version={FORMAT + 1}")
 
-    refused_unharmed(path, r"newer format \(2\)")
+    refused_unharmed(path, rf"newer format \({FORMAT + 1}\)")
+
+
+def test_a_write_checks_the_format_again(table, path):
+    sql(path, f"PRAGMA user_version={FORMAT + 1}")
+    before = path.read_bytes()
+
+    with pytest.raises(FileError, match="newer format"):
+        table.when("note three")
+
+    assert path.read_bytes() == before
 
 
 @pytest.mark.parametrize("share", [0.5, 0.99])

@@ -68,7 +68,7 @@ def test_an_empty_journal_makes_the_trip(table, tmp_path):
         (lambda data: b'{"hello": 1}\n', "not a Footfall export"),
         (lambda data: b"[" * 100_000, "not a Footfall export"),
         (lambda data: data.decode().encode("utf-16"), "not a Footfall export"),
-        (lambda data: b'{"type":"footfall","format":2}\n', "newer format (2)"),
+        (lambda data: b'{"type":"footfall","format":99}\n', "newer format (99)"),
         (lambda data: data[:-30], "cut short"),
         (lambda data: data[: data.rindex(b"\n", 0, -1) + 1], "cut short"),
         (lambda data: data.replace(b"Vex Ring", b"Vex Rung"), "entry 5, on line 6, was altered"),

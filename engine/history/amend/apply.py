@@ -11,6 +11,7 @@ from ....journal.errors import Refusal
 from ....journal.journal import Journal
 from ....projections.board import Board
 from ....projections.diff import Row, compare, renames
+from ....projections.replay import board_at
 from ....projections.status import status_of
 from .edits import Edit, command_for
 from .outcomes import ChangedLine
@@ -56,21 +57,23 @@ def amend(journal: Journal, edits: Sequence[Edit], seed: int | None, dry_run: bo
 
 
 def _attempt(journal: Journal, edits: Sequence[Edit], seed: int | None, dry_run: bool) -> Amendment:
-    with journal.database.transaction(keep=not dry_run):
+    with journal.transaction(keep=not dry_run):
         now = journal.operations.current()
         lineage = journal.entries.lineage(now.head)
         _check(journal, lineage, edits)
-        rewrite = Rewrite(journal, edits, now.hash if seed is None else str(seed))
-        if stop := rewrite.run(lineage):
+        again = lineage.between(min(edit.entry for edit in edits))
+        fork = journal.entries.get(again.first).parent
+        rewrite = Rewrite(journal, fork, edits, now.hash if seed is None else str(seed))
+        if stop := rewrite.run(again):
             raise _Stuck(stop)
         head, detail = rewrite.writer.head.number, "; ".join(map(str, edits))
         journal.operations.record("amend", now.branch, head, prior=now.number, detail=detail)
     pending = status_of(rewrite.writer.board, now.branch).pending
     return Amendment(
         edits=detail,
-        outcomes=rewrite.outcomes,
-        board=_differences(rewrite.old_board, rewrite.writer.board),
-        lines_replayed=len(lineage.between(min(edit.entry for edit in edits))),
+        outcomes=rewrite.changes,
+        board=_differences(board_at(journal, now.head), rewrite.writer.board),
+        lines_replayed=len(again),
         head=head,
         pending=pending and f"{pending.piece}: {pending.prompt}",
         dry_run=dry_run,

@@ -1,4 +1,4 @@
-"""Walking the old line of play, and writing the amended one beside it.
+"""Playing old lines again below another entry, with any edits. Amend and merge both do this.
 
 3 ─ 4 ─ 5 ─ 6      the old entries stay in the tree
  ╲
@@ -12,67 +12,71 @@ from random import Random
 from ....journal.commands import Command
 from ....journal.entries import Entry, Lineage
 from ....journal.errors import Refusal
-from ....journal.events import ChoiceChanged, EncounterStarted, Event, Rolled
+from ....journal.events import ChoiceChanged, Event, Rolled
 from ....journal.journal import Journal
 from ....projections.board import Board
 from ....projections.replay import board_at, fold_entry
 from ....projections.timeline import tell
 from ...language.scripts import Line, lines_meant_by
-from ...play.referee import NoChoice, reaches_back, resolve
-from ...play.table_dice import keyed
+from ...play.lookback import Lookback
+from ...play.referee import NoChoice, decide, reaches_back
+from ...play.table_dice import TableDice, keyed
 from ...play.writer import Writer
-from ..audit import decided_today
 from .edits import Edit
+from .older_rules import Decision, decided_alike, still_fit
 from .outcomes import ChangedLine, Telling, Why, changed_line, newly_thrown
 from .patches import Patch, in_present_names, kept_secret
 from .stops import Stop
 
 
 class Rewrite:
-    """One try at an amend, inside the caller's transaction. The same `seed` gives each line the same new dice."""
+    """One try, inside the caller's transaction. The same `seed` gives each line the same new dice."""
 
-    def __init__(self, journal: Journal, edits: Sequence[Edit], seed: str) -> None:
+    def __init__(self, journal: Journal, below: int, edits: Sequence[Edit], seed: str) -> None:
         self._journal, self._seed, self._rng = journal, seed, Random()
         self._edits: defaultdict[int, list[Edit]] = defaultdict(list)
         for edit in edits:
             self._edits[edit.entry].append(edit)
-        self._first = min(self._edits)
         dropped = (journal.entries.get(edit.entry) for edit in edits if edit.how == "drop")
         self._dropped = {entry.line: entry for entry in dropped}
-        fork = journal.entries.get(journal.entries.get(self._first).parent)
-        self.old_board = board_at(journal, fork.number)
-        self.writer = Writer(journal, fork, self.old_board.copy(), self._rng)
-        self.outcomes: list[ChangedLine] = []
-        self._unedited: Board | None = None
-        """Where today's rules would lead with no edit, once that is not where the old entries led."""
-        self._settled = False
-        """Whether a `start` has carried forward just what it did before, so that later events can stand."""
+        self.writer = Writer(journal, journal.entries.get(below), board_at(journal, below), self._rng)
+        self.changes: list[ChangedLine] = []
+        self._old_head, self._old_board = below, self.writer.board.copy()
+        """The board on which the line in hand was first played."""
+        self._same_board = False
+        """Whether the new board is known to equal the old, so that stored events stand without asking the rules."""
         self._choice_arose_at = 0
 
     def run(self, lineage: Lineage) -> Stop | None:
-        for entry in self._journal.entries.read(lineage.between(self._first)):
+        for entry in self._journal.entries.read(lineage):
+            if entry.parent != self._old_head:
+                self._old_board, self._same_board = board_at(self._journal, entry.parent), False
             if stop := self._take(entry):
                 return stop
+            self._old_head = entry.number
         self.writer.flush()
         return None
 
     def _take(self, entry: Entry) -> Stop | None:
+        """It moves the old board past the entry."""
         command, old = entry.decode_command(), entry.decode_events()
         edits = self._edits.get(entry.number, ())
         change = next((edit for edit in edits if not edit.inserts), None)
         self._insert([edit for edit in edits if edit.how == "before"], entry)
         try:
             if change is None:
-                self._decide_again(entry, command, old)
+                self._play_again(entry, command, old)
             elif change.how == "drop":
-                self._leave_out("dropped", entry, command, old)
+                self._leave_out("dropped", entry, old)
             else:
                 self._replace(entry, command, old, change.line)
         except Refusal as refusal:
-            by_newer_rules = change is None and self._without_the_edit(entry, command, old) is None
+            by_newer_rules = change is None and isinstance(self._without_the_edit(entry, command, old), Refusal)
             return Stop(entry, refusal, self.writer.board, change, self._choice_arose_at, by_newer_rules)
         self._insert([edit for edit in edits if edit.how == "after"], entry)
         return None
+
+    # Edits
 
     def _insert(self, edits: list[Edit], beside: Entry) -> None:
         for edit in edits:
@@ -85,19 +89,17 @@ class Rewrite:
         for line in lines:
             # Dropped in one place and inserted in another, a line has moved, with its pieces and its dice.
             moved = self._dropped.pop(line.text, None)
-            old, command_id = (moved.decode_events(), moved.decode_command().id) if moved else ([], 0)
+            old = moved.decode_events() if moved else []
             before = self.writer.board.copy()
-            new = self.writer.play(line, old, in_place_of=command_id, at=beside.at)
-            outcome = changed_line(self.writer.head.line, "inserted", None, self._told(new, before))
-            outcome.rolls_needed = outcome.rolls_needed if newly_thrown(old, new) else []
-            self.outcomes.append(outcome)
-            self._settled, self._choice_arose_at = False, 0
+            new = self.writer.play(line, old, in_place_of=moved and moved.decode_command(), at=beside.at)
+            change = changed_line(self.writer.head.line, "inserted", None, self._told(new, before))
+            change.rolls_needed = change.rolls_needed if newly_thrown(old, new) else []
+            self.changes.append(change)
+            self._same_board, self._choice_arose_at = False, 0
 
-    def _leave_out(self, why: Why, entry: Entry, command: Command, old: list[Event]) -> None:
-        if self._without_the_edit(entry, command, old) is None and why == "choice gone":
-            why = "rules changed"
-        self.outcomes.append(changed_line(entry.line, why, self._told_before(entry, old), None))
-        self._settled = False
+    def _leave_out(self, why: Why, entry: Entry, old: list[Event]) -> None:
+        self.changes.append(changed_line(entry.line, why, self._told_before(entry, old), None))
+        self._same_board = False
 
     def _replace(self, entry: Entry, command: Command, old: list[Event], typed: str) -> None:
         before = self.writer.board.copy()
@@ -108,55 +110,66 @@ class Rewrite:
         line, *included = lines_meant_by(text) or [Line("")]
         recorded = [roll for roll in self._all_rolls(command, old) if roll.source != "typed" or not patch.frees_a_roll]
         self._roll_afresh(command.id)
-        new = self.writer.play(line, recorded, in_place_of=command.id, at=entry.at)
-        self._without_the_edit(entry, command, old)
-        outcome = changed_line(self.writer.head.line, "edited", self._told_before(entry, old), self._told(new, before))
-        outcome.made_public |= command.secret and not self.writer.head.decode_command().secret
-        self.outcomes.append(outcome)
-        self._settled = False
+        new = self.writer.play(line, recorded, in_place_of=command, at=entry.at)
+        change = changed_line(self.writer.head.line, "edited", self._told_before(entry, old), self._told(new, before))
+        change.made_public |= command.secret and not self.writer.head.decode_command().secret
+        self.changes.append(change)
+        self._same_board = False
         self._note_choice(entry, new)
         self._play_new(included, entry)
 
-    def _decide_again(self, entry: Entry, command: Command, old: list[Event]) -> None:
-        writer, again = self.writer, command
-        if command.rules and command.rules != writer.board.labels.rules:
-            again = resolve(Line(entry.line), writer.board, command.id)
-        try:
-            new = old if self._settled and not reaches_back(command) else self._decided(again, old)
-        except NoChoice:
-            self._leave_out("choice gone", entry, command, old)
-            return
+    # The lines in between
+
+    def _play_again(self, entry: Entry, command: Command, old: list[Event]) -> None:
+        writer, board = self.writer, self.writer.board
+        self._same_board = self._same_board or board == self._old_board
+        if self._same_board and not reaches_back(command):
+            return self._keep(entry, command, old)
+        under_other_rules = command.rules and command.rules != board.labels.rules
+        again = writer.resolve(Line(entry.line), command) if under_other_rules else command
+        new = self._decided(again, old, board, Lookback(self._journal, writer.head.number, writer.flush))
         if new == old:
-            if self._unedited:
-                self._without_the_edit(entry, command, old)
-            writer.write(entry.line, again, old, entry.at)
-            fold_entry(self.old_board, entry, old)
-        else:
-            self._write_changed(entry, command, old, again, new)
-        self._note_choice(entry, new)
-        if entry.depth == 0 and (start := _start_in(old)):
-            self._settled = _start_in(new) == start and writer.board == self.old_board
-            self._unedited = None if self._settled else self._unedited
+            return self._keep(entry, again, old)
+        without = self._without_the_edit(entry, command, old)
+        alike = decided_alike(without, new, self._old_board, board)
+        if alike and without != old and still_fit(old, self._old_board, board):
+            return self._keep(entry, again, old)
+        if isinstance(new, NoChoice):
+            return self._leave_out("rules changed" if isinstance(without, Refusal) else "choice gone", entry, old)
+        if isinstance(new, Refusal):
+            raise new
+        why = "follows from the edit" if without == old else "rules changed" if alike else "edit and rules"
+        return self._write_changed(why, entry, old, again, new)
 
-    def _write_changed(
-        self, entry: Entry, command: Command, old: list[Event], again: Command, new: list[Event]
-    ) -> None:
-        unedited = self._without_the_edit(entry, command, old)
-        why = "follows from the edit" if unedited == old else "rules changed" if unedited == new else "edit and rules"
+    def _keep(self, entry: Entry, command: Command, old: list[Event]) -> None:
+        self.writer.write(entry.line, command, old, entry.at)
+        fold_entry(self._old_board, entry, old)
+        self._note_choice(entry, old)
+
+    def _write_changed(self, why: Why, entry: Entry, old: list[Event], command: Command, new: list[Event]) -> None:
         before = self.writer.board.copy()
-        stored = self.writer.write(entry.line, again, new, entry.at)
-        outcome = changed_line(entry.line, why, self._told_before(entry, old), self._told(stored, before))
-        if outcome.was or outcome.now or outcome.made_public:
-            self.outcomes.append(outcome)
-        self._settled = False
+        stored = self.writer.write(entry.line, command, new, entry.at)
+        change = changed_line(entry.line, why, self._told_before(entry, old), self._told(stored, before))
+        if change.was or change.now or change.made_public:
+            self.changes.append(change)
+        self._same_board = False
+        self._note_choice(entry, new)
 
-    def _decided(self, command: Command, old: list[Event]) -> list[Event]:
-        self._roll_afresh(command.id)
-        new = self.writer.decide(command, old)
-        if new == old or not newly_thrown(old, new):
-            return new
-        self._roll_afresh(command.id)
-        return self.writer.decide(command, self._all_rolls(command, old))
+    def _without_the_edit(self, entry: Entry, command: Command, old: list[Event]) -> Decision:
+        return self._decided(command, old, self._old_board, Lookback(self._journal, entry.parent))
+
+    def _decided(self, command: Command, old: list[Event], board: Board, past: Lookback) -> Decision:
+        def with_rolls(recorded: Sequence[Event]) -> list[Event]:
+            self._roll_afresh(command.id)
+            return decide(board, command, TableDice(command, self._rng, recorded), past)
+
+        try:
+            new = with_rolls(old)
+            return new if new == old or not newly_thrown(old, new) else with_rolls(self._all_rolls(command, old))
+        except Refusal as refusal:
+            return refusal
+
+    # Dice and the report
 
     def _all_rolls(self, command: Command, old: list[Event]) -> list[Rolled]:
         """The line's rolls, with the dice that it had when first played and an earlier amend left unused."""
@@ -168,21 +181,12 @@ class Rewrite:
                     rolls[key] = first
         return list(rolls.values())
 
-    def _without_the_edit(self, entry: Entry, command: Command, old: list[Event]) -> list[Event] | None:
-        """What today's rules alone would make of an entry. Ask before `old_board` moves past it."""
-        self._roll_afresh(command.id)
-        events = decided_today(self._journal, entry, command, old, self._unedited or self.old_board, self._rng)
-        if self._unedited or events != old:
-            self._unedited = self._unedited or self.old_board.copy()
-            fold_entry(self._unedited, entry, events or ())
-        return events
-
     def _roll_afresh(self, line: object) -> None:
         self._rng.seed(f"{self._seed} {line}")
 
     def _told_before(self, entry: Entry, old: list[Event]) -> Telling:
-        """Moves `old_board` past the entry."""
-        return old, tell(entry, old, self.old_board)
+        """Moves the old board past the entry."""
+        return old, tell(entry, old, self._old_board)
 
     def _told(self, new: list[Event], before: Board) -> Telling:
         return new, tell(self.writer.head, new, before)
@@ -192,7 +196,3 @@ class Rewrite:
             self._choice_arose_at = 0
         elif ChoiceChanged in map(type, events):
             self._choice_arose_at = entry.number
-
-
-def _start_in(events: list[Event]) -> EncounterStarted | None:
-    return next((event for event in events if isinstance(event, EncounterStarted)), None)

@@ -1,14 +1,17 @@
+import shutil
 from random import Random
 
 import pytest
 from benchmarks.faults import lines_in
 
 from footfall.engine import Campaign, Refusal
+from footfall.engine.contract import Scene
 from footfall.engine.demos import demo_script
 from footfall.engine.history.amend.apply import Stopped
 from footfall.engine.history.amend.edits import Edit, edits_between
 from footfall.engine.rules.tokens import rounds
 from footfall.journal.events import Rolled
+from support import FIXTURES
 
 VAULT = ("start Vault rules=tokens", "add pc Vex stealth=4", "add npc G1 perception=2 alertness=3")
 """G1's Passive Alertness is 2, so a sneak needs 3 Hits."""
@@ -312,30 +315,88 @@ def rounds_now_cost_2(monkeypatch):
     return lambda: monkeypatch.setattr(rounds, "raise_suspicion", lambda scene, _, *rest: rule(scene, 2, *rest))
 
 
-def test_what_newer_rules_change_is_told_apart_with_all_that_follows_from_it(table, rounds_now_cost_2):
+def test_a_line_that_the_edit_does_not_touch_stands_as_older_rules_played_it(table, rounds_now_cost_2):
     table.given(*VAULT, "Vex other", "round", "set suspicion+=1", "Vex other")
     rounds_now_cost_2()
 
-    assert reasons(table.campaign.amend("4 Vex dash")) == [
-        (4, "edited"),
-        (5, "rules changed"),
-        (6, "rules changed"),
-        (7, "follows from the edit"),
-    ]
+    assert reasons(table.campaign.amend("4 Vex dash")) == [(4, "edited"), (7, "follows from the edit")]
+    table.then("suspicion=2")
 
 
-def test_a_line_can_be_changed_by_both(table, rounds_now_cost_2):
+def test_a_line_that_the_edit_touches_is_decided_by_todays_rules(table, rounds_now_cost_2):
     table.given(*VAULT, "set suspicion=1", "round")
     rounds_now_cost_2()
 
     assert reasons(table.campaign.amend("4 suspicion=3"))[1:] == [(5, "edit and rules")]
+    table.then("suspicion=5")
 
 
-def test_a_stop_that_newer_rules_cause_says_so(table, rounds_now_cost_2):
-    table.given(*VAULT, "round", "set suspicion+=7")
+def test_a_line_whose_events_no_longer_fit_is_decided_by_todays_rules(table, monkeypatch):
+    table.given(*VAULT, "set suspicion=1", "round")
+    monkeypatch.setattr(rounds, "raise_suspicion", lambda *_: None)
+
+    assert reasons(table.campaign.amend("4 suspicion=3"))[1:] == [(5, "rules changed")]
+    table.then("suspicion=3")
+
+
+@pytest.fixture
+def rounds_now_refused(monkeypatch):
+    def refuse(scene, *_):
+        scene.refuse(f"{scene.pcs[0].name} has not acted.")
+
+    return lambda: monkeypatch.setattr(rounds, "raise_suspicion", refuse)
+
+
+@pytest.mark.parametrize("edit", ["2 stealth=1", "2 add pc Vax stealth=4", "after 3 give Vex Rope"])
+def test_a_line_that_todays_rules_refuse_whatever_the_edit_stands(table, rounds_now_refused, edit):
+    table.given(*VAULT, "round")
+    rounds_now_refused()
+
+    assert len(table.campaign.amend(edit).outcomes) == 1
+    table.then("round=2 suspicion=1")
+
+
+def test_such_a_line_stops_the_amend_if_its_events_no_longer_fit(table, rounds_now_refused):
+    table.given(*VAULT, "round")
+    rounds_now_refused()
+
+    assert "under today's rules, whatever the edit" in stopped(table, "after 3 set suspicion=2").cause
+
+
+def test_old_public_events_never_stand_for_a_piece_that_the_edit_makes_secret(table, monkeypatch):
+    table.given(*VAULT, "G1 observe")
+    monkeypatch.setattr(Scene, "act", lambda scene, *_: scene.refuse("Nobody may."))
+
+    assert "Entry 4" in stopped(table, "3 secret").cause
+
+
+@pytest.fixture
+def saltmarsh(tmp_path):
+    with Campaign.open(shutil.copy(FIXTURES / "saltmarsh.footfall", tmp_path)) as campaign:
+        yield campaign
+
+
+@pytest.mark.parametrize("rules", ["today's", "others"])
+@pytest.mark.parametrize("entry", [50, 51, 124, 143, 174])
+def test_rewording_a_note_in_an_old_journal_changes_nothing_else(saltmarsh, monkeypatch, rules, entry):
+    before, board = [step.events for step in saltmarsh.log()], saltmarsh.board()
+    if rules == "others":
+        monkeypatch.setattr(Scene, "act", lambda scene, *_: scene.refuse("Nobody may."))
+
+    amendment = saltmarsh.amend(f"{entry} note Snow.")
+
+    after = [step.events for step in saltmarsh.log()]
+    assert [new[0].text for old, new in zip(before, after, strict=True) if old != new] == ["Snow."]
+    assert (reasons(amendment), amendment.board, saltmarsh.board()) == ([(entry, "edited")], [], board)
+
+
+def test_an_edit_that_lasts_leaves_the_rest_of_an_old_journal_as_played(saltmarsh, rounds_now_cost_2):
+    before = [step.text for step in saltmarsh.log()]
     rounds_now_cost_2()
 
-    assert "under today's rules, whatever the edit" in stopped(table, "after 3 note x").cause
+    saltmarsh.amend("after 10 give Dace Spoon")
+
+    assert [step.text for step in saltmarsh.log()] == [*before[:10], "Dace gets “Spoon”.", *before[10:]]
 
 
 def test_later_encounters_stand_as_played_once_a_start_carries_the_same(table, rounds_now_cost_2):

@@ -16,6 +16,11 @@ def block(language):
 
 
 @pytest.fixture
+def guide_source():
+    return block("python")
+
+
+@pytest.fixture
 def installed(tmp_path):
     """Within `with installed():`, the guide's own package is there, laid out as an installer leaves it."""
 

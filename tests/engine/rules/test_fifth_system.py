@@ -58,3 +58,41 @@ def test_a_broken_package_is_refused_and_harms_no_other_system(table, installed,
 
         assert "tokens" in table.footfall("rules")
         table.given("start Vault rules=tokens", "add pc Vex", "track Vex hp=3").then("Vex.hp=3")
+
+
+def test_what_is_installed_changes_no_other_journal(table, installed):
+    table.given("start Vault rules=tokens", "add pc Vex", "track Vex candles=12", "note rain")
+
+    with installed():
+        table.when("track Vex grace=1")
+        table.campaign.amend("2 stealth=3")
+
+        assert table.campaign.audit().rules_agree.ok
+    table.then("Vex.candles=12 Vex.grace=1")
+
+
+@pytest.mark.parametrize(
+    ("slip", "saying"),
+    [
+        ('scene.set_state(pc, "lots")', "the state “lots”"),
+        ('scene.set_state(listener, "lost")', "the state “lost”"),
+        ('scene.set_condition(pc, "singed", True)', "the condition “singed”"),
+        ('scene.set_phase("chase")', "the phase “chase”"),
+        ('scene.set_pool(pc, "candels", 1, "")', "the pool or meter “candels”"),
+        ('scene.adjust_meter("dread", 1, "")', "the pool or meter “dread”"),
+        ('scene.offer(pc, Choice("Run?", ("run",)))', "the answer “run”"),
+        ('scene.offer(pc, Choice("Run?", ()))', "the answer “”"),
+        ('scene.set_pool(pc, "candles", 0.5, "")', "cannot be stored"),
+        ("scene.resolve(pc, listener)", "cannot be stored"),
+    ],
+)
+def test_a_slip_in_a_rule_is_refused_and_never_stored(table, installed, guide_source, slip, saying):
+    source = guide_source.replace('scene.set_state(pc, "lost")', slip).replace("import Gauge", "import Choice, Gauge")
+
+    with installed(source):
+        table.given(*CRYPT).refuses("force Vex creep past Ghoul dice=1", saying)
+
+
+def test_a_misspelt_first_state_is_refused(table, installed, guide_source):
+    with installed(guide_source.replace('first_state="creeping"', 'first_state="creping"')):
+        table.refuses("start Crypt rules=candles", "“creping”")

@@ -1,0 +1,113 @@
+"""When a line that older rules decided can stand as it was played.
+
+No old rule is kept, so an old line cannot be decided again as it once was. Instead, today's rules are asked twice:
+with the edit and without it. If they answer alike, the edit has nothing to do with the line.
+"""
+
+import re
+from collections.abc import Sequence
+
+from ....journal import events as ev
+from ....journal.errors import Refusal
+from ....journal.events import Event, pieces_in
+from ....journal.pieces import AWAY, PARTY, Gauge, Piece
+from ....projections.board import Board
+from ....projections.diff import renames
+
+Decision = list[Event] | Refusal
+"""What today's rules make of a line."""
+
+
+def decided_alike(without: Decision, edited: Decision, old: Board, new: Board) -> bool:
+    """Words for the GM can name a piece, and a new name alone makes no other result."""
+    if isinstance(without, Refusal) and isinstance(edited, Refusal):
+        return _renamed(without.cause, renames(old, new)) == edited.cause
+    if isinstance(without, Refusal) or isinstance(edited, Refusal):
+        return False
+    return _without_remarks(without) == _without_remarks(edited)
+
+
+def still_fit(events: Sequence[Event], old: Board, new: Board) -> bool:
+    """Whether all that the events are about, or overwrite, is on the new board as it was on the old."""
+    return all(_footing(event, old) == _footing(event, new) for event in events)
+
+
+def _renamed(text: str, names: dict[str, str]) -> str:
+    if not names:
+        return text
+    pattern = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    return re.sub(rf"(?<!\w)(?:{pattern})(?!\w)", lambda found: names[found[0]], text)
+
+
+def _without_remarks(events: list[Event]) -> list[Event]:
+    return [event for event in events if not isinstance(event, ev.Remarked | ev.Overruled)]
+
+
+def _footing(event: Event, board: Board) -> object:
+    """A piece's secrecy counts too, since the event was stamped public or secret by it."""
+    pieces = [board.pieces.get(key) for key in pieces_in(event)]
+    piece = board.pieces.get(getattr(event, "piece", None) or "")
+    value = _of_piece(event, piece, board) if piece else None
+    return [each and (each.kind, each.secret) for each in pieces], value, _of_table(event, board)
+
+
+def _of_piece(event: Event, piece: Piece, board: Board) -> object:
+    match event:
+        case ev.PoolChanged(pool=name) | ev.Tracked(name=name):
+            return piece.pools.get(name)
+        case ev.StateChanged():
+            return piece.state
+        case ev.ConditionChanged(condition=condition):
+            return condition in piece.conditions
+        case ev.NoticeChanged(other=other):
+            return other in piece.noticed_by
+        case ev.ChoiceChanged():
+            return board.choices.get(piece.id)
+        case ev.StatSet(sheet=sheet, stat=stat):
+            return piece.sheets.get(sheet, {}).get(stat)
+        case ev.BearingSet(other=other):
+            return piece.bearings.get(other or PARTY)
+        case ev.MemoKept():
+            return piece.memo
+        case ev.Moved():
+            return piece.at
+        case ev.RouteSet():
+            return piece.route
+        case ev.Renamed():
+            return piece.name, piece.known_as
+        case ev.Joined():
+            return piece
+        case _:
+            return None
+
+
+def _of_table(event: Event, board: Board) -> object:
+    encounter = board.encounter
+    match event:
+        case ev.MeterMoved(meter=name) | ev.Tracked(piece=None, name=name):
+            return board.meters.get(name)
+        case ev.ItemMoved(other=str(giver), before=item):
+            return giver in board.pieces and item in board.pieces[giver].items
+        case ev.RoundBegan() | ev.PhaseChanged() | ev.TimePassed() | ev.EncounterEnded():
+            return encounter and (encounter.round, encounter.phase, encounter.minutes, encounter.outcome)
+        case ev.SessionBegan():
+            return board.session and board.session.number
+        case ev.EncounterStarted():
+            party = [_brought_forward(piece) for piece in board.pieces.values() if piece.kind == "pc"]
+            return party, _lasting(board.meters), board.session, encounter and encounter.number
+        case ev.DoorChanged(index=index):
+            return board.map and (len(board.map.doors) < index, board.map.doors[index : index + 1])
+        case ev.MapLaid():
+            return board.map
+        case ev.WallsBuilt() | ev.AreaMarked() | ev.Moved():
+            return board.map and (board.map.width, board.map.height)
+        case _:
+            return None
+
+
+def _brought_forward(pc: Piece) -> object:
+    return pc.id, pc.name, pc.known_as, pc.secret, pc.items, pc.sheets, _lasting(pc.pools), AWAY in pc.conditions
+
+
+def _lasting(gauges: dict[str, Gauge]) -> dict[str, Gauge]:
+    return {name: gauge for name, gauge in gauges.items() if gauge.lasting}

@@ -1,0 +1,28 @@
+"""Events as older formats stored them, brought up to date as they are read.
+
+An upcast knows an old event by what it lacks, and leaves a newer one as it is. So a row can be read anywhere: in an
+export, in a damaged file or in another copy of the journal.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec.structs import replace
+
+from .events import EncounterStarted, Event
+
+
+def _with_traits(start: EncounterStarted) -> EncounterStarted:
+    """Format 1's labels had no traits. Of its rule systems, only `tokens` has any."""
+    if start.labels.rules != "tokens" or start.labels.per_turn:
+        return start
+    return replace(start, labels=replace(start.labels, per_turn=("actions",), out_of_action=("ko",)))
+
+
+UPCASTS: dict[type, Callable[[Any], Event]] = {EncounterStarted: _with_traits}
+
+
+def upcast(events: list[Event]) -> list[Event]:
+    if UPCASTS.keys().isdisjoint(map(type, events)):
+        return events
+    return [UPCASTS[type(event)](event) if type(event) in UPCASTS else event for event in events]
