@@ -1,8 +1,8 @@
-"""Dice that can be thrown, read off a real table, or weighed exactly."""
+"""Dice expressions: parsing them, rolling them, totalling typed faces, and their exact distributions."""
 
-from .base import Dice
-from .best import best_of
 from .die import Face, SymbolDie
+from .expression import Dice
+from .groups import best_of
 from .parser import parse_dice
 from .pools import symbol_pool
 from .throwing import Thrown, read_faces, rethrow, throw

@@ -1,10 +1,13 @@
 """Sums and products of dice. Plain numbers are folded together as an expression is built."""
 
 from collections.abc import Iterable
+from operator import add as plus
+from operator import sub as minus
 
 from ...journal.errors import Refusal
-from .base import Dice, Source
+from .expression import Dice, Source
 from .limits import MAX_PRODUCT
+from .weights import Calculator, Weights
 
 Term = tuple[int, Dice]  # a sign, 1 or -1, and what it applies to
 
@@ -23,6 +26,12 @@ class Sum(Dice):
             total += sign * dice.roll(source)
         return total
 
+    def weigh(self, calculator: Calculator) -> Weights:
+        total: Weights = {self.bonus: 1}
+        for sign, dice in self.terms:
+            total = calculator.combine(total, dice.weigh(calculator), plus if sign > 0 else minus)
+        return total
+
 
 class Product(Dice):
     """`left * right`, or `left / right` rounded down."""
@@ -37,6 +46,9 @@ class Product(Dice):
 
     def roll(self, source: Source) -> int:
         return self.operate(self.left.roll(source), self.right.roll(source))
+
+    def weigh(self, calculator: Calculator) -> Weights:
+        return calculator.combine(self.left.weigh(calculator), self.right.weigh(calculator), self.operate, cost=3)
 
     def operate(self, left: int, right: int) -> int:
         if self.operator == "/":

@@ -5,9 +5,10 @@ from typing import Literal
 from msgspec import Struct
 
 from ...journal.errors import Refusal
-from .base import Source
 from .die import NumberDie
+from .expression import Source
 from .limits import MAX_EXTRA_DICE
+from .weights import Weights
 
 
 class Target(Struct, frozen=True):
@@ -42,6 +43,15 @@ class Reroll(Struct, frozen=True):
             if self.once:
                 break
         return settled + values
+
+    def weigh(self, sides: range) -> Weights:
+        """The weights of one die after its rerolls."""
+        kept = [side for side in sides if side not in self.target]
+        if not self.once:
+            return dict.fromkeys(kept, 1)
+        # Count pairs of throws: any side after a rerolled one, or a kept side and then anything.
+        rerolled = len(sides) - len(kept)
+        return dict.fromkeys(sides, rerolled) | dict.fromkeys(kept, rerolled + len(sides))
 
 
 class Explode(Struct, frozen=True):

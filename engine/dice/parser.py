@@ -11,11 +11,11 @@ from functools import lru_cache
 
 from ...journal.errors import Refusal
 from .arithmetic import Term, add, constant, multiply
-from .base import Dice
-from .best import Best
+from .expression import Dice
+from .groups import Best
+from .lexer import END, Lexer
 from .limits import MAX_LENGTH, MAX_NESTING, check_dice_count
 from .pool_parser import parse_pool
-from .tokens import END, Tokens
 
 _EXAMPLE = "Write dice like 2d6+3 or 2d20kh1."
 _AFTER_THE_END = "Join dice and numbers with +, -, * or /, and put a label in [square brackets]."
@@ -32,75 +32,75 @@ _CLOSERS = {"(": ")", "[[": "]]", "{": "}"}
 def parse_dice(text: str) -> Dice:
     if len(text) > MAX_LENGTH:
         raise Refusal("The dice expression is too long.", f"Keep it within {MAX_LENGTH} characters.")
-    tokens = Tokens(text)
-    if tokens.next == END:
+    lexer = Lexer(text)
+    if lexer.next == END:
         raise Refusal("There are no dice to roll.", _EXAMPLE, word=text.strip())
-    dice = _sum(tokens, 0)
-    if tokens.next != END:
-        raise tokens.unexpected(_HINTS.get(tokens.next, _AFTER_THE_END))
+    dice = _sum(lexer, 0)
+    if lexer.next != END:
+        raise lexer.unexpected(_HINTS.get(lexer.next, _AFTER_THE_END))
     check_dice_count(dice.size, text.strip())
     return dice
 
 
-def _sum(tokens: Tokens, depth: int) -> Dice:
-    terms: list[Term] = [(1, _product(tokens, depth))]
-    while tokens.next in ("+", "-"):
-        sign = 1 if tokens.take() == "+" else -1
-        terms.append((sign, _product(tokens, depth)))
+def _sum(lexer: Lexer, depth: int) -> Dice:
+    terms: list[Term] = [(1, _product(lexer, depth))]
+    while lexer.next in ("+", "-"):
+        sign = 1 if lexer.take() == "+" else -1
+        terms.append((sign, _product(lexer, depth)))
     return add(terms)
 
 
-def _product(tokens: Tokens, depth: int) -> Dice:
-    dice = _signed(tokens, depth)
-    while tokens.next in ("*", "/"):
-        dice = multiply(dice, tokens.take(), _signed(tokens, depth))
+def _product(lexer: Lexer, depth: int) -> Dice:
+    dice = _signed(lexer, depth)
+    while lexer.next in ("*", "/"):
+        dice = multiply(dice, lexer.take(), _signed(lexer, depth))
     return dice
 
 
-def _signed(tokens: Tokens, depth: int) -> Dice:
+def _signed(lexer: Lexer, depth: int) -> Dice:
     # Character sheets leave runs of signs, such as `+ + -1`, where a bonus is blank or negative.
     negative = False
-    while tokens.next in ("+", "-"):
-        negative ^= tokens.take() == "-"
-    dice = _atom(tokens, depth)
+    while lexer.next in ("+", "-"):
+        negative ^= lexer.take() == "-"
+    dice = _atom(lexer, depth)
     return add([(-1, dice)]) if negative else dice
 
 
-def _atom(tokens: Tokens, depth: int) -> Dice:
-    start = tokens.place
-    number = tokens.number()
-    if tokens.next in ("d", "df"):
-        return parse_pool(tokens, start, 1 if number is None else number)
+def _atom(lexer: Lexer, depth: int) -> Dice:
+    start = lexer.place
+    number = lexer.number()
+    if lexer.next in ("d", "df"):
+        return parse_pool(lexer, start, 1 if number is None else number)
     if number is not None:
         return constant(number)
-    function = tokens.take() if tokens.next in ("floor", "max", "min") else ""
-    opener = tokens.next
+    function = lexer.take() if lexer.next in ("floor", "max", "min") else ""
+    opener = lexer.next
     if opener not in _CLOSERS:
-        raise tokens.unexpected(_HINTS.get(opener, _EXAMPLE))
+        raise lexer.unexpected(_HINTS.get(opener, _EXAMPLE))
     if function in ("max", "min"):
-        return Best(_bracketed(tokens, depth, several=True), lowest=function == "min")
+        return Best(_bracketed(lexer, depth, several=True), lowest=function == "min")
     if opener == "{":
-        return _group(tokens, start, _bracketed(tokens, depth, several=True))
-    return _bracketed(tokens, depth, several=False)[0]  # `floor` has nothing left to round
+        return _group(lexer, start, _bracketed(lexer, depth, several=True))
+    return _bracketed(lexer, depth, several=False)[0]  # `floor` has nothing left to round
 
 
-def _bracketed(tokens: Tokens, depth: int, *, several: bool) -> tuple[Dice, ...]:
+def _bracketed(lexer: Lexer, depth: int, *, several: bool) -> tuple[Dice, ...]:
     if depth == MAX_NESTING:
-        raise tokens.unexpected(f"Brackets can be nested {MAX_NESTING} deep.")
-    closer = _CLOSERS[tokens.take()]
-    rolls = [_sum(tokens, depth + 1)]
-    while several and tokens.skip(","):
-        rolls.append(_sum(tokens, depth + 1))
-    if not tokens.skip(closer):
-        raise tokens.unexpected(f"Close the bracket with '{closer}'.")
+        raise lexer.unexpected(f"Brackets can be nested {MAX_NESTING} deep.")
+    closer = _CLOSERS[lexer.take()]
+    rolls = [_sum(lexer, depth + 1)]
+    while several and lexer.skip(","):
+        rolls.append(_sum(lexer, depth + 1))
+    if not lexer.skip(closer):
+        raise lexer.unexpected(f"Close the bracket with '{closer}'.")
     return tuple(rolls)
 
 
-def _group(tokens: Tokens, start: int, rolls: tuple[Dice, ...]) -> Dice:
-    if tokens.next not in ("k", "kh", "kl"):
+def _group(lexer: Lexer, start: int, rolls: tuple[Dice, ...]) -> Dice:
+    if lexer.next not in ("k", "kh", "kl"):
         return add((1, dice) for dice in rolls)
-    lowest = tokens.take() == "kl"
+    lowest = lexer.take() == "kl"
     # Roll20 reads `{4d6}kh1` as keeping one die and Foundry as keeping one total, so it is not guessed.
-    if tokens.number() not in (None, 1) or len(rolls) == 1:
-        raise tokens.refuse(start, "does not keep one of several rolls", "Write a group like {1d8,1d6}kh1.")
+    if lexer.number() not in (None, 1) or len(rolls) == 1:
+        raise lexer.refuse(start, "does not keep one of several rolls", "Write a group like {1d8,1d6}kh1.")
     return Best(rolls, lowest=lowest)

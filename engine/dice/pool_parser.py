@@ -5,10 +5,10 @@ Where Roll20, Foundry and Avrae give a spelling different meanings, the refusal 
 
 from ...journal.errors import Refusal
 from .die import FATE_DIE, NumberDie
+from .lexer import Lexer
 from .limits import MAX_DICE, MAX_SIDES
 from .modifiers import Clamp, Count, Explode, Keep, Modifier, Reroll, Target
 from .pools import NumberPool
-from .tokens import Tokens
 
 _REROLLS = ("r", "ro", "rr")
 _EXPLOSIONS = ("!", "!!", "x", "xo", "e")
@@ -21,70 +21,70 @@ _COMPARISONS = ("=", "<", "<=", ">", ">=")
 _MODIFIERS = frozenset((*_REROLLS, *_EXPLOSIONS, *_CLAMPS, *_KEEPS, *_COUNTS, *_SORTS, *_COMPARISONS))
 
 
-def parse_pool(tokens: Tokens, start: int, count: int) -> NumberPool:
+def parse_pool(lexer: Lexer, start: int, count: int) -> NumberPool:
     """The next token is the `d` of a pool that began at `start`."""
-    die = _die(tokens, start)
+    die = _die(lexer, start)
     if count > MAX_DICE:
-        raise tokens.refuse(start, "is too many dice", f"Roll up to {MAX_DICE:,} dice.")
-    modifiers = _ModifierParser(tokens, start, count, die).parse() if tokens.next in _MODIFIERS else ()
+        raise lexer.refuse(start, "is too many dice", f"Roll up to {MAX_DICE:,} dice.")
+    modifiers = _ModifierParser(lexer, start, count, die).parse() if lexer.next in _MODIFIERS else ()
     return NumberPool(count, die, modifiers)
 
 
-def _die(tokens: Tokens, start: int) -> NumberDie:
-    if tokens.take() == "df":
+def _die(lexer: Lexer, start: int) -> NumberDie:
+    if lexer.take() == "df":
         return FATE_DIE
-    sides = 100 if tokens.skip("%") else tokens.number()
+    sides = 100 if lexer.skip("%") else lexer.number()
     if sides is None:
-        raise tokens.unexpected("Give the number of sides, as in d6, d% or dF.")
+        raise lexer.unexpected("Give the number of sides, as in d6, d% or dF.")
     if not 1 <= sides <= MAX_SIDES:
-        raise tokens.refuse(start, "is not a possible die", f"A die has from 1 to {MAX_SIDES:,} sides.")
+        raise lexer.refuse(start, "is not a possible die", f"A die has from 1 to {MAX_SIDES:,} sides.")
     return NumberDie(f"d{sides}", range(1, sides + 1))
 
 
 class _ModifierParser:
-    def __init__(self, tokens: Tokens, start: int, count: int, die: NumberDie) -> None:
-        self.tokens = tokens
+    def __init__(self, lexer: Lexer, start: int, count: int, die: NumberDie) -> None:
+        self.lexer = lexer
         self.start = start
         self.die = die
         self.kept = range(count)
         self.explodes = False
 
     def parse(self) -> tuple[Modifier, ...]:
-        tokens = self.tokens
+        lexer = self.lexer
         modifiers: list[Modifier] = []
-        if self._at_modifier() and tokens.next in _REROLLS:
+        if self._at_modifier() and lexer.next in _REROLLS:
             modifiers.append(self._reroll())
-        if self._at_modifier() and tokens.next in _EXPLOSIONS:
+        if self._at_modifier() and lexer.next in _EXPLOSIONS:
             modifiers.append(self._explode())
-        while self._at_modifier() and tokens.next in _CLAMPS:
+        while self._at_modifier() and lexer.next in _CLAMPS:
             modifiers.append(self._clamp())
-        while self._at_modifier() and tokens.next in _KEEPS:
+        while self._at_modifier() and lexer.next in _KEEPS:
             modifiers.append(self._keep())
-        if self._at_modifier() and tokens.next in _COUNTS + _COMPARISONS:
+        if self._at_modifier() and lexer.next in _COUNTS + _COMPARISONS:
             modifiers.append(self._count())
         if self._at_modifier():
-            raise tokens.unexpected("The order is one reroll, one explosion, min or max, keep or drop, one count.")
+            raise lexer.unexpected("The order is one reroll, one explosion, min or max, keep or drop, one count.")
         return tuple(modifiers)
 
     def _at_modifier(self) -> bool:
         self._skip_markers()
         # After a space, `8d6 d4` has more likely lost a plus, and `1d6 x 5` more likely multiplies.
-        if self.tokens.next in ("d", "x") and self.tokens.follows_space():
+        if self.lexer.next in ("d", "x") and self.lexer.follows_space():
             return False
-        return self.tokens.next in _MODIFIERS
+        return self.lexer.next in _MODIFIERS
 
     def _skip_markers(self) -> None:
         """Sorting, and marking a lone d20's criticals, only change how Roll20 shows a roll."""
-        tokens = self.tokens
-        while tokens.next in _SORTS or (tokens.next in _COUNTS and self._is_lone_d20()):
-            if tokens.take() in _COUNTS:
+        lexer = self.lexer
+        while lexer.next in _SORTS or (lexer.next in _COUNTS and self._is_lone_d20()):
+            if lexer.take() in _COUNTS:
                 self._target()
 
     def _is_lone_d20(self) -> bool:
         return len(self.kept) == 1 and len(self.die.sides) == 20
 
     def _reroll(self) -> Reroll:
-        name = self.tokens.take()
+        name = self.lexer.take()
         target = self._target() or Target("=", self.die.sides[0])
         if name == "r":
             hint = f"Write ro{target} to reroll once, or rr{target} to reroll as often as it comes up."
@@ -93,24 +93,24 @@ class _ModifierParser:
         return Reroll(f"{name}{target}", target, once=name == "ro")
 
     def _explode(self) -> Explode:
-        name = self.tokens.take()
+        name = self.lexer.take()
         highest = Target("=", self.die.sides[-1])
         target = self._target(roll20_only=name in ("!", "!!")) or highest
         self._check_faces(target, "exploding", repeats=name != "xo")
         self.explodes = True
         name = "!" if name in ("x", "e") else name
         # Were the target left out, a comparison that counts successes would be read as the target.
-        is_implied = target == highest and self.tokens.next not in _COMPARISONS
+        is_implied = target == highest and self.lexer.next not in _COMPARISONS
         return Explode(name if is_implied else f"{name}{target}", target, name == "xo", name == "!!")
 
     def _clamp(self) -> Clamp:
-        name = _CLAMPS[self.tokens.take()]
+        name = _CLAMPS[self.lexer.take()]
         bound = self._integer()
         return Clamp(f"{name}{bound}", bound, is_minimum=name == "min")
 
     def _keep(self) -> Keep:
-        name = _KEEPS[self.tokens.take()]
-        count = self.tokens.number()
+        name = _KEEPS[self.lexer.take()]
+        count = self.lexer.number()
         if count == 0:
             raise self._refuse("keeps or drops no dice", "Keep or drop at least one, as in 4d6dl1.")
         keep = Keep.named(name, count or 1)
@@ -120,14 +120,14 @@ class _ModifierParser:
         return keep
 
     def _count(self) -> Count:
-        tokens = self.tokens
-        is_named = tokens.skip("cs") or tokens.skip("cf")
+        lexer = self.lexer
+        is_named = lexer.skip("cs") or lexer.skip("cf")
         success = self._required_target(roll20_only=not is_named)
         # On a lone d20, `cs` would be read back as a marker.
         text = f"{success.comparison}{success.number}" if self._is_lone_d20() else f"cs{success}"
-        if tokens.next not in _FAILURES:
+        if lexer.next not in _FAILURES:
             return Count(text, success, None)
-        failure = self._required_target(roll20_only=tokens.take() == "f")
+        failure = self._required_target(roll20_only=lexer.take() == "f")
         return Count(f"{text}f{failure}", success, failure)
 
     def _required_target(self, *, roll20_only: bool) -> Target:
@@ -137,11 +137,11 @@ class _ModifierParser:
         return target
 
     def _target(self, *, roll20_only: bool = False) -> Target | None:
-        tokens = self.tokens
-        if tokens.next not in _COMPARISONS:
-            number = tokens.number()
+        lexer = self.lexer
+        if lexer.next not in _COMPARISONS:
+            number = lexer.number()
             return None if number is None else Target("=", number)
-        comparison, number = tokens.take(), self._integer()
+        comparison, number = lexer.take(), self._integer()
         if comparison in ("=", "<=", ">="):
             return Target(comparison, number)
         target = Target(">=", number + 1) if comparison == ">" else Target("<=", number - 1)
@@ -151,10 +151,10 @@ class _ModifierParser:
         return target
 
     def _integer(self) -> int:
-        sign = -1 if self.tokens.skip("-") else 1
-        number = self.tokens.number()
+        sign = -1 if self.lexer.skip("-") else 1
+        number = self.lexer.number()
         if number is None:
-            raise self.tokens.unexpected("A number must come next, as in 2d6ro<=2 or 2d6min2.")
+            raise self.lexer.unexpected("A number must come next, as in 2d6ro<=2 or 2d6min2.")
         return sign * number
 
     def _check_faces(self, target: Target, doing: str, *, repeats: bool) -> None:
@@ -166,4 +166,4 @@ class _ModifierParser:
             raise self._refuse(f"would never stop {doing}", "Leave at least one face that ends the roll.")
 
     def _refuse(self, fault: str, hint: str) -> Refusal:
-        return self.tokens.refuse(self.start, fault, hint)
+        return self.lexer.refuse(self.start, fault, hint)

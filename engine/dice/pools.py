@@ -1,11 +1,14 @@
 """Several dice of one kind, thrown together."""
 
+from collections import Counter
+from collections.abc import Callable
 from functools import lru_cache
 
-from .base import Dice, Source
 from .die import NumberDie, SymbolDie
+from .expression import Dice, Source
 from .limits import check_dice_count
-from .modifiers import Modifier
+from .modifiers import Clamp, Count, Explode, Keep, Modifier, Reroll
+from .weights import Calculator, NoExactWeights, Weights, mapped
 
 
 class NumberPool(Dice):
@@ -20,6 +23,28 @@ class NumberPool(Dice):
             values = modifier.apply(values, self.die, source)
         return sum(values)
 
+    def weigh(self, calculator: Calculator) -> Weights:
+        calculator.charge(len(self.die.sides) * 4 * (1 + len(self.modifiers)))
+        die: Weights = dict.fromkeys(self.die.sides, 1)
+        kept = range(self.size)
+        worth: Callable[[int], int] = int
+        # The parser fixes the order: what changes a die, then what is kept, then what that is worth.
+        for modifier in self.modifiers:
+            match modifier:
+                case Reroll():
+                    die = modifier.weigh(self.die.sides)
+                case Explode():
+                    raise NoExactWeights
+                case Clamp():
+                    die = mapped(die, modifier.clamp)
+                case Keep():
+                    kept = kept[modifier.ranks]
+                case Count():
+                    worth = modifier.worth
+        if len(kept) == self.size:
+            return calculator.repeat(mapped(die, worth), self.size)
+        return calculator.keep([(worth(value), weight) for value, weight in sorted(die.items())], self.size, kept)
+
 
 class SymbolPool(Dice):
     def __init__(self, count: int, die: SymbolDie, worth: dict[str, int]) -> None:
@@ -32,6 +57,9 @@ class SymbolPool(Dice):
         for face in source.draw(self.die, self.size):  # quicker than `sum` for a handful
             total += self.worth[face]
         return total
+
+    def weigh(self, calculator: Calculator) -> Weights:
+        return calculator.repeat(Counter(self.worth[side] for side in self.die.sides), self.size)
 
 
 @lru_cache(maxsize=1024)

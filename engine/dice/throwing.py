@@ -1,4 +1,4 @@
-"""The three places that faces come from: a generator, a person's typing, and an earlier roll."""
+"""Rolling dice, with faces from one of three sources: a random generator, typed text, or an earlier roll."""
 
 from collections.abc import Iterator, Sequence
 from math import floor
@@ -7,8 +7,8 @@ from random import Random
 from msgspec import Struct
 
 from ...journal.errors import Refusal
-from .base import Dice
 from .die import Die, Face, FaceT
+from .expression import Dice
 
 
 class Thrown(Struct, frozen=True, gc=False):

@@ -1,12 +1,13 @@
-"""The highest or lowest of several rolls."""
+"""A group of rolls that keeps the highest total or the lowest, such as `{1d8,1d6}kh1`."""
 
 from functools import lru_cache
 
 from ...journal.errors import Refusal
-from .base import Dice, Source
+from .expression import Dice, Source
 from .limits import check_dice_count
 from .modifiers import Keep
 from .pools import NumberPool
+from .weights import Calculator, Weights
 
 
 class Best(Dice):
@@ -18,6 +19,12 @@ class Best(Dice):
 
     def roll(self, source: Source) -> int:
         return self.choose([dice.roll(source) for dice in self.rolls])
+
+    def weigh(self, calculator: Calculator) -> Weights:
+        best = self.rolls[0].weigh(calculator)
+        for dice in self.rolls[1:]:
+            best = calculator.combine(best, dice.weigh(calculator), self.choose, cost=2)
+        return best
 
 
 @lru_cache(maxsize=1024)

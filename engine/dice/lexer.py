@@ -1,4 +1,4 @@
-"""A dice expression cut into tokens, which can point back at what was typed."""
+"""The lexer of dice expressions. It keeps the place of each token, so that a refusal can quote what was typed."""
 
 import re
 from functools import cached_property
@@ -20,7 +20,7 @@ _PLAIN = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ−–×÷", "abcdefghijklmnop
 _SYNONYMS = {"≥": ">=", "≤": "<="}
 
 
-class Tokens:
+class Lexer:
     def __init__(self, text: str) -> None:
         self.text = text
         self._plain = text.translate(_PLAIN)

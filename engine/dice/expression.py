@@ -1,11 +1,13 @@
-"""The contract between dice, which know how to total faces, and sources, which supply the faces."""
+"""`Dice`, the base class of every dice expression, and `Source`, which supplies the faces that it totals."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
 from functools import cached_property
+from types import MappingProxyType
 from typing import Protocol
 
+from ...journal.errors import Refusal
 from .die import Die, FaceT
+from .weights import Calculator, NoExactWeights, Weights
 
 
 class Source(Protocol):
@@ -28,7 +30,11 @@ class Dice(ABC):
     def roll(self, source: Source) -> int:
         """The total, with faces drawn from left to right."""
 
-    def weights(self) -> Mapping[int, int] | None:
+    @abstractmethod
+    def weigh(self, calculator: Calculator) -> Weights:
+        """The weight of each total, in any order. Raises `NoExactWeights` where `weights` gives None."""
+
+    def weights(self) -> Weights | None:
         """The exact relative weight of each possible total, lowest total first.
 
         None if the dice explode, if some faces would be refused, or if it would take too long.
@@ -36,7 +42,9 @@ class Dice(ABC):
         return self._weights
 
     @cached_property
-    def _weights(self) -> Mapping[int, int] | None:
-        from .weights import weigh  # only odds need it, so start-up does not pay for it
-
-        return weigh(self)
+    def _weights(self) -> Weights | None:
+        try:
+            weights = self.weigh(Calculator())
+        except (NoExactWeights, Refusal):
+            return None
+        return MappingProxyType(dict(sorted(weights.items())))
