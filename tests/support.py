@@ -40,12 +40,13 @@ class Table:
         wanted = dict.fromkeys(tuple(word.split("=", 1)) for word in _words(expectations))
         assert [(path, _look_up(status, path, value)) for path, value in wanted] == list(wanted)
 
-    def refuses(self, line, saying=""):
-        """The line is refused with a hint, and nothing changes."""
+    def refuses(self, line, saying):
+        """The line is refused with a hint, in a message that holds `saying`, and nothing changes."""
+        assert saying.strip(), f"Say which refusal `{line}` should meet."
         before = self.campaign.status(), self.campaign.version
         with pytest.raises(Refusal) as caught:
             self.campaign.do(line)
-        assert saying in str(caught.value)
+        assert saying in str(caught.value), caught.value
         assert caught.value.hint
         assert (self.campaign.status(), self.campaign.version) == before
         return caught.value
@@ -70,13 +71,17 @@ class Table:
             if mark == "?":
                 self.then(rest)
             elif mark == "!":
-                self.refuses(rest)
+                refused, cause = _with_cause(rest)
+                refusal = self.refuses(refused, cause)
+                assert cause in refusal.cause, refusal
             elif mark == ">":
                 self.footfall(*self._arguments(rest))
             elif mark == ">!":
+                refused, cause = _with_cause(rest)
                 before = self.campaign.status()
-                with pytest.raises(Refusal):
-                    self.footfall(*self._arguments(rest))
+                with pytest.raises(Refusal) as caught:
+                    self.footfall(*self._arguments(refused))
+                assert cause in caught.value.cause, caught.value
                 assert self.campaign.status() == before
             else:
                 self.when(line)
@@ -89,6 +94,20 @@ def cases_in(path):
     """The lines of each case, by its title."""
     blocks = ("\n" + path.read_text(encoding="utf-8")).split("\n== ")[1:]
     return {title: list(filter(None, lines)) for title, *lines in map(str.splitlines, blocks)}
+
+
+def dice_rows():
+    """The rows of `dice.tsv`: expression, faces, and either a total or `refused => words of the cause`."""
+    rows = [row.split("\t") for row in (FIXTURES / "dice.tsv").read_text(encoding="utf-8").splitlines()[1:]]
+    totals = [(*row[:2], int(row[2])) for row in rows if not row[2].startswith("refused")]
+    refusals = [(*row[:2], _with_cause(row[2])[1]) for row in rows if row[2].startswith("refused")]
+    return totals, refusals
+
+
+def _with_cause(text):
+    refused, _, cause = text.partition(" => ")
+    assert cause.strip(), f"Say which refusal `{refused}` should meet: end it with ` => words of the cause`."
+    return refused, cause.strip()
 
 
 def _words(text):

@@ -11,9 +11,9 @@ MEGABYTES, SECONDS = 600, 20
 
 SCRIPTS = {
     "a long line": ("note " + "x" * 5_000_000, "limit is 10,000"),
-    "many dice": ("roll 99999999d6", "dice"),
+    "many dice": ("roll 99999999d6", "too many dice"),
     "deep nesting": ("roll " + "(" * 200 + "1d6" + ")" * 200, "deep"),
-    "endless explosions": ("roll 1000d1000!>1", "Hint:"),
+    "endless explosions": ("roll 1000d1000!>=2", "more than 2,000 extra dice"),
     "a huge number": ("add pc Vex\ntrack Vex hp=" + "9" * 9_000, "whole number"),
     "a huge group": ("start A rules=none\nadd npc Rat x99999999", "1 to 200"),
     "many pieces": ("start A rules=none\n" + "add npc Rat x200\n" * 3, "at most 500 pieces"),

@@ -1,5 +1,6 @@
 """History as a hypothesis state machine, beside a naive model that copies whole lists of lines."""
 
+import re
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
@@ -35,10 +36,12 @@ def meter_after(lines):
     return value
 
 
-def refused(action):
+def refused(action, cause):
+    """Whether the action is refused. A refusal whose cause does not match the pattern is a failure."""
     try:
         action()
-    except Refusal:
+    except Refusal as refusal:
+        assert re.search(cause, refusal.cause), refusal
         return True
     return False
 
@@ -72,7 +75,7 @@ class History(RuleBasedStateMachine):
 
     def attempt(self, lines, action):
         playable = meter_after(lines) is not None
-        assert refused(action) != playable
+        assert refused(action, "cannot have count at -") != playable
         if playable:
             self.branches[self.current] = Branch(lines, [*self.branch.earlier, self.branch.lines])
 
@@ -96,7 +99,7 @@ class History(RuleBasedStateMachine):
         branch = self.branch
         for _ in range(steps):
             if not (branch.lines or branch.earlier):
-                assert refused(lambda: self.campaign.undo(steps))
+                assert refused(lambda: self.campaign.undo(steps), "to undo")
                 return
             lines = branch.earlier[-1] if branch.earlier else branch.lines[:-1]
             branch = Branch(lines, branch.earlier[:-1], [*branch.undone, branch])
@@ -106,26 +109,26 @@ class History(RuleBasedStateMachine):
     @rule(steps=st.integers(1, 3))
     def redo(self, steps):
         possible = steps <= len(self.branch.undone)
-        assert refused(lambda: self.campaign.redo(steps)) != possible
+        assert refused(lambda: self.campaign.redo(steps), "to redo") != possible
         if possible:
             self.branches[self.current] = self.branch.undone[-steps]
 
     @rule(name=NAMES, place=st.none() | PLACES)
     def fork(self, name, place):
         at = None if place is None else sorted(self.lines_at)[place % len(self.lines_at)]
-        assert refused(lambda: self.campaign.branch(name, at=at)) == (name in self.branches)
+        assert refused(lambda: self.campaign.branch(name, at=at), "already a branch") == (name in self.branches)
         if name not in self.branches:
             self.branches[name], self.current = Branch(self.lines_at[at] if at else self.branch.lines), name
 
     @rule(name=NAMES)
     def switch(self, name):
-        assert refused(lambda: self.campaign.switch(name)) != (name in self.branches)
+        assert refused(lambda: self.campaign.switch(name), "no branch") != (name in self.branches)
         self.current = name if name in self.branches else self.current
 
     @rule(name=NAMES)
     def promote(self, name):
         if name == "main" or name not in self.branches:
-            assert refused(lambda: self.campaign.promote(name))
+            assert refused(lambda: self.campaign.promote(name), "no branch|already the main line")
             return
         kept = self.campaign.promote(name)
         assert kept not in self.branches

@@ -90,7 +90,7 @@ def test_a_run_is_kept_only_when_asked(heist):
 
 @pytest.mark.parametrize("options", [["--run", 5], ["careful.txt", "--save", "x"], ["--policy", "pray"]])
 def test_options_that_do_not_fit_are_refused(heist, options):
-    with pytest.raises(Refusal):
+    with pytest.raises(Refusal, match=r"choose a run to keep|several plans|“pray” answers no choice"):
         heist.footfall("simulate", "bold.txt", *options)
 
 

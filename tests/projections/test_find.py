@@ -105,7 +105,7 @@ def test_undone_lines_are_not_found(table):
 
 
 def test_an_empty_query_is_refused(table):
-    with pytest.raises(Refusal):
+    with pytest.raises(Refusal, match="nothing to look for"):
         table.campaign.find("  ")
 
 

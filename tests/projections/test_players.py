@@ -1,5 +1,7 @@
 """Two journals that differ only in secrets, undone lines and other branches give players the same bytes."""
 
+import re
+
 import msgspec
 import pytest
 from hypothesis import given, settings
@@ -30,6 +32,12 @@ SECRETS = (
     "secret area cover 0,0",
 )
 DETOURS = ("note A {word} that never was.", 'remove "{pc}"', 'session "Not {word}"', "start Elsewhere rules=none")
+# A random place may not suit an aside: nobody is there yet, the encounter is over, or a choice is pending.
+MISPLACED = re.compile(
+    r"“\"?\?\"?”|No encounter has begun|There is no map|The encounter (has ended|is over)|has a choice to make first"
+)
+MID_ENCOUNTER = 22
+"""A place at which every demo has a PC, an NPC and no pending choice."""
 
 asides = st.lists(
     st.tuples(
@@ -59,6 +67,7 @@ def for_players(campaign):
 
 
 def play_aside(campaign, how, template, number):
+    """Whether it was accepted."""
     pieces = campaign.status(players=True).pieces
     names = {kind: next((name for name in pieces if pieces[name].kind == kind), "?") for kind in ("pc", "npc")}
     script = template.format(n=number + 1, word="duke", **names)
@@ -68,9 +77,12 @@ def play_aside(campaign, how, template, number):
         campaign.run(script, tell=0)
         if how == "undone":
             campaign.undo()
-    except Refusal:
-        pass  # such as an NPC before any encounter: the other asides still stand
-    campaign.switch("main")
+    except Refusal as refusal:
+        assert MISPLACED.search(refusal.cause), refusal
+        return False
+    finally:
+        campaign.switch("main")
+    return True
 
 
 @pytest.fixture(scope="module", params=demo_names())
@@ -81,18 +93,38 @@ def plain(request, tmp_path_factory):
         return lines, for_players(campaign)
 
 
+def play_with_asides(path, lines, asides):
+    """What players get, and the asides that were refused."""
+    with Campaign.create(path) as campaign:
+        played, refused = 0, []
+        for number, (place, (how, template)) in enumerate(sorted(asides)):
+            campaign.run("\n".join(lines[played:place]), tell=0)
+            played = max(played, place)
+            if not play_aside(campaign, how, template, number):
+                refused.append(template)
+        campaign.run("\n".join(lines[played:]), tell=0)
+        campaign.branch("trying something")
+        campaign.do("note Only a what-if.")
+        return for_players(campaign), refused
+
+
+def test_every_aside_is_accepted_mid_encounter_and_changes_no_byte(plain, tmp_path):
+    lines, expected = plain
+    has_map = any(line.startswith("map ") for line in lines)
+    every = [("secret", line) for line in SECRETS if has_map or " area " not in line]
+    every += [(how, line) for how in ("undone", "branch") for line in DETOURS]
+
+    shown, refused = play_with_asides(tmp_path / "other.footfall", lines, [(MID_ENCOUNTER, one) for one in every])
+
+    assert refused == []
+    assert shown == expected
+
+
 @settings(max_examples=8)
 @given(asides=asides)
 def test_secrets_with_no_public_consequence_change_no_byte(plain, tmp_path_factory, asides):
     lines, expected = plain
-    with Campaign.create(tmp_path_factory.mktemp("secret") / "other.footfall") as campaign:
-        played = 0
-        for number, (place, (how, template)) in enumerate(sorted(asides)):
-            campaign.run("\n".join(lines[played:place]), tell=0)
-            played = max(played, place)
-            play_aside(campaign, how, template, number)
-        campaign.run("\n".join(lines[played:]), tell=0)
-        campaign.branch("trying something")
-        campaign.do("note Only a what-if.")
 
-        assert for_players(campaign) == expected
+    shown, _ = play_with_asides(tmp_path_factory.mktemp("secret") / "other.footfall", lines, asides)
+
+    assert shown == expected

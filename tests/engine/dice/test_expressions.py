@@ -1,24 +1,23 @@
-import csv
-from pathlib import Path
+import re
 
 import pytest
 
 from footfall.engine.dice import best_of, parse_dice, read_faces
 from footfall.engine.dice.limits import MAX_DICE, MAX_LENGTH, MAX_NESTING, MAX_NUMBER, MAX_SIDES
 from footfall.journal.errors import Refusal
+from support import dice_rows
 
-TABLE = Path(__file__).parents[3] / "fixtures" / "dice.tsv"
-ROWS = list(csv.reader(TABLE.read_text(encoding="utf-8").splitlines()[1:], delimiter="\t"))
+TOTALS, REFUSALS = dice_rows()
 
 
-@pytest.mark.parametrize(("expression", "faces", "total"), [row for row in ROWS if row[2] != "refused"])
+@pytest.mark.parametrize(("expression", "faces", "total"), TOTALS)
 def test_a_row_of_the_table_gives_its_total(expression, faces, total):
-    assert read_faces(parse_dice(expression), faces).total == int(total)
+    assert read_faces(parse_dice(expression), faces).total == total
 
 
-@pytest.mark.parametrize(("expression", "faces"), [row[:2] for row in ROWS if row[2] == "refused"])
-def test_a_row_of_the_table_is_refused(expression, faces):
-    with pytest.raises(Refusal):
+@pytest.mark.parametrize(("expression", "faces", "cause"), REFUSALS)
+def test_a_row_of_the_table_is_refused(expression, faces, cause):
+    with pytest.raises(Refusal, match=re.escape(cause)):
         read_faces(parse_dice(expression), faces)
 
 
@@ -111,20 +110,20 @@ def test_a_refusal_points_at_the_word_and_gives_a_hint(expression, word, hint):
 
 
 @pytest.mark.parametrize(
-    ("limit", "write"),
+    ("limit", "write", "saying"),
     [
-        (MAX_LENGTH, lambda length: "1d6".ljust(length)),
-        (MAX_NESTING, lambda depth: "(" * depth + "1d6" + ")" * depth),
-        (MAX_DICE, lambda count: f"{count}d6"),
-        (MAX_DICE, lambda count: f"{count - 1}d6+1d4"),
-        (MAX_SIDES, lambda sides: f"d{sides}"),
-        (MAX_NUMBER, lambda number: f"1d6+{number}"),
+        (MAX_LENGTH, lambda length: "1d6".ljust(length), "too long"),
+        (MAX_NESTING, lambda depth: "(" * depth + "1d6" + ")" * depth, "can be nested"),
+        (MAX_DICE, lambda count: f"{count}d6", "too many dice"),
+        (MAX_DICE, lambda count: f"{count - 1}d6+1d4", "cannot have 1,001 dice"),
+        (MAX_SIDES, lambda sides: f"d{sides}", "not a possible die"),
+        (MAX_NUMBER, lambda number: f"1d6+{number}", "too large"),
     ],
 )
-def test_a_limit_can_be_reached_but_not_passed(limit, write):
+def test_a_limit_can_be_reached_but_not_passed(limit, write, saying):
     parse_dice(write(limit))
 
-    with pytest.raises(Refusal):
+    with pytest.raises(Refusal, match=saying):
         parse_dice(write(limit + 1))
 
 
@@ -155,7 +154,7 @@ def test_the_best_of_one_is_the_roll_itself():
     assert best_of(dice, 1) is dice
 
 
-@pytest.mark.parametrize("count", [0, MAX_DICE])
-def test_the_best_of_none_or_of_too_many_is_refused(count):
-    with pytest.raises(Refusal):
+@pytest.mark.parametrize(("count", "cause"), [(0, "no best of 0 rolls"), (MAX_DICE, "cannot have 2,000 dice")])
+def test_the_best_of_none_or_of_too_many_is_refused(count, cause):
+    with pytest.raises(Refusal, match=cause):
         best_of(parse_dice("2d6"), count)

@@ -1,6 +1,8 @@
-from contextlib import suppress
+import re
+from collections import Counter
 from random import Random
 
+import pytest
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
@@ -43,27 +45,51 @@ EXPRESSIONS = st.recursive(
 )
 
 
-@QUICK
-@given(st.text() | st.lists(PIECES, max_size=10).map("".join) | joined(EXPRESSIONS, PIECES, PIECES))
-def test_any_text_is_rolled_or_refused_in_sentences(text):
-    try:
-        dice = parse_dice(text)
-        dice.weights()
-        throw(dice, Random(1))
-    except Refusal as refusal:
-        assert refusal.cause.endswith(".")
-        assert refusal.hint.endswith(".")
-        assert refusal.word in text or refusal.word in "*/"
+def test_any_text_is_rolled_or_refused_in_sentences():
+    seen = Counter()
+
+    @QUICK
+    @given(st.text() | st.lists(PIECES, max_size=10).map("".join) | joined(EXPRESSIONS, PIECES, PIECES) | EXPRESSIONS)
+    def check(text):
+        try:
+            dice = parse_dice(text)
+            dice.weights()
+            throw(dice, Random(1))
+            seen["rolled"] += 1
+        except Refusal as refusal:
+            assert refusal.cause.endswith(".")
+            assert refusal.hint.endswith(".")
+            assert refusal.word in text or refusal.word in "*/"
+            seen["refused"] += 1
+
+    check()
+    assert min(seen["rolled"], seen["refused"]) >= 25, seen
 
 
-@QUICK
-@given(st.text() | st.text("hcfbs01269+-−, ²"))
-def test_any_typed_faces_are_read_or_refused(typed):
-    symbols = symbol_pool(SymbolDie("red", ("hit", "crit", "focus", "blank")), 2, (("hit", 1),))
+@pytest.mark.parametrize(
+    ("dice", "faces"),
+    [
+        (symbol_pool(SymbolDie("red", ("hit", "crit", "focus", "blank")), 2, (("hit", 1),)), "h|c|Focus|blanks"),
+        (parse_dice("2dF"), "+|-|−|0|-1"),
+        (parse_dice("1d6!+d%"), "1|2|5|6|00"),
+    ],
+    ids=["symbols", "fate", "numbers"],
+)
+def test_any_typed_faces_are_read_or_refused(dice, faces):
+    seen = Counter()
 
-    for dice in (symbols, parse_dice("2dF"), parse_dice("1d6!+d%")):
-        with suppress(Refusal):
-            read_faces(dice, typed)
+    @QUICK
+    @given(st.text() | st.text("hcfbs01269+-−, ²") | joined(one_of(faces), one_of(",| |, |"), one_of(faces)))
+    def check(typed):
+        try:
+            assert len(read_faces(dice, typed).faces) >= dice.size
+            seen["read"] += 1
+        except Refusal as refusal:
+            assert re.search(r"is not a face of|takes (at least )?\d+ faces", refusal.cause)
+            seen["refused"] += 1
+
+    check()
+    assert min(seen["read"], seen["refused"]) >= 10, seen
 
 
 @QUICK
@@ -72,7 +98,9 @@ def test_every_way_to_a_total_agrees(expression, seed):
     try:
         dice = parse_dice(expression)
         thrown = throw(dice, Random(seed))
-    except Refusal:
+    except Refusal as refusal:
+        # The grammar is right, so only the meaning can be wrong. Hypothesis fails if it must reject too many.
+        assert re.search("divides by zero|has no face for|would never stop", refusal.cause)
         reject()
     untouched = Random(0)
 

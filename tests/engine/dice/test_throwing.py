@@ -40,7 +40,7 @@ def test_an_empty_pool_has_no_faces():
 
 @pytest.mark.parametrize("count", [-1, MAX_DICE + 1])
 def test_an_impossible_symbol_pool_is_refused(count):
-    with pytest.raises(Refusal):
+    with pytest.raises(Refusal, match=f"cannot have {count:,} dice"):
         symbol_pool(RED, count, HITS)
 
 

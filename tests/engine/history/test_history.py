@@ -42,7 +42,7 @@ def test_each_branch_keeps_its_own_redo_across_a_switch_and_a_promote(table):
 
 @pytest.mark.parametrize("name", ["", "  ", "12", "MAIN", "a\nb", "\udcff", "x" * 61])
 def test_a_name_that_cannot_be_a_branchs(table, name):
-    with pytest.raises(Refusal):
+    with pytest.raises(Refusal, match="already a branch" if name == "MAIN" else "cannot name a branch"):
         table.campaign.branch(name)
 
     assert table.campaign.branches() == {"main": 0}

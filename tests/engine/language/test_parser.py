@@ -1,13 +1,16 @@
+from collections import Counter
+
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from footfall.engine import Refusal
 from footfall.engine.language.scripts import Line
 from footfall.engine.language.words import LONGEST_LINE, join_arguments
 from footfall.engine.play.referee import lexicon_of, resolve
-from support import FIXTURES, Table
+from support import Table, dice_rows
 
+DICE_TOTALS, DICE_REFUSALS = dice_rows()
 VAULT = ('start "Vault" rules=tokens', "add pc Vex stealth=3", "add npc Guard x2", "add token Q1")
 
 
@@ -72,27 +75,27 @@ def test_a_slip_is_refused_at_its_word_with_the_right_one(table, line, word, hin
 
 
 @pytest.mark.parametrize(
-    ("setup", "line"),
+    ("setup", "line", "saying"),
     [
-        (["add npc G10"], "G1 rest"),
-        (['add npc "Guard 12"'], '"Guard 1" rest'),
-        (["add npc Dan", "add npc Daniel", "remove Dan"], "Dan rest"),
-        (['add npc "Guard 1"', 'add npc "Goblin 1"'], "g1 rest"),
-        (["add npc Ezra"], "e"),
-        ([], "en"),
-        ([], "end turn"),
-        (["add npc G1"], "end g1"),
-        (["add npc Dan", "add npc Daniel", "rename Dan Bob"], "Dan rest"),
-        (['add npc "Secret Agent"', "add npc Agent"], "Secret Agent observe"),
-        (["add npc Bob", "add npc Alert"], "set Bob alert perception=2"),
-        (["add pc Vex"], "track Vex stealth=3"),
-        ([], "start rules=tokens detection_ends"),
-        ([], "add npc hostile"),
-        ([], "note the duke lied --secret"),
+        (["add npc G10"], "G1 rest", "Did you mean G10"),
+        (['add npc "Guard 12"'], '"Guard 1" rest', "Did you mean Guard 12"),
+        (["add npc Dan", "add npc Daniel", "remove Dan"], "Dan rest", "Dan has left the board"),
+        (['add npc "Guard 1"', 'add npc "Goblin 1"'], "g1 rest", "could be Guard 1 or Goblin 1"),
+        (["add npc Ezra"], "e", "What does Ezra do"),
+        ([], "en", "Did you mean end"),
+        ([], "end turn", "would end the whole encounter"),
+        (["add npc G1"], "end g1", "would end the whole encounter"),
+        (["add npc Dan", "add npc Daniel", "rename Dan Bob"], "Dan rest", "is now called Bob"),
+        (['add npc "Secret Agent"', "add npc Agent"], "Secret Agent observe", "could be Agent or Secret Agent"),
+        (["add npc Bob", "add npc Alert"], "set Bob alert perception=2", "both a name and a stat"),
+        (["add pc Vex"], "track Vex stealth=3", "use the word “stealth”"),
+        ([], "start rules=tokens detection_ends", "is an option, and the name is missing"),
+        ([], "add npc hostile", "is a quality, and the name is missing"),
+        ([], "note the duke lied --secret", "players would see it"),
     ],
 )
-def test_a_near_miss_never_picks_a_piece_or_a_verb(table, setup, line):
-    table.given('start "Vault" rules=tokens', *setup).refuses(line)
+def test_a_near_miss_never_picks_a_piece_or_a_verb(table, setup, line, saying):
+    table.given('start "Vault" rules=tokens', *setup).refuses(line, saying)
 
 
 def test_a_piece_may_share_its_name_with_a_verb(table):
@@ -134,15 +137,18 @@ def test_faces_may_have_a_space_after_each_comma(table):
     assert table.when("roll 3d6 dice=1, 2, 3 for=Luck").text == "The GM rolls 6 for Luck (3d6: 1, 2, 3)."
 
 
-@pytest.mark.parametrize("row", (FIXTURES / "dice.tsv").read_text(encoding="utf-8").splitlines()[1:])
-def test_each_dice_expression_plays_as_a_line(table, row):
-    expression, faces, total = row.split("\t")
-    line = f"roll {expression}{f' dice={faces}' if faces else ''}"
+def roll_line(expression, faces):
+    return f"roll {expression} dice={faces}" if faces else f"roll {expression}"
 
-    if total == "refused":
-        table.refuses(line)
-    else:
-        assert [event.total for event in table.when(line).events] == [int(total)]
+
+@pytest.mark.parametrize(("expression", "faces", "total"), DICE_TOTALS)
+def test_each_dice_expression_plays_as_a_line(table, expression, faces, total):
+    assert [event.total for event in table.when(roll_line(expression, faces)).events] == [total]
+
+
+@pytest.mark.parametrize(("expression", "faces", "cause"), DICE_REFUSALS)
+def test_each_bad_dice_expression_is_refused_as_a_line(table, expression, faces, cause):
+    table.refuses(roll_line(expression, faces), cause)
 
 
 def test_the_minus_sign_is_a_minus(table):
@@ -165,9 +171,18 @@ def test_a_typed_roll_that_is_not_needed_is_reported(table):
     assert "dice=h for Guard 1 was not needed" in step.text
 
 
-@pytest.mark.parametrize("line", ["note " + "x" * LONGEST_LINE, "note a\nnote b", "note \udcff", "", "secret"])
-def test_what_is_no_line_is_refused(table, line):
-    table.refuses(line)
+@pytest.mark.parametrize(
+    ("line", "saying"),
+    [
+        pytest.param("note " + "x" * LONGEST_LINE, "The limit is 10,000", id="too long"),
+        ("note a\nnote b", "a line break"),
+        ("note \udcff", "bytes that are not text"),
+        ("", "has no verb"),
+        ("secret", "has no verb"),
+    ],
+)
+def test_what_is_no_line_is_refused(table, line, saying):
+    table.refuses(line, saying)
 
 
 @pytest.mark.parametrize(
@@ -199,18 +214,34 @@ VALUES = ("", "0", "-1", "3", "9" * 30, "yes", "none", "Vex", "g1", "h,c", "1,1"
 KEYS = ("dice", "roll", "g1.roll", "state", "hp", "hp.max", "to", "at", "like", "known_as", "states.dc", "x.y", ".")
 
 
-@given(data=st.data())
-def test_any_line_gives_a_result_or_a_refusal(busy_table, data):
-    campaign = busy_table.campaign
+@st.composite
+def lines_with(draw, verb):
+    keys = st.sampled_from([*KEYS, *verb.fields, "distance", "noticed_by", "round", "phase", "outcome"])
+    keyed = st.builds("{}{}{}".format, keys, st.sampled_from(["=", "=", "+="]), st.sampled_from(VALUES))
+    names = st.sampled_from(NAMES)
+    wild = st.lists(names | keyed | keys | st.text(max_size=4), max_size=4)
+    words = draw(st.lists(names, max_size=2) | wild)  # names alone are far more often a line that plays
+    prefix = draw(st.sampled_from(["", "force ", "secret "]))
+    subject = {"pc": "Vex ", "npc": "g1 "}.get(verb.by[0] if verb.by else "", "")
+    return " ".join([prefix + subject + verb.name, *words])
+
+
+def test_any_line_gives_a_result_or_a_refusal(busy_table):
+    campaign, played, refused = busy_table.campaign, Counter(), Counter()
     verbs = [verb for by_word in lexicon_of(campaign.board()).verbs.values() for verb in by_word.values()]
-    for verb in data.draw(st.lists(st.sampled_from(verbs), min_size=8, max_size=8)):
-        keys = st.sampled_from([*KEYS, *verb.fields, "distance", "noticed_by", "round", "phase", "outcome"])
-        keyed = st.builds("{}{}{}".format, keys, st.sampled_from(["=", "=", "+="]), st.sampled_from(VALUES))
-        words = data.draw(st.lists(st.sampled_from(NAMES) | keyed | keys | st.text(max_size=4), max_size=4))
-        opening = data.draw(st.sampled_from(["", "force ", "secret "])) + {"pc": "Vex ", "npc": "g1 "}.get(
-            verb.by[0] if verb.by else "", ""
-        )
-        try:
-            assert campaign.run(" ".join([opening + verb.name, *words]), dry_run=True).steps
-        except Refusal as refusal:
-            assert refusal.cause and refusal.hint
+
+    @settings(max_examples=30)
+    @given(st.data())
+    def check(data):
+        for verb in verbs:
+            try:
+                assert campaign.run(data.draw(lines_with(verb)), dry_run=True).steps
+                played[verb.name] += 1
+            except Refusal as refusal:
+                assert refusal.cause and refusal.hint
+                refused[verb.name] += 1
+
+    check()
+    # Enough lines get past the parser for the rules to be tried too.
+    assert played.total() >= 60 and len(played) >= 6, played
+    assert len(refused) >= len(played), refused

@@ -40,7 +40,7 @@ def test_another_encoding_is_named_as_the_cause(tmp_path, encoding):
 
 
 def test_a_script_that_fails_names_its_line_and_leaves_no_entry(table):
-    with pytest.raises(Refusal) as caught:
+    with pytest.raises(Refusal, match="no verb “sneek”") as caught:
         table.campaign.run(CLEAN + "\nVex sneek\n")
 
     assert (caught.value.place, caught.value.line) == ("Line 6", "Vex sneek")

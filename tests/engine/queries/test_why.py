@@ -57,7 +57,7 @@ def test_a_piece_is_explained_by_the_entries_that_gave_it_its_values(heist):
     assert explained["Vex accept"] == ["state detected"]
 
 
-@pytest.mark.parametrize("subject", [99, "Nobody"])
-def test_what_is_not_there_is_refused(heist, subject):
-    with pytest.raises(Refusal):
+@pytest.mark.parametrize(("subject", "cause"), [(99, "There is no entry 99"), ("Nobody", "Nobody here is called")])
+def test_what_is_not_there_is_refused(heist, subject, cause):
+    with pytest.raises(Refusal, match=cause):
         heist.campaign.why(subject)

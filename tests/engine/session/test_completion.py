@@ -69,7 +69,7 @@ def test_what_has_two_readings_or_none_is_refused(table, short, saying):
 def test_a_wrong_number_in_a_name_is_not_taken_for_a_roll(table):
     shorthand = at(table, "tokens", "add npc Warden x1")
     assert shorthand.whole("sn w1 2") == "Vex sneak past Warden 1 roll=2"
-    with pytest.raises(Refusal):
+    with pytest.raises(Refusal, match="sneak does not take “2”"):
         shorthand.whole("sn warden 2")
 
 

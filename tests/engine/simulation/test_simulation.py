@@ -130,7 +130,7 @@ def test_the_examples_are_the_runs_that_they_say(heist):
 @pytest.mark.parametrize(("plan", "run", "name"), [(2, 1, "x"), (1, 0, "x"), (1, 11, "x"), (1, 1, "main")])
 def test_a_bad_save_changes_nothing(heist, plan, run, name):
     version = heist.version
-    with pytest.raises(Refusal):
+    with pytest.raises(Refusal, match=f"no plan {plan}|no run {run}|already a branch “{name}”"):
         heist.save_run(Trial(["Vex sneak past G1"], 10), plan, run, name)
     assert heist.version == version
 

@@ -155,9 +155,18 @@ def test_revealing_one_secret_gives_away_no_other(table):
     assert "Searching" not in table.told_to_players()
 
 
-@pytest.mark.parametrize("line", ["reveal G1", "reveal 2", "reveal 99", "reveal", "secret reveal 5"])
-def test_there_must_be_a_secret_to_reveal(table, line):
-    table.given(*VAULT, "secret note x").refuses(line)
+@pytest.mark.parametrize(
+    ("line", "saying"),
+    [
+        ("reveal G1", "Players already see G1"),
+        ("reveal 2", "Entry 2 holds no secret"),
+        ("reveal 99", "There is no entry 99"),
+        ("reveal", "Write `reveal NAME` or `reveal N`"),
+        ("secret reveal 5", "without `secret`"),
+    ],
+)
+def test_there_must_be_a_secret_to_reveal(table, line, saying):
+    table.given(*VAULT, "secret note x").refuses(line, saying)
 
 
 def test_a_secret_on_another_branch_cannot_be_revealed(table):

@@ -81,10 +81,17 @@ def test_the_extension_chooses_the_format_in_any_letter_case(table, tmp_path, fo
     assert path.read_bytes() == table.campaign.recap(Recap(form)).encode()
 
 
-@pytest.mark.parametrize("arguments", [("-o", "x.pdf"), ("-o", "x.html", "--brief"), ("-o", "x.md", "--session", 9)])
-def test_a_refused_recap_writes_nothing(table, tmp_path, monkeypatch, arguments):
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("-o", "x.pdf"), "does not say which format"),
+        (("-o", "x.html", "--brief"), "make a short text"),
+        (("-o", "x.md", "--session", 9), "There is no session 9"),
+    ],
+)
+def test_a_refused_recap_writes_nothing(table, tmp_path, monkeypatch, arguments, cause):
     monkeypatch.chdir(tmp_path)
-    with pytest.raises(Refusal):
+    with pytest.raises(Refusal, match=cause):
         table.footfall("recap", *arguments)
     assert list(tmp_path.iterdir()) == [table.campaign.path]
 
@@ -92,7 +99,7 @@ def test_a_refused_recap_writes_nothing(table, tmp_path, monkeypatch, arguments)
 def test_a_journal_is_never_written_over_whatever_its_name(table, tmp_path):
     table.campaign.backup(tmp_path / "copy.md")
     before = (tmp_path / "copy.md").read_bytes()
-    with pytest.raises(FileError):
+    with pytest.raises(FileError, match="is a journal"):
         table.footfall("recap", "-o", tmp_path / "copy.md")
     assert (tmp_path / "copy.md").read_bytes() == before
 
@@ -138,8 +145,8 @@ def test_a_broken_template_is_named_and_leaves_the_old_file(table, folder, templ
 
 
 def test_a_folder_with_no_template_is_refused(table, folder):
-    for wrong in (folder, folder / "missing"):
-        with pytest.raises(FileError):
+    for wrong, cause in ((folder, "holds none of"), (folder / "missing", "No such file")):
+        with pytest.raises(FileError, match=cause):
             table.footfall("recap", "--templates", wrong)
 
 

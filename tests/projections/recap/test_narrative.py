@@ -131,9 +131,17 @@ def test_an_encounter_runs_on_across_sessions(campaign):
     ]
 
 
-@pytest.mark.parametrize("asked", [{"session": 3}, {"session": 0}, {"encounter": 3}, {"session": 1, "whole": True}])
-def test_what_was_never_played_is_refused(campaign, asked):
-    with pytest.raises(Refusal) as caught:
+@pytest.mark.parametrize(
+    ("asked", "cause"),
+    [
+        ({"session": 3}, "There is no session 3"),
+        ({"session": 0}, "There is no session 0"),
+        ({"encounter": 3}, "There is no encounter 3"),
+        ({"session": 1, "whole": True}, "covers one session, one encounter or the whole"),
+    ],
+)
+def test_what_was_never_played_is_refused(campaign, asked, cause):
+    with pytest.raises(Refusal, match=cause) as caught:
         recap(campaign, **asked)
     assert caught.value.hint
 
