@@ -99,9 +99,9 @@ def test_every_way_to_a_total_agrees(expression, seed):
         dice = parse_dice(expression)
         thrown = throw(dice, Random(seed))
     except Refusal as refusal:
-        # The grammar is right, so only the meaning can be wrong. Hypothesis fails if it must reject too many.
-        assert re.search("divides by zero|has no face for|would never stop", refusal.cause)
-        reject()
+        # In `d4!>=3f1` the target goes to the explosion, which leaves the `f` with no count.
+        assert re.search("divides by zero|has no face for|would never stop|'f' is out of place", refusal.cause)
+        reject()  # Hypothesis fails the test if it must reject too many
     untouched = Random(0)
 
     assert read_faces(dice, ",".join(map(str, thrown.faces))) == thrown
