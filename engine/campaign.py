@@ -293,10 +293,10 @@ class Campaign:
 
     def recap_pieces(self, request: Recap | None = None) -> Iterator[str]:
         """The same a piece at a time, for a recap too long to hold."""
-        from ..projections.recap import Recap, render_pieces
+        from ..projections.recap import Recap, render_chunks
 
         request = request or Recap()
-        return render_pieces(self._journal, self._position(request.branch, not request.gm), request)
+        return render_chunks(self._journal, self._position(request.branch, not request.gm), request)
 
     # What if
 

@@ -1,6 +1,6 @@
 """Recaps: the story of a session, an encounter or a campaign, for players or for the GM."""
 
-from .formats import render_pieces
+from .render import render_chunks
 from .request import FORMATS, Format, Recap
 
-__all__ = ["FORMATS", "Format", "Recap", "render_pieces"]
+__all__ = ["FORMATS", "Format", "Recap", "render_chunks"]

@@ -26,12 +26,14 @@ class Series(Generic[T]):
             self._changes[frame] = self._latest = value
 
     def runs(self, frames: int) -> list[tuple[int, int, T]]:
-        """From which frame to which the value held."""
+        """Each value with the frames at which it starts and stops."""
         changes = pairwise([*self._changes.items(), (frames, None)])
         return [(start, stop, value) for (start, value), (stop, _) in changes if value is not None]
 
 
-class Line(Struct):
+class Curve(Struct):
+    """One value over time, as an SVG path."""
+
     name: str
     path: str
     area: str
@@ -51,12 +53,12 @@ class Strip(Struct):
 class Lane(Struct):
     name: str
     top: int
-    lines: list[Line]
+    lines: list[Curve]
     strips: list[Strip]
 
 
-class Track:
-    """What is noted for one lane as the frames go by."""
+class LaneBuilder:
+    """Collects the values and states of one lane, frame by frame."""
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -85,15 +87,15 @@ class Track:
         return Lane(
             self.name,
             top,
-            [_line(name, runs, top, bottom) for name, runs in drawn.items()],
+            [_curve(name, runs, top, bottom) for name, runs in drawn.items()],
             [Strip(*state, "".join(boxes)) for state, boxes in strips.items()],
         )
 
 
-def _line(name: str, runs: list[tuple[int, int, int]], top: int, bottom: int) -> Line:
+def _curve(name: str, runs: list[tuple[int, int, int]], top: int, bottom: int) -> Curve:
     heights = [(round(HEIGHT * (top - value) / (top - bottom)), stop) for _, stop, value in runs]
     steps = "".join(f"V{height}H{stop}" for height, stop in heights)
     start = runs[0][0]
-    return Line(
+    return Curve(
         name, f"M{start} {heights[0][0]}{steps}", f"M{start} {HEIGHT}{steps}V{HEIGHT}z", runs[0][2], runs[-1][2]
     )

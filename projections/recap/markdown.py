@@ -1,4 +1,4 @@
-"""People's words in Markdown, so that GitHub, Obsidian and Discord all show them as typed and do nothing."""
+"""Escaping text for Markdown, so that GitHub, Obsidian and Discord show it as typed, and Discord's length limit."""
 
 import re
 

@@ -10,12 +10,12 @@ from ...journal.text import counted
 from ..formatting import amount, spelled, words
 from ..story import ENDED
 from ..timeline import Beat
-from .chances import contests
-from .prose import Deed, Sentence, folded, names
-from .scope import Stage
+from .comparisons import grouped_comparisons
+from .reader import Context
+from .sentences import Predicate, Sentence, merged, names
 
-_PASSED_OVER = {
-    # Told by a heading, a quotation, the map or the GM's own sections, or else mere bookkeeping.
+_NOT_NARRATED = {
+    # Told by a heading, a quotation, the map or the GM's own sections, or not told at all.
     *(ev.SessionBegan, ev.EncounterStarted, ev.RoundBegan, ev.Noted, ev.Disclosed, ev.Overruled, ev.Remarked),
     *(ev.ChoiceChanged, ev.BearingSet, ev.MapLaid, ev.WallsBuilt, ev.AreaMarked, ev.RouteSet, ev.Moved),
 }
@@ -23,10 +23,10 @@ _DETAILS = {ev.Rolled, ev.PoolChanged, ev.StatSet, ev.NoticeChanged, ev.Compared
 _END_OF_TURN = "done"
 
 
-def narrate(beats: Iterable[Beat], stage: Stage, *, numbers: bool = True, causes: bool = True) -> list[Sentence]:
+def narrate(beats: Iterable[Beat], context: Context, *, numbers: bool = True, causes: bool = True) -> list[Sentence]:
     """Without `numbers`, it is for reading aloud: no rolls, costs or odds. Only the GM's steps hold `causes`."""
-    scenes = (_Telling(scene, stage, numbers, causes and numbers) for scene in by_action(beats))
-    return [sentence for scene in scenes for sentence in scene.sentences]
+    narrators = (_Narrator(action, context, numbers, causes and numbers) for action in by_action(beats))
+    return [sentence for narrator in narrators for sentence in narrator.sentences]
 
 
 def roll_text(roll: ev.Rolled) -> str:
@@ -36,26 +36,26 @@ def roll_text(roll: ev.Rolled) -> str:
 
 
 def by_action(beats: Iterable[Beat]) -> Iterator[list[Beat]]:
-    """What there is to tell, cut where each action begins. The guards' turn is one line of many actions."""
-    scene: list[Beat] = []
+    """The beats to narrate, grouped by action. The guards' turn is one line of many actions."""
+    action: list[Beat] = []
     for beat in beats:
-        if beat.text and type(beat.event) not in _PASSED_OVER:
-            if scene and type(beat.event) is ev.Acted:
-                yield scene
-                scene = []
-            scene.append(beat)
-    if scene:
-        yield scene
+        if beat.text and type(beat.event) not in _NOT_NARRATED:
+            if action and type(beat.event) is ev.Acted:
+                yield action
+                action = []
+            action.append(beat)
+    if action:
+        yield action
 
 
-class _Telling:
-    """What happens is told first, in order. The details then go with those whom they concern."""
+class _Narrator:
+    """Tells one action: its main events in order, then each roll and cost in brackets beside the piece concerned."""
 
-    def __init__(self, beats: list[Beat], stage: Stage, numbers: bool, causes: bool) -> None:
+    def __init__(self, beats: list[Beat], context: Context, numbers: bool, causes: bool) -> None:
         self.sentences: list[Sentence] = []
-        self._stage, self._causes = stage, causes
-        self._first_deeds: dict[str, Deed] = {}
-        self._setbacks: dict[str, Deed] = {}
+        self._context, self._causes = context, causes
+        self._first_predicates: dict[str, Predicate] = {}
+        self._setbacks: dict[str, Predicate] = {}
         self._acted = type(beats[0].event) is ev.Acted
         self._rolled = any(type(beat.event) is ev.Rolled for beat in beats)
         details: list[Beat] = []
@@ -63,26 +63,26 @@ class _Telling:
             if type(beat.event) in _DETAILS:
                 details.append(beat)
             else:
-                self._happening(beat)
+                self._main_event(beat)
         if details:
             self._notices(details)
             if numbers or not self.sentences:
                 self._numbers(details, {beat.event.piece for beat in beats if isinstance(beat.event, ev.Joined)})
         if self.sentences:
             self.sentences[0].opens = True
-            self.sentences[0].results = folded(self.sentences[0].results)
+            self.sentences[0].results = merged(self.sentences[0].results)
 
-    def _happening(self, beat: Beat) -> None:
+    def _main_event(self, beat: Beat) -> None:
         match beat.event:
             case ev.Acted(verb=verb) if verb == _END_OF_TURN:
                 pass
             case ev.Acted(str(piece), _, phrase, others, link):
                 phrase = " ".join(filter(None, (phrase, link if others else "", names(list(others)))))
-                self._say(piece, Deed(phrase), beat.secret)
-            case ev.Resolved(str(piece), phrase) if piece in self._stage.pcs and self._follows_npc():
-                deed = self._first_deeds[piece] = Deed(phrase)
+                self._say(piece, Predicate(phrase), beat.secret)
+            case ev.Resolved(str(piece), phrase) if piece in self._context.pcs and self._follows_npc():
+                predicate = self._first_predicates[piece] = Predicate(phrase)
                 self.sentences[0].results.append(
-                    Sentence([piece], [deed], beat.secret and not self.sentences[0].secret)
+                    Sentence([piece], [predicate], beat.secret and not self.sentences[0].secret)
                 )
             case ev.MeterMoved(meter):
                 self._restate(beat, words(meter).capitalize())
@@ -90,20 +90,20 @@ class _Telling:
             case ev.Joined(piece):
                 self._restate(beat, piece)
                 self.sentences[-1].routine = True
-            case ev.StateChanged(piece, before, after) if piece in self._stage.pcs:
-                deed, states = self._restate(beat, piece), self._stage.states
-                if self._stage.worsens(beat.event):
-                    thwarted = self._rolled and len(self.sentences[-1].deeds) == 2
-                    deed.joiner, self._setbacks[piece] = "but" if thwarted else "and", deed
-                elif after == states[0] and before != states[-1]:
-                    deed.phrase += " again"
+            case ev.StateChanged(piece, before, after) if piece in self._context.pcs:
+                predicate, ladder = self._restate(beat, piece), self._context.ladder
+                if self._context.worsens(beat.event):
+                    thwarted = self._rolled and len(self.sentences[-1].predicates) == 2
+                    predicate.joiner, self._setbacks[piece] = "but" if thwarted else "and", predicate
+                elif ladder.is_best(after) and not ladder.is_found(before):
+                    predicate.phrase += " again"
             case ev.DoorChanged(_, before, after):
                 if before and not self._acted:
                     found = before.secret and not after.secret
                     text = "A secret door is found" if found else f"A door {'closes' if after.closed else 'opens'}"
-                    self._say(None, Deed(text), after.secret)
+                    self._say(None, Predicate(text), after.secret)
             case ev.EncounterEnded(str(outcome)) if outcome != ENDED:
-                self._say(None, Deed(f"The encounter ends: {outcome}"), False)
+                self._say(None, Predicate(f"The encounter ends: {outcome}"), False)
             case ev.ItemMoved(piece, other):
                 self._restate(beat, piece or other)
             case _:
@@ -119,7 +119,7 @@ class _Telling:
                 case ev.NoticeChanged(piece, other, True) if piece in self._setbacks and not beat.secret:
                     noticers.setdefault(piece, []).append(other)
                 case ev.NoticeChanged(piece, other, noticed):
-                    self._say(other, Deed(f"{'notices' if noticed else 'loses track of'} {piece}"), beat.secret)
+                    self._say(other, Predicate(f"{'notices' if noticed else 'loses track of'} {piece}"), beat.secret)
                 case _:
                     pass
         for piece, others in noticers.items():
@@ -132,7 +132,7 @@ class _Telling:
         pools: dict[tuple[str, str], tuple[int, Beat]] = {}
         for beat in details:
             match beat.event:
-                case ev.Rolled(piece, purpose) if piece in self._stage.pcs or (piece, purpose) not in opposing:
+                case ev.Rolled(piece, purpose) if piece in self._context.pcs or (piece, purpose) not in opposing:
                     self._roll(beat.event, beat.event.visibility == "secret")
                 case ev.PoolChanged(piece, pool, before) if piece not in arrivals:
                     pools[piece, pool] = (pools.get((piece, pool), (before,))[0], beat)
@@ -142,47 +142,49 @@ class _Telling:
                     pass
         for (piece, pool), (before, beat) in pools.items():
             if isinstance(beat.event, ev.PoolChanged) and (after := beat.event.after) != before:
-                count = counted(after, *self._stage.labels.units.get(pool, (words(pool), words(pool))))
+                count = counted(after, *self._context.labels.units.get(pool, (words(pool), words(pool))))
                 self._aside(beat, piece, f"{count} left" if after < before else f"now {count}")
-        for match, verdict in contests(compared):
-            self._contest(match, verdict)
+        for match, text in grouped_comparisons(compared):
+            self._comparison(match, text)
 
-    def _contest(self, match: ev.Compared, verdict: str) -> None:
-        if deed := self._first_deeds.get(match.piece or ""):
-            named = any(aside.startswith(f"{match.label}: ") for aside in deed.asides)
-            deed.asides.append(verdict if named else f"{match.label} of {verdict}")
-        elif deed := self._first_deeds.get(match.other or ""):
-            deed.asides.append(f"{match.piece}'s {match.label} of {verdict}")
+    def _comparison(self, match: ev.Compared, text: str) -> None:
+        if predicate := self._first_predicates.get(match.piece or ""):
+            named = any(aside.startswith(f"{match.label}: ") for aside in predicate.asides)
+            predicate.asides.append(text if named else f"{match.label} of {text}")
+        elif predicate := self._first_predicates.get(match.other or ""):
+            predicate.asides.append(f"{match.piece}'s {match.label} of {text}")
         else:
-            self._say(None, Deed(f"{match.piece}'s {match.label} of {verdict}"), False)
+            self._say(None, Predicate(f"{match.piece}'s {match.label} of {text}"), False)
 
     def _roll(self, roll: ev.Rolled, secret: bool) -> None:
-        if roll.purpose and roll.piece in self._first_deeds and self._acted:
-            self._first_deeds[roll.piece].asides.append(f"{roll.purpose}: {amount(roll.total, roll.unit)}")
+        if roll.purpose and roll.piece in self._first_predicates and self._acted:
+            self._first_predicates[roll.piece].asides.append(f"{roll.purpose}: {amount(roll.total, roll.unit)}")
         else:
-            self._say(roll.piece or "The GM", Deed(f"rolls {roll_text(roll)}"), secret)
+            self._say(roll.piece or "The GM", Predicate(f"rolls {roll_text(roll)}"), secret)
 
     def _aside(self, beat: Beat, piece: str, text: str) -> None:
-        if piece in self._first_deeds:
-            self._first_deeds[piece].asides.append(f"{text}, a secret" if beat.secret else text)
+        if piece in self._first_predicates:
+            self._first_predicates[piece].asides.append(f"{text}, a secret" if beat.secret else text)
         else:
             self._restate(beat, piece)
 
-    def _restate(self, beat: Beat, piece: str | None) -> Deed:
+    def _restate(self, beat: Beat, piece: str | None) -> Predicate:
         """The log's sentence, taken apart so that it can share its subject with others."""
         cause: str = getattr(beat.event, "cause", "")
         text = beat.text.removesuffix(".").removesuffix(f" ({cause})")
         subject = piece if text.startswith(f"{piece} ") else None
-        deed = Deed(text.removeprefix(f"{subject} ") if subject else text, [cause] if cause and self._causes else [])
-        self._say(subject, deed, beat.secret)
-        return deed
+        predicate = Predicate(
+            text.removeprefix(f"{subject} ") if subject else text, [cause] if cause and self._causes else []
+        )
+        self._say(subject, predicate, beat.secret)
+        return predicate
 
-    def _say(self, subject: str | None, deed: Deed, secret: bool) -> None:
+    def _say(self, subject: str | None, predicate: Predicate, secret: bool) -> None:
         last = self.sentences[-1] if self.sentences else None
         if subject and last and (last.subjects, last.secret, last.results) == ([subject], secret, []):
-            last.deeds.append(deed)
+            last.predicates.append(predicate)
         else:
-            routine = subject is not None and subject not in self._stage.pcs
-            self.sentences.append(Sentence([subject] if subject else [], [deed], secret, routine))
+            routine = subject is not None and subject not in self._context.pcs
+            self.sentences.append(Sentence([subject] if subject else [], [predicate], secret, routine))
         if subject:
-            self._first_deeds.setdefault(subject, deed)
+            self._first_predicates.setdefault(subject, predicate)

@@ -1,4 +1,4 @@
-"""The bare bones of the story, in order: how each encounter began and ended, the notes and the loot."""
+"""The outline of the story, in order: each encounter's result, the notes and the loot."""
 
 from msgspec import Struct
 
@@ -6,11 +6,11 @@ from ...journal import events as ev
 from ...journal.text import counted
 from ..board import Board
 from ..story import ENDED
-from .prose import stopped
-from .scope import Moment
+from .reader import Moment
+from .sentences import with_full_stop
 
 
-class Outcome(Struct):
+class EncounterResult(Struct):
     name: str
     rounds: int
     outcome: str | None = None
@@ -21,39 +21,41 @@ class Outcome(Struct):
         if self.outcome is None:
             return f"“{self.name}” is still under way, in round {self.rounds}."
         length = f" after {counted(self.rounds, 'round')}" if self.rounds > 1 else ""
-        return stopped(f"“{self.name}” ends{length}{'' if self.outcome == ENDED else f': {self.outcome}'}")
+        return with_full_stop(f"“{self.name}” ends{length}{'' if self.outcome == ENDED else f': {self.outcome}'}")
 
 
 class Outline:
     def __init__(self, opening: Board, *, carried_over: bool) -> None:
-        scene = opening.encounter
-        still_open = scene and not scene.outcome and carried_over
-        self.outcomes = [Outcome(scene.name, scene.round)] if scene and still_open else []
-        self.threads: list[tuple[int, str | Outcome]] = []
-        """What is worth reading aloud, each with the place of its moment."""
+        encounter = opening.encounter
+        still_open = encounter and not encounter.outcome and carried_over
+        self.outcomes = [EncounterResult(encounter.name, encounter.round)] if encounter and still_open else []
+        self.highlights: list[tuple[int, str | EncounterResult]] = []
+        """What `--previously` tells, each with the index of its moment."""
 
     def add(self, place: int, moment: Moment) -> None:
         for beat in moment.step.beats:
             match beat.event:
                 case ev.EncounterStarted(name):
-                    self.outcomes.append(Outcome(name, 1))
+                    self.outcomes.append(EncounterResult(name, 1))
                 case ev.RoundBegan(number) if self.outcomes:
                     self.outcomes[-1].rounds = number
                 case ev.EncounterEnded(outcome):
                     self._end(place, moment, outcome)
                 case ev.Noted() | ev.Disclosed():
-                    self.threads.append((place, f"{beat.text} (secret)" if beat.secret else stopped(beat.text)))
-                case ev.ItemMoved(str(piece)) if piece in moment.stage.pcs and beat.text:
-                    self.threads.append((place, f"{beat.text} (secret)" if beat.secret else beat.text))
+                    self.highlights.append(
+                        (place, f"{beat.text} (secret)" if beat.secret else with_full_stop(beat.text))
+                    )
+                case ev.ItemMoved(str(piece)) if piece in moment.context.pcs and beat.text:
+                    self.highlights.append((place, f"{beat.text} (secret)" if beat.secret else beat.text))
                 case _:
                     pass
         if self.outcomes and moment.step.encounter:
             self.outcomes[-1].name = moment.step.encounter
 
     def _end(self, place: int, moment: Moment, outcome: str | None) -> None:
-        """The GM can give another outcome later, even in the next session, and the last word stands."""
+        """The GM can give another outcome later, even in the next session, and the latest one counts."""
         if not self.outcomes:
-            self.outcomes.append(Outcome(moment.step.encounter or "", moment.step.round or 1))
+            self.outcomes.append(EncounterResult(moment.step.encounter or "", moment.step.round or 1))
         if self.outcomes[-1].outcome is None:
-            self.threads.append((place, self.outcomes[-1]))
+            self.highlights.append((place, self.outcomes[-1]))
         self.outcomes[-1].outcome = outcome

@@ -1,4 +1,4 @@
-"""What is asked of a recap."""
+"""`Recap`, the options of a recap."""
 
 from pathlib import Path
 from typing import Literal, get_args

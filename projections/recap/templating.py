@@ -1,4 +1,4 @@
-"""The templates: ours, and the GM's in their place. All run in a sandbox, and all that they print is escaped."""
+"""Jinja templates, built in or the GM's own. All run in a sandbox, and all that they print is escaped."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -23,7 +23,7 @@ def built_in_names() -> list[str]:
 
 
 def copy_templates(folder: Path) -> list[Path]:
-    """Copy ours into a folder, for a GM to change. Nothing is written over."""
+    """Copy the built-in templates into a folder, for a GM to change. Nothing is written over."""
     copies = [folder / name for name in built_in_names()]
     with reporting(folder, "write to"):
         if taken := [str(copy) for copy in copies if copy.exists()]:

@@ -1,7 +1,7 @@
-"""For the GM alone: the numbers behind a result, how likely it was, and who was lucky."""
+"""The numbers that a rule compared, and the chance of the result, as text. Only the GM's recap has them."""
 
 from ...journal.events import Compared
-from .prose import names
+from .sentences import names
 
 
 def likelihood(match: Compared) -> float | None:
@@ -14,16 +14,16 @@ def percent(chance: float) -> str:
     return "under 1%" if 0 < chance < 0.01 else "over 99%" if 0.99 < chance < 1 else f"{chance:.0%}"
 
 
-def contests(matches: list[Compared]) -> list[tuple[Compared, str]]:
-    """Each with its verdict. Opponents who brought the same number share one."""
+def grouped_comparisons(matches: list[Compared]) -> list[tuple[Compared, str]]:
+    """Each comparison with its text. Opponents who had the same number share one."""
     alike: dict[object, list[Compared]] = {}
     for match in matches:
         key = (match.piece, match.label, match.total, match.other_label, match.other_total, match.won, match.chance)
         alike.setdefault(key, []).append(match)
-    return [(group[0], verdict(group)) for group in alike.values()]
+    return [(group[0], comparison_text(group)) for group in alike.values()]
 
 
-def verdict(alike: list[Compared]) -> str:
+def comparison_text(alike: list[Compared]) -> str:
     """As in "3 beats Clerk's Deduction of 2, chance 29%"."""
     match, others = alike[0], names([match.other for match in alike if match.other])
     if others:

@@ -1,4 +1,4 @@
-"""Sentences that can be folded together, and the little English that it takes."""
+"""Building sentences and paragraphs: merging repeats, listing names, and plural verbs."""
 
 import re
 from collections.abc import Iterable
@@ -15,8 +15,8 @@ _LOOK_BACK = 8
 _PARAGRAPH_LENGTH = 520
 
 
-class Deed(Struct):
-    """One verb of a sentence. Its asides go in brackets after it."""
+class Predicate(Struct):
+    """One verb of a sentence, with its objects. Its asides go in brackets after it."""
 
     phrase: str
     asides: list[str] = []
@@ -24,29 +24,29 @@ class Deed(Struct):
 
 
 class Sentence(Struct):
-    """Without subjects, its one deed is the whole sentence."""
+    """Without subjects, its one predicate is the whole sentence."""
 
     subjects: list[str]
-    deeds: list[Deed]
+    predicates: list[Predicate]
     secret: bool = False
     routine: bool = False
-    """Its order among other routine sentences is of no account."""
+    """Whether it may be reordered among other routine sentences, to merge with one."""
     times: int = 1
     opens: bool = False
     """Whether a paragraph may begin with it."""
     results: list["Sentence"] = []
-    """What came of it for others, told after a semicolon."""
+    """Its effects on other pieces, told after a semicolon."""
 
     def __str__(self) -> str:
-        return stopped(self.clause())
+        return with_full_stop(self.clause())
 
     def clause(self) -> str:
         text = names(self.subjects)
-        for index, deed in enumerate(self.deeds):
+        for index, predicate in enumerate(self.predicates):
             if index:
                 text += self._joint(index)
-            text += f" {plural(deed.phrase) if len(self.subjects) > 1 else deed.phrase}"
-            text += f" ({'; '.join(deed.asides)})" if deed.asides else ""
+            text += f" {plural(predicate.phrase) if len(self.subjects) > 1 else predicate.phrase}"
+            text += f" ({'; '.join(predicate.asides)})" if predicate.asides else ""
         text = text.lstrip()
         if self.times > 1:
             text += f", {times(self.times)}"
@@ -55,14 +55,14 @@ class Sentence(Struct):
         return "; ".join([text, *(result.clause() for result in self.results)])
 
     def _joint(self, index: int) -> str:
-        before, deed, *after = self.deeds[index - 1 : index + 2]
-        if after and after[0].joiner == deed.joiner == "and":
+        before, predicate, *after = self.predicates[index - 1 : index + 2]
+        if after and after[0].joiner == predicate.joiner == "and":
             return ","
-        needs_pause = deed.joiner == "then" or (index > 1 and " and " in before.phrase)
-        return f"{',' * needs_pause} {deed.joiner}"
+        needs_pause = predicate.joiner == "then" or (index > 1 and " and " in before.phrase)
+        return f"{',' * needs_pause} {predicate.joiner}"
 
 
-def stopped(text: str) -> str:
+def with_full_stop(text: str) -> str:
     return text if text.rstrip("\"”'’").endswith((".", "!", "?", "…")) else f"{text}."
 
 
@@ -98,7 +98,7 @@ def _in_order(pieces: list[str]) -> list[str]:
 
 
 def plural(phrase: str) -> str:
-    """What several do, given what one does."""
+    """The phrase with its verb in the plural: "is spotted" becomes "are spotted"."""
     return _VERBS.sub(lambda verbs: " and ".join(map(_plural_verb, verbs[0].split(" and "))), phrase)
 
 
@@ -110,7 +110,7 @@ def _plural_verb(verb: str) -> str:
     return verb[:-2] if verb.endswith(("sses", "shes", "ches", "xes", "oes")) else verb[:-1]
 
 
-def fold_into(told: list[Sentence], new: Sentence) -> None:
+def merge_into(told: list[Sentence], new: Sentence) -> None:
     """Add a sentence, as a part of an earlier one if it repeats that or carries it on."""
     if not (told and new.subjects and (_join_alike(told, new) or _carry_on(told[-1], new))):
         told.append(new)
@@ -118,7 +118,7 @@ def fold_into(told: list[Sentence], new: Sentence) -> None:
 
 def _join_alike(told: list[Sentence], new: Sentence) -> bool:
     for old in told[: -_LOOK_BACK - 1 : -1]:
-        alike = (old.deeds, old.results, old.secret) == (new.deeds, new.results, new.secret)
+        alike = (old.predicates, old.results, old.secret) == (new.predicates, new.results, new.secret)
         if alike and old is told[-1] and old.subjects == new.subjects:
             old.times += 1
             return True
@@ -134,27 +134,27 @@ def _join_alike(told: list[Sentence], new: Sentence) -> bool:
 
 def _carry_on(old: Sentence, new: Sentence) -> bool:
     same = (old.subjects, old.secret, old.times) == (new.subjects, new.secret, 1)
-    if not same or old.results or any(deed.joiner == "then" for deed in old.deeds):
+    if not same or old.results or any(predicate.joiner == "then" for predicate in old.predicates):
         return False
-    first, *rest = new.deeds
-    old.deeds = [*old.deeds, Deed(first.phrase, first.asides, "then"), *rest]
+    first, *rest = new.predicates
+    old.predicates = [*old.predicates, Predicate(first.phrase, first.asides, "then"), *rest]
     old.routine, old.results = False, new.results
     return True
 
 
-def folded(sentences: Iterable[Sentence]) -> list[Sentence]:
+def merged(sentences: Iterable[Sentence]) -> list[Sentence]:
     told: list[Sentence] = []
     for sentence in sentences:
-        fold_into(told, sentence)
+        merge_into(told, sentence)
     return told
 
 
 def paragraph(sentences: Iterable[Sentence]) -> str:
-    return " ".join(map(str, folded(sentences)))
+    return " ".join(map(str, merged(sentences)))
 
 
 def paragraphs(told: list[Sentence]) -> list[str]:
-    """Of much the same length, and none so long that the eye slides off it."""
+    """Split sentences into paragraphs of about equal length, which average under `_PARAGRAPH_LENGTH`."""
     texts = list(map(str, told))
     length = sum(map(len, texts))
     even = length / (length // _PARAGRAPH_LENGTH + 1)
@@ -168,8 +168,8 @@ def paragraphs(told: list[Sentence]) -> list[str]:
     return [" ".join(part) for part in split]
 
 
-def all_at_once(opening: str, told: list[Sentence]) -> Sentence:
+def as_one_sentence(opening: str, told: list[Sentence]) -> Sentence:
     """Several sentences as one: "As the round ends, Clerk rests and Suspicion rises to 3"."""
     clauses = [one.clause() if one.subjects else _ARTICLE.sub(lambda a: a[0].lower(), one.clause()) for one in told]
-    tangled = any(" and " in clause or ", " in clause for clause in clauses)
-    return Sentence([], [Deed(f"{opening}, {'; '.join(clauses) if tangled else listed(clauses)}")])
+    has_lists = any(" and " in clause or ", " in clause for clause in clauses)
+    return Sentence([], [Predicate(f"{opening}, {'; '.join(clauses) if has_lists else listed(clauses)}")])

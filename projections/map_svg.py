@@ -1,12 +1,12 @@
-"""A map as SVG paths, in squares."""
+"""Drawing a map as SVG paths. One unit is one square."""
 
 from collections.abc import Iterable
 from itertools import groupby
 
-from ...journal.maps import Area, Map, Segment, Square
+from ..journal.maps import Area, Map, Segment, Square
 
 LAYERS = ("floor", "shadow", "cover", "grid", "walls", "open-doors", "doors", "secret-doors", "trail")
-"""From the floor up."""
+"""In drawing order."""
 
 
 def layers(laid: Map) -> dict[str, str]:
@@ -27,7 +27,7 @@ def layers(laid: Map) -> dict[str, str]:
 
 
 def trail(squares: Iterable[Square]) -> str:
-    """Through the middle of each square."""
+    """A path through the middle of each square."""
     return "M" + " ".join(f"{x}.5 {y}.5" for x, y in squares)
 
 

@@ -1,4 +1,4 @@
-"""What only the GM's recap holds: rulings, luck, amends and the roads not taken."""
+"""The sections that only the GM's recap has: luck, overrides, amends and what-ifs."""
 
 from collections.abc import Iterator
 from heapq import heappush, heappushpop
@@ -13,19 +13,19 @@ from ...journal.text import counted
 from ..board import Board
 from ..replay import board_at
 from ..timeline import Beat
-from .chances import likelihood, verdict
-from .outline import Outcome
-from .party import Part
-from .prose import stopped
+from .comparisons import comparison_text, likelihood
+from .outline import EncounterResult
+from .party import PcSummary
+from .reader import Moment
 from .request import Recap
-from .scope import Moment
-from .standing import in_short
+from .sentences import with_full_stop
+from .where_things_stand import in_short
 
 MOST_UPSETS = 3
 _EVEN_LUCK = range(40, 61)
 
 
-class Backstage(Struct):
+class GmSections(Struct):
     luck: list[str]
     overrides: list[str]
     amends: list[str]
@@ -33,13 +33,13 @@ class Backstage(Struct):
 
     @property
     def sections(self) -> list[tuple[str, list[str]]]:
-        """Those with anything in them, each under its heading."""
+        """The sections that are not empty, each with its heading."""
         headed = {"Luck": self.luck, "Overrides": self.overrides, "Amends": self.amends, "What-ifs": self.what_ifs}
         return [(heading, lines) for heading, lines in headed.items() if lines]
 
 
-class Prompter:
-    """Follows the GM's steps. What lies off this branch, it reads from the journal."""
+class GmSectionsBuilder:
+    """Luck and overrides come from the moments. Amends and what-ifs lie off this branch, so it reads the journal."""
 
     def __init__(self, journal: Journal, position: Operation, request: Recap) -> None:
         self._journal, self._position, self._request = journal, position, request
@@ -50,23 +50,23 @@ class Prompter:
         entry = moment.step.entry or 0
         for beat in moment.step.beats:
             if isinstance(beat.event, ev.Overruled):
-                self._overrides.append(stopped(f"Entry {entry}: {_ruling(beat, moment.step.line)}"))
+                self._overrides.append(with_full_stop(f"Entry {entry}: {_ruling(beat, moment.step.line)}"))
         matches = [event for event in moment.step.events if isinstance(event, ev.Compared)]
         unlikely = [(chance, match) for match in matches if (chance := likelihood(match)) and chance < 0.5]
         if unlikely:
             chance, match = min(unlikely, key=lambda pair: pair[0])
             keep = heappush if len(self._upsets) < MOST_UPSETS else heappushpop
-            text = f"Against the odds, in entry {entry}: {match.piece}'s {match.label} of {verdict([match])}."
+            text = f"Against the odds, in entry {entry}: {match.piece}'s {match.label} of {comparison_text([match])}."
             keep(self._upsets, (-chance, -entry, text))
 
-    def finish(self, party: list[Part], closing: Board) -> Backstage:
+    def finish(self, party: list[PcSummary], closing: Board) -> GmSections:
         upsets = [text for *_, text in sorted(self._upsets, reverse=True)]
-        return Backstage(
+        return GmSections(
             _luck(party) + upsets, self._overrides, list(self._amends(closing))[::-1], list(self._what_ifs(closing))
         )
 
     def _amends(self, closing: Board) -> Iterator[str]:
-        """Those that still stand, newest first."""
+        """The amends that have not been undone, newest first."""
         operations, entries, number = self._journal.operations, self._journal.entries, self._position.undo
         while number:
             amend = operations.get(number)
@@ -94,14 +94,14 @@ class Prompter:
         if not own:
             return f"{title} stops at entry {fork}, with no line of its own."
         board = board_at(self._journal, own.head)
-        scene = board.encounter
-        ending = [Outcome(scene.name, scene.round, scene.outcome).text] if scene else []
+        encounter = board.encounter
+        ending = [EncounterResult(encounter.name, encounter.round, encounter.outcome).text] if encounter else []
         first_line = self._journal.entries.get(own.first).line
-        parting = f"{title} parts after entry {fork} with “{first_line}”, and runs for {counted(len(own), 'line')}."
-        return " ".join([parting, *ending, in_short(board)]).strip()
+        summary = f"{title} parts after entry {fork} with “{first_line}”, and runs for {counted(len(own), 'line')}."
+        return " ".join([summary, *ending, in_short(board)]).strip()
 
     def _is_covered(self, entry: int, closing: Board) -> bool:
-        """An amend renumbers entries, so they are placed by their session or encounter."""
+        """Whether the recap covers an entry. This goes by session or encounter, since an amend renumbers entries."""
         if self._request.whole:
             return True
         board = board_at(self._journal, entry)
@@ -120,8 +120,8 @@ def _session_number(board: Board) -> int:
     return board.session.number if board.session else 1
 
 
-def _luck(party: list[Part]) -> list[str]:
-    lucks = sorted(((part.luck, part.name) for part in party if part.luck is not None), key=lambda pair: -pair[0])
+def _luck(party: list[PcSummary]) -> list[str]:
+    lucks = sorted(((pc.luck, pc.name) for pc in party if pc.luck is not None), key=lambda pair: -pair[0])
     return [
         f"{name} {'has ordinary luck' if luck in _EVEN_LUCK else 'is lucky' if luck > 50 else 'is unlucky'}:"
         f" on average, {name}'s rolls beat {luck}% of all that the dice could have shown."

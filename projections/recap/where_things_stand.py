@@ -1,11 +1,12 @@
-"""Where things stand, in a few sentences."""
+"""The closing section of a recap, "Where things stand": the meters, the pieces and any pending choice."""
 
 from ...journal.pieces import AWAY, Gauge, Labels
 from ...journal.text import listed
 from ..board import Board
 from ..formatting import gauge_text, words
 from ..status import GaugeStatus, PieceStatus, Status, status_of
-from .prose import Deed, Sentence, folded, names, paragraph, quoted
+from ..story import condition_phrases
+from .sentences import Predicate, Sentence, merged, names, paragraph, quoted
 
 
 def standing(board: Board) -> list[str]:
@@ -15,7 +16,7 @@ def standing(board: Board) -> list[str]:
     lines = [_meters(status, playing)]
     pieces = status.pieces.items()
     pcs = (_pc(name, piece, board.labels, playing) for name, piece in pieces if piece.kind == "pc")
-    lines += map(str, folded(pc for pc in pcs if pc.deeds))
+    lines += map(str, merged(pc for pc in pcs if pc.predicates))
     if playing:
         lines.append(paragraph(_npc(name, piece, board.labels) for name, piece in pieces if piece.kind == "npc"))
     if status.pending:
@@ -27,7 +28,7 @@ def in_short(board: Board) -> str:
     """The meters, and the state of each PC."""
     status = status_of(board, "")
     pcs = [(name, piece) for name, piece in status.pieces.items() if piece.kind == "pc" and piece.state]
-    states = (Sentence([name], [Deed(f"is {state_text(pc, board.labels)}")], routine=True) for name, pc in pcs)
+    states = (Sentence([name], [Predicate(f"is {state_text(pc, board.labels)}")], routine=True) for name, pc in pcs)
     return f"{paragraph(states)} {_meters(status, True)}".strip()
 
 
@@ -59,29 +60,29 @@ def _meters(status: Status, playing: bool) -> str:
 
 
 def _pc(name: str, piece: PieceStatus, labels: Labels, playing: bool) -> Sentence:
-    deeds = ["is away"] if AWAY in piece.conditions else []
-    if piece.state and not deeds:
-        deeds.append(f"{'is' if playing else 'ends up'} {state_text(piece, labels)}")
-        deeds += _conditions(piece, labels) if playing else []
+    predicates = ["is away"] if AWAY in piece.conditions else []
+    if piece.state and not predicates:
+        predicates.append(f"{'is' if playing else 'ends up'} {state_text(piece, labels)}")
+        predicates += _conditions(piece, labels) if playing else []
     if piece.noticed_by:
-        deeds.append(f"has been noticed by {names(piece.noticed_by)}")
+        predicates.append(f"has been noticed by {names(piece.noticed_by)}")
     pools = [
         pool_text(pool, gauge, labels)
         for pool, gauge in piece.pools.items()
         if gauge.lasting or (playing and (gauge.value or gauge.max))
     ]
     if pools:
-        deeds.append(f"has {listed(pools)}")
+        predicates.append(f"has {listed(pools)}")
     if piece.items:
         items = (quoted([item]) + _secret(item in piece.secret_items) for item in piece.items)
-        deeds.append(f"carries {listed(items)}")
-    return Sentence([name], [Deed(deed) for deed in deeds], piece.secret, routine=True)
+        predicates.append(f"carries {listed(items)}")
+    return Sentence([name], [Predicate(predicate) for predicate in predicates], piece.secret, routine=True)
 
 
 def _npc(name: str, piece: PieceStatus, labels: Labels) -> Sentence:
-    deeds = [f"is {state_text(piece, labels) or 'there'}", *_conditions(piece, labels)]
-    return Sentence([name], [Deed(deed) for deed in deeds], piece.secret, routine=True)
+    predicates = [f"is {state_text(piece, labels) or 'there'}", *_conditions(piece, labels)]
+    return Sentence([name], [Predicate(predicate) for predicate in predicates], piece.secret, routine=True)
 
 
 def _conditions(piece: PieceStatus, labels: Labels) -> list[str]:
-    return [phrase for name in piece.conditions if (phrase := labels.conditions.get(name, ("", ""))[0])]
+    return [phrase for name in piece.conditions if (phrase := condition_phrases(name, labels)[0])]

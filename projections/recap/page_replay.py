@@ -1,4 +1,4 @@
-"""What the page needs to replay a chapter: its chart, its last board, and how each step changed the board.
+"""What the HTML page needs to replay a chapter: its chart, its last board, and how each step changed the board.
 
 The page is drawn with every piece that ever appears, as it last stood, so it reads without a script.
 The script only changes what is there.
@@ -17,16 +17,17 @@ from ...journal.pieces import AWAY, Kind, Piece
 from ..board import Board
 from ..escaping import as_json, escape_controls
 from ..formatting import words
+from ..ladder import Ladder
+from ..map_svg import LAYERS, layers, trail
 from ..status import PieceStatus, status_of
 from ..timeline import Step
-from .account import Chronicler
 from .chapters import Chapter
-from .chart import Lane, Track
-from .floorplan import LAYERS, layers, trail
+from .chart import Lane, LaneBuilder
+from .content import ContentBuilder
 from .narration import narrate
-from .prose import names, paragraph
-from .scope import Moment
-from .standing import level, pool_text, state_text
+from .reader import Moment
+from .sentences import names, paragraph
+from .where_things_stand import level, pool_text, state_text
 
 _SET_UP = "The scene is set."
 _PLAY = (ev.Acted, ev.Rolled, ev.RoundBegan, ev.MeterMoved, ev.TimePassed, ev.EncounterEnded)
@@ -34,7 +35,7 @@ _MOST_TICKS = 10
 _COLOURS = 5
 
 
-class Look(NamedTuple):
+class Appearance(NamedTuple):
     """A piece or a meter in one frame. A meter's `state` is its level, and its `danger` how full it is, in percent."""
 
     state: str
@@ -47,7 +48,7 @@ class Card(Struct):
     name: str
     kind: Kind | None
     """None for a meter."""
-    look: Look | None = None
+    look: Appearance | None = None
 
     @property
     def initials(self) -> str:
@@ -58,8 +59,8 @@ class Card(Struct):
 class Frame(Struct, array_like=True):
     text: str
     round: int | None
-    looks: dict[int, Look | None] = {}
-    """Those that changed, by the number of their card."""
+    looks: dict[int, Appearance | None] = {}
+    """The appearances that changed, by the number of their card."""
     paths: dict[str, str] = {}
     """The layers of the map that changed."""
 
@@ -75,20 +76,20 @@ class Replay(Struct):
     size: tuple[int, int]
     """Of the map, or 0 by 0."""
     paths: dict[str, str]
-    order: list[str]
-    """A PC's states, from best hidden to found."""
+    order: Ladder
+    """A PC's states, as the page spells them."""
 
     @property
     def states(self) -> list[tuple[str, int]]:
         found = {(strip.state, strip.danger) for lane in self.lanes for strip in lane.strips}
-        return sorted(found, key=lambda state: self.order.index(state[0]))
+        return sorted(found, key=lambda state: (self.order.rank(state[0]), state))
 
     def shade(self, state: str) -> int:
-        """1 for a state that is neither best hidden nor found, yet worse than the first such."""
-        return int(1 < self.order.index(state) < len(self.order) - 1)
+        """1 for the states between best hidden and found, except the first of them, so that they look different."""
+        return int(1 < self.order.rank(state) < len(self.order) - 1)
 
     def colour(self, line: str) -> int:
-        """A pool has the same one in every lane."""
+        """The index of a line's colour. A pool has the same one in every lane."""
         return list(dict.fromkeys(one.name for lane in self.lanes[::-1] for one in lane.lines)).index(line) % _COLOURS
 
     @property
@@ -96,16 +97,16 @@ class Replay(Struct):
         return [(layer, self.paths.get(layer, "")) for layer in LAYERS]
 
 
-def replays_of(chronicler: Chronicler) -> Callable[[Chapter], Replay | None]:
+def replays_of(builder: ContentBuilder) -> Callable[[Chapter], Replay | None]:
     """Go through the play, and return a way to look up the replay of each chapter that has one."""
     done: dict[int, Replay | None] = {}
-    chapter, recorder = chronicler.chapters.current, _Recorder()
-    for moment in chronicler.moments():
-        if chronicler.chapters.current is not chapter:
+    chapter, recorder = builder.chapters.current, _Recorder()
+    for moment in builder.moments():
+        if builder.chapters.current is not chapter:
             done[chapter.number] = recorder.finish()
-            chapter, recorder = chronicler.chapters.current, _Recorder()
+            chapter, recorder = builder.chapters.current, _Recorder()
         if chapter.name and not moment.closing:
-            recorder.add(moment, chronicler.scope.board())
+            recorder.add(moment, builder.reader.board())
     done[chapter.number] = recorder.finish()
     return lambda chapter: done.get(chapter.number)
 
@@ -114,7 +115,7 @@ class _Recorder:
     def __init__(self) -> None:
         self._frames: list[Frame] = []
         self._cards: dict[tuple[str, Kind | None], tuple[int, Card]] = {}
-        self._tracks: dict[tuple[str, Kind | None], Track] = {}
+        self._lanes: dict[tuple[str, Kind | None], LaneBuilder] = {}
         self._board = Board()
         self._size = (0, 0)
         self._paths: dict[str, str] = {}
@@ -137,11 +138,11 @@ class _Recorder:
         count = len(self._frames)
         if count < 2:
             return None
-        in_order = sorted(self._tracks.items(), key=lambda item: (item[0][1] == "pc", item[0][1] == "npc"))
-        lanes = [lane for _, track in in_order if (lane := track.lane(count)).lines or lane.strips]
+        in_order = sorted(self._lanes.items(), key=lambda item: (item[0][1] == "pc", item[0][1] == "npc"))
+        lanes = [lane for _, lane_builder in in_order if (lane := lane_builder.lane(count)).lines or lane.strips]
         data = as_json(self._frames).replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026")
         cards = [card for _, card in self._cards.values()]
-        order = list(map(words, self._board.labels.states.get("pc", ())))
+        order = Ladder(map(words, Ladder.of(self._board.labels)))
         last, ticks = self._frames[-1], self._ticks()
         return Replay(count, last, Markup(data), cards, lanes, ticks, self._size, self._paths, order)
 
@@ -161,7 +162,7 @@ class _Recorder:
             return
         for name, meter in status_of(Board(meters=board.meters), "").meters.items():
             title, full = words(name).capitalize(), 100 * meter.value // meter.max if meter.max else -1
-            self._show(title, None, Look(level(meter), full, "secret" if meter.secret else ""))
+            self._show(title, None, Appearance(level(meter), full, "secret" if meter.secret else ""))
             self._note(title, None, {title: meter.value}, meter.max or 0)
 
     def _show_pieces(self, board: Board) -> None:
@@ -172,10 +173,10 @@ class _Recorder:
             self._show(piece.name, piece.kind, None)
             if piece.kind == "pc":
                 self._note(piece.name, "pc", {}).states.note(len(self._frames) - 1, None)
-        # Only those that changed are looked at. The rest stay within reach, since they may have noticed one.
+        # Only changed pieces need a status. The rest go in `gone`, so that `noticed_by` can still name them.
         shown = status_of(replace(board, pieces=changed, gone=board.gone | board.pieces, choices={}), "").pieces
         for name, piece in shown.items():
-            self._show(name, piece.kind, _look(piece, board))
+            self._show(name, piece.kind, _appearance(piece, board))
             if piece.kind == "pc":
                 self._note_pc(name, piece)
         if any(piece.kind == "npc" and piece.pools for piece in (*gone, *changed.values())):
@@ -183,23 +184,23 @@ class _Recorder:
 
     def _note_pc(self, name: str, pc: PieceStatus) -> None:
         pools = {words(pool): gauge.value for pool, gauge in pc.pools.items()}
-        track = self._note(name, "pc", pools, max((gauge.max or 0 for gauge in pc.pools.values()), default=0))
+        lane_builder = self._note(name, "pc", pools, max((gauge.max or 0 for gauge in pc.pools.values()), default=0))
         state = (words(pc.state), pc.danger) if pc.state and AWAY not in pc.conditions else None
-        track.states.note(len(self._frames) - 1, state)
+        lane_builder.states.note(len(self._frames) - 1, state)
 
     def _show_map(self, laid: Map) -> None:
         self._size = (max(self._size[0], laid.width), max(self._size[1], laid.height))
         self._draw(layers(laid))
 
-    def _show(self, name: str, kind: Kind | None, look: Look | None) -> None:
+    def _show(self, name: str, kind: Kind | None, look: Appearance | None) -> None:
         number, card = self._cards.setdefault((name, kind), (len(self._cards), Card(name, kind)))
         if look != card.look:
             self._frames[-1].looks[number] = card.look = look
 
-    def _note(self, name: str, kind: Kind | None, values: dict[str, int], most: int = 0) -> Track:
-        track = self._tracks.get((name, kind)) or self._tracks.setdefault((name, kind), Track(name))
-        track.note(len(self._frames) - 1, values, most)
-        return track
+    def _note(self, name: str, kind: Kind | None, values: dict[str, int], most: int = 0) -> LaneBuilder:
+        lane_builder = self._lanes.get((name, kind)) or self._lanes.setdefault((name, kind), LaneBuilder(name))
+        lane_builder.note(len(self._frames) - 1, values, most)
+        return lane_builder
 
     def _draw(self, paths: dict[str, str]) -> None:
         for layer, path in paths.items():
@@ -213,7 +214,7 @@ def _is_play(event: ev.Event) -> bool:
 
 def _caption(moment: Moment) -> str:
     beats = moment.step.beats
-    told = paragraph(narrate(beats, moment.stage))
+    told = paragraph(narrate(beats, moment.context))
     set_apart = ev.Noted | ev.Disclosed | ev.RoundBegan if told else ev.Noted | ev.Disclosed | ev.RoundBegan | ev.Moved
     apart = (beat for beat in beats if beat.text and isinstance(beat.event, set_apart))
     rest = (f"{beat.text} (secret)" if beat.secret else beat.text for beat in apart)
@@ -225,7 +226,7 @@ def _trails(step: Step) -> str:
     return "".join(trail((move.before, *move.way, move.after)) for move in moves if move.before and move.after)
 
 
-def _look(piece: PieceStatus, board: Board) -> Look:
+def _appearance(piece: PieceStatus, board: Board) -> Appearance:
     pools = (pool_text(pool, gauge, board.labels) for pool, gauge in piece.pools.items() if gauge.value or gauge.max)
     state = words(piece.state or "") if piece.kind == "pc" else state_text(piece, board.labels)
     details = [
@@ -235,7 +236,7 @@ def _look(piece: PieceStatus, board: Board) -> Look:
         f"noticed by {names(piece.noticed_by)}" if piece.noticed_by else "",
         *(f"“{item}”" for item in piece.items),
     ]
-    return Look(state, piece.danger, escape_controls(" · ".join(filter(None, details))), piece.at)
+    return Appearance(state, piece.danger, escape_controls(" · ".join(filter(None, details))), piece.at)
 
 
 def _pools_in_all(pieces: list[Piece]) -> dict[str, int]:

@@ -11,8 +11,8 @@ from ...journal import events as ev
 from ..escaping import as_json, escape_controls
 from ..status import status_of
 from ..timeline import Beat, Step
-from .account import Chronicler
-from .scope import Scope
+from .content import ContentBuilder
+from .reader import Reader
 
 _COLUMNS = (
     *("branch", "session", "encounter", "round", "type", "piece", "text"),
@@ -25,24 +25,24 @@ _BYTE_ORDER_MARK = "\ufeff"
 """Without it, Excel does not read the file as UTF-8."""
 
 
-def json_pieces(chronicler: Chronicler, branch: str) -> Iterator[str]:
+def json_chunks(builder: ContentBuilder, branch: str) -> Iterator[str]:
     yield '{"steps": ['
-    for index, moment in enumerate(chronicler.moments()):
+    for index, moment in enumerate(builder.moments()):
         yield f"{',' if index else ''}\n{as_json(moment.step.json())}"
     yield "]"
-    account, status = chronicler.account(), status_of(chronicler.scope.board(), branch)
-    for key, value in {**msgspec.structs.asdict(account), "status": status}.items():
+    content, status = builder.finish(), status_of(builder.reader.board(), branch)
+    for key, value in {**msgspec.structs.asdict(content), "status": status}.items():
         yield f',\n"{key}": {as_json(value)}'
     yield "}\n"
 
 
-def csv_pieces(scope: Scope, branch: str, gm: bool) -> Iterator[str]:
+def csv_chunks(reader: Reader, branch: str, gm: bool) -> Iterator[str]:
     """One row for each event that the story tells."""
     buffer = io.StringIO()
     columns = _COLUMNS + _GM_COLUMNS * gm
     writer = csv.writer(buffer)
     yield f"{_BYTE_ORDER_MARK}{','.join(columns)}\r\n"
-    for step, *_ in scope.moments():
+    for step, *_ in reader.moments():
         rows = (_row(step, beat, branch)[: len(columns)] for beat in step.beats if beat.text)
         writer.writerows(map(_cell, row) for row in rows)
         yield buffer.getvalue()

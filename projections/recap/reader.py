@@ -1,6 +1,6 @@
-"""The stretch of play that a recap covers, as its readers may see it.
+"""Reading the steps and boards that a recap covers, filtered for the GM or for players.
 
-This is the only door between the journal and a players' recap. Entry numbers and the GM's board stop here.
+A players' recap reads the journal only through this module, which passes on no entry number and no GM's board.
 """
 
 from collections.abc import Iterator
@@ -15,42 +15,42 @@ from ...journal.maps import Map
 from ...journal.operations import Operation
 from ...journal.pieces import Labels
 from ..board import Board
+from ..ladder import Ladder
 from ..players import public_board
 from ..replay import board_at
 from ..sessions import encounter_span, session_span
 from ..timeline import Step, steps, walk
 from .request import Recap
 
-_CAST_CHANGES = {ev.EncounterStarted, ev.Joined, ev.Renamed}
+_CONTEXT_CHANGES = {ev.EncounterStarted, ev.Joined, ev.Renamed}
 
 
-class Stage(NamedTuple):
-    """What it takes to tell a step: the rule system's words, and who the PCs are."""
+class Context(NamedTuple):
+    """What is needed to narrate a step: the rule system's words, and who the PCs are."""
 
     labels: Labels
+    ladder: Ladder
     pcs: frozenset[str]
 
     @classmethod
-    def of(cls, board: Board) -> "Stage":
-        return cls(board.labels, frozenset(piece.name for piece in board.pieces.values() if piece.kind == "pc"))
-
-    @property
-    def states(self) -> list[str]:
-        """A PC's, from best hidden to found."""
-        return list(self.labels.states.get("pc", ()))
+    def of(cls, board: Board) -> "Context":
+        pcs = frozenset(piece.name for piece in board.pieces.values() if piece.kind == "pc")
+        return cls(board.labels, Ladder.of(board.labels), pcs)
 
     def worsens(self, change: ev.StateChanged) -> bool:
-        return change.piece in self.pcs and self.states.index(change.after) > self.states.index(change.before)
+        return change.piece in self.pcs and self.ladder.worsens(change.before, change.after)
 
 
 class Moment(NamedTuple):
+    """A step with its context."""
+
     step: Step
-    stage: Stage
+    context: Context
     closing: bool = False
     """The part of a `start` line that ends the encounter before it. The board already shows the next one."""
 
 
-class Scope:
+class Reader:
     def __init__(self, journal: Journal, position: Operation, request: Recap) -> None:
         self._journal, self._request = journal, request
         lineage = journal.entries.lineage(position.head)
@@ -62,7 +62,7 @@ class Scope:
         """Whether the one encounter asked for was followed by another, which ended it."""
 
     def board(self) -> Board:
-        """The readers' own copy of the board, as far as the moments have gone."""
+        """A filtered copy of the board, as it stands after the latest moment yielded."""
         if self._request.gm:
             return _without_bookkeeping(self._board.copy())
         if self._board.map is not self._maps[0]:  # a map is large, and seldom changes
@@ -70,7 +70,7 @@ class Scope:
         return replace(public_board(replace(self._board, map=None)), map=self._maps[1])
 
     def moments(self) -> Iterator[Moment]:
-        stage, skip_closing = Stage.of(self.board()), self._request.encounter is not None
+        context, skip_closing = Context.of(self.board()), self._request.encounter is not None
         known = (self._before, self._board)
         for step, board in walk(self._journal, self._span, players=not self._request.gm, known=known):
             self._board = board
@@ -78,11 +78,11 @@ class Scope:
             if ev.EncounterStarted in kinds:
                 cut = kinds.index(ev.EncounterStarted)
                 if cut and not skip_closing:
-                    yield Moment(step._replace(beats=step.beats[:cut], encounter=None, round=None), stage, True)
+                    yield Moment(step._replace(beats=step.beats[:cut], encounter=None, round=None), context, True)
                 step = step._replace(beats=step.beats[cut:])
-            if not _CAST_CHANGES.isdisjoint(kinds):
-                stage = Stage.of(self.board())
-            yield Moment(step, stage)
+            if not _CONTEXT_CHANGES.isdisjoint(kinds):
+                context = Context.of(self.board())
+            yield Moment(step, context)
 
 
 def _without_bookkeeping(board: Board) -> Board:

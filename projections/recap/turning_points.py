@@ -1,0 +1,141 @@
+"""The turning points: the closest call, the first detection, and each meter as it first fills."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from ...journal import events as ev
+from ..board import Board
+from ..formatting import words
+from ..ladder import Ladder
+from ..timeline import Beat
+from .comparisons import likelihood
+from .narration import by_action, narrate
+from .reader import Moment
+from .sentences import paragraph
+
+# The kinds of close call, from the weakest to the strongest. All but the last rest on public facts alone.
+_LOW_ROLL, _SLIP, _RECOVERY, _MARGIN = range(4)
+
+
+class TurningPoint(Struct):
+    title: str
+    encounter: str | None
+    round: int | None
+    text: str
+    spoken: str
+    """The text without its numbers, to be read aloud."""
+
+
+class _Episode(NamedTuple):
+    """An action, or an action and the later one that settled it. `place` and `moment` are those of the first."""
+
+    place: int
+    moment: Moment
+    beats: list[Beat]
+
+    def then(self, sequel: "_Episode") -> "_Episode":
+        return self if sequel.beats is self.beats else self._replace(beats=self.beats + sequel.beats)
+
+
+class TurningPoints:
+    def __init__(self, board: Callable[[], Board]) -> None:
+        self._board = board
+        self._found: dict[str, _Episode] = {}
+        self._slips: dict[str, tuple[int, _Episode]] = {}
+        """A slip is a fall to a state short of found. For each PC in one: the rank of that state, and the episode."""
+        self._closest: tuple[tuple[float, ...], _Episode] | None = None
+        self._passing_rolls: set[int] = set()
+
+    def add(self, place: int, moment: Moment) -> None:
+        if moment.closing or ev.EncounterStarted in map(type, moment.step.events):
+            self._close_slips()
+            return
+        for beats in by_action(moment.step.beats):
+            episode, events = _Episode(place, moment, beats), [beat.event for beat in beats]
+            for event in events:
+                if isinstance(event, ev.StateChanged) and event.piece in moment.context.pcs:
+                    self._state_changed(event, episode)
+                elif isinstance(event, ev.MeterMoved):
+                    self._meter_moved(event, episode)
+            self._consider_margins(events, episode)
+            self._consider_roll(events, episode)
+
+    def finish(self) -> list[tuple[int, TurningPoint]]:
+        """In the order in which they came, each with the place of its moment."""
+        self._close_slips()
+        # One roll that got by is no close call unless another did better.
+        if self._closest and (self._closest[0][0] > _LOW_ROLL or len(self._passing_rolls) > 1):
+            self._found["Closest call"] = self._closest[1]
+        in_order = sorted(self._found.items(), key=lambda found: found[1].place)
+        return [(episode.place, _turning_point(title, episode)) for title, episode in in_order]
+
+    def _meter_moved(self, move: ev.MeterMoved, episode: _Episode) -> None:
+        title = f"{words(move.meter).capitalize()} at its limit"
+        if title not in self._found and move.before < move.after == self._board().meters[move.meter].max:
+            self._found[title] = episode
+
+    def _state_changed(self, change: ev.StateChanged, episode: _Episode) -> None:
+        context, slip = episode.moment.context, self._slips.pop(change.piece, None)
+        if not context.worsens(change):
+            if slip:
+                self._consider((_RECOVERY, slip[0], _cost(episode, change.piece)), slip[1].then(episode))
+        elif context.ladder.is_found(change.after):
+            # Being found may take two lines: the one that went wrong, and the player's answer.
+            whole = slip[1].then(episode) if slip and slip[1].place >= episode.place - 1 else episode
+            self._found.setdefault("First detection", whole)
+        else:
+            self._slips[change.piece] = (context.ladder.rank(change.after), episode)
+
+    def _consider_margins(self, events: list[ev.Event], episode: _Episode) -> None:
+        """Only the GM's steps hold comparisons."""
+        context = episode.moment.context
+        matches = [e for e in events if isinstance(e, ev.Compared) and e.other and {e.piece, e.other} & context.pcs]
+        worsened = any(isinstance(event, ev.StateChanged) and context.worsens(event) for event in events)
+        if matches and not worsened and all(match.won == (match.piece in context.pcs) for match in matches):
+            for match in matches:
+                chance = likelihood(match)
+                if chance != 1:  # what could not have gone wrong was not close
+                    self._consider((_MARGIN, -abs(match.total - match.other_total), -(chance or 1)), episode)
+
+    def _consider_roll(self, events: list[ev.Event], episode: _Episode) -> None:
+        """The lowest roll with which a PC got past someone."""
+        action, context = events[0], episode.moment.context
+        if not (isinstance(action, ev.Acted) and action.link and action.piece in context.pcs and context.ladder):
+            return
+        own = {type(event): event for event in reversed(events) if getattr(event, "piece", None) == action.piece}
+        roll = own.get(ev.Rolled)
+        if isinstance(roll, ev.Rolled) and ev.Resolved in own and not own.keys() & {ev.StateChanged, ev.NoticeChanged}:
+            self._passing_rolls.add(roll.total)
+            rank = (_LOW_ROLL, -roll.total)
+            if self._is_closest(rank) and not self._is_found(action.piece, context.ladder):
+                self._closest = (rank, episode)
+
+    def _is_found(self, name: str, ladder: Ladder) -> bool:
+        return any(piece.name == name and ladder.is_found(piece.state) for piece in self._board().pieces.values())
+
+    def _close_slips(self) -> None:
+        """At the end of an encounter, each slip that got no worse counts as a close call."""
+        for depth, episode in self._slips.values():
+            self._consider((_SLIP, depth), episode)
+        self._slips.clear()
+
+    def _is_closest(self, rank: tuple[float, ...]) -> bool:
+        return self._closest is None or rank > self._closest[0]
+
+    def _consider(self, rank: tuple[float, ...], episode: _Episode) -> None:
+        if self._is_closest(rank):
+            self._closest = (rank, episode)
+
+
+def _cost(episode: _Episode, piece: str) -> int:
+    changes = (beat.event for beat in episode.beats if isinstance(beat.event, ev.PoolChanged))
+    return sum(max(change.before - change.after, 0) for change in changes if change.piece == piece)
+
+
+def _turning_point(title: str, episode: _Episode) -> TurningPoint:
+    step, context = episode.moment.step, episode.moment.context
+    text, spoken = (paragraph(narrate(episode.beats, context, numbers=numbers)) for numbers in (True, False))
+    ended = [event.round - 1 for event in step.events if isinstance(event, ev.RoundBegan)]
+    return TurningPoint(title, step.encounter, ended[0] if ended else step.round, text, spoken)
