@@ -7,21 +7,21 @@ UNIT: int = 10**DECIMALS
 """The side of a square."""
 
 Point = tuple[int, int]
-Line = tuple[int, int, int, int]
+ExactLine = tuple[int, int, int, int]
 """x1, y1, x2, y2."""
 
 
-def to_line(segment: Segment) -> Line:
+def to_line(segment: Segment) -> ExactLine:
     x1, y1, x2, y2 = segment
     return round(x1 * UNIT), round(y1 * UNIT), round(x2 * UNIT), round(y2 * UNIT)
 
 
-def to_segment(line: Line) -> Segment:
+def to_segment(line: ExactLine) -> Segment:
     x1, y1, x2, y2 = line
     return x1 / UNIT, y1 / UNIT, x2 / UNIT, y2 / UNIT
 
 
-def touches(line: Line, other: Line) -> bool:
+def touches(line: ExactLine, other: ExactLine) -> bool:
     """Whether the two share a point, their ends included. Either may have no length."""
     ax, ay, bx, by = line
     cx, cy, dx, dy = other

@@ -1,11 +1,11 @@
-"""Shortest walks that look like the ones a person would take."""
+"""Pathfinding: a shortest route, with straight runs preferred to zigzags."""
 
 from itertools import pairwise
 from math import dist
 
 from ...journal.maps import Square
-from .floor import Floor, Region
 from .squares import distance
+from .step_grid import Region, StepGrid
 from .steps import Heading
 
 Route = tuple[Square, ...]
@@ -15,49 +15,49 @@ _STRAIGHT: tuple[Heading, ...] = ((1, 0), (0, 1), (-1, 0), (0, -1))
 _DIAGONAL: tuple[Heading, ...] = ((1, 1), (-1, 1), (-1, -1), (1, -1))
 
 
-def route(floor: Floor, start: Square, goal: Square, avoid: Region) -> Route | None:
-    if floor.holds(avoid, goal):
+def route(grid: StepGrid, start: Square, goal: Square, avoid: Region) -> Route | None:
+    if grid.holds(avoid, goal):
         return None
-    beeline = _beeline(start, goal)
-    if not floor.region(beeline) & avoid and all(
-        floor.allows(a, (b[0] - a[0], b[1] - a[1])) for a, b in pairwise((start, *beeline))
+    straight = _straight_route(start, goal)
+    if not grid.region(straight) & avoid and all(
+        grid.allows(a, (b[0] - a[0], b[1] - a[1])) for a, b in pairwise((start, *straight))
     ):
-        return beeline
-    return _detour(floor, start, goal, avoid)
+        return straight
+    return _detour(grid, start, goal, avoid)
 
 
-def nearest_reachable(floor: Floor, start: Square, goal: Square, avoid: Region) -> Square:
+def nearest_reachable(grid: StepGrid, start: Square, goal: Square, avoid: Region) -> Square:
     """The goal, or else the best place to stop short of it."""
-    origin = floor.region([start])
-    reachable = sum(floor.waves(origin, avoid))  # No two waves share a square, so their sum is their union.
+    origin = grid.region([start])
+    reachable = sum(grid.waves(origin, avoid))  # No two waves share a square, so their sum is their union.
     # Where only pieces are in the way, nearness is counted on foot: the far side of a wall is not near.
-    nearest = _first_meeting(floor, floor.region([goal]), reachable)
+    nearest = _first_meeting(grid, grid.region([goal]), reachable)
     if not nearest:
-        ring = _first_meeting(floor.without_walls, floor.region([goal]), reachable)
-        gaps = {(x, y): (x - goal[0]) ** 2 + (y - goal[1]) ** 2 for x, y in floor.squares(ring)}
+        ring = _first_meeting(grid.without_walls, grid.region([goal]), reachable)
+        gaps = {(x, y): (x - goal[0]) ** 2 + (y - goal[1]) ** 2 for x, y in grid.squares(ring)}
         least = min(gaps.values())
-        nearest = floor.region(square for square, gap in gaps.items() if gap == least)
-    soonest = _first_meeting(floor, origin, nearest, avoid)
-    return min(floor.squares(soonest), key=lambda square: dist(square, start))
+        nearest = grid.region(square for square, gap in gaps.items() if gap == least)
+    soonest = _first_meeting(grid, origin, nearest, avoid)
+    return min(grid.squares(soonest), key=lambda square: dist(square, start))
 
 
-def _first_meeting(floor: Floor, source: Region, target: Region, avoid: Region = 0) -> Region:
+def _first_meeting(grid: StepGrid, source: Region, target: Region, avoid: Region = 0) -> Region:
     """The squares of the target that are fewest steps from the source, if any can be reached."""
-    return next((wave & target for wave in floor.waves(source, avoid) if wave & target), 0)
+    return next((wave & target for wave in grid.waves(source, avoid) if wave & target), 0)
 
 
-def _beeline(start: Square, goal: Square) -> Route:
+def _straight_route(start: Square, goal: Square) -> Route:
     """The squares nearest to the straight line."""
     (x, y), run, rise, steps = start, goal[0] - start[0], goal[1] - start[1], distance(start, goal)
     return tuple((x + round(run * n / steps), y + round(rise * n / steps)) for n in range(1, steps + 1))
 
 
-def _detour(floor: Floor, start: Square, goal: Square, avoid: Region) -> Route | None:
-    """Spread waves from the goal until one reaches the start, then walk down them."""
+def _detour(grid: StepGrid, start: Square, goal: Square, avoid: Region) -> Route | None:
+    """Search breadth first from the goal until a wave reaches the start, then follow the waves back."""
     # A neighbour is at most one wave away, so the number of its wave modulo 3 tells whether it is nearer.
     # Three regions therefore do for a maze of any length.
-    waves, origin = [0, 0, 0], floor.region([start])
-    for length, wave in enumerate(floor.waves(floor.region([goal]), avoid)):
+    waves, origin = [0, 0, 0], grid.region([start])
+    for length, wave in enumerate(grid.waves(grid.region([goal]), avoid)):
         waves[length % 3] |= wave
         if wave & origin:
             break
@@ -67,19 +67,19 @@ def _detour(floor: Floor, start: Square, goal: Square, avoid: Region) -> Route |
     walked: list[Square] = []
     (x, y), heading = start, (0, 0)
     for remaining in reversed(range(length)):
-        heading = _best_heading(floor, (x, y), heading, waves[remaining % 3], goal)
+        heading = _best_heading(grid, (x, y), heading, waves[remaining % 3], goal)
         x, y = x + heading[0], y + heading[1]
         walked.append((x, y))
     return tuple(walked)
 
 
-def _best_heading(floor: Floor, square: Square, last: Heading, nearer: Region, goal: Square) -> Heading:
-    """Diagonals cost no more, so a walk would zigzag unless they were kept for when nothing else will do."""
+def _best_heading(grid: StepGrid, square: Square, last: Heading, nearer: Region, goal: Square) -> Heading:
+    """Prefer a straight step, and then the last heading. Diagonals cost no more, so a route would otherwise zigzag."""
     x, y = square
 
     def onward(headings: tuple[Heading, ...]) -> list[Heading]:
         return [
-            (dx, dy) for dx, dy in headings if floor.allows(square, (dx, dy)) and floor.holds(nearer, (x + dx, y + dy))
+            (dx, dy) for dx, dy in headings if grid.allows(square, (dx, dy)) and grid.holds(nearer, (x + dx, y + dy))
         ]
 
     choices = onward(_STRAIGHT) or onward(_DIAGONAL)

@@ -1,4 +1,4 @@
-"""The corner rule: A sees B if two clear lines join one corner of A to two corners of B.
+"""Line of sight, by the corner rule: A sees B if two clear lines join one corner of A to two corners of B.
 
 Corners are moved a little towards the centre of their square, so that they lie on a definite side of a
 wall along its edge. A line that touches a wall or a closed door is blocked. A square always sees itself.
@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from ...journal.maps import Segment, Square
-from .index import WallIndex
-from .lines import UNIT, Line, Point, to_segment, touches
+from .lines import UNIT, ExactLine, Point, to_segment, touches
+from .wall_index import WallIndex
 
 INSET = UNIT // 100
 CORNER_NAMES = ("top left", "top right", "bottom left", "bottom right")
@@ -60,7 +60,7 @@ def explain(index: WallIndex, solid: int, a: Square, b: Square, first_door: int)
     if clear := _clear_pair(a, b, list(walls.values())):
         return _describe(a, b, *clear)
 
-    # Name few walls: each time the one that blocks most of what is left, and of those the nearest.
+    # Name few walls, greedily: each time the one that blocks most of the remaining lines, and of those the nearest.
     blamed: list[int] = []
     fans = [[eye + target for target in corners(b)] for eye in corners(a)]
     while fans := [fan for fan in fans if len(fan) >= 2]:
@@ -74,17 +74,17 @@ def explain(index: WallIndex, solid: int, a: Square, b: Square, first_door: int)
     )
 
 
-def _describe(a: Square, b: Square, one: Line, other: Line) -> Clear:
+def _describe(a: Square, b: Square, one: ExactLine, other: ExactLine) -> Clear:
     of_a = dict(zip(corners(a), CORNER_NAMES, strict=True))
     of_b = dict(zip(corners(b), CORNER_NAMES, strict=True))
     return Clear(of_a[one[:2]], (of_b[one[2:]], of_b[other[2:]]), (to_segment(one), to_segment(other)))
 
 
-def _clear_pair(a: Square, b: Square, walls: list[Line]) -> tuple[Line, Line] | None:
+def _clear_pair(a: Square, b: Square, walls: list[ExactLine]) -> tuple[ExactLine, ExactLine] | None:
     """Two lines from one corner of A that touch no wall. This reorders `walls`."""
     targets = corners(b)
     for eye in corners(a):
-        clear: Line | None = None
+        clear: ExactLine | None = None
         for target in targets:
             if clear is None and target is targets[-1]:
                 break  # One line would not be enough.
@@ -123,7 +123,7 @@ def _walls_in_the_way(index: WallIndex, solid: int, a: Square, b: Square) -> tup
     for nearby in _along_lane(index, a, b):
         nearby &= solid
         solid ^= nearby
-        while nearby:  # Not `members`, whose generator is slow enough to show here.
+        while nearby:  # `members` is inlined, because its generator is measurably slower here.
             number = nearby.bit_length() - 1
             nearby ^= 1 << number
             x1, y1, x2, y2 = index.lines[number]

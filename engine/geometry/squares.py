@@ -1,4 +1,4 @@
-"""Squares as people type and count them."""
+"""Parsing a square, and the distance between two."""
 
 import re
 

@@ -1,8 +1,8 @@
 """Which steps between neighbouring squares a wall stops.
 
-A step joins two centres. Real walls often pass through a centre or end level with one, so a piece stands a
-hair to the right of its centre and a far finer hair below it. Every square is then on one side of every
-wall, and a doorway that is half a square off the grid still has a straight way through.
+A step joins two centres. Real walls often pass through a centre or end level with one, so ties are broken as if
+a piece stood slightly to the right of its centre, and by a far smaller amount below it. Every square is then on
+one side of every wall, and a doorway that is half a square off the grid still has a straight way through.
 
 A diagonal step is also stopped by a wall that only touches it, so nobody squeezes past an end or a corner.
 """
@@ -10,7 +10,7 @@ A diagonal step is also stopped by a wall that only touches it, so nobody squeez
 from collections.abc import Iterable, Iterator
 
 from ...journal.maps import Square
-from .lines import UNIT, Line
+from .lines import UNIT, ExactLine
 
 Heading = tuple[int, int]
 
@@ -18,7 +18,7 @@ HEADINGS: tuple[Heading, ...] = ((1, 0), (0, 1), (1, 1), (-1, 1))
 """A step and its reverse are one step, so four headings name them all."""
 
 
-def stopped_steps(walls: Iterable[Line], heading: Heading) -> Iterator[Square]:
+def stopped_steps(walls: Iterable[ExactLine], heading: Heading) -> Iterator[Square]:
     """The squares from which the walls stop a step on this heading. Some may be off the map.
 
     The steps on a heading join up into parallel lanes. A wall stops one step in each lane that it crosses:
@@ -52,7 +52,7 @@ def stopped_steps(walls: Iterable[Line], heading: Heading) -> Iterator[Square]:
             yield (lane + dx * place, place) if dy else (place, lane)
 
 
-def _stands_past(wall: Line, heading: Heading) -> bool:
+def _stands_past(wall: ExactLine, heading: Heading) -> bool:
     """Whether a piece, on a square whose centre is on the wall, has the wall behind it on this heading."""
     x1, y1, x2, y2 = wall
     # Of the wall's two normals, the greater points right, or else down: to where the piece stands.

@@ -1,4 +1,4 @@
-"""A map made ready for questions. Each part is built when first needed, since every command starts cold."""
+"""A map with its indexes for sight and routes. Each is built on first use, since most commands need few of them."""
 
 from collections import deque
 from collections.abc import Callable, Collection
@@ -6,22 +6,22 @@ from functools import cached_property, lru_cache, partial
 
 from ...journal.errors import Refusal
 from ...journal.maps import Area, Map, Square
-from . import routes, sight, view
-from .bits import bits_of
-from .floor import Floor
-from .index import WallIndex
-from .lines import Line, to_line
+from . import field_of_view, routes, sight
+from .bitsets import bits_of
+from .lines import ExactLine, to_line
 from .routes import Route
 from .sight import Blocked, Clear
 from .squares import distance
+from .step_grid import StepGrid
 from .steps import HEADINGS, stopped_steps
+from .wall_index import WallIndex
 
 _TERRAINS_KEPT = 8
 _VIEWS_KEPT = 128
 
 
 class Layout:
-    """The costly part of a terrain, which stays the same when doors open or areas are marked."""
+    """The indexes of a terrain that are slow to build, which stay the same when doors open or areas are marked."""
 
     def __init__(self, map: Map) -> None:
         self._map = map
@@ -34,7 +34,7 @@ class Layout:
         )
 
     @cached_property
-    def _walls(self) -> list[Line]:
+    def _walls(self) -> list[ExactLine]:
         return [to_line(wall) for wall in self._map.walls]
 
     @cached_property
@@ -43,9 +43,9 @@ class Layout:
         return WallIndex(self._map.width, self._map.height, self._walls + self.doors)
 
     @cached_property
-    def floor(self) -> Floor:
-        """As if every door were open."""
-        return Floor.bare(self._map.width, self._map.height).with_walls(self._walls)
+    def grid(self) -> StepGrid:
+        """The steps that could be taken if every door were open."""
+        return StepGrid.bare(self._map.width, self._map.height).with_walls(self._walls)
 
     @cached_property
     def doorways(self) -> dict[frozenset[Square], tuple[int, ...]]:
@@ -69,7 +69,7 @@ class Terrain:
         self.layout = layout
         closed = bits_of(number for number, door in enumerate(map.doors) if door.closed)
         self._solid = closed << len(map.walls) | (1 << len(map.walls)) - 1
-        self._floors: dict[bool, Floor] = {}
+        self._grids: dict[bool, StepGrid] = {}
 
     def contains(self, square: Square) -> bool:
         return 0 <= square[0] < self.map.width and 0 <= square[1] < self.map.height
@@ -117,19 +117,19 @@ class Terrain:
         `through_doors` takes closed doors for open, unless they are secret.
         """
         self.require(start, goal)
-        floor = self._floor(through_doors)
-        return routes.route(floor, start, goal, floor.region(set(blocked) - {start}))
+        grid = self._grid(through_doors)
+        return routes.route(grid, start, goal, grid.region(set(blocked) - {start}))
 
     def route_towards(
         self, start: Square, goal: Square, *, blocked: Collection[Square] = (), through_doors: bool = False
     ) -> Route:
         """The route to the goal, or else to the nearest square to it that can be reached."""
         self.require(start, goal)
-        floor = self._floor(through_doors)
-        avoid = floor.region(set(blocked) - {start})
+        grid = self._grid(through_doors)
+        avoid = grid.region(set(blocked) - {start})
         return (
-            routes.route(floor, start, goal, avoid)
-            or routes.route(floor, start, routes.nearest_reachable(floor, start, goal, avoid), avoid)
+            routes.route(grid, start, goal, avoid)
+            or routes.route(grid, start, routes.nearest_reachable(grid, start, goal, avoid), avoid)
             or ()
         )
 
@@ -140,24 +140,24 @@ class Terrain:
     @cached_property
     def _view(self) -> Callable[[Square, int | None], frozenset[Square]]:
         """A screen asks again at every redraw, when most guards have not moved."""
-        return lru_cache(_VIEWS_KEPT)(partial(view.seen_from, self.layout.index, self._solid))
+        return lru_cache(_VIEWS_KEPT)(partial(field_of_view.seen_from, self.layout.index, self._solid))
 
-    def _floor(self, through_doors: bool) -> Floor:
-        if through_doors not in self._floors:
+    def _grid(self, through_doors: bool) -> StepGrid:
+        if through_doors not in self._grids:
             shut = [
                 line
                 for line, door in zip(self.layout.doors, self.map.doors, strict=True)
                 if door.closed and (door.secret or not through_doors)
             ]
-            self._floors[through_doors] = self.layout.floor.with_walls(shut)
-        return self._floors[through_doors]
+            self._grids[through_doors] = self.layout.grid.with_walls(shut)
+        return self._grids[through_doors]
 
 
 _recent: deque[Terrain] = deque(maxlen=_TERRAINS_KEPT)
 
 
 def terrain_of(map: Map) -> Terrain:
-    """The terrain of a map, made afresh only as far as the map differs from a recent one."""
+    """The terrain of a map, from a cache. A map with the same walls and doors as a recent one shares its layout."""
     # Hashing a map would visit every wall, so look for the very same object first.
     recent = tuple(_recent)  # A copy, since a screen may ask from another thread.
     for terrain in recent:

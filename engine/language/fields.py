@@ -1,4 +1,4 @@
-"""The kinds of value that a stat, an option or a key can take. A field reads its text, and its own value."""
+"""Fields: the kinds of value that a stat, an option or a key can take, and how each is parsed."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -47,7 +47,7 @@ class Field(Generic[T]):
         self.required = traits.get("required", False)
 
     def of(self, values: Mapping[str, Value]) -> T:
-        # Rules call this more than anything else, and `cast` is a function call too.
+        # No `cast`: it would add a function call to the method that rules call most.
         return values.get(self.name, self.default)  # pyright: ignore[reportReturnType]
 
     def read(self, text: str) -> Value:

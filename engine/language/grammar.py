@@ -34,7 +34,7 @@ class Grammar(Struct, frozen=True, kw_only=True, dict=True):
     """Who can be named before the verb. Nobody, if empty."""
     needs_actor: bool = True
     places: tuple[Field[object], ...] = ()
-    """Words that are known by their place after the verb."""
+    """Positional arguments, in their order after the verb."""
     targets: Targets | None = None
     keys: tuple[Field[object], ...] = ()
     scoped: tuple[Field[object], ...] = ()
@@ -46,7 +46,7 @@ class Grammar(Struct, frozen=True, kw_only=True, dict=True):
     in_full: bool = False
     """Whether it must be typed whole, because a slip would be costly."""
     open_keys: str = ""
-    """What its other keys are, if the rule reads them itself."""
+    """How usage shows any further keys, which the parser passes on for the rule to read."""
     rolls: bool = True
     side_rolls: tuple[str, ...] = ()
     """Rolls with a name of their own, as in `noise.dice=`."""

@@ -16,13 +16,13 @@ _MOST_WORDS = 5
 
 @lru_cache(maxsize=256)
 def matching(typed: str, names: tuple[str, ...]) -> tuple[str, ...]:
-    """Of folded names: the exact one, else those that it begins, else those with its initial and number."""
+    """Among case-folded names: the exact match, else prefix matches, else those with the same initial and number."""
     typed = fold_text(typed)
     if not typed:
         return ()
     if typed in names:
         return (typed,)
-    # "G1" does not begin "G10": a number is whole or it is wrong.
+    # "G1" is not a prefix of "G10": a number must match in full.
     ends_in_digit = typed[-1].isdecimal()
     begun = tuple(n for n in names if n.startswith(typed) and not (ends_in_digit and n[len(typed)].isdecimal()))
     if begun or not (short := _LETTERS_AND_NUMBER.fullmatch(typed)):
@@ -41,7 +41,7 @@ class Names:
     def candidates(self, typed: str) -> list[Piece]:
         if piece := self.exact.get(fold_text(typed)):
             return [piece]
-        # Those who left still count, so that a name does not pass to a neighbour when its owner goes.
+        # Removed pieces still match, so that a removed piece's name never selects a similar one.
         known = {fold_text(piece.name): piece for piece in self._board.gone.values()}
         known |= {fold_text(piece.known_as): piece for piece in self._board.pieces.values() if piece.known_as}
         known |= self.exact

@@ -1,4 +1,4 @@
-"""The start of a line: `[secret] [force] [NAME] verb`."""
+"""Parsing the start of a line: `[secret] [force] [NAME] verb`."""
 
 from collections.abc import Iterable, Sequence
 from typing import Generic, NamedTuple, TypeVar
@@ -56,7 +56,7 @@ class Opening(NamedTuple, Generic[G]):
     actor: Piece | None
     verb: G
     length: int
-    """In words."""
+    """How many words of the line it takes."""
 
 
 def count_prefixes(words: Sequence[Word]) -> int:

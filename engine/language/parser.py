@@ -33,7 +33,7 @@ def parse(line: str, board: Board, lexicon: Lexicon[G], command_id: int) -> tupl
 
 
 class _Arguments:
-    """Reads the words after the verb into a command. What can take several words returns the index after them."""
+    """Reads the words after the verb into a command. A method that may take several returns the next index."""
 
     def __init__(self, command: Command, verb: Grammar, names: Names) -> None:
         self._command, self._verb, self._names = command, verb, names
@@ -163,7 +163,7 @@ class _Arguments:
         command.targets += (piece.id,)
 
     def _is_name(self, word: Word, words: Sequence[Word] = (), index: int = 0) -> bool:
-        """Beyond doubt, so that it cannot be a slip for a flag."""
+        """Whether the word is certainly a piece's name, and so not a mistyped flag."""
         if fold_text(word.text) in self._names.exact or self._names.length(words, index) > 1:
             return True
         return word.text[-1:].isdecimal() and bool(self._names.candidates(word.text))

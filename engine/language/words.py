@@ -1,4 +1,4 @@
-"""Cutting a line into words."""
+"""Splitting a line into words, and quoting words to make a line."""
 
 import re
 from collections.abc import Iterable, Sequence

@@ -24,7 +24,7 @@ def reach_to(at: Square, door: Door) -> float:
 
 
 def doors_on(scene: Scene, start: Square, way: tuple[Square, ...]) -> dict[int, Door]:
-    """In the order that they are met, by their place in the map's doors."""
+    """The doors crossed, in the order met, keyed by their index in the map's doors."""
     land = terrain(scene)
     return {index: land.map.doors[index] for a, b in pairwise((start, *way)) for index in land.doors_crossed(a, b)}
 

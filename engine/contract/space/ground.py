@@ -24,7 +24,7 @@ def terrain(scene: Scene) -> "Terrain":
 
 @cache
 def _terrain_maker() -> Callable[[Map], "Terrain"]:
-    """An import statement would cost more than the question of sight that follows it."""
+    """Cached, because running the import statement on each call would cost more than a sight check."""
     from ...geometry import terrain_of
 
     return terrain_of
@@ -55,5 +55,5 @@ def ground_at(scene: Scene, at: Square | None) -> str:
 
 
 def ground_is_secret(scene: Scene, squares: Iterable[Square]) -> bool:
-    """Whether a secret area lies over any of them, so that what it does must not be put down to it."""
+    """Whether a secret area covers any of the squares. If so, players must not be told that it caused a modifier."""
     return any((area := terrain(scene).area_at(at)) and area.secret for at in squares)

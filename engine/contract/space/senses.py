@@ -13,7 +13,7 @@ _UNKNOWN = Bearing()
 
 
 class Glimpse(NamedTuple):
-    """How a watcher and a PC stand at one moment."""
+    """Distance and sight between a watcher and a PC, at one step of a move."""
 
     distance: int | None
     sight: bool

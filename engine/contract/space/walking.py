@@ -21,7 +21,7 @@ Way = tuple[Square, ...]
 GOAL = Squares("to", "On a map, the square to move to.")
 
 _MOST_LAPS = 2
-"""Of a patrol in one turn. Its stops may all be one square, or out of reach."""
+"""Laps of a patrol in one turn. This ends the loop when its stops are all one square, or out of reach."""
 
 
 def plan_way(scene: Scene, piece: Piece, speed: int | None) -> Way:
@@ -61,7 +61,7 @@ def walk(scene: Scene, piece: Piece, way: Way) -> None:
             if door.secret and not door.closed:
                 change_door(scene, index, replace(door, secret=False))
     scene.ways[piece.id] = scene.ways.get(piece.id, ()) + way
-    scene.emit(_unbroken(scene, ev.Moved(piece.id, piece.at, way[-1], way[:-1])))
+    scene.emit(_joined_for_players(scene, ev.Moved(piece.id, piece.at, way[-1], way[:-1])))
 
 
 def move_npcs(scene: Scene, speed: Field[int], lead_of: Callable[[Scene, Piece], Square | None] | None = None) -> None:
@@ -132,8 +132,8 @@ def _refuse_distance(scene: Scene, piece: Piece, start: Square, way: Way, reach:
     scene.refuse(f"{square(way[-1])} is out of reach: it is {steps} away, and this move allows {reach}.", hint.strip())
 
 
-def _unbroken(scene: Scene, move: ev.Moved) -> ev.Moved:
-    """Where only secrets came between two legs of a move, players get it whole: the pause would mark the spot."""
+def _joined_for_players(scene: Scene, move: ev.Moved) -> ev.Moved:
+    """Join two legs of a move for players if only secret events came between. A pause would show where they were."""
     for place in reversed(range(len(scene.events))):
         earlier = scene.events[place]
         if isinstance(earlier, ev.Moved) and earlier.piece == move.piece and earlier.visibility == "public":
@@ -151,7 +151,7 @@ def _towards(scene: Scene, npc: Piece, start: Square, goal: Square) -> Way:
 
 
 def _go(scene: Scene, npc: Piece, way: Way) -> int:
-    """It passes its fellows but stops short of sharing a square. Returns the steps that it took."""
+    """Move an NPC, through other NPCs but never onto an occupied square. Returns the number of steps taken."""
     taken = _in_the_way(scene, npc)
     while way and way[-1] in taken:
         way = way[:-1]
@@ -170,5 +170,5 @@ def _standing(scene: Scene, besides: Piece) -> list[Piece]:
 
 
 def _in_the_way(scene: Scene, mover: Piece) -> dict[Square, Piece]:
-    """A secret piece is in no public piece's way, or a detour would point to it."""
+    """The occupied squares. A secret piece never blocks a public one, since the detour would give it away."""
     return {other.at: other for other in _standing(scene, mover) if other.at and (mover.secret or not other.secret)}

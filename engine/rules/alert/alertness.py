@@ -32,7 +32,7 @@ def gain_alert(scene: Scene, npc: Piece, stacks: int) -> int:
 
 
 def _lose_alert(scene: Scene, npc: Piece, stacks: int, when: int) -> None:
-    """A shift that lasts past `when` holds the last stack."""
+    """The last stack stays if a guard shift lasts past `when`."""
     floor = ALERT_ON_SHIFT if when < scene.recall(npc, s.NpcMemo).shift_ends else 0
     if alert_of(npc) > floor:
         scene.set_pool(npc, "alert", max(alert_of(npc) - stacks, floor), "", told=False)

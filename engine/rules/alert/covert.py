@@ -65,7 +65,7 @@ def _roll(scene: Scene, pc: Piece, skill: str, advantages: list[Modifier], again
 
 
 def _advantages(scene: Scene, pc: Piece, npcs: list[Piece]) -> list[Modifier]:
-    """Disadvantages count below 0. What comes of a secret area or NPC is not put down to it before players."""
+    """Disadvantages are negative. Players are not told the cause of one that comes from a secret area or NPC."""
     said = [(QUIET, 1), (COVERED, 1), (ADVANTAGE, 1), (LOUD, -1), (EXPOSED, -1), (DISADVANTAGE, -1)]
     found = [Modifier(key.name, sign * scene[key], dice=True) for key, sign in said if scene[key]]
     way = space.way_of(scene, pc)

@@ -96,7 +96,7 @@ def _npcs_in_range(scene: Scene, pc: Piece) -> list[Piece]:
 
 
 def _leave_lead(scene: Scene, pc: Piece, skill: str, npcs: list[Piece]) -> None:
-    """Once alarmed, they will search here."""
+    """Record the PC's square, which these NPCs will search once they are alarmed."""
     lead = s.Lead(pc.id, skill, scene.encounter.round, scene[PLACE], pc.at)
     for npc in npcs:
         scene.update_memo(npc, s.NpcMemo, lead=lead)

@@ -91,7 +91,7 @@ def _circumstances(scene: Scene, piece: Piece, *conditions: Flag) -> list[Modifi
 
 
 def _not_being_seen(scene: Scene, npc: Piece, low_light: bool) -> list[Flag]:
-    """No double-dipping: invisibility, a blinded observer and low light are one cause, and the largest counts."""
+    """These do not stack: invisibility, a blinded observer and low light are one cause, and the largest counts."""
     holds = {
         INVISIBLE: scene[INVISIBLE],
         BLINDED: scene.scoped(npc, BLINDED),

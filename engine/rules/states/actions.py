@@ -30,7 +30,7 @@ def _sneaky(scene: Scene, pc: Piece, named: list[Piece]) -> None:
 
 
 def _remoteness(scene: Scene, npc: Piece, pc: Piece) -> tuple[float, bool]:
-    """An unknown distance comes last, and a secret NPC after its equals."""
+    """A sort key, nearest first. An unknown distance comes last, and a secret NPC loses a tie."""
     feet = space.distance(scene, npc, pc)
     return float("inf") if feet is None else feet, npc.secret
 
@@ -122,7 +122,7 @@ def move(scene: Scene) -> None:
     way = space.plan_way(scene, pc, speed // 2 if scene[PACE] == "half" else speed)
     pace = scene[PACE] or ("full" if len(way) * s.FEET_A_SQUARE > speed // 2 else "half")
     ground = scene[GROUND] or (_ground_of_way(scene, pc, way) if way else _ground_of_cover(scene, pc))
-    # What a map makes of the ground can depend on a secret watcher or area, so that goes unsaid.
+    # On a map, the kind of ground can depend on a secret watcher or area, so the sentence leaves it out.
     over = f" {_OVER[ground]}" if scene[GROUND] or not pc.at else ""
     scene.act(pc, f"moves at {pace} speed{over}", scene.targets, "past")
     space.walk(scene, pc, way)

@@ -59,5 +59,5 @@ def end_round(scene: Scene) -> None:
     for pc in scene.pcs:
         ending_a_turn_in_view_reveals(scene, pc)
     for piece in scene.board.pieces.values():
-        if piece.kind == "pc":  # one who has gone away since attacking, too
+        if piece.kind == "pc":  # includes a PC who has gone away since attacking
             scene.update_memo(piece, s.PcMemo, victims=())

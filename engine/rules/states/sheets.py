@@ -37,7 +37,7 @@ MEANINGS = {
 
 class PcMemo(Struct, frozen=True, omit_defaults=True):
     moved: bool = False
-    """Since the state last dropped."""
+    """Whether the PC has moved since their state last dropped."""
     revealed_to: tuple[str, ...] = ()
     victims: tuple[str, ...] = ()
     """Those attacked this round."""

@@ -118,7 +118,7 @@ def attack(scene: Scene) -> None:
 
 
 def near_pcs(scene: Scene, guard: Piece) -> list[Piece]:
-    """Those who are still sneaking, and have no choice to make."""
+    """The near PCs who are still sneaking, and have no pending choice."""
     sneaking = (pc for pc in scene.pcs if "in_combat" not in pc.conditions and pc.id not in scene.board.choices)
     return [pc for pc in sneaking if not has_detected(guard, pc) and near_glimpses(scene, guard, pc)]
 

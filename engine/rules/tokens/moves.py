@@ -144,7 +144,7 @@ def _look(scene: Scene, guard: Piece, pc: Piece, glimpses: Iterable[space.Glimps
 
 def _walk_past_tokens(scene: Scene, pc: Piece, way: tuple[Square, ...]) -> list[Score]:
     """A token next to a step goes off there, and a trap can end the move. Returns the rolls of those that spot."""
-    waiting = [token for token in scene.board.present("token") if _goes_off_unbidden(scene, token)]
+    waiting = [token for token in scene.board.present("token") if _goes_off_in_passing(scene, token)]
     sure, walked = list[Score](), 0
     for steps, step in enumerate(way, 1):
         if met := [token for token in waiting if _is_next_to(scene, step, token)]:
@@ -160,7 +160,7 @@ def _walk_past_tokens(scene: Scene, pc: Piece, way: tuple[Square, ...]) -> list[
     return sure
 
 
-def _goes_off_unbidden(scene: Scene, token: Piece) -> bool:
+def _goes_off_in_passing(scene: Scene, token: Piece) -> bool:
     """A token that is face up is stepped around, unless it watches."""
     return token.state == "face_down" or scene.stat(token, s.FACE) in ("security", "guard")
 

@@ -66,6 +66,6 @@ def _set_out(scene: Scene, guard: Piece, stance: str) -> None:
 
 
 def _lead_of(scene: Scene, guard: Piece) -> Square | None:
-    """Its own, or else the last noise that any guard has heard."""
+    """The square to search: the guard's own lead, or else the last noise that any guard has heard."""
     memos = sorted((scene.recall(other, s.GuardMemo) for other in scene.npcs), key=lambda memo: -memo.heard_round)
     return scene.recall(guard, s.GuardMemo).lead or next((memo.lead for memo in memos if memo.lead), None)

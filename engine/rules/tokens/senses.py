@@ -101,7 +101,7 @@ def near_glimpses(scene: Scene, guard: Piece, pc: Piece) -> list[space.Glimpse]:
 
 
 def has_detected(guard: Piece, pc: Piece) -> bool:
-    """Such a guard has nothing left to check for."""
+    """A guard who has detected a PC makes no more checks against them."""
     return pc.state == "detected" and guard.id in pc.noticed_by
 
 

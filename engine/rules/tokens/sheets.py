@@ -190,7 +190,7 @@ class GuardMemo(Struct, frozen=True, omit_defaults=True):
     lead: Square | None = None
     """Where it last heard or saw something."""
     due: bool = False
-    """Its part of the guards' turn waits for a player's choice."""
+    """Whether its part of the guards' turn was put off by a pending choice."""
 
 
 class LockMemo(Struct, frozen=True, omit_defaults=True):

@@ -1,4 +1,4 @@
-"""Sets of small numbers held as the bits of an int, where one `&` does the work of a whole loop."""
+"""Bitsets: sets of small numbers held as the bits of an int, where one `&` does the work of a whole loop."""
 
 from collections.abc import Iterable, Iterator
 

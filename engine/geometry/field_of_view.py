@@ -1,4 +1,4 @@
-r"""All that one square sees, by casting shadows from each of its corners.
+r"""Field of view: all that one square sees, by casting shadows from each of its corners.
 
 The corners of all squares lie on two levels per row. Light leaves the eye level by level, upwards and then
 downwards, as beams between two slopes. Each wall takes its shadow out of the beams that meet it, so the
@@ -18,10 +18,10 @@ from collections.abc import Iterator
 from math import floor, inf
 
 from ...journal.maps import Square
-from .bits import members
-from .index import WallIndex
-from .lines import UNIT, Line, Point
+from .bitsets import members
+from .lines import UNIT, ExactLine, Point
 from .sight import INSET, corners
+from .wall_index import WallIndex
 
 Beam = tuple[float, float]
 """The slopes strictly between two bounds, since a line that touches a wall is blocked."""
@@ -62,7 +62,7 @@ class _Light:
 
     def lit_corners(self, rows: range) -> Iterator[tuple[int, int]]:
         """Each level that light reaches, with bits 2x and 2x + 1 for the lit corners of square x on it."""
-        left, right = self._clearing()
+        left, right = self._open_span()
         if not left < self._x < right:
             return  # The eye is on a wall, which every line from it touches.
         yield self._y, _corners_between(left, right)
@@ -71,7 +71,7 @@ class _Light:
         yield from self._sweep(levels[own + 1 :], 1)
         yield from self._sweep(levels[:own][::-1], -1)
 
-    def _clearing(self) -> tuple[float, float]:
+    def _open_span(self) -> tuple[float, float]:
         """Where the nearest walls are to the left and right on the eye's own level, which has no slope."""
         left, right, row = self._left, self._right, self._y // UNIT
         for number in members(self._solid & self._index.rows.between(row, row)):
@@ -121,7 +121,7 @@ class _Light:
             walls |= self._index.columns.between(first, last)
         return walls
 
-    def _shadow(self, wall: Line, depth: int, down: int) -> tuple[float, float] | None:
+    def _shadow(self, wall: ExactLine, depth: int, down: int) -> tuple[float, float] | None:
         """The slopes hidden by the part of a wall between the eye's level and a depth."""
         x1, y1, x2, y2 = wall
         x1, near, x2, far = x1 - self._x, (y1 - self._y) * down, x2 - self._x, (y2 - self._y) * down

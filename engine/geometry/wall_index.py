@@ -1,17 +1,17 @@
-"""Which walls lie in a rectangle of squares."""
+"""A spatial index that finds the walls in a rectangle of squares."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
-from .lines import UNIT, Line
+from .lines import UNIT, ExactLine
 
 
 class Axis:
     """The walls that reach into a run of columns, or of rows, as a set of bits.
 
-    They are those that begin by its last square and end from its first one on. Both sets are ready for
-    every square, so neither the length of a wall nor that of the run costs anything.
+    Such a wall begins at or before the run's last square, and ends at or after its first. Both sets are
+    precomputed for every square, so a query is one `&`, however long the wall or the run.
     """
 
     def __init__(self, size: int, extents: Iterable[tuple[int, int]]) -> None:
@@ -42,7 +42,7 @@ class Axis:
 class WallIndex:
     """Bit N stands for `lines[N]`, and `columns.between(...) & rows.between(...)` is a rectangle's walls."""
 
-    def __init__(self, width: int, height: int, lines: Sequence[Line]) -> None:
+    def __init__(self, width: int, height: int, lines: Sequence[ExactLine]) -> None:
         self.lines = lines
         self.columns = Axis(width, ((x1, x2) for x1, _, x2, _ in lines))
         self.rows = Axis(height, ((y1, y2) for _, y1, _, y2 in lines))

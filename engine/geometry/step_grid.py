@@ -1,4 +1,4 @@
-"""The steps that can be taken on a map, held so that a search advances on all squares at once.
+"""The steps that can be taken on a map, as bitsets, so that a search advances on all squares at once.
 
 A region is a set of squares: bit `y * width + x` of an int. A step on one heading adds the same number to
 every square, so moving a whole region is a mask and a shift.
@@ -9,14 +9,14 @@ from functools import cached_property
 from typing import Self
 
 from ...journal.maps import Square
-from .bits import bits_of, members
-from .lines import Line
+from .bitsets import bits_of, members
+from .lines import ExactLine
 from .steps import HEADINGS, Heading, stopped_steps
 
 Region = int
 
 
-class Floor:
+class StepGrid:
     def __init__(self, width: int, height: int, exits: dict[Heading, Region]) -> None:
         """`exits` holds, for each of `HEADINGS`, the squares that can be left on it."""
         self._width = width
@@ -26,22 +26,22 @@ class Floor:
 
     @classmethod
     def bare(cls, width: int, height: int) -> Self:
-        """A floor on which only the edge of the map stops a step."""
+        """A grid on which only the edge of the map stops a step."""
         exits: dict[Heading, Region] = {}
         for dx, dy in HEADINGS:
             row = bits_of(x for x in range(width) if 0 <= x + dx < width)
             exits[dx, dy] = sum(row << y * width for y in range(height - dy))
         return cls(width, height, exits)
 
-    def with_walls(self, walls: Sequence[Line]) -> "Floor":
+    def with_walls(self, walls: Sequence[ExactLine]) -> "StepGrid":
         exits = {
             heading: region & ~self.region(stopped_steps(walls, heading)) for heading, region in self._exits.items()
         }
-        return Floor(self._width, self._height, exits)
+        return StepGrid(self._width, self._height, exits)
 
     @cached_property
-    def without_walls(self) -> "Floor":
-        return Floor.bare(self._width, self._height)
+    def without_walls(self) -> "StepGrid":
+        return StepGrid.bare(self._width, self._height)
 
     def region(self, squares: Iterable[Square]) -> Region:
         """Squares off the map are left out."""
@@ -63,7 +63,7 @@ class Floor:
         return on_map and self.holds(self._exits[-dx, -dy], (x + dx, y + dy))
 
     def waves(self, source: Region, avoid: Region = 0) -> Iterator[Region]:
-        """The source, then the squares one step from it, then two, for as long as there are any."""
+        """Breadth-first search: the source, then the squares one step from it, then two, until none is left."""
         wave, unvisited = source, (1 << self._width * self._height) - 1 & ~(source | avoid)
         while wave:
             yield wave
