@@ -5,7 +5,7 @@ import pytest
 from footfall.engine import Campaign, Refusal
 from footfall.engine.demos import demo_names
 from footfall.projections.recap import FORMATS, Recap
-from footfall.projections.recap.prose import names, plural
+from footfall.projections.recap.sentences import names, plural
 
 HEIST = ('start "Vault" rules=tokens', "add pc Vex", "add pc Orn", "add npc Guard x5 perception=3 alertness=3")
 
@@ -131,9 +131,17 @@ def test_an_encounter_runs_on_across_sessions(campaign):
     ]
 
 
-@pytest.mark.parametrize("asked", [{"session": 3}, {"session": 0}, {"encounter": 3}, {"session": 1, "whole": True}])
-def test_what_was_never_played_is_refused(campaign, asked):
-    with pytest.raises(Refusal) as caught:
+@pytest.mark.parametrize(
+    ("asked", "cause"),
+    [
+        ({"session": 3}, "There is no session 3"),
+        ({"session": 0}, "There is no session 0"),
+        ({"encounter": 3}, "There is no encounter 3"),
+        ({"session": 1, "whole": True}, "covers one session, one encounter or the whole"),
+    ],
+)
+def test_what_was_never_played_is_refused(campaign, asked, cause):
+    with pytest.raises(Refusal, match=cause) as caught:
         recap(campaign, **asked)
     assert caught.value.hint
 
