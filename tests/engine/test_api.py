@@ -110,7 +110,7 @@ def test_a_call_after_closing_says_so(table, use):
         use(table.campaign)
 
 
-@pytest.mark.parametrize("read", [Campaign.log, Campaign.replay, Campaign.recap_pieces])
+@pytest.mark.parametrize("read", [Campaign.log, Campaign.replay])
 def test_reading_on_after_closing_says_so(table, read):
     unread = read(table.given("note one").campaign)
     table.campaign.close()

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from footfall.engine.play.referee import _lexicon
 from footfall.engine.rules.registry import ENTRY_POINT, system_named
 from support import ROOT
 
@@ -41,5 +42,6 @@ def installed(tmp_path):
             sys.path.remove(str(site))
             sys.modules.pop(module, None)
             system_named.cache_clear()
+            _lexicon.cache_clear()
 
     return install
