@@ -12,9 +12,10 @@ import typer
 from rich.text import Text
 
 from ..engine import Campaign, Refusal, Script
-from ..engine.history.amend.apply import Amendment, Stopped, not_on_branch
+from ..engine.history.amend.apply import Amendment, not_on_branch
 from ..engine.history.amend.edits import Edit, command_for, edits_between, for_shell
 from ..engine.history.amend.outcomes import ChangedLine
+from ..engine.history.amend.stops import Stopped
 from ..engine.language.scripts import lines_of
 from ..engine.language.words import join_arguments
 from ..journal.text import counted

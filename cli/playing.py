@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from ..engine import Campaign, Refusal, Script, Step
-from ..engine.campaign import Run, Undone
+from ..engine.campaign import Run
+from ..engine.history.undo import Undone
 from ..engine.language.scripts import is_include
 from ..engine.language.words import join_arguments
 from ..journal.operations import MAIN

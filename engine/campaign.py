@@ -9,10 +9,10 @@ from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple, Self
 
-from ..journal.branches import Move
 from ..journal.entries import Lineage
 from ..journal.errors import Refusal
 from ..journal.events import Event
+from ..journal.followed import FollowedJournal
 from ..journal.journal import Journal
 from ..journal.operations import MAIN, Operation
 from ..journal.progress import Progress, silent
@@ -21,6 +21,7 @@ from ..projections.players import public_board
 from ..projections.replay import board_at
 from ..projections.status import Status, status_of
 from ..projections.timeline import Step, steps, walk
+from .history.undo import Undone, undone
 from .language.names import Names
 from .language.scripts import Line, Script, lines_meant_by, lines_of
 from .language.words import entry_number
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from .history.amend.apply import Amendment
     from .history.amend.edits import Edit
     from .history.audit import Audit
+    from .history.merge.apply import Merge
     from .history.recover import Recovery
     from .odds import Odds
     from .queries.sight import Sight
@@ -58,33 +60,36 @@ class Run(NamedTuple):
     """The last of them, or all, as asked."""
 
 
-class Undone(NamedTuple):
-    """One step taken back or restored: a line, or a whole amend."""
-
-    entry: int
-    line: str
-    amend: bool
-
-
 class Campaign:
     """One journal. Each change is durable before its method returns, and a `FootfallError` changes nothing."""
 
-    def __init__(self, journal: Journal, seed: int | None = None) -> None:
-        self._journal, self._seed, self._rng = journal, seed, Random(seed)
-        self._latest = (0, Board())  # an entry never changes, so its board cannot go stale
+    def __init__(self, path: File, seed: int | None = None) -> None:
         self.on_notice: Callable[[str], None] = _log
-        """Is told what the GM should know about the file, such as that it was upgraded."""
-        journal.notify = self._notify
+        """Is told what the GM should know about the file, such as that it was upgraded or replaced."""
+        self._file = FollowedJournal(Path(path), self._notify)
+        self._seed, self._rng = seed, Random(seed)
+        self._latest = ((0, 0), Board())  # within one version of the file, an entry's board never changes
 
     def _notify(self, notice: str) -> None:
         self.on_notice(notice)
+
+    @property
+    def _journal(self) -> FollowedJournal:
+        """The journal as its file is at this moment. Each method takes it before it reads or writes."""
+        self._file.follow()
+        if self._file.caches_in_doubt:
+            from .history.audit import mend_caches
+
+            self._file.caches_in_doubt = False
+            mend_caches(self._file)
+        return self._file
 
     # Files
 
     @classmethod
     def open(cls, path: File, *, seed: int | None = None) -> Self:
         """`seed` makes the generated dice repeatable."""
-        return cls(Journal.open(Path(path)), seed)
+        return cls(path, seed)
 
     @classmethod
     def create(cls, path: File, *, seed: int | None = None) -> Self:
@@ -145,10 +150,10 @@ class Campaign:
 
     @property
     def path(self) -> Path:
-        return self._journal.database.path
+        return self._file.database.path
 
     def close(self) -> None:
-        self._journal.close()
+        self._file.close()
 
     def __enter__(self) -> Self:
         return self
@@ -196,7 +201,7 @@ class Campaign:
             shown = entries if tell is None else entries[max(len(entries) - tell, 0) :]
             told = list(steps(journal, Lineage([shown]), known=(now.head, before.copy())))
         if not dry_run:
-            self._latest = (writer.head.number, writer.board)
+            self._latest = ((journal.replacements, writer.head.number), writer.board)
         return Run(entries, told)
 
     # Looking
@@ -208,7 +213,7 @@ class Campaign:
     @property
     def version(self) -> int:
         """Rises with every change, whichever process makes it. It is cheap to poll."""
-        return self._journal.operations.newest()[0]
+        return self._journal.version
 
     def board(self, *, at: int | None = None) -> Board:
         """The GM's board, by piece id, as the caller's own copy. `status` is the form for reading."""
@@ -226,9 +231,9 @@ class Campaign:
         self, *, players: bool = False, branch: str | None = None, last: int | None = None, since: int = 0
     ) -> Iterator[Step]:
         """The steps of a branch, oldest first: all, the `last` few, or those from entry `since` on."""
-        journal, head = self._journal, self._position(branch, players).head
+        journal, head = self._file, self._position(branch, players).head
         if last is None:
-            return steps(journal, journal.entries.lineage(head).between(since), players=players)
+            return journal.steadily(steps(journal, journal.entries.lineage(head).between(since), players=players))
         # Players get no step for a secret, so their last few can lie further back.
         length = last
         while True:
@@ -242,10 +247,9 @@ class Campaign:
         self, *, since: int = 0, players: bool = False, branch: str | None = None
     ) -> Iterator[tuple[Step, Status]]:
         """Each step, with the board just after it."""
-        position = self._position(branch, players)
-        for step, board in walk(
-            self._journal, self._journal.entries.lineage(position.head).between(since), players=players
-        ):
+        journal, position = self._file, self._position(branch, players)
+        lineage = journal.entries.lineage(position.head).between(since)
+        for step, board in journal.steadily(walk(journal, lineage, players=players)):
             yield step, self._status(board, position.branch, step.entry)
 
     def why(self, subject: int | str) -> Explanation:
@@ -323,12 +327,12 @@ class Campaign:
     # History
 
     def undo(self, count: int = 1) -> list[Undone]:
-        with self._journal.transaction():
-            return self._undone(self._journal.branches.undo(count))
+        with (journal := self._journal).transaction():
+            return [undone(journal, move) for move in journal.branches.undo(count)]
 
     def redo(self, count: int = 1) -> list[Undone]:
-        with self._journal.transaction():
-            return self._undone(self._journal.branches.redo(count))
+        with (journal := self._journal).transaction():
+            return [undone(journal, move) for move in journal.branches.redo(count)]
 
     def branch(self, name: str | None = None, *, at: int | None = None) -> str:
         """Fork a what-if, from here or from just after any entry, and switch to it. Returns its name."""
@@ -338,7 +342,8 @@ class Campaign:
 
     def branches(self) -> dict[str, int]:
         """Each branch's name and last entry."""
-        return {name: self._journal.branches.find(name).head for name in self._journal.operations.names()}
+        journal = self._journal
+        return {name: journal.branches.find(name).head for name in journal.operations.names()}
 
     def switch(self, name: str) -> str:
         with self._journal.transaction():
@@ -371,16 +376,22 @@ class Campaign:
         An edit can be spelled "N LINE", "N key=value", "drop N", "before N LINE" or "after N LINE".
         """
         from .history.amend.apply import amend
-        from .history.amend.edits import Edit
+        from .history.amend.edits import as_edits
 
-        given = [edits] if isinstance(edits, str) else edits
-        return amend(self._journal, [Edit.read(e) if isinstance(e, str) else e for e in given], self._seed, dry_run)
+        return amend(self._journal, as_edits(edits), self._seed, dry_run)
 
-    def _undone(self, moves: list[Move]) -> list[Undone]:
-        return [
-            Undone(move.entry, move.amend or self._journal.entries.get(move.entry).line, bool(move.amend))
-            for move in moves
-        ]
+    def merge(
+        self, other: File, *, as_: str | None = None, edits: str | Sequence[Edit | str] = (), dry_run: bool = False
+    ) -> Merge:
+        """Bring in what another copy of this journal has, or with `as_` keep its `main` as a what-if of that name.
+
+        `edits` are spelled as for `amend`, with the other copy's entry numbers. One `undo` restores `main`.
+        """
+        from .history.amend.edits import as_edits
+        from .history.merge.apply import merge
+
+        self._file.copies_known.add(Path(other).resolve())
+        return merge(self._journal, Path(other), as_, as_edits(edits), self._seed, dry_run)
 
     def _position(self, branch: str | None, players: bool) -> Operation:
         return self._journal.branches.find(MAIN if players and branch is None else branch)
@@ -389,16 +400,16 @@ class Campaign:
         return self._journal.operations.current().head if at is None else self._journal.entries.named(at).number
 
     def _lineage(self, branch: str | None, players: bool = False) -> Lineage:
-        return self._journal.entries.lineage(self._position(branch, players).head)
+        return self._file.entries.lineage(self._position(branch, players).head)
 
     def _board(self, head: int) -> Board:
-        if self._latest[0] != head:
-            self._latest = (head, board_at(self._journal, head))
+        if self._latest[0] != (key := (self._file.replacements, head)):
+            self._latest = (key, board_at(self._file, head))
         return self._latest[1]
 
     def _status(self, board: Board, branch: str, entry: int | None) -> Status:
         """Without an entry, it is for players."""
         if entry is None:
             return status_of(public_board(board), branch)
-        scene = looking_at(board, Lookback(self._journal, entry))
+        scene = looking_at(board, Lookback(self._file, entry))
         return status_of(board, branch, entry, lambda piece: scene.system.readout(scene, piece))

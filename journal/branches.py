@@ -1,8 +1,8 @@
 """Moving branches: undo, redo, fork, switch and promote. Each runs inside the caller's transaction.
 
 1 ─ 2 ─ 3 ─ 4        Undo follows parents, so it needs no record of a line.
-     ╲               An amend jumps sideways (4 to 6), so the branch keeps a link to it,
-      5 ─ 6 ─ 7      and undo jumps back when it reaches the amend's head.
+     ╲               An amend or a merge jumps (4 to 6), so the branch keeps a link to it,
+      5 ─ 6 ─ 7      and undo jumps back when it reaches the jump's head.
 """
 
 from itertools import count
@@ -18,10 +18,10 @@ LONGEST_NAME = 60
 
 
 class Move(NamedTuple):
-    """One step undone or redone: the line in `entry`, or the whole of `amend`."""
+    """One step undone or redone: the line in `entry`, or the whole of `jump`."""
 
     entry: int
-    amend: str = ""
+    jump: Operation | None = None
 
 
 class Branches:
@@ -33,7 +33,7 @@ class Branches:
         """Where a branch stands: the current one, or one named in any letter case."""
         if name is None:
             return self._operations.current()
-        found = self._look_up(name)
+        found = self.look_up(name)
         if found is None:
             raise Refusal(f"There is no branch “{name}”.", suggestion(name, self._operations.names()))
         return found
@@ -42,17 +42,17 @@ class Branches:
         moves: list[Move] = []
         now = self._operations.current()
         while len(moves) < steps:
-            amend = self._operations.get(now.undo) if now.undo else None
-            if amend and amend.head == now.head:
-                before = self._operations.get(amend.prior)
-                head, undo = before.head, before.undo
-                moves.append(Move(now.head, amend.detail))
+            jump = self._operations.get(now.undo) if now.undo else None
+            if jump and jump.head == now.head:
+                before = self._operations.get(jump.prior)
+                head, undo, detail = before.head, before.undo, jump.detail
+                moves.append(Move(now.head, jump))
             elif now.head:
-                head, undo = self._entries.get(now.head).parent, now.undo
+                head, undo, detail = self._entries.get(now.head).parent, now.undo, ""
                 moves.append(Move(now.head))
             else:
                 raise _too_few("undo", len(moves), "`footfall log` shows what this branch holds.")
-            now = self._operations.record("undo", now.branch, head, undo, now.number, detail=moves[-1].amend)
+            now = self._operations.record("undo", now.branch, head, undo, now.number, detail=detail)
         return moves
 
     def redo(self, steps: int) -> list[Move]:
@@ -62,18 +62,13 @@ class Branches:
             if not now.redo:
                 raise _too_few("redo", len(moves), "`footfall tree` shows the lines that were left behind.")
             undone = self._operations.get(now.redo)
-            amend = self._operations.get(undone.undo).detail if undone.undo != now.undo else ""
-            moves.append(Move(undone.head, amend))
+            moves.append(Move(undone.head, self._operations.get(undone.undo) if undone.undo != now.undo else None))
             now = self._restore("redo", now.branch, undone)
         return moves
 
     def fork(self, name: str, at: int | None) -> Operation:
-        name = normalize("NFC", name.strip())
-        if not 0 < len(name) <= LONGEST_NAME or not name.isprintable() or name.isdecimal():
-            raise Refusal(
-                f"“{name[:LONGEST_NAME]}” cannot name a branch.", f"Use words, up to {LONGEST_NAME} characters."
-            )
-        if taken := self._look_up(name):
+        name = branch_name(name)
+        if taken := self.look_up(name):
             raise Refusal(f"There is already a branch “{taken.branch}”.", "Switch to it, or choose another name.")
         head = self._operations.current().head if at is None else self._entries.named(at).number
         return self._operations.record("branch", name, head)
@@ -98,7 +93,7 @@ class Branches:
         names = (stem if index == 1 else f"{stem}-{index}" for index in count(1))
         return next(name for name in names if fold_text(name) not in taken)
 
-    def _look_up(self, name: str) -> Operation | None:
+    def look_up(self, name: str) -> Operation | None:
         exact = self._operations.latest(name) if name.isprintable() else None
         if exact:
             return exact
@@ -107,6 +102,13 @@ class Branches:
 
     def _restore(self, kind: OperationKind, branch: str, like: Operation) -> Operation:
         return self._operations.record(kind, branch, like.head, like.undo, like.redo)
+
+
+def branch_name(typed: str) -> str:
+    name = normalize("NFC", typed.strip())
+    if not 0 < len(name) <= LONGEST_NAME or not name.isprintable() or name.isdecimal():
+        raise Refusal(f"“{name[:LONGEST_NAME]}” cannot name a branch.", f"Use words, up to {LONGEST_NAME} characters.")
+    return name
 
 
 def _too_few(verb: str, possible: int, hint: str) -> Refusal:

@@ -23,6 +23,10 @@ class Cache:
         self._database.rows(f"DELETE FROM {self.table}")
         self._database.rows("REPLACE INTO caches VALUES (?, ?)", self.table, CACHE_VERSIONS[self.table])
 
+    def disown(self) -> None:
+        """Mark it as stale."""
+        self._database.rows("DELETE FROM caches WHERE name = ?", self.table)
+
 
 class Snapshots(Cache):
     table = "snapshots"

@@ -5,7 +5,7 @@ from collections.abc import Generator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from threading import get_ident
-from typing import Any
+from typing import Any, Literal
 
 import sqlite_utils
 
@@ -37,12 +37,28 @@ class NotAJournal(FileError):
     """An empty file, someone else's, or a journal whose header is damaged."""
 
 
+class Locked(FileError):
+    """Another program has held the file for longer than we wait."""
+
+
+class NeedsRollback(FileError):
+    """A rollback file lies beside the journal, and a connection that only reads cannot play it."""
+
+
+class Rollback(Exception):
+    """Raise it inside a transaction to end that quietly, with nothing written."""
+
+
+Mode = Literal["mode=rw", "mode=ro", "immutable=1"]
+"""An immutable file is read with no lock, and with no look at the files beside it."""
+
+
 class Database:
     """One open file. No cursor outlives a call, so a slow reader never keeps a writer waiting."""
 
     def __init__(self, path: Path, uri: str) -> None:
         """`path` is what messages call it."""
-        self.path = path
+        self.path, self.location = path, path.absolute()
         self.writing = False
         """Whether the open transaction has added rows."""
         self._thread = get_ident()
@@ -61,12 +77,12 @@ class Database:
         return database
 
     @classmethod
-    def open(cls, path: Path) -> "Database":
-        """It changes no byte of the file."""
+    def open(cls, path: Path, mode: Mode = "mode=rw") -> "Database":
+        """It changes no byte, unless there is a write to roll back: `leftovers.py` must look at that first."""
         with reporting(path, "open"):
             if not path.is_file():
                 raise FileError(f"There is no journal at {path}.", "Check the path, or run `footfall new FILE`.")
-        database = cls(path, _uri(path))
+        database = cls(path, _uri(path, mode))
         try:
             database._check_is_a_journal()
             with database._translating():
@@ -120,6 +136,20 @@ class Database:
         with self._translating():
             self._db.close()
 
+    def take_over(self, other: "Database") -> None:
+        """Go on with the other's connection in place of this one's."""
+        self.close()
+        self._connection, self._db = other._connection, other._db
+
+    @property
+    def in_transaction(self) -> bool:
+        with self._translating():
+            return self._connection.in_transaction
+
+    def forget_pages(self) -> None:
+        """SQLite believes its cache while the file's count of commits is the same, as another copy's can be."""
+        self.rows("PRAGMA shrink_memory")
+
     def rows(self, sql: str, *parameters: object) -> list[Any]:
         try:
             return self._db.execute(sql, parameters).fetchall()  # pyright: ignore[reportUnknownMemberType]
@@ -141,9 +171,8 @@ class Database:
     @contextmanager
     def transaction(self, *, keep: bool = True) -> Generator[None]:
         """All or nothing, and durable on return. The write lock is taken first, so what is read stays true."""
-        with self._translating():
-            if self._connection.in_transaction:
-                raise Misuse("A change is already under way.", "Make the next one after that call has returned.")
+        if self.in_transaction:
+            raise Misuse("A change is already under way.", "Make the next one after that call has returned.")
         self._leave_wal_mode()
         self.rows("BEGIN IMMEDIATE")
         try:
@@ -187,9 +216,11 @@ class Database:
             hint = "Open it again. `log` and `replay` read as they go, so finish with them before closing."
             return Misuse(f"{self.path} has been closed.", hint)
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_READONLY_ROLLBACK:
+            return NeedsRollback(f"{self.path} has a half-written line to take back.", _FAILURES[code][1])
         if code in _FAILURES:
-            cause, hint = _FAILURES[code]
-            return FileError(f"{self.path} {cause}.", hint)
+            cause, hint = failure = _FAILURES[code]
+            return (Locked if failure is _LOCKED else FileError)(f"{self.path} {cause}.", hint)
         if code == sqlite3.SQLITE_NOTADB:
             return self._not_a_journal("is not a Footfall journal")
         if code == sqlite3.SQLITE_CORRUPT:
@@ -200,6 +231,8 @@ class Database:
         return NotAJournal(f"{self.path} {cause}.", f"Check the path. If it was a journal once, {RECOVER_HINT}")
 
 
-def _uri(path: Path) -> str:
+def _uri(path: Path, mode: Mode = "mode=rw") -> str:
     """Given a plain path, SQLite would create a file that had just gone missing."""
-    return f"{path.absolute().as_uri()}?mode=rw"
+    uri = path.absolute().as_uri()
+    # SQLite takes no host in a URI. It wants that of a Windows share in the path, as in file:////nas/share.
+    return f"{uri if uri.startswith('file:///') else uri.replace('//', '////', 1)}?{mode}"

@@ -8,7 +8,8 @@ from pathlib import Path
 from .errors import FileError
 
 SUFFIX = ".footfall"
-_ROLLBACK = "-journal"
+ROLLBACK, WAL = "-journal", "-wal"
+"""How the names of SQLite's own files end."""
 _SQLITE_HEADER = b"SQLite format 3\0"
 
 
@@ -35,7 +36,7 @@ def _draft(path: Path) -> Generator[Path]:
             yield draft
         finally:
             draft.unlink(missing_ok=True)
-            Path(f"{draft}{_ROLLBACK}").unlink(missing_ok=True)
+            Path(f"{draft}{ROLLBACK}").unlink(missing_ok=True)
 
 
 def destination_of(draft: Path) -> Path:
@@ -48,9 +49,9 @@ def creating(path: Path) -> Generator[Path]:
     if os.path.lexists(path):
         raise FileError(f"{path} already exists.", "Choose another name: Footfall never writes over it.")
     # SQLite would play another journal's unfinished write into the new one.
-    if os.path.lexists(f"{path}{_ROLLBACK}"):
+    for leftover in filter(os.path.lexists, (f"{path}{ROLLBACK}", f"{path}{WAL}")):
         raise FileError(
-            f"{path}{_ROLLBACK} is left from an earlier journal of that name.",
+            f"{leftover} is left from an earlier journal of that name.",
             "Move it to wherever that journal went, or choose another name.",
         )
     with _draft(path) as draft:
@@ -76,7 +77,7 @@ def replacing(path: Path) -> Generator[Path]:
 
 
 def _refuse_rollback_name(path: Path) -> None:
-    if path.name.lower().endswith(SUFFIX + _ROLLBACK):
+    if path.name.lower().endswith(SUFFIX + ROLLBACK):
         raise FileError(f"SQLite keeps the name {path} for its own use, and would delete it.", "Write to another name.")
 
 

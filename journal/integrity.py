@@ -10,10 +10,10 @@ from .journal import Journal
 from .operations import Operation
 
 
-def checked_entries(journal: Journal, last: int) -> Iterator[Entry]:
+def checked_entries(journal: Journal, last: int, after: int = 0) -> Iterator[Entry]:
     """Every entry up to `last` in the order written, raising `Damage` at the first bad one."""
-    previous, number = "", 0
-    for entry in _rows(journal, last):
+    previous, number = journal.entries.hash_before(after + 1) if after else "", after
+    for entry in _rows(journal, last, after):
         if not entry.follows(previous):
             if entry.number > number + 1:
                 raise journal.database.damage(f"entry {number + 1} is missing")
@@ -24,9 +24,9 @@ def checked_entries(journal: Journal, last: int) -> Iterator[Entry]:
         raise journal.database.damage(f"entry {number + 1} is not as it was written")
 
 
-def _rows(journal: Journal, last: int) -> Iterator[Entry]:
+def _rows(journal: Journal, last: int, after: int) -> Iterator[Entry]:
     """Up to the first that SQLite cannot read. When a batch fails, that one is found by reading them singly."""
-    after, size = 0, BATCH
+    size = BATCH
     while True:
         try:
             sql = "SELECT * FROM entries WHERE number > ? AND number <= ? ORDER BY number LIMIT ?"

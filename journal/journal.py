@@ -1,13 +1,13 @@
 """One campaign's file, and its parts."""
 
 from collections.abc import Callable, Generator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from .branches import Branches
 from .caches import Snapshots
 from .copies import unused_copy_name
-from .database import Database
+from .database import Database, Rollback
 from .entries import Entries
 from .files import creating
 from .index import Index
@@ -31,6 +31,7 @@ class Journal:
 
     @classmethod
     def open(cls, path: Path) -> "Journal":
+        """For a file that a `FollowedJournal` has already found safe to open."""
         return cls(Database.open(path))
 
     @classmethod
@@ -46,7 +47,8 @@ class Journal:
     @contextmanager
     def transaction(self, *, keep: bool = True) -> Generator[None]:
         """Every write goes through here. A file in an older format is upgraded along with its first."""
-        with self.database.transaction(keep=keep):
+        notice = ""
+        with suppress(Rollback), self.database.transaction(keep=keep):
             found = self.database.format()
             if found < FORMAT:
                 self.database.upgrade()
@@ -54,15 +56,17 @@ class Journal:
                 yield
                 return
             # The copy holds what was last committed, and takes its name only if the write goes well.
-            copy = unused_copy_name(self.database.path, f"format-{found}")
+            copy = unused_copy_name(self.database.location, f"format-{found}")
             with creating(copy) as draft:
-                with closing(Database.open(self.database.path)) as committed:
+                with closing(Database.open(self.database.location)) as committed:
                     committed.copy_to(draft)
                 yield
-        self.notify(
-            f"{self.database.path} is now in format {FORMAT}, so every computer that opens it needs this version of"
-            f" Footfall or a later one. A copy in format {found} is kept as {copy}."
-        )
+            notice = (
+                f"{self.database.path} is now in format {FORMAT}, so every computer that opens it needs this version of"
+                f" Footfall or a later one. A copy in format {found} is kept beside it, as {copy.name}."
+            )
+        if notice:
+            self.notify(notice)
 
     def backup(self, path: Path) -> None:
         with creating(path) as draft:

@@ -10,7 +10,11 @@ from .hashes import chain_hash
 
 MAIN = "main"
 
-OperationKind = Literal["new", "append", "undo", "redo", "branch", "switch", "amend", "promote", "retire", "recover"]
+OperationKind = Literal[
+    "new", "append", "undo", "redo", "branch", "switch", "amend", "merge", "arrive", "promote", "retire", "recover"
+]
+JUMPS = ("amend", "merge")
+"""The kinds that move a branch by more than a line, and are undone as one step."""
 
 # Each is one statement, so that a line which lands meanwhile is not taken for damage.
 _NEWEST_NUMBERS = (
@@ -30,11 +34,11 @@ class Operation(NamedTuple):
     branch: str
     head: int
     undo: int
-    """The latest amend that still stands on this branch."""
+    """The latest jump that still stands on this branch."""
     redo: int
     """The operation whose result a redo restores."""
     prior: int
-    """For an amend, the operation whose result undoing it restores."""
+    """For a jump, the operation whose result undoing it restores."""
     written: int
     """The newest entry at the time. Its hash is part of this one's."""
     at: str
@@ -80,6 +84,15 @@ class Operations:
             raise self._database.damage(f"the index of its branches lacks operation {found.number + 1}")
         return None if found is None or found.kind == "retire" else found
 
+    def head_of_main(self, number: int) -> int:
+        """Where `main` stood just after an operation."""
+        found = self._one("WHERE branch = ? AND number <= ? ORDER BY number DESC", MAIN, number)
+        return found.head if found else 0
+
+    def hash_of(self, number: int) -> str:
+        """Empty if there is no such operation. It vouches for all that came before."""
+        return str(self._database.value("SELECT hash FROM operations WHERE number = ?", number) or "")
+
     def names(self) -> list[str]:
         """The branches, by one hop through the index for each, however many operations there are."""
         rows = self._database.rows(
@@ -93,9 +106,9 @@ class Operations:
             raise self._database.damage("the index of its branches cannot be read")
         return sorted((name for name, kind in kinds.items() if kind != "retire"), key=lambda name: name != MAIN)
 
-    def scan(self, last: int) -> Iterator[Operation]:
+    def scan(self, last: int, after: int = 0) -> Iterator[Operation]:
         """The rows up to a number, unchecked."""
-        sql, after = f"SELECT * FROM operations WHERE number > ? AND number <= ? ORDER BY number LIMIT {BATCH}", 0
+        sql = f"SELECT * FROM operations WHERE number > ? AND number <= ? ORDER BY number LIMIT {BATCH}"
         while rows := self._database.rows(sql, after, last):
             yield from map(Operation._make, rows)
             after = max(rows[-1][0], after + 1)
@@ -129,7 +142,7 @@ class Operations:
     ) -> Operation:
         last, previous_hash = self.newest()
         written, entry_hash = self._entries.newest()
-        undo = last + 1 if kind == "amend" else undo
+        undo = last + 1 if kind in JUMPS else undo
         operation = Operation(last + 1, kind, branch, head, undo, redo, prior, written, now(), detail, "")
         operation = operation._replace(hash=operation.seal(previous_hash, entry_hash))
         self.add([operation])

@@ -181,7 +181,7 @@ def test_the_first_write_upgrades_keeps_a_copy_and_says_so_once(frozen, number, 
     after, copy = rows_and_format(frozen.path), frozen.path.with_name(f"old.format-{number}.footfall")
     assert (after[0][: len(entries)], after[1][: len(operations)], after[2]) == (entries, operations, FORMAT)
     assert rows_and_format(copy) == before
-    assert len(frozen.notices) == 1 and "every computer" in frozen.notices[0] and str(copy) in frozen.notices[0]
+    assert len(frozen.notices) == 1 and "every computer" in frozen.notices[0] and copy.name in frozen.notices[0]
     assert frozen.audit(RELEASED[number]).damage is None
     assert journals_in(copy.parent) == [frozen.path]
 

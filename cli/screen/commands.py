@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple, get_args
 
 from ...engine import Refusal
-from ...engine.campaign import Undone
 from ...engine.history.amend.edits import Edit
+from ...engine.history.undo import Undone
 from ...engine.language.fields import Number, OneOf
 from ...engine.language.words import clean, split, text_after, unquoted
 from ...engine.play.table_dice import Physical

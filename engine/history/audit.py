@@ -12,10 +12,10 @@ from ...journal.events import Event, Overruled, Rolled
 from ...journal.integrity import check_pages, checked_entries, checked_operations
 from ...journal.journal import Journal
 from ...journal.operations import Operation
-from ...journal.progress import Progress
+from ...journal.progress import Progress, silent
 from ...journal.text import counted
 from ...projections.board import Board
-from ...projections.indexing import index_rows
+from ...projections.indexing import index_rows, reindex
 from ...projections.replay import fold_entry, has_snapshot, snapshot_of, visit
 from ..play.lookback import Lookback
 from ..play.referee import decide
@@ -84,6 +84,13 @@ def audit(journal: Journal, expect: str | None, progress: Progress) -> Audit:
     except Damage as damage:
         report.intact = Verdict(False, damage.cause, damage.hint)
     return report
+
+
+def mend_caches(journal: Journal) -> None:
+    """After a crash, the record can be whole while the caches lack their part of the last write."""
+    if audit(journal, None, silent).replays.ok is False:
+        with journal.transaction():
+            reindex(journal, silent)
 
 
 def _check_bytes(journal: Journal, report: Audit, wanted: str | None) -> int:

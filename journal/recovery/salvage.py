@@ -7,7 +7,7 @@ from typing import BinaryIO
 from ..entries import Entry
 from ..hashes import chain_hash
 from ..journal import Journal
-from ..operations import MAIN, Operation
+from ..operations import JUMPS, MAIN, Operation
 from .pages import Cell, Pages, readings
 
 _ENTRY_SHAPE = (int,) * 5 + (str,) * 5
@@ -97,9 +97,9 @@ def _copied(old: Operation, last: Operation | None, fresh: Journal, head: int, k
     """A link to a lost operation is cut, so an undo there takes back one line at a time."""
     undo, redo = (number if number in kept else 0 for number in (old.undo, old.redo))
     prior = old.prior if old.prior in kept else 0
-    if old.kind == "amend" and prior:
+    if old.kind in JUMPS and prior:
         undo = old.number
-    if old.kind != "amend" or prior:
+    if old.kind not in JUMPS or prior:
         kept.add(old.number)
     written = fresh.entries.before(old.written + 1)
     new = old._replace(head=head, undo=undo, redo=redo, prior=prior, written=written)

@@ -5,10 +5,11 @@ Each returns a count of what happened, and fails an assertion if a promise is br
 
 import multiprocessing
 import os
+import sqlite3
 import time
 from collections import Counter
 from contextlib import suppress
-from itertools import count, islice
+from itertools import count, islice, repeat
 from pathlib import Path
 from random import Random
 
@@ -51,10 +52,16 @@ def _step(number, lines):
 
 
 def _write_until_killed(path, first, last_statement, pipe):
+    connect, statements = sqlite3.connect, repeat(None)
+
+    def connect_and_count(*arguments, **options):
+        connection = connect(*arguments, **options)
+        connection.set_trace_callback(lambda _: next(statements) == last_statement and os._exit(1))
+        return connection
+
+    sqlite3.connect = connect_and_count  # a campaign connects again when its file changes
     with Campaign.open(path) as campaign:
         lines, statements = lines_in(campaign), count(1)
-        connection = campaign._journal.database._connection
-        connection.set_trace_callback(lambda _: next(statements) == last_statement and os._exit(1))
         pipe.send(None)
         for number in count(first):
             write, lines = _step(number, lines)

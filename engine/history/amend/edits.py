@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import product, zip_longest
-from shlex import quote
 from typing import Literal
 
 from msgspec import Struct
 
 from ....journal.errors import Refusal
+from ....journal.shell import for_shell
 
 _SPELLED = re.compile(r"(?:(drop|before|after)\s+)?#?(\d{1,12})(?:\s+(.+))?", re.IGNORECASE)
 _FLAGS = {"replace": "", "drop": "--drop", "before": "--before", "after": "--then"}
@@ -41,6 +41,12 @@ class Edit(Struct, frozen=True):
 
     def __str__(self) -> str:
         return f"{'' if self.how == 'replace' else self.how} {self.entry} {self.line}".strip()
+
+
+def as_edits(given: str | Sequence[Edit | str]) -> list[Edit]:
+    return [
+        Edit.read(edit) if isinstance(edit, str) else edit for edit in ([given] if isinstance(given, str) else given)
+    ]
 
 
 def edits_between(old: Sequence[tuple[int, str]], new: Sequence[str]) -> Iterator[Edit]:
@@ -87,8 +93,3 @@ def command_for(edits: Sequence[Edit]) -> str:
         else:
             parts += ["--also", for_shell(str(edit))]
     return " ".join(filter(None, parts))
-
-
-def for_shell(text: str) -> str:
-    """Double quotes where they are safe, since every shell knows them."""
-    return f'"{text}"' if " " in text and not set(text) & set('"$`\\!') else quote(text)

@@ -1,4 +1,4 @@
-"""How a line came out differently after an amend."""
+"""How the lines and the board came out differently, after an amend or a merge."""
 
 from collections import Counter
 from typing import Literal
@@ -6,6 +6,9 @@ from typing import Literal
 from msgspec import Struct
 
 from ....journal.events import Event, Rolled
+from ....projections.board import Board
+from ....projections.diff import Row, compare, renames
+from ....projections.status import status_of
 from ....projections.timeline import Beat, Step
 from ...play.table_dice import RollKey, keyed
 
@@ -48,6 +51,18 @@ def changed_line(line: str, why: Why, old: Telling | None, new: Telling | None) 
         rolls_unused=[text for key, (_, text) in old_rolls.items() if key not in new_rolls],
         made_public=bool(hidden & _sentences(new_beats, secret=False)),
     )
+
+
+def board_changes(before: Board, after: Board) -> list[Row]:
+    """A piece that came or went takes one row."""
+    rows = [row for row in compare(status_of(before, ""), status_of(after, ""), renames(before, after)) if row.differs]
+    one_sided = {row.subject for row in rows if row.what == "state" and None in (row.left, row.right)}
+    return [row for row in rows if row.what == "state" or row.subject not in one_sided]
+
+
+def pending_on(board: Board) -> str | None:
+    pending = status_of(board, "").pending
+    return pending and f"{pending.piece}: {pending.prompt}"
 
 
 def newly_thrown(old: list[Event], new: list[Event]) -> list[RollKey]:

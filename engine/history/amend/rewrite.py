@@ -5,7 +5,7 @@
   7 ─ 8 ─ 9        7 is 4 as edited; 8 and 9 are the commands of 5 and 6, decided again
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from random import Random
 
@@ -34,6 +34,9 @@ class Rewrite:
 
     def __init__(self, journal: Journal, below: int, edits: Sequence[Edit], seed: str) -> None:
         self._journal, self._seed, self._rng = journal, seed, Random()
+        for number, changes in Counter(edit.entry for edit in edits if not edit.inserts).items():
+            if changes > 1:
+                raise Refusal(f"Two edits change entry {number}.", "Give one for each entry.")
         self._edits: defaultdict[int, list[Edit]] = defaultdict(list)
         for edit in edits:
             self._edits[edit.entry].append(edit)

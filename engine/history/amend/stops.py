@@ -1,6 +1,6 @@
-"""A line that no longer holds after an amend, and the further edit that gets past it."""
+"""A line that no longer holds in an amend or a merge, and the further edit that gets past it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ....journal.entries import Entry
@@ -12,6 +12,8 @@ from ...language.words import quoted
 from ...play.referee import verb_of
 from ...play.table_dice import WrongFaces
 from .edits import Edit
+
+_MOST_REMEDIES = 20
 
 
 class Stop(NamedTuple):
@@ -26,12 +28,56 @@ class Stop(NamedTuple):
     by_newer_rules: bool
 
 
+class Stuck(Exception):
+    """Carries a stop out of the transaction, which is then rolled back."""
+
+    def __init__(self, stop: Stop) -> None:
+        self.stop = stop
+
+
+class Stopped(Refusal):
+    """A later line no longer holds. `edits` get past it, and the hint ends with the command that makes them."""
+
+    def __init__(self, cause: str, advice: list[str], edits: list[Edit], command: str) -> None:
+        super().__init__(cause, "\n".join([*advice, "To get past it:", f"  {command}"]))
+        self.edits = edits
+
+
 class Remedy(NamedTuple):
     edit: Edit
     advice: str
 
 
-def remedy_for(stop: Stop, *, edit_is_the_gms: bool) -> Remedy | None:
+def stopped(
+    first: Stop,
+    asked: Sequence[Edit],
+    dry_run: Callable[[Sequence[Edit]], object],
+    command_for: Callable[[Sequence[Edit]], str],
+) -> Refusal:
+    """Each remedy is tried, so that the command gets past the later stops as well as the first."""
+    edits, advice, stop = list(asked), list[str](), first
+    while len(advice) < _MOST_REMEDIES and (remedy := _remedy_for(stop, edit_is_the_gms=stop.edit in asked)):
+        edits = _with_remedy(edits, remedy.edit)
+        advice.append(remedy.advice if stop is first else f"Then: {_cause(stop)} {remedy.advice}")
+        try:
+            dry_run(edits)
+        except Stuck as stuck:
+            stop = stuck.stop
+        except Refusal:  # an inserted line is at fault, and will say so in its turn
+            break
+        else:
+            break
+    if not advice:
+        return first.refusal
+    return Stopped(f"{_cause(first)} Nothing was changed.", advice, edits, command_for(edits))
+
+
+def _cause(stop: Stop) -> str:
+    reason = " under today's rules, whatever the edit" if stop.by_newer_rules else ""
+    return f"Entry {stop.entry.number} ({stop.entry.line}) no longer holds{reason}: {stop.refusal.cause}"
+
+
+def _remedy_for(stop: Stop, *, edit_is_the_gms: bool) -> Remedy | None:
     """None if the fault lies in what the GM has just typed, which is theirs to put right."""
     number, refusal = stop.entry.number, stop.refusal
     typed = stop.edit.line if stop.edit else ""
@@ -48,7 +94,7 @@ def remedy_for(stop: Stop, *, edit_is_the_gms: bool) -> Remedy | None:
     return Remedy(Edit(number, "drop"), f'The command drops the line; "{number} LINE" replaces it instead.')
 
 
-def with_remedy(edits: Sequence[Edit], remedy: Edit) -> list[Edit]:
+def _with_remedy(edits: Sequence[Edit], remedy: Edit) -> list[Edit]:
     """An entry takes one change, so a second takes the place of the first."""
     revised = [edit if edit.inserts or remedy.inserts or edit.entry != remedy.entry else remedy for edit in edits]
     return revised if revised != list(edits) else [*edits, remedy]

@@ -7,8 +7,8 @@ from benchmarks.faults import lines_in
 from footfall.engine import Campaign, Refusal
 from footfall.engine.contract import Scene
 from footfall.engine.demos import demo_script
-from footfall.engine.history.amend.apply import Stopped
 from footfall.engine.history.amend.edits import Edit, edits_between
+from footfall.engine.history.amend.stops import Stopped
 from footfall.engine.rules.tokens import rounds
 from footfall.journal.events import Rolled
 from support import FIXTURES

@@ -1,0 +1,163 @@
+"""Merging: graft the other copy's entries, see how the two `main` branches stand, and move ours."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ....journal.database import Rollback
+from ....journal.entries import Lineage
+from ....journal.errors import Refusal
+from ....journal.followed import FollowedJournal
+from ....journal.journal import Journal
+from ....journal.merges import MergeRecord
+from ....journal.operations import MAIN, Operation
+from ....journal.shell import for_shell
+from ....projections.diff import Row
+from ....projections.replay import board_at
+from ..amend.edits import Edit
+from ..amend.outcomes import ChangedLine, board_changes, pending_on
+from ..amend.rewrite import Rewrite
+from ..amend.stops import Stopped, Stuck, stopped
+from .arrivals import Arrivals
+from .compare import Comparison, How, compare, last_shared_operation
+from .graft import Graft, last_shared_entry
+
+WHAT_IF = "other-copy"
+
+
+class Merge(Struct, kw_only=True):
+    other: str
+    how: How
+    """What became of the other copy's `main`."""
+    because: str = ""
+    """Why it became a what-if, unless that was asked for."""
+    what_if: str | None = None
+    lines: list[str] = []
+    """Its lines that ours lacked."""
+    taken_back: list[str] = []
+    """Our lines that it had undone or amended, where it was taken as played."""
+    outcomes: list[ChangedLine] = []
+    """The lines that came out differently after ours. `old_entry` is the other copy's number."""
+    board: list[Row] = []
+    branches: dict[str, str] = {}
+    """Its other branches that had something new, each with its name here."""
+    head: int
+    pending: str | None = None
+    dry_run: bool
+
+
+def merge(
+    journal: Journal, other: Path, what_if: str | None, edits: Sequence[Edit], seed: int | None, dry_run: bool
+) -> Merge:
+    """`edits` get past a stop, and name entries by the other copy's numbers."""
+    with closing(FollowedJournal(other, journal.notify)) as theirs:
+        has_entries = all(copy.entries.newest()[0] for copy in (journal, theirs))
+        if has_entries and not last_shared_entry(journal, theirs):
+            hint = "Two copies share their first entry. To take a party into another campaign, `run` a script."
+            raise Refusal(f"{other} is not a copy of {journal.database.path}.", hint)
+
+        def attempt(edits: Sequence[Edit], dry_run: bool) -> Merge:
+            return _Attempt(journal, theirs, edits, seed).run(what_if, dry_run)
+
+        try:
+            return attempt(edits, dry_run)
+        except Stuck as stuck:
+            refusal = stopped(stuck.stop, edits, partial(attempt, dry_run=True), partial(_command_for, other))
+    if isinstance(refusal, Stopped):
+        refusal.cause = f"In {other}: {refusal.cause}"
+        refusal.hint = f"With `--as NAME`, its lines come as a what-if instead. {refusal.hint}"
+    raise refusal
+
+
+def _command_for(other: Path, edits: Sequence[Edit]) -> str:
+    return " ".join(["footfall merge", for_shell(str(other)), *(f"--also {for_shell(str(edit))}" for edit in edits)])
+
+
+class _Attempt:
+    def __init__(self, ours: Journal, theirs: Journal, edits: Sequence[Edit], seed: int | None) -> None:
+        self._ours, self._theirs, self._edits, self._seed = ours, theirs, edits, seed
+
+    def run(self, what_if: str | None, dry_run: bool) -> Merge:
+        ours, theirs = self._ours, self._theirs
+        report = Merge(other=str(theirs.database.path), how="nothing new", head=0, dry_run=dry_run)
+        # Their branches are read first, so that every head lies among the entries that are then copied.
+        their_branches = [theirs.branches.find(name) for name in theirs.operations.names()]
+        their_last = theirs.operations.current()
+        with ours.transaction(keep=not dry_run):
+            now, parting = ours.operations.current(), last_shared_operation(ours, theirs)
+            graft = Graft(ours, theirs, their_last.written)
+            their_main, *their_others = (each._replace(head=graft.ours(each.head) or 0) for each in their_branches)
+            record = MergeRecord(theirs.database.path.name, their_last.number, their_last.hash, their_main.head)
+            found, arrivals = compare(ours, theirs, graft, their_main.head), Arrivals(ours, record)
+            if what_if is not None and found.how != "nothing new":
+                found = Comparison("as a what-if", found.new)
+            if self._edits and found.how != "played after ours":
+                raise Refusal("`--also` edits lines that are played after ours, and none is.", "Leave it out.")
+            for branch in their_others:
+                if branch.number > parting and not self._came_from_us(branch):
+                    placed = arrivals.place(branch.branch, branch.head)
+                    report.branches |= {branch.branch: placed.name} if placed.is_new else {}
+            self._bring_main(found, record, graft, arrivals, what_if, report)
+            self._finish(now)
+        return report
+
+    def _came_from_us(self, branch: Operation) -> bool:
+        return branch.kind == "arrive" and MergeRecord.of(branch).is_of(self._ours)
+
+    def _bring_main(
+        self, found: Comparison, record: MergeRecord, graft: Graft, arrivals: Arrivals, name: str | None, report: Merge
+    ) -> None:
+        main = self._ours.branches.find(MAIN)
+        report.how, report.head, report.lines = found.how, main.head, self._lines(found.new)
+        if found.how == "as a what-if":
+            placed = arrivals.place(WHAT_IF, record.head) if name is None else arrivals.place_as(name, record.head)
+            report.what_if, report.because = placed.name, found.because
+            if not placed.is_new:
+                report.how, report.lines = "nothing new", []
+        elif found.how != "nothing new":
+            if found.how == "taken as played":
+                report.head, report.taken_back = record.head, self._lost(main.head, record.head)
+            else:
+                report.head, report.outcomes = self._play_after(main, found.new, graft)
+            self._ours.operations.record("merge", MAIN, report.head, prior=main.number, detail=str(record))
+            board = board_at(self._ours, report.head)
+            report.board, report.pending = board_changes(board_at(self._ours, main.head), board), pending_on(board)
+
+    def _play_after(self, main: Operation, new: Lineage, graft: Graft) -> tuple[int, list[ChangedLine]]:
+        their_number = graft.theirs()
+        edits = {replace(edit, entry=graft.ours(edit.entry) or 0): edit for edit in self._edits}
+        for edit, typed in edits.items():
+            if edit.entry not in new:
+                hint = "`--also` takes the numbers that its new lines have in the other copy."
+                raise Refusal(f"Entry {typed.entry} is not one of the lines to merge.", hint)
+        rewrite = Rewrite(self._ours, main.head, list(edits), main.hash if self._seed is None else str(self._seed))
+        if stop := rewrite.run(new):
+            entry = stop.entry._replace(number=their_number.get(stop.entry.number, stop.entry.number))
+            arose_at = their_number.get(stop.choice_arose_at, stop.choice_arose_at)
+            raise Stuck(stop._replace(entry=entry, edit=stop.edit and edits[stop.edit], choice_arose_at=arose_at))
+        for change in rewrite.changes:
+            change.old_entry = their_number.get(change.old_entry or 0, change.old_entry)
+        return rewrite.writer.head.number, rewrite.changes
+
+    def _finish(self, before: Operation) -> None:
+        """The GM ends on `main` if that moved, so that `undo` takes the merge back, and otherwise where they were."""
+        newest = self._ours.operations.current()
+        if newest.number == before.number:
+            raise Rollback
+        if newest.kind != "merge":
+            self._ours.branches.switch(before.branch)
+
+    def _lines(self, lineage: Lineage) -> list[str]:
+        return [entry.line for entry in self._ours.entries.read(lineage)]
+
+    def _lost(self, before: int, after: int) -> list[str]:
+        old, new = map(self._ours.entries.lineage, (before, after))
+        fork = old.fork(new)
+        return list(
+            (Counter(self._lines(old.between(fork + 1))) - Counter(self._lines(new.between(fork + 1)))).elements()
+        )

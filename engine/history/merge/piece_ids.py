@@ -1,0 +1,50 @@
+"""Giving pieces other ids, in stored JSON. Format 1 numbered its pieces by entry, so two copies made the same ids."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, cast
+
+from ...table.notes import TEXT
+
+_ID = re.compile(r"([\w-]+)(\.\d+(?:#\d+)?)")
+"""A stem and an index. As the key of a typed roll, it can end in which roll it is."""
+
+_IN_EVENTS = {"piece", "other", "others", "id", "noticed_by", "bearings", "sheets", "memo"}
+"""A stat or a memo can hold an id at any depth, and only its rule system knows where."""
+_IN_COMMANDS = {"actor", "targets", "scoped", "dice"}
+
+Stems = Mapping[str, str]
+"""For each command whose pieces get other ids: how those began, and how they begin now."""
+
+
+def in_events(events: list[dict[str, Any]], stems: Stems) -> list[dict[str, Any]]:
+    return [_in_record(event, stems) for event in events]
+
+
+def in_command(command: dict[str, Any], stems: Stems) -> dict[str, Any]:
+    changed = {key: _anywhere(value, stems) for key, value in command.items() if key in _IN_COMMANDS}
+    if values := command.get("values"):
+        changed["values"] = {key: v if key == TEXT.name else _anywhere(v, stems) for key, v in values.items()}
+    return command | changed
+
+
+def _in_record(record: dict[str, Any], stems: Stems) -> dict[str, Any]:
+    """An event, or a piece that it carries."""
+    keys = _IN_EVENTS | {"before", "after"} if record.get("type") == "stat_set" else _IN_EVENTS
+    changed = {key: _anywhere(value, stems) for key, value in record.items() if key in keys}
+    if "record" in record:
+        changed["record"] = _in_record(record["record"], stems)
+    if "party" in record:
+        changed["party"] = in_events(record["party"], stems)
+    return record | changed
+
+
+def _anywhere(value: object, stems: Stems) -> object:
+    if isinstance(value, str):
+        found = _ID.fullmatch(value)
+        return stems[found[1]] + found[2] if found and found[1] in stems else value
+    if isinstance(value, list):
+        return [_anywhere(item, stems) for item in cast(list[object], value)]
+    if isinstance(value, dict):
+        return {_anywhere(k, stems): _anywhere(v, stems) for k, v in cast(dict[str, object], value).items()}
+    return value

@@ -1,0 +1,50 @@
+"""What a journal remembers of the copies that were merged into it."""
+
+from collections.abc import Iterator
+
+import msgspec
+from msgspec import Struct
+
+from .journal import Journal
+from .operations import MAIN, Operation
+
+
+class MergeRecord(Struct, frozen=True):
+    """The `detail` of an operation that a merge made."""
+
+    file: str
+    operation: int
+    """The other copy's newest operation at the time."""
+    hash: str
+    """That operation's."""
+    head: int
+    """Where the other copy's `main` stood, by the numbers of this journal."""
+
+    @classmethod
+    def of(cls, operation: Operation) -> "MergeRecord":
+        return msgspec.json.decode(operation.detail, type=cls)
+
+    def is_of(self, journal: Journal) -> bool:
+        """Whether the copy that was merged is this journal, as it then stood."""
+        return journal.operations.hash_of(self.operation) == self.hash
+
+    def __str__(self) -> str:
+        return msgspec.json.encode(self).decode()
+
+
+def standing_merges(journal: Journal) -> Iterator[tuple[Operation, MergeRecord]]:
+    """Those on `main` that have not been undone, newest first."""
+    number = journal.branches.find(MAIN).undo
+    while number:
+        jump = journal.operations.get(number)
+        if jump.kind == "merge":
+            yield jump, MergeRecord.of(jump)
+        number = jump.prior and journal.operations.get(jump.prior).undo
+
+
+def has_seen(journal: Journal, number: int, hash_: str) -> bool:
+    """Whether an operation is part of this journal's history, or was the newest of a copy that it has merged."""
+    if journal.operations.hash_of(number) == hash_:
+        return True
+    sql = "SELECT 1 FROM operations WHERE kind IN ('merge', 'arrive') AND instr(detail, ?) LIMIT 1"
+    return bool(journal.database.value(sql, hash_))

@@ -1,0 +1,74 @@
+"""The newest rows of a journal, held in memory so that they outlive a file that is overwritten."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import TypeVar
+
+from .entries import BATCH, Entry
+from .integrity import checked_entries, checked_operations
+from .journal import Journal
+from .operations import Operation
+
+EARLIER_ROWS = 1_000
+"""Of each table, from before this program's first write. The other version may have parted from ours that early."""
+MOST_ROWS = 100_000
+
+Rows = tuple[list[Entry], list[Operation]]
+_Row = TypeVar("_Row")
+
+
+class Tail:
+    def __init__(self, journal: Journal) -> None:
+        self.entries: deque[Entry] = deque(maxlen=MOST_ROWS)
+        self.operations: deque[Operation] = deque(maxlen=MOST_ROWS)
+        self.add(self.newer_rows(journal, EARLIER_ROWS))
+
+    def newer_rows(self, journal: Journal, most: int = MOST_ROWS) -> Rows:
+        def after(table: str, held: deque[Entry] | deque[Operation]) -> list[tuple[object, ...]]:
+            sql = f"SELECT * FROM {table} WHERE number > ? ORDER BY number DESC LIMIT ?"
+            return journal.database.rows(sql, held[-1].number if held else 0, most)[::-1]
+
+        entries, operations = after("entries", self.entries), after("operations", self.operations)
+        return [*map(Entry._make, entries)], [*map(Operation._make, operations)]
+
+    def add(self, rows: Rows) -> None:
+        self.entries += rows[0]
+        self.operations += rows[1]
+
+    def can_rebuild(self, other: Journal | None) -> bool:
+        """Whether all that came before these rows is in the other version, if anything did."""
+        entry_is_linked = all(entry.follows(_hash_before(entry, other)) for entry in islice(self.entries, 1))
+        first = self.operations[0]
+        if other is None or first.number == 1:
+            return entry_is_linked and first.number == 1
+        held = (entry.hash for entry in self.entries if entry.number == first.written)
+        written = next(held, None) or other.entries.hash_before(first.written + 1)
+        return entry_is_linked and first.hash == first.seal(other.operations.hash_of(first.number - 1), written)
+
+    def rebuild(self, path: Path, other: Journal | None) -> None:
+        """Write the journal that these rows ended. Its caches are left stale, for its first write to fill."""
+        entries: Iterable[Entry] = self.entries
+        operations: Iterable[Operation] = self.operations
+        if other and self.entries:
+            entries = chain(checked_entries(other, other.entries.before(self.entries[0].number)), entries)
+        if other:
+            operations = chain(checked_operations(other, self.operations[0].number - 1), operations)
+        with Journal.building(path) as journal:
+            for batch in _batches(entries):
+                journal.entries.add(batch)
+            for batch in _batches(operations):
+                journal.operations.add(batch)
+            journal.snapshots.disown()
+            journal.index.disown()
+
+
+def _hash_before(entry: Entry, other: Journal | None) -> str:
+    return other.entries.hash_before(entry.number) if other else ""
+
+
+def _batches(rows: Iterable[_Row]) -> Iterator[list[_Row]]:
+    remaining = iter(rows)
+    while batch := list(islice(remaining, BATCH)):
+        yield batch
