@@ -11,8 +11,8 @@ from collections.abc import Collection, Iterator
 from itertools import product
 from typing import NamedTuple
 
-from ..engine.geometry import Spot, sides_of
 from ..journal.maps import Door, Map, Square
+from ..projections.grid.sides import Spot, sides_of
 
 FLOOR, WATCHED, STOP, POST = "·", "×", "◇", "▪"
 GROUND = {"shadow": "░", "cover": "#", "open": " "}

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from rich.cells import cell_len
 from rich.text import Text
 
-from ..engine.geometry import sides_of
 from ..journal.maps import Door, Map
 from ..projections.formatting import square
+from ..projections.grid.sides import sides_of
 from ..projections.status import PieceStatus, Status
 from .map_canvas import DOORS, GROUND, STOP, WATCHED, Ink, door_kind
 from .output import plain

@@ -1,6 +1,5 @@
 """Map geometry: who sees whom, how far apart they are, and how to walk between them."""
 
-from .edges import Spot, sides_of
 from .limits import check_limits
 from .sight import Blocked, Clear
 from .squares import distance, parse_square
@@ -10,12 +9,10 @@ from .uvtt import load_map
 __all__ = [
     "Blocked",
     "Clear",
-    "Spot",
     "Terrain",
     "check_limits",
     "distance",
     "load_map",
     "parse_square",
-    "sides_of",
     "terrain_of",
 ]

@@ -9,9 +9,9 @@ from functools import cached_property
 from typing import Self
 
 from ...journal.maps import Square
+from ...projections.grid.lines import Line
+from ...projections.grid.steps import HEADINGS, Heading, stopped_steps
 from .bits import bits_of, members
-from .lines import Line
-from .steps import HEADINGS, Heading, stopped_steps
 
 Region = int
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
-from .lines import UNIT, Line
+from ...projections.grid.lines import UNIT, Line
 
 
 class Axis:

@@ -4,9 +4,9 @@ from itertools import pairwise
 from math import dist
 
 from ...journal.maps import Square
+from ...projections.grid.steps import Heading
 from .floor import Floor, Region
 from .squares import distance
-from .steps import Heading
 
 Route = tuple[Square, ...]
 """The squares entered, in order. The start is not one of them."""

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from ...journal.maps import Segment, Square
+from ...projections.grid.lines import UNIT, Line, Point, to_segment, touches
 from .index import WallIndex
-from .lines import UNIT, Line, Point, to_segment, touches
 
 INSET = UNIT // 100
 CORNER_NAMES = ("top left", "top right", "bottom left", "bottom right")

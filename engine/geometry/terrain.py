@@ -6,15 +6,15 @@ from functools import cached_property, lru_cache, partial
 
 from ...journal.errors import Refusal
 from ...journal.maps import Area, Map, Square
+from ...projections.grid.lines import Line, to_line
+from ...projections.grid.steps import HEADINGS, stopped_steps
 from . import routes, sight, view
 from .bits import bits_of
 from .floor import Floor
 from .index import WallIndex
-from .lines import Line, to_line
 from .routes import Route
 from .sight import Blocked, Clear
 from .squares import distance
-from .steps import HEADINGS, stopped_steps
 
 _TERRAINS_KEPT = 8
 _VIEWS_KEPT = 128

@@ -12,8 +12,8 @@ from msgspec import Meta, Struct
 
 from ...journal.errors import Refusal
 from ...journal.maps import Door, Map, Segment
+from ...projections.grid.lines import DECIMALS, to_line, to_segment
 from .limits import MAX_COORDINATE, MAX_FILE_BYTES, MAX_FILE_POINTS, check_limits, check_size
-from .lines import DECIMALS, to_line, to_segment
 
 _EXPORT_HINT = "Export the map as Universal VTT, which makes a .dd2vtt, .uvtt or .df2vtt file."
 

@@ -18,9 +18,9 @@ from collections.abc import Iterator
 from math import floor, inf
 
 from ...journal.maps import Square
+from ...projections.grid.lines import UNIT, Line, Point
 from .bits import members
 from .index import WallIndex
-from .lines import UNIT, Line, Point
 from .sight import INSET, corners
 
 Beam = tuple[float, float]
