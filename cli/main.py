@@ -8,7 +8,7 @@ from importlib import import_module
 
 import typer
 
-from ..journal.errors import FootfallError
+from ..engine import FootfallError
 from . import options, output
 from .commands import COMMANDS
 
@@ -27,7 +27,7 @@ def build_app(names: Collection[str] = COMMANDS.keys()) -> typer.Typer:
     app.callback()(options.before_any_command)
     for name in names:
         module, panel = COMMANDS[name]
-        command = getattr(import_module(f".{module}", __package__), f"{name}_" if name == "import" else name)
+        command = getattr(import_module(f".commands.{module}", __package__), f"{name}_" if name == "import" else name)
         settings = {"ignore_unknown_options": name in _TAKE_LINES}
         app.command(name, rich_help_panel=panel, context_settings=settings)(command)
     return app
@@ -48,7 +48,9 @@ def main() -> None:
     try:
         build_app(_commands_needed(sys.argv[1:]))(prog_name="footfall")
     except FootfallError as error:
-        output.show_error(error)
+        from .render.errors import error_lines
+
+        output.show_unwrapped(error_lines(error))
         sys.exit(1)
     finally:
         try:

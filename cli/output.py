@@ -1,21 +1,15 @@
 """Writing to the terminal. People's words go out as `Text` made by `plain`, so they are never markup or control."""
 
-import re
 import sys
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable
 from contextlib import contextmanager
 from functools import cache
 
-from rich.cells import cell_len
 from rich.console import Console, RenderableType
 from rich.text import Text
 
-from ..journal.errors import FootfallError, Refusal
-from ..journal.operations import MAIN
-from ..journal.progress import Progress
+from ..engine import MAIN, Progress
 from ..projections.escaping import as_json, escape_controls
-
-_POINTED_WIDTH = 200
 
 
 @cache
@@ -62,6 +56,28 @@ def show_json_list(items: Iterable[object]) -> None:
     print("[]" if opening == "[" else "]")
 
 
+def show_result(json: bool, data: object, sentence: str) -> None:
+    if json:
+        show_json(data)
+    else:
+        show(sentence)
+
+
+def show_unwrapped(lines: Iterable[Text]) -> None:
+    """On standard error. The terminal folds them, so that a command in them can be copied in one piece."""
+    for line in lines:
+        console(errors=True).print(line, soft_wrap=True)
+
+
+def notice_lines(notice: str) -> list[Text]:
+    return [plain(line, "bold yellow") for line in notice.split("\n")]
+
+
+def show_notice(notice: str) -> None:
+    """What the GM must know about the file. It goes to standard error, so it never spoils JSON."""
+    show_unwrapped(notice_lines(notice))
+
+
 def what_if(branch: str) -> Text:
     return plain(f"What-if “{branch}”: the real game is on {MAIN}.", "bold magenta")
 
@@ -70,43 +86,6 @@ def show_branch(branch: str, *, errors: bool = False) -> None:
     """Off main, every reply says so. Beside JSON or a document, it does on standard error."""
     if branch.casefold() != MAIN:
         show_lines([what_if(branch)], errors=errors)
-
-
-def error_lines(error: FootfallError) -> list[Text]:
-    place = f"{error.place}: " if isinstance(error, Refusal) and error.place else ""
-    lines = [Text.assemble(("Error: ", "bold red"), plain(place + error.cause))]
-    if isinstance(error, Refusal) and 0 < len(error.line) <= _POINTED_WIDTH and (place or error.word):
-        lines += _pointed_at(error)
-    first, *more = error.hint.split("\n")
-    if first:
-        lines += [Text.assemble(("Hint: ", "bold cyan"), plain(first)), *map(plain, more)]
-    return lines
-
-
-def _pointed_at(refusal: Refusal) -> Iterator[Text]:
-    """The line, with carets under the word at fault."""
-    yield plain(f"  {refusal.line}")
-    if span := word_span(refusal):
-        start, end = span
-        indent = cell_len(escape_controls(refusal.line[:start]))
-        width = cell_len(escape_controls(refusal.line[start:end]))
-        yield Text(f"  {' ' * indent}{'^' * width}", "red")
-
-
-def word_span(refusal: Refusal) -> tuple[int, int] | None:
-    """Where in its line a refusal's word stands: as a whole word if possible, and the last such."""
-    if not refusal.word:
-        return None
-    word = re.escape(refusal.word)
-    for pattern in (rf"(?<!\w){word}(?!\w)", word):
-        if found := list(re.finditer(pattern, refusal.line, re.IGNORECASE)):
-            return found[-1].span()
-    return None
-
-
-def show_error(error: FootfallError) -> None:
-    for line in error_lines(error):
-        console(errors=True).print(line, soft_wrap=True)
 
 
 @contextmanager

@@ -1,10 +1,42 @@
-"""Deciding what happens. `Campaign` is the Python API, and the command line's only way in."""
+"""Deciding what happens. `Campaign` is the Python API, and a front end's only way in.
+
+Every command loads these names. Those that only some need are in `session`, `history`, `queries`, `odds` and
+`simulation`.
+"""
 
 from ..journal.errors import Damage, FileError, FootfallError, Refusal
+from ..journal.operations import MAIN
+from ..journal.progress import Progress
+from ..projections.board import NO_RULES
 from ..projections.status import Status
-from ..projections.timeline import Step
-from .campaign import Campaign
-from .language.scripts import Script
-from .play.table_dice import RollNeeded
+from ..projections.timeline import Beat, Step
+from .campaign import Campaign, Run, Undone
+from .language.scripts import Script, is_include, lines_of
+from .language.words import LONGEST_LINE, join_arguments, quoted, unquoted, word_span
+from .play.table_dice import Physical, RollNeeded
 
-__all__ = ["Campaign", "Damage", "FileError", "FootfallError", "Refusal", "RollNeeded", "Script", "Status", "Step"]
+__all__ = [
+    "LONGEST_LINE",
+    "MAIN",
+    "NO_RULES",
+    "Beat",
+    "Campaign",
+    "Damage",
+    "FileError",
+    "FootfallError",
+    "Physical",
+    "Progress",
+    "Refusal",
+    "RollNeeded",
+    "Run",
+    "Script",
+    "Status",
+    "Step",
+    "Undone",
+    "is_include",
+    "join_arguments",
+    "lines_of",
+    "quoted",
+    "unquoted",
+    "word_span",
+]

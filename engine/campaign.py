@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from .history.audit import Audit
     from .history.recover import Recovery
     from .odds import Odds
+    from .queries.find import Findings
     from .queries.sight import Sight
     from .queries.why import Explanation
     from .simulation import Simulation, Trial
@@ -297,6 +298,21 @@ class Campaign:
 
         request = request or Recap()
         return render_pieces(self._journal, self._position(request.branch, not request.gm), request)
+
+    def explain(self, typed: str) -> Explanation:
+        """`why` for what a person typed: an entry, as "12" or "#12", or else a piece."""
+        number = entry_number(typed)
+        return self.why(typed if number is None else number)
+
+    def search(
+        self, text: str, *, players: bool = False, branch: str | None = None, everything: bool = False
+    ) -> Findings:
+        """`find` for a person to read: the latest steps or `everything`, and who has such an item now."""
+        from .queries.find import FOUND_SHOWN, findings
+
+        most = None if everything else FOUND_SHOWN
+        found = self.find(text, players=players, branch=branch, last=most and most + 1)
+        return findings(text, found, most, self.status(players=players, branch=branch))
 
     # What if
 

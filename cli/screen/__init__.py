@@ -1,1 +1,1 @@
-"""The table screen. Only `app` and `widgets` know Textual."""
+"""The table screen: it maps keys onto a `TableSession`, and draws it. Only `app` and `widgets` know Textual."""

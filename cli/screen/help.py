@@ -1,18 +1,13 @@
-"""What F1 shows."""
+"""What F1 shows: the keys, and then the session's overview."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterator
 
 from rich.console import RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from ...engine import Refusal
-from ...engine.queries.reference import verb_help
-from ...journal.pieces import Kind
+from ...engine.session import Overview
 from ..output import plain
-from ..reference import verbs_in_full
-from .desk import Desk
 
 _KEYS = {
     "Tab, Shift+Tab": "Complete the word, and go through the candidates.",
@@ -26,28 +21,11 @@ _KEYS = {
     "F3": "Change whose rolls are made with real dice.",
     "Ctrl+Q": "Quit.",
 }
-_WHO: dict[Kind | None, str] = {"pc": "PCs", "npc": "NPCs", None: "With no name"}
-_SHORTHAND = {
-    "v sn g2 3": "Vex sneak past Guard 2 roll=3. Any unique beginning will do.",
-    "hi sh d=hhb": "A line with no name is about the piece shown before the input.",
-}
 
 
-def overview(desk: Desk, commands: Mapping[str, str]) -> Iterator[RenderableType]:
-    verbs = desk.shorthand.lexicon.verbs
-    by_kind = {
-        title: ", ".join(dict.fromkeys(verb.name for verb in verbs[kind].values())) for kind, title in _WHO.items()
-    }
-    for title, rows in {"Keys": _KEYS, "Short lines": _SHORTHAND, "Verbs": by_kind, "Commands": commands}.items():
+def overview_parts(overview: Overview) -> Iterator[RenderableType]:
+    for title, rows in {"Keys": _KEYS, **overview.sections}.items():
         table = Table(Column(width=19, style="cyan"), Column(ratio=1), box=None, show_header=False, expand=True)
         for name, text in rows.items():
             table.add_row(plain(name), plain(text))
         yield from (Text(title, "bold"), table)
-
-
-def verb_at_hand(desk: Desk, line: str) -> Iterator[Text]:
-    """For a line as far as it goes, or for a verb alone."""
-    name = line.split()[-1]
-    with suppress(Refusal):
-        name = desk.shorthand.opened(line)[1].verb.name
-    return verbs_in_full(verb_help(name, desk.shorthand.lexicon.rules))

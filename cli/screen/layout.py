@@ -3,7 +3,8 @@
 heading and meters                    | On a wide terminal the map has a
 the pieces, in as many columns as fit | column of its own. On a narrow one
 ── the story ──────────────────────── | it stands beside the story.
-a pending choice, a roll or a notice
+a notice about the file
+a pending choice, a roll or a short reply
 """
 
 from collections.abc import Iterable, Sequence
@@ -13,19 +14,20 @@ from rich.console import Console, RenderableType
 from rich.segment import Segment
 from rich.text import Text
 
-from ...engine import Step
+from ...engine import MAIN, Step
+from ...engine.session import TableSession
 from ...journal import events as ev
-from ...journal.operations import MAIN
 from ...journal.text import counted
-from .. import board
-from ..output import plain, what_if
-from ..telling import step_lines
-from .desk import Desk
+from ..output import notice_lines, plain, what_if
+from ..render import board
+from ..render.story import step_lines
+from .replies import Replies
 from .roster import roster
 
 Row = list[Segment]
 MapSize = Literal["beside", "large", "hidden"]
 
+_LEAST_BODY = 2
 _LEAST_STORY = 6
 _LEAST_TITLE = 40
 _WIDE = 120
@@ -33,8 +35,8 @@ _LEFT_OF_THE_MAP = 70
 
 
 class Layout:
-    def __init__(self, desk: Desk, console: Console) -> None:
-        self._desk, self._console = desk, console
+    def __init__(self, session: TableSession, replies: Replies, console: Console) -> None:
+        self._session, self._view, self._replies, self._console = session, session.view, replies, console
         self.map_size: MapSize = "beside"
         self._reply: tuple[Sequence[RenderableType], int, list[Row]] = ((), 0, [])
         self._top = self._page = 0
@@ -45,8 +47,9 @@ class Layout:
     def rows(self, width: int, height: int) -> list[Row]:
         head = [self.row(line, width) for line in self._heading(width)]
         foot = self._wrapped(self._foot(), width)[: max(height // 3, 1)]
-        room = max(height - len(head) - len(foot), 2)
-        body = self._reply_rows(width, room) if self._desk.reply else self._table(width, room, room + len(foot))
+        foot[:0] = self._notices(width)[: max(height - len(head) - len(foot) - _LEAST_BODY, 0)]
+        room = max(height - len(head) - len(foot), _LEAST_BODY)
+        body = self._reply_rows(width, room) if self._replies.long else self._table(width, room, room + len(foot))
         return [*head, *_filled(body, width, room), *foot]
 
     def row(self, line: Text, width: int) -> Row:
@@ -54,18 +57,17 @@ class Layout:
         return list(Segment.apply_style(line.render(self._console), self._console.get_style(line.style or "none")))
 
     def _heading(self, width: int) -> list[Text]:
-        desk, status = self._desk, self._desk.status
+        view, status = self._view, self._view.status
         banners = [what_if(status.branch)] if status.branch != MAIN else []
-        if desk.looking_back:
-            back = f"Looking back {counted(desk.looking_back, 'line')}, at #{desk.entry}."
+        if view.looking_back:
+            back = f"Looking back {counted(view.looking_back, 'line')}, at #{view.entry}."
             banners.append(Text(f"{back} `branch` forks here. Esc returns.", "bold yellow"))
         for banner in banners:
             banner.truncate(width, overflow="ellipsis", pad=True)
             banner.stylize("reverse")
         title, meters = board.heading(status), board.meters(status)
-        for step in desk.story[-1:]:
-            if any(isinstance(event, ev.MeterMoved) for event in step.events):
-                meters = Text.assemble(("*", "bold yellow"), meters)
+        if view.meter_moved:
+            meters = Text.assemble(("*", "bold yellow"), meters)
         room = width - meters.cell_len - 2
         if room < _LEAST_TITLE:
             return [*banners, title, meters]
@@ -76,24 +78,29 @@ class Layout:
         title.truncate(room, overflow="ellipsis", pad=True)
         return [*banners, Text.assemble(title, "  ", meters)]
 
+    def _notices(self, width: int) -> list[Row]:
+        """They take their rows from the board, so that they are shown whole."""
+        lines = [line for notice in self._session.notices for line in notice_lines(notice)]
+        return self._wrapped([rule(Text("About the file · Esc closes"), width), *lines] if lines else (), width)
+
     def _foot(self) -> list[Text]:
-        desk, pending = self._desk, self._desk.status.pending
-        if desk.asked:
+        session, short, pending = self._session, self._replies.short, self._view.status.pending
+        if session.asked:
             return [
-                plain(desk.asked.line, "cyan"),
-                *desk.notice,
-                plain(f"Roll: {desk.asked.needed.prompt}", "bold yellow"),
+                plain(session.asked.line, "cyan"),
+                *short,
+                plain(f"Roll: {session.asked.needed.prompt}", "bold yellow"),
             ]
-        if not (pending and desk.answers):
-            return desk.notice
+        if not (pending and session.answers):
+            return short
         choice = plain(f"{pending.piece}: {pending.prompt}", "bold yellow")
-        for key, answer in desk.answers.items():
+        for key, answer in session.answers.items():
             choice.append("  ").append(f"[{key}]", "reverse").append(f"\xa0{answer}")
-        return [*desk.notice, choice]
+        return [*short, choice]
 
     def _table(self, width: int, height: int, usual: int) -> list[Row]:
-        """The pieces are fitted to the `usual` height, so that they stay where they are when a notice comes."""
-        if not self._desk.status.map or self.map_size == "hidden":
+        """The pieces are fitted to the `usual` height, so that they stay where they are when a reply comes."""
+        if not self._view.status.map or self.map_size == "hidden":
             return self._pieces_and_story(width, height, usual)
         if self.map_size == "large":
             drawn = self._map(width, max(height - 3, 1))
@@ -111,13 +118,13 @@ class Layout:
         return [*pieces, *self._story(width, max(height - len(pieces), 1))]
 
     def _pieces(self, width: int, most_rows: int) -> list[Row]:
-        step = next(reversed(self._desk.story), None)
-        return [self.row(line, width) for line in roster(self._desk.status, step, width, max(most_rows, 1))]
+        lines = roster(self._view.status, self._view.changed_pieces, width, max(most_rows, 1))
+        return [self.row(line, width) for line in lines]
 
     def _story(self, width: int, height: int) -> list[Row]:
         """Only as much as fits is laid out, from the end."""
         rows: list[Row] = []
-        for step in reversed(self._desk.story):
+        for step in reversed(self._view.story):
             if len(rows) >= height - 1:
                 break
             rows[:0] = self._step(step, width, height - 1, latest=not rows)
@@ -136,15 +143,15 @@ class Layout:
         return rows
 
     def _map(self, width: int, height: int) -> list[Row]:
-        from ..maps import draw_map
+        from ..render.map.draw import draw_map
 
-        actor = self._desk.shorthand.actor
+        actor = self._view.shorthand.actor
         return self._rendered(
-            draw_map(self._desk.status, width, height, watched=True, focus=actor and actor.name), width
+            draw_map(self._view.status, width, height, watched=True, focus=actor and actor.name), width
         )
 
     def _reply_rows(self, width: int, height: int) -> list[Row]:
-        reply = self._desk.reply
+        reply = self._replies.long
         if self._reply[0] is not reply or self._reply[1] != width:
             self._reply, self._top = (reply, width, self._wrapped(reply, width)), 0
         rows, self._page = self._reply[2], height - 1

@@ -7,22 +7,19 @@ from math import ceil
 from msgspec.structs import replace
 from rich.text import Text
 
-from ...engine import Status, Step
-from ...journal import events as ev
+from ...engine import Status
 from ...journal.pieces import AWAY
 from ...projections.status import PieceStatus
-from .. import board
 from ..output import plain
+from ..render import board
 
 CHANGED = "*"
 _NARROWEST = 26
 _LONGEST_NAME = 18
-_CHANGE_NOTHING = (ev.Acted, ev.Resolved, ev.Rolled, ev.Compared, ev.MemoKept)
 
 
-def roster(status: Status, step: Step | None, width: int, most_rows: int) -> list[Text]:
-    """`step` is the line that led to this board. If some pieces must be left out, those that it changed stay."""
-    changed = {getattr(e, "piece", "") for e in (step.events if step else ()) if not isinstance(e, _CHANGE_NOTHING)}
+def roster(status: Status, changed: Container[str], width: int, most_rows: int) -> list[Text]:
+    """If some pieces must be left out, those that the latest line `changed` stay."""
     party = {name: piece for name, piece in status.pieces.items() if piece.kind == "pc"}
     others = dict(sorted(((n, p) for n, p in status.pieces.items() if n not in party), key=lambda item: item[1].kind))
     most = max(width // _NARROWEST, 1)

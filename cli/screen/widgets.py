@@ -13,7 +13,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Input
 
-from ...engine.language.words import LONGEST_LINE
+from ...engine import LONGEST_LINE
 from ...engine.session import Candidates
 from ...projections.escaping import escape_controls
 from .layout import Row
@@ -51,7 +51,7 @@ class _Fault(Highlighter):
             text.stylize("bold underline red", *self.span)
 
 
-class Line(Input):
+class LineInput(Input):
     """Each key is dealt with in full before the next, which bindings do not promise to a fast typist.
 
     `takes_key` is offered every key first, and `edited` is called after each.

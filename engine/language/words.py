@@ -77,6 +77,17 @@ def ambiguous(typed: str, meanings: Iterable[str], what: str = "it") -> Refusal:
     return Refusal(f"“{typed}” could be {listed(meanings, 'or')}.", f"Type more of {what}.", word=typed)
 
 
+def word_span(refusal: Refusal) -> tuple[int, int] | None:
+    """Where in its line a refusal's word stands: as a whole word if possible, and the last such."""
+    if not refusal.word:
+        return None
+    word = re.escape(refusal.word)
+    for pattern in (rf"(?<!\w){word}(?!\w)", word):
+        if found := list(re.finditer(pattern, refusal.line, re.IGNORECASE)):
+            return found[-1].span()
+    return None
+
+
 def entry_number(text: str) -> int | None:
     """For a word that can be either an entry, as "12" or "#12", or a name."""
     match = re.fullmatch(r"#?(\d{1,15})", text)

@@ -10,8 +10,21 @@ from .hindsight import Likelihood, likelihood
 from .margins import percent
 from .paths import FULL, QUICK, Scales
 from .report import Odds, Spread, report
+from .summary import Summary, change_text, mean_total, spreads_by_label, summarize
 
-__all__ = ["Likelihood", "Odds", "Spread", "likelihood", "odds_of", "percent"]
+__all__ = [
+    "Likelihood",
+    "Odds",
+    "Spread",
+    "Summary",
+    "change_text",
+    "likelihood",
+    "mean_total",
+    "odds_of",
+    "percent",
+    "spreads_by_label",
+    "summarize",
+]
 
 _NO_ENTRY = 0
 """The id of a command that is never written. No piece on a board has it."""

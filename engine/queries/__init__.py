@@ -1,1 +1,38 @@
-"""Questions that change nothing: why, sight and the rule reference."""
+"""Questions that change nothing: why, find, sight and the rule reference."""
+
+from typing import TYPE_CHECKING
+
+from ..lazy import lazy_exports
+
+__all__ = [
+    "FOUND_SHOWN",
+    "TABLE",
+    "Explanation",
+    "Findings",
+    "Reference",
+    "Sight",
+    "Term",
+    "VerbHelp",
+    "reference_named",
+    "references",
+    "verb_help",
+    "watched_squares",
+]
+
+if TYPE_CHECKING:
+    from .find import FOUND_SHOWN, Findings
+    from .reference import TABLE, Reference, Term, VerbHelp, reference_named, references, verb_help
+    from .sight import Sight
+    from .watched import watched_squares
+    from .why import Explanation
+else:
+    __getattr__ = lazy_exports(
+        __name__,
+        {
+            ".find": ["FOUND_SHOWN", "Findings"],
+            ".reference": ["TABLE", "Reference", "Term", "VerbHelp", "reference_named", "references", "verb_help"],
+            ".sight": ["Sight"],
+            ".watched": ["watched_squares"],
+            ".why": ["Explanation"],
+        },
+    )

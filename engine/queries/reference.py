@@ -110,6 +110,11 @@ def reference(name: str) -> Reference:
     return _reference(_EVERY_TABLE if keyword(name) == TABLE else system_named(keyword(name)))
 
 
+def reference_named(word: str) -> Reference | None:
+    """None if the word names no system, and so may be a verb."""
+    return reference(word) if keyword(word) in reference_names() else None
+
+
 def _reference(system: System) -> Reference:
     return Reference(
         system.name,

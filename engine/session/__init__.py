@@ -1,6 +1,57 @@
-"""Help with typing a line, all of it read from the rule systems' declarations."""
+"""One open table, for any front end. `TableSession` takes what the GM types, and answers in structs."""
 
-from .completion import Candidates, candidates, hint
-from .shorthand import Shorthand
+from typing import TYPE_CHECKING
 
-__all__ = ["Candidates", "Shorthand", "candidates", "hint"]
+from ..lazy import lazy_exports
+
+__all__ = [
+    "STEPS_KEPT",
+    "AskedRoll",
+    "Candidates",
+    "LookingBack",
+    "Message",
+    "Overview",
+    "Preview",
+    "Promoted",
+    "Question",
+    "Quit",
+    "Reading",
+    "Reply",
+    "Report",
+    "Shorthand",
+    "TableSession",
+    "Undid",
+    "Verbs",
+    "View",
+    "WouldBeRefused",
+    "candidates",
+    "hint",
+]
+
+if TYPE_CHECKING:
+    from .commands import Reply, Report
+    from .completion import Candidates, candidates, hint
+    from .help import Overview, Verbs
+    from .preview import Preview, WouldBeRefused
+    from .reading import Question, Reading
+    from .replies import Message, Promoted, Quit, Undid
+    from .rolls import AskedRoll
+    from .shorthand import Shorthand
+    from .table_session import LookingBack, TableSession
+    from .view import STEPS_KEPT, View
+else:
+    __getattr__ = lazy_exports(
+        __name__,
+        {
+            ".commands": ["Reply", "Report"],
+            ".completion": ["Candidates", "candidates", "hint"],
+            ".help": ["Overview", "Verbs"],
+            ".preview": ["Preview", "WouldBeRefused"],
+            ".reading": ["Question", "Reading"],
+            ".replies": ["Message", "Promoted", "Quit", "Undid"],
+            ".rolls": ["AskedRoll"],
+            ".shorthand": ["Shorthand"],
+            ".table_session": ["LookingBack", "TableSession"],
+            ".view": ["STEPS_KEPT", "View"],
+        },
+    )

@@ -8,13 +8,12 @@ import subprocess
 import time
 from contextlib import contextmanager, suppress
 
-from footfall.cli.screen.commands import enter
-from footfall.cli.screen.desk import Desk
 from footfall.engine import Campaign, Refusal
 from footfall.engine.demos import demo_names, demo_script
 from footfall.engine.language.parser import ROLL_KEY, parse
 from footfall.engine.language.scripts import lines_of
 from footfall.engine.language.words import split
+from footfall.engine.session import TableSession
 from footfall.journal.events import Rolled
 from harness import FOOTFALL, Figure
 
@@ -38,14 +37,14 @@ def keystrokes(folder, demo, called):
         Campaign.create(folder / f"{demo}-{called}-long.footfall", seed=1) as long,
         Campaign.create(folder / f"{demo}-{called}-short.footfall", seed=1) as short,
     ):
-        desk = Desk(short)
+        session = TableSession(short)
         for line in (line.text for line in lines_of(demo_script(demo))):
             line = _with_totals(long, line) if called else line
-            verb = desk.shorthand.opened(line)[1].verb
-            key = next((key for key, answer in desk.answers.items() if line.endswith(answer)), None)
-            typed = key or _shortened(desk.shorthand, line) if verb.when == "in play" else line
-            enter(desk, typed)
-            assert desk.story[-1].events == long.do(line).events, (line, typed)
+            verb = session.view.shorthand.opened(line)[1].verb
+            key = next((key for key, answer in session.answers.items() if line.endswith(answer)), None)
+            typed = key or _shortened(session.view.shorthand, line) if verb.when == "in play" else line
+            session.enter(typed)
+            assert session.view.story[-1].events == long.do(line).events, (line, typed)
             if verb.when == "in play":
                 yield 1 if key else len(typed) + 1
 

@@ -5,7 +5,7 @@ import pytest
 from rich.cells import cell_len
 from rich.console import Console
 
-from footfall.cli.maps import draw_map
+from footfall.cli.render.map.draw import draw_map
 from support import FIXTURES
 
 CELL = (

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rich.console import Console
 
-from footfall.cli.board import board
+from footfall.cli.render.board import board
 from footfall.engine import Campaign, Refusal
 from footfall.engine.demos import demo_names, demo_script
 from footfall.engine.language.scripts import lines_of

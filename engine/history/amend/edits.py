@@ -12,8 +12,12 @@ from msgspec import Struct
 from ....journal.errors import Refusal
 
 _SPELLED = re.compile(r"(?:(drop|before|after)\s+)?#?(\d{1,12})(?:\s+(.+))?", re.IGNORECASE)
-_FLAGS = {"replace": "", "drop": "--drop", "before": "--before", "after": "--then"}
 _MOST_COMPARISONS = 400
+
+How = Literal["replace", "drop", "before", "after"]
+
+OPTIONS: dict[How, str] = {"drop": "--drop", "before": "--before", "after": "--then"}
+"""The option of `amend` that makes each kind of edit. A replacement needs none."""
 
 _Pair = tuple[int | None, int | None]
 """The places of an old line and of the new one that it became. None where a line was added or deleted."""
@@ -23,7 +27,7 @@ class Edit(Struct, frozen=True):
     """To replace with keys alone, such as "roll=3", patches the old line."""
 
     entry: int
-    how: Literal["replace", "drop", "before", "after"]
+    how: How
     line: str = ""
 
     @classmethod
@@ -80,10 +84,10 @@ def _pairs(old: Sequence[str], new: Sequence[str]) -> Iterator[_Pair]:
 def command_for(edits: Sequence[Edit]) -> str:
     """The `footfall amend` that makes these edits."""
     first, *others = edits
-    parts = ["footfall amend", str(first.entry), _FLAGS[first.how], first.line and for_shell(first.line)]
+    parts = ["footfall amend", str(first.entry), OPTIONS.get(first.how), first.line and for_shell(first.line)]
     for edit in others:
         if edit.inserts and edit.entry == first.entry:
-            parts += [_FLAGS[edit.how], for_shell(edit.line)]
+            parts += [OPTIONS[edit.how], for_shell(edit.line)]
         else:
             parts += ["--also", for_shell(str(edit))]
     return " ".join(filter(None, parts))

@@ -9,9 +9,8 @@ import pytest
 from textual import events
 
 from footfall.cli.screen.app import TableScreen
-from footfall.cli.screen.desk import STEPS_KEPT, Desk
-from footfall.cli.screen.preview import Preview
 from footfall.engine import Campaign, Refusal
+from footfall.engine.session import STEPS_KEPT, Preview, TableSession
 
 PARTY = ("Vex", "Orn", "Ila", "Tam", "Bryn", "Sable")
 VAULT = ('start "Vault" rules=tokens', *(f"add pc {name}" for name in PARTY), "add npc Guard x12 perception=2")
@@ -47,7 +46,7 @@ class Gm:
 
     @property
     def sees(self):
-        widgets = self.app.query("Rows, Line")
+        widgets = self.app.query("Rows, LineInput")
         return "\n".join(widget.render_line(y).text for widget in widgets for y in range(widget.size.height))
 
     @property
@@ -58,7 +57,7 @@ class Gm:
 @asynccontextmanager
 async def playing(table, *lines, size=(80, 24), dice="none", preview=None):
     table.given(*lines)
-    async with TableScreen(Desk(table.campaign, dice), preview).run_test(size=size) as pilot:
+    async with TableScreen(TableSession(table.campaign, dice), preview).run_test(size=size) as pilot:
         await pilot.pause()
         yield Gm(pilot)
 
@@ -318,6 +317,30 @@ async def test_an_empty_journal_without_colour(table, monkeypatch):
         assert "No encounter yet" in gm.sees
         await gm.enter("quit")
     assert gm.app.return_code == 0
+
+
+NOTICE = "\n".join(["The file was \x1b[2J upgraded.", *(f"Line {n} of it." for n in range(9)), "  footfall audit"])
+
+
+@piloted
+async def test_a_notice_is_shown_whole_beside_the_reply_until_escape(table, monkeypatch):
+    undo = table.campaign.undo
+    monkeypatch.setattr(table.campaign, "undo", lambda count: (table.campaign.on_notice(NOTICE), undo(count))[1])
+    async with playing(table, *VAULT, "Orn dash") as gm:
+        await gm.enter("undo")
+        assert all(line in gm.sees for line in [*NOTICE.replace("\x1b", "\\x1b").split("\n"), "Took back #9"])
+        await gm.enter("Vex dash")
+        assert "footfall audit" in gm.sees
+        await gm.press("escape")
+        assert "footfall audit" not in gm.sees
+
+
+@piloted
+async def test_a_notice_appears_with_no_key_pressed(table):
+    async with playing(table, *VAULT) as gm:
+        assert "footfall audit" not in gm.sees
+        table.campaign.on_notice(NOTICE)
+        await gm.waits_for("footfall audit")
 
 
 def test_without_a_terminal_it_is_refused(table):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from rich.console import Console
 
-from footfall.cli import recaps
+from footfall.cli.render import markdown
 from footfall.journal.errors import FileError, Refusal
 from footfall.projections.recap import FORMATS, Recap
 from footfall.projections.recap.markdown import escaped
@@ -48,8 +48,8 @@ def test_ordinary_punctuation_is_left_alone():
 def test_a_terminal_shows_words_as_typed(table, monkeypatch):
     note = "[red]x[/red] **y** <i>z</i> [a](https://x.example) :smile:"
     screen = Console(file=io.StringIO(), force_terminal=True, width=100, record=True)
-    monkeypatch.setattr(recaps, "console", lambda: screen)
-    recaps.show_markdown(table.given(f"note {note}").campaign.recap())
+    monkeypatch.setattr(markdown, "console", lambda: screen)
+    markdown.show_markdown(table.given(f"note {note}").campaign.recap())
     shown = screen.export_text()
     assert note in shown
     assert "#" not in shown

@@ -1,0 +1,87 @@
+"""`footfall amend`."""
+
+import os
+import shlex
+import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
+
+from ...engine import Campaign, Refusal, Script, join_arguments, lines_of
+from ...engine.history import Edit, Stopped, command_for, edits_between, edits_from_options, for_shell, not_on_branch
+from ..journals import opened
+from ..options import JournalOption, Json
+from ..output import show_branch, show_json, show_lines
+from ..render.amend import amendment_lines
+
+_ABOVE_THE_LINES = "# Change, add or delete lines, then save and close. Later lines keep their dice.\n"
+
+
+def amend(
+    context: typer.Context,
+    entry: Annotated[int, typer.Argument(metavar="N", help="The entry to correct.")],
+    line: Annotated[list[str] | None, typer.Argument(help="Its new line, or keys alone such as `roll=3`.")] = None,
+    drop: Annotated[bool, typer.Option("--drop", help="Take the entry out.")] = False,
+    before: Annotated[list[str] | None, typer.Option(metavar="LINE", help="Insert a line before it.")] = None,
+    then: Annotated[list[str] | None, typer.Option(metavar="LINE", help="Insert a line after it.")] = None,
+    also: Annotated[
+        list[str] | None,
+        typer.Option(metavar="EDIT", help='A further edit: "N LINE", "drop N", "before N LINE" or "after N LINE".'),
+    ] = None,
+    edit: Annotated[bool, typer.Option("--edit", help="Open the lines from N on in your editor.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, and change nothing.")] = False,
+    journal: JournalOption = None,
+    json: Json = False,
+) -> None:
+    """Correct the past on this branch, and decide every later line again with its recorded dice."""
+    given = {"--drop": [""] if drop else None, "--before": before, "--then": then, "--also": also}
+    editing = [(option, text) for option, texts in given.items() for text in texts or ()]
+    edits = edits_from_options(entry, join_arguments(line) if line else None, editing)
+    if line and line[0].startswith("--"):
+        raise typer.BadParameter(f"There is no option {line[0]}.")
+    if bool(edits) == edit or (line and drop):
+        raise typer.BadParameter("Give a LINE or --drop, with any of --before, --then and --also; or --edit alone.")
+    options = _options_to_repeat(journal or (context.parent and context.parent.params.get("journal")), dry_run)
+    with opened(journal) as campaign:
+        edits = edits or _from_editor(campaign, entry)
+        try:
+            amendment = campaign.amend(edits, dry_run=dry_run)
+        except Stopped as stopped:
+            stopped.hint += options
+            raise
+        except Refusal as refusal:
+            if edit and edits:
+                refusal.hint += f"\nYour edits, to correct and run:\n  {command_for(edits)}{options}"
+            raise
+        show_branch(campaign.current_branch, errors=json)
+    if json:
+        show_json(amendment)
+    else:
+        show_lines(amendment_lines(amendment))
+
+
+def _options_to_repeat(journal: object, dry_run: bool) -> str:
+    """What a suggested command needs in order to act as this one did."""
+    return (" --dry-run" if dry_run else "") + (f" -j {for_shell(str(journal))}" if journal else "")
+
+
+def _from_editor(campaign: Campaign, entry: int) -> list[Edit]:
+    old = [(step.entry or 0, step.line or "") for step in campaign.log(since=entry)]
+    if not old or old[0][0] != entry:
+        raise not_on_branch(entry)
+    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if os.name == "nt" else "vi")
+    if editor in ("vi", "notepad") and not os.isatty(0):
+        raise Refusal("`--edit` needs a terminal.", "Give the edits on the command line, or set $EDITOR.")
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "amend.txt")
+        path.write_text(_ABOVE_THE_LINES + "".join(f"{line}\n" for _, line in old), encoding="utf-8")
+        try:
+            subprocess.run([*shlex.split(editor, posix=os.name != "nt"), path], check=True)
+        except (OSError, ValueError, subprocess.CalledProcessError) as error:
+            raise Refusal(
+                f"The editor “{editor}” failed.", "Set $EDITOR to one that waits until you close it."
+            ) from error
+        new = [line.text for line in lines_of(Script(Script.read(path).text))]
+    return list(edits_between(old, new))

@@ -1,0 +1,32 @@
+"""`footfall demo`."""
+
+from itertools import count
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...engine import Campaign
+from ...journal.files import SUFFIX
+from ..journals import named_journal
+from ..options import JournalOption, Json
+from ..output import console, show, show_json
+from ..render.board import board
+from ..render.markdown import show_markdown
+
+
+def demo(
+    name: Annotated[str, typer.Argument(help="tokens, alert, states, opposed or map.")] = "tokens",
+    journal: JournalOption = None,
+    json: Json = False,
+) -> None:
+    """Play a bundled heist into a new journal, and show its board and recap."""
+    names = (Path(f"demo{f'-{number}' if number > 1 else ''}{SUFFIX}") for number in count(1))
+    path = named_journal(journal) or next(path for path in names if not path.exists())
+    with Campaign.demo(path, name) as campaign:
+        if json:
+            show_json({"journal": str(path), "status": campaign.status(), "recap": campaign.recap()})
+            return
+        show_markdown(campaign.recap())
+        show("", board(campaign.status(), console().width), "")
+    show(f"It is all in {path}. Try `footfall -j {path} log`, or `play`, `undo` or `why Vex` in place of `log`.")

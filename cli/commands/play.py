@@ -1,0 +1,35 @@
+"""`footfall play`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from ...engine import Physical, Refusal
+from ..journals import opened
+from ..options import JournalOption
+from ..output import show_notice
+
+
+def play(
+    dice: Annotated[
+        Physical, typer.Option(help="Whose rolls are made with real dice, and so are asked for when a line lacks them.")
+    ] = "none",
+    journal: JournalOption = None,
+) -> None:
+    """Open the table screen: the board, the story and one input line."""
+    with opened(journal) as campaign:
+        if not (sys.stdin.isatty() and sys.stdout.isatty()):
+            raise Refusal(
+                "The table screen needs a terminal.", "From a script or a pipe, use `footfall do` or `footfall run`."
+            )
+        from ...engine.session import Preview, TableSession
+        from ..screen.app import TableScreen
+
+        session = TableSession(campaign, dice)
+        with Preview(campaign.path) as preview:
+            screen = TableScreen(session, preview)
+            screen.run(mouse=False)  # the terminal's own selection and copying go on working
+        for notice in session.notices:  # not dismissed, so perhaps not read
+            show_notice(notice)
+    raise typer.Exit(screen.return_code or 0)

@@ -1,0 +1,28 @@
+"""`footfall why`."""
+
+from typing import Annotated
+
+import typer
+
+from ..journals import opened
+from ..options import JournalOption, Json
+from ..output import show_branch, show_json, show_lines
+from ..render.why import explanation_lines
+from ..shell_completion import piece_names
+
+
+def why(
+    subject: Annotated[
+        list[str], typer.Argument(metavar="N|NAME", help="An entry's number, or a piece.", autocompletion=piece_names)
+    ],
+    journal: JournalOption = None,
+    json: Json = False,
+) -> None:
+    """Explain an entry, or a piece's present state: the dice, each modifier and the rule."""
+    with opened(journal) as campaign:
+        explanation = campaign.explain(" ".join(subject))
+        show_branch(campaign.current_branch, errors=json)
+    if json:
+        show_json(explanation)
+    else:
+        show_lines(explanation_lines(explanation))

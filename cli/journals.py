@@ -1,0 +1,64 @@
+"""Finding the journal that a command is about, and opening it."""
+
+import os
+from collections.abc import Generator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from pathlib import Path
+
+from ..engine import Campaign, FileError, Refusal
+from ..journal.files import SUFFIX
+from ..journal.text import listed
+from .output import show_branch, show_notice
+
+VARIABLE = "FOOTFALL_JOURNAL"
+
+named_first: ContextVar[Path | None] = ContextVar("the -j that stands before the command", default=None)
+
+
+def named_journal(given: Path | None) -> Path | None:
+    if path := given or named_first.get():
+        return path
+    variable = os.environ.get(VARIABLE)
+    return Path(variable) if variable else None
+
+
+def journal_path(given: Path | None) -> Path:
+    if named := named_journal(given):
+        return named
+    here = sorted(path for path in Path().glob(f"*{SUFFIX}") if not path.name.startswith("."))
+    if not here:
+        raise FileError(
+            "There is no journal in this folder.", f"Make one with `footfall new NAME{SUFFIX}`, or give -j FILE."
+        )
+    if len(here) > 1:
+        names = listed(path.name for path in here)
+        raise FileError(
+            f"There are several journals in this folder: {names}.", f"Choose one with -j FILE or ${VARIABLE}."
+        )
+    return here[0]
+
+
+@contextmanager
+def opened(given: Path | None) -> Generator[Campaign]:
+    with Campaign.open(journal_path(given)) as campaign:
+        campaign.on_notice = show_notice
+        try:
+            yield campaign
+        except Refusal:
+            show_branch(campaign.current_branch, errors=True)
+            raise
+
+
+def is_found_unasked(path: Path) -> bool:
+    with suppress(FileError):
+        return journal_path(None).resolve() == path.resolve()
+    return False
+
+
+def crowding_warning(made: Path) -> str:
+    """A second journal in the folder would stop the very next command, so the GM hears of it now."""
+    beside = made.suffix == SUFFIX and made.parent.resolve() == Path.cwd()
+    if not beside or named_journal(None) or is_found_unasked(made):
+        return ""
+    return " This folder now holds several journals: move one out, or choose with -j FILE."

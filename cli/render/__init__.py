@@ -1,0 +1,1 @@
+"""The engine's structs as text for the terminal. Commands and the table screen share it."""

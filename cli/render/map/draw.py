@@ -1,0 +1,127 @@
+"""The battle map, drawn from a `Status` alone: the players' status can draw only what the players know."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from msgspec import UNSET
+from rich.console import Group, RenderableType
+from rich.segment import Segment, Segments
+from rich.style import Style
+from rich.text import Text
+
+from ....engine import Status
+from ....journal.maps import Map, Square
+from ....projections.formatting import square
+from .canvas import STOP, WATCHED, Canvas, Ink, Scale, Window
+from .legend import labels, legend
+
+_SCALES = (Scale(4, 2), Scale(3, 2), Scale(2, 2), Scale(3, 1), Scale(2, 1))
+"""The roomiest first."""
+_MOST_ROWS = 64
+"""Of squares, where the height is free."""
+_RULER_STEP = 5
+
+
+def draw_map(
+    status: Status, width: int, height: int | None = None, *, watched: bool = False, focus: str | None = None
+) -> RenderableType:
+    """The map and its legend in `width` by `height` characters. One that cannot fit is cropped around `focus`."""
+    laid = status.map
+    if laid is None:
+        return Group()
+    whole = Window(range(laid.width), range(laid.height))
+    # The legend gives way to the map, down to one line. A cropped map takes another line to say so.
+    scales = [scale for scale in _SCALES if height is not None or scale.rows == 2]
+    scale = next((s for s in scales if _fitted(laid, s, width, height and height - 1) == whole), scales[-1])
+    window = _fitted(laid, scale, width, height and height - 1)
+    notes: list[Text] = []
+    if window != whole:
+        window = _centred(_fitted(laid, scale, width, height and height - 2), laid, _squares_to_show(status, focus))
+        first, last = (square((window.xs[end], window.ys[end])) for end in (0, -1))
+        notes.append(Text(f"Cropped: {first} to {last} of {laid.width}x{laid.height}", "dim"))
+    inks = labels(status, scale.room)
+    rows = list(_ruled(_painted(status, Canvas(laid, window, scale), inks, watched), laid, window, scale))
+    in_view = {name: ink for name, ink in inks.items() if (at := status.pieces[name].at) and window.holds(at)}
+    notes += legend(status, laid, in_view, width, watched=watched)
+    if height is not None:
+        rows, notes = rows[:height], notes[: max(height - len(rows), 0)]
+    for note in notes:
+        note.truncate(width, overflow="ellipsis")
+    return Group(Segments([segment for row in rows for segment in _segments(row[:width])]), *notes)
+
+
+def _painted(status: Status, canvas: Canvas, inks: dict[str, Ink], watched: bool) -> Canvas:
+    if watched:
+        from ....engine.queries import watched_squares  # only the table screen needs the geometry of sight
+
+        canvas.dot(watched_squares(status), Ink(WATCHED, "red"))
+    canvas.dot({stop for piece in status.pieces.values() for stop in piece.route}, Ink(STOP, "red"))
+    on_top = {at: ink for name, ink in reversed(inks.items()) if (at := status.pieces[name].at)}
+    for at, ink in on_top.items():
+        canvas.write(at, ink)
+    if status.entry is not UNSET:
+        canvas.number_doors()
+    return canvas
+
+
+def _fitted(laid: Map, scale: Scale, width: int, height: int | None) -> Window:
+    """As much of the map as there is room for, from the top left."""
+    across = (width - _margin(laid) - 1) // scale.columns
+    down = _MOST_ROWS if height is None else (height - _ruler_rows(laid, scale) - 1) // scale.rows
+    return Window(range(max(min(across, laid.width), 1)), range(max(min(down, laid.height), 1)))
+
+
+def _squares_to_show(status: Status, focus: str | None) -> list[list[Square]]:
+    """The choices, widest first. The last is shown even if it does not fit."""
+    if focus in status.pieces and (at := status.pieces[focus].at):
+        return [[at]]
+    everyone = [piece.at for piece in status.pieces.values() if piece.at]
+    party = [piece.at for piece in status.pieces.values() if piece.at and piece.kind == "pc"]
+    return [squares for squares in (everyone, party, (party or everyone)[:1]) if squares]
+
+
+def _centred(window: Window, laid: Map, choices: list[list[Square]]) -> Window:
+    def around(span: range, places: tuple[int, ...], size: int) -> range:
+        start = max(min((min(places) + max(places) + 1 - len(span)) // 2, size - len(span)), 0)
+        return range(start, start + len(span))
+
+    for squares in choices:
+        xs, ys = zip(*squares, strict=True)
+        window = Window(around(window.xs, xs, laid.width), around(window.ys, ys, laid.height))
+        if all(map(window.holds, squares)):
+            break
+    return window
+
+
+def _margin(laid: Map) -> int:
+    return len(str(laid.height - 1)) + 1
+
+
+def _ruler_rows(laid: Map, scale: Scale) -> int:
+    return 1 if len(str(laid.width - 1)) <= scale.room else 2
+
+
+def _ruled(canvas: Canvas, laid: Map, window: Window, scale: Scale) -> Iterator[list[Ink]]:
+    """Where column numbers would touch, each gives its last digit, and every fifth stands whole above that."""
+    margin = _margin(laid)
+    if _ruler_rows(laid, scale) == 1:
+        rulers = ["".join(f"{x:^{scale.room}} " for x in window.xs)]
+    else:
+        marked = window.xs[-window.xs.start % _RULER_STEP :: _RULER_STEP]
+        lead = " " * (-window.xs.start % _RULER_STEP * scale.columns + (scale.room - 1) // 2)
+        rulers = [
+            lead + "".join(f"{x:<{_RULER_STEP * scale.columns}}" for x in marked),
+            "".join(f"{x % 10:^{scale.room}} " for x in window.xs),
+        ]
+    for ruler in rulers:
+        yield [Ink(letter, "dim") for letter in " " * (margin + 1) + ruler]
+    for y, row in canvas.rows():
+        yield [*(Ink(letter, "dim") for letter in f"{'' if y is None else y:>{margin - 1}} "), *row]
+
+
+def _segments(row: list[Ink]) -> Iterator[Segment]:
+    while row and row[-1].text == " ":
+        row.pop()
+    for style, inks in groupby(row, key=lambda ink: ink.style):
+        yield Segment("".join(ink.text for ink in inks), Style.parse(style) if style else None)
+    yield Segment.line()

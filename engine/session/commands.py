@@ -1,0 +1,186 @@
+"""The words that a session takes besides the table language."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple, Protocol, get_args
+
+from ...journal.errors import Refusal
+from ...journal.operations import MAIN
+from ...projections.diff import Diff
+from ...projections.status import Status
+from ...projections.timeline import Step
+from ...projections.tree import Tree
+from ..campaign import Campaign
+from ..history.amend import options as amend_options
+from ..history.amend.apply import Amendment
+from ..language.fields import Number, OneOf
+from ..language.words import clean, split, text_after, unquoted
+from ..odds import Odds
+from ..play.table_dice import Physical
+from ..queries.find import Findings
+from ..queries.why import Explanation
+from .help import Overview, Verbs, overview, verb_at_hand
+from .replies import Message, Promoted, Quit, Undid
+from .rolls import AskedRoll
+from .shorthand import Shorthand
+from .view import View
+
+Report = Amendment | Diff | Explanation | Findings | Odds | Overview | Status | Tree | Verbs
+"""A reply that needs room of its own."""
+Reply = Step | AskedRoll | Message | Undid | Promoted | Quit | Report
+"""All that a session can answer with. A played line gives its `Step`, or the roll that it waits for."""
+
+DICE_MODES: tuple[Physical, ...] = get_args(Physical)
+
+_COUNT = Number("COUNT", 1, 1, 1_000_000, "")
+_DICE = OneOf("dice", "", DICE_MODES, "")
+_DICE_MESSAGES: dict[Physical, str] = {
+    "none": "Footfall rolls whatever a line does not give.",
+    "players": "The players roll real dice. Each roll is asked for when it is needed.",
+    "all": "Every roll is made with real dice, and is asked for when it is needed.",
+}
+_AT = re.compile(r"(?:^|\s+)--at[ =]+#?(\d{1,12})")
+
+
+class Context(Protocol):
+    """The parts of a session that its commands work on."""
+
+    campaign: Campaign
+    view: View
+    physical: Physical
+
+
+class SessionCommand(NamedTuple):
+    run: Callable[[Context, str], Reply]
+    """It is given the rest of the line."""
+    form: str
+    help: str
+
+
+def command_in(shorthand: Shorthand, line: str) -> tuple[str, str] | None:
+    """The command's name, which must be typed in full, and the rest of the line.
+
+    A piece called Tree still acts when one of its verbs follows.
+    """
+    line = line.strip().removeprefix("footfall ")  # as hints spell them
+    words = split(line)
+    name = words[0].folded.replace("?", "help") if words else ""
+    if name not in COMMANDS:
+        return None
+    piece = shorthand.names.exact.get(name)
+    if piece and words[1:] and words[1].folded in shorthand.lexicon.verbs[piece.kind]:
+        return None
+    return name, text_after(line, 1)
+
+
+def run_command(session: Context, name: str, rest: str) -> Reply:
+    if rest and not COMMANDS[name].form:
+        raise Refusal(f"{name} takes nothing after it.", f"Type `{name}` alone.", word=rest)
+    return COMMANDS[name].run(session, clean(rest))
+
+
+def _undo(session: Context, count: str) -> Reply:
+    steps = session.campaign.undo(_COUNT.read(count or "1"))
+    session.view.to_the_present()
+    return Undid(steps)
+
+
+def _redo(session: Context, count: str) -> Reply:
+    steps = session.campaign.redo(_COUNT.read(count or "1"))
+    session.view.to_the_present()
+    return Undid(steps, restored=True)
+
+
+def _branch(session: Context, rest: str) -> Reply:
+    view = session.view
+    at = int(given[1]) if (given := _AT.search(rest)) else view.entry if view.looking_back else None
+    name = session.campaign.branch(unquoted(_AT.sub("", rest, 1)).strip() or None, at=at)
+    view.to_the_present()
+    return Message(f"Forked “{name}” after #{view.entry}. `switch {MAIN}` goes back to the real game.")
+
+
+def _switch(session: Context, name: str) -> Reply:
+    name = session.campaign.switch(unquoted(name) or MAIN)
+    session.view.to_the_present()
+    return Message(f"On {name}.")
+
+
+def _promote(session: Context, name: str) -> Reply:
+    name = unquoted(name) or session.view.status.branch
+    kept_as = session.campaign.promote(name)
+    session.view.to_the_present()
+    return Promoted(name, kept_as)
+
+
+def _tree(session: Context, _: str) -> Reply:
+    return session.campaign.tree()
+
+
+def _diff(session: Context, rest: str) -> Reply:
+    sides, current = [word.text for word in split(rest)], session.view.status.branch
+    if len(sides) > 2 or not (sides or current != MAIN):
+        raise Refusal("diff compares two branches.", "Name both, or one to compare with this. `tree` shows them.")
+    left, right = [*(sides or [MAIN]), current][:2]
+    return session.campaign.diff(left, right)
+
+
+def _amend(session: Context, rest: str) -> Reply:
+    edits, dry_run = amend_options.read_amend(rest, session.view.entry)
+    return session.campaign.amend(edits, dry_run=dry_run)
+
+
+def _why(session: Context, subject: str) -> Reply:
+    return session.campaign.explain(unquoted(subject) or str(session.view.entry))
+
+
+def _find(session: Context, text: str) -> Reply:
+    return session.campaign.search(unquoted(text))
+
+
+def _odds(session: Context, line: str) -> Reply:
+    return session.campaign.odds(session.view.shorthand.whole(line), at=session.view.entry or None)
+
+
+def _dice(session: Context, who: str) -> Reply:
+    """With no mode named, the next one."""
+    index = DICE_MODES.index(_DICE.read(who)) if who else DICE_MODES.index(session.physical) + 1
+    session.physical = DICE_MODES[index % len(DICE_MODES)]
+    return Message(_DICE_MESSAGES[session.physical])
+
+
+def _status(session: Context, _: str) -> Reply:
+    return session.view.status
+
+
+def _help(session: Context, line: str) -> Reply:
+    shorthand = session.view.shorthand
+    if line and not command_in(shorthand, line):
+        return verb_at_hand(shorthand, line)
+    return overview(shorthand, {f"{name} {command.form}".strip(): command.help for name, command in COMMANDS.items()})
+
+
+def _quit(session: Context, _: str) -> Reply:
+    return Quit()
+
+
+COMMANDS = {
+    "undo": SessionCommand(_undo, "[COUNT]", "Takes back the last line, or a whole amend."),
+    "redo": SessionCommand(_redo, "[COUNT]", "Restores what undo took back."),
+    "amend": SessionCommand(
+        _amend,
+        amend_options.FORM,
+        "Corrects an entry, by default the one in view. Keys alone patch it.",
+    ),
+    "why": SessionCommand(_why, "[N|NAME]", "Explains an entry, by default the one in view, or a piece."),
+    "odds": SessionCommand(_odds, "LINE", "The chance of each result. Nothing is written."),
+    "find": SessionCommand(_find, "TEXT", "The entries about a piece, an item or a word."),
+    "status": SessionCommand(_status, "", "Every piece, with nothing cut short."),
+    "branch": SessionCommand(_branch, "[NAME] [--at N]", "Forks a what-if, by default from the entry in view."),
+    "switch": SessionCommand(_switch, "[NAME]", f"Goes to a branch, by default {MAIN}."),
+    "promote": SessionCommand(_promote, "[NAME]", f"Makes a what-if, by default this one, the new {MAIN}."),
+    "diff": SessionCommand(_diff, "[A] [B]", f"Compares two branches, by default {MAIN} and this one."),
+    "tree": SessionCommand(_tree, "", "Draws every branch."),
+    "dice": SessionCommand(_dice, "[none|players|all]", "Whose rolls are made with real dice."),
+    "help": SessionCommand(_help, "[VERB]", "The keys and commands, or one verb."),
+    "quit": SessionCommand(_quit, "", "Leaves. Every line is already saved."),
+}

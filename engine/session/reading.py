@@ -1,0 +1,79 @@
+"""What a session makes of a line that is still being typed, and how its last word could be finished."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from ...journal.errors import Refusal
+from ..language.words import quoted
+from .commands import COMMANDS, DICE_MODES, Context, command_in
+from .completion import Candidates, candidates, hint
+from .rolls import AskedRoll
+from .view import View
+
+
+class Question(NamedTuple):
+    """A line to ask the odds of, just after an entry."""
+
+    line: str
+    entry: int
+
+
+class Reading(Struct, frozen=True, kw_only=True):
+    """Whatever does not apply is empty."""
+
+    whole: str = ""
+    """The line that would be played, or what an answer to a roll would add to it."""
+    usage: str = ""
+    """The form of the command that the line names."""
+    advice: str = ""
+    """What could come next, or what the command does."""
+    problem: str = ""
+    """Why the line cannot be read yet."""
+    question: Question | None = None
+    """For the preview, if the line has odds."""
+
+
+def read_roll(asked: AskedRoll, answer: str) -> Reading:
+    with suppress(Refusal):
+        return Reading(whole=asked.key_for(answer), advice=asked.how)
+    return Reading(advice=asked.how)
+
+
+def read_line(view: View, line: str) -> Reading:
+    if not line.strip():
+        return Reading()
+    name, rest = command_in(view.shorthand, line) or ("", line)
+    if name and not (name == "odds" and rest):
+        return Reading(usage=f"{name} {COMMANDS[name].form}", advice=COMMANDS[name].help)
+    advice = hint(view.shorthand, rest + " " * (name != "" and line.endswith(" ")), COMMANDS)
+    try:
+        whole = view.whole(rest)
+    except Refusal as refusal:
+        return Reading(advice=advice, problem=refusal.cause)
+    verb = view.shorthand.opened(whole)[1].verb
+    return Reading(whole=whole, advice=advice, question=Question(whole, view.entry) if verb.when == "in play" else None)
+
+
+def completions(session: Context, line: str) -> Candidates:
+    shorthand = session.view.shorthand
+    name, rest = command_in(shorthand, line) or ("", "")
+    if not name or not (rest or line.endswith(" ")):
+        return candidates(shorthand, line, COMMANDS)
+    start = line.rindex(rest) if rest else len(line)
+    if name in ("odds", "help"):
+        found = candidates(shorthand, line[start:])
+        return Candidates(start + found.start, found.words)
+    partial, operands = line.rpartition(" ")[2], map(quoted, _operands(session, name))
+    words = [word for word in operands if word.strip('"').lower().startswith(partial.lower())]
+    return Candidates(len(line) - len(partial), words)
+
+
+def _operands(session: Context, command: str) -> Iterable[str]:
+    if command in ("switch", "promote", "diff"):
+        return session.campaign.branches()
+    if command == "dice":
+        return DICE_MODES
+    return session.view.status.pieces if command in ("why", "find", "amend") else ()

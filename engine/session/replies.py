@@ -1,0 +1,37 @@
+"""The short replies to commands, with their wording, which every front end shares."""
+
+from msgspec import Struct
+
+from ...journal.operations import MAIN
+from ..campaign import Undone
+
+
+class Message(Struct, frozen=True):
+    """A sentence or two on what was done."""
+
+    text: str
+
+
+class Undid(Struct, frozen=True):
+    """What `undo` took back, or `redo` restored."""
+
+    steps: list[Undone]
+    restored: bool = False
+
+    @property
+    def lines(self) -> list[str]:
+        verb = "Restored" if self.restored else "Took back"
+        return [f"{verb} {'the amend' if step.amend else f'#{step.entry}'}: {step.line}" for step in self.steps]
+
+
+class Promoted(Struct, frozen=True):
+    name: str
+    kept_as: str
+
+    @property
+    def text(self) -> str:
+        return f"“{self.name}” is now {MAIN}, and you are on it. The old {MAIN} is kept as “{self.kept_as}”."
+
+
+class Quit(Struct, frozen=True):
+    """The GM asks to leave."""

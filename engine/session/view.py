@@ -1,0 +1,106 @@
+"""The part of the journal that the GM has in view: the present, or an earlier line. Nothing here writes."""
+
+from collections.abc import Sequence
+
+from ...journal import events as ev
+from ...projections.timeline import Step
+from ..campaign import Campaign
+from .shorthand import Shorthand
+
+STEPS_KEPT = 40
+"""How much of the story is read at a time, so that a long campaign costs no more than a short one."""
+
+_CHANGE_NOTHING = (ev.Acted, ev.Resolved, ev.Rolled, ev.Compared, ev.MemoKept)
+
+
+class View:
+    """`status` is the board in view, and `shorthand` reads short lines against it."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign = campaign
+        self._version, self._steps, self._back = 0, list[Step](), 0
+        self.refresh()
+
+    @property
+    def story(self) -> list[Step]:
+        """The latest steps, up to the one in view."""
+        return self._steps[: len(self._steps) - self._back]
+
+    @property
+    def looking_back(self) -> int:
+        """By how many lines."""
+        return self._back
+
+    @property
+    def entry(self) -> int:
+        """The one in view."""
+        return self.status.entry or 0
+
+    @property
+    def changed_pieces(self) -> set[str]:
+        """The names of those that the line in view changed."""
+        changes = (event for event in self._events if not isinstance(event, _CHANGE_NOTHING))
+        return {name for event in changes if (name := getattr(event, "piece", None))}
+
+    @property
+    def meter_moved(self) -> bool:
+        """Whether the line in view moved one."""
+        return any(isinstance(event, ev.MeterMoved) for event in self._events)
+
+    @property
+    def answers(self) -> dict[str, str]:
+        """The pending choice's answers by number. An answer keeps its number when another is not on offer."""
+        pending = self.status.pending
+        if not pending or self._back:
+            return {}
+        declared = self.shorthand.lexicon.verbs[self.status.pieces[pending.piece].kind].values()
+        every = dict.fromkeys([*(verb.name for verb in declared if verb.answers), *pending.answers])
+        return {str(number): answer for number, answer in enumerate(every, 1) if answer in pending.answers}
+
+    def whole(self, typed: str) -> str:
+        """The line that a short one, or an answer's number, stands for."""
+        return self.shorthand.whole(self.answers.get(typed.strip(), typed))
+
+    def refresh(self) -> bool:
+        """Catch up with the journal, whoever wrote to it. Returns whether anything had changed."""
+        version = self._campaign.version
+        if version == self._version:
+            return False
+        viewed = self.entry if self._back else None
+        self._steps = list(self._campaign.log(last=self._back + STEPS_KEPT))
+        entries = [step.entry for step in reversed(self._steps)]
+        self._look(entries.index(viewed) if viewed in entries else 0)
+        self._version = version
+        return True
+
+    def step_back(self, lines: int) -> None:
+        """Through the timeline, or forwards if negative."""
+        back = max(self._back + lines, 0)
+        if back + STEPS_KEPT // 2 > len(self._steps):
+            self._steps = list(self._campaign.log(last=back + 2 * STEPS_KEPT))
+        self._look(min(back, max(len(self._steps) - 1, 0)))
+
+    def to_the_present(self) -> None:
+        self.step_back(-self._back)
+
+    @property
+    def _events(self) -> list[ev.Event]:
+        return [event for step in self.story[-1:] for event in step.events]
+
+    def _look(self, back: int) -> None:
+        at = self._steps[-1 - back].entry if back else None
+        status, board = self._campaign.status(at=at), self._campaign.board(at=at)
+        self._back, self.status = back, status
+        self.shorthand = Shorthand(board, status.pending.piece if status.pending else _last_actor(self.story))
+
+
+def _last_actor(story: Sequence[Step]) -> str | None:
+    """It is read from the story, so it stays right through an undo, a switch or a write from elsewhere."""
+    for step in reversed(story):
+        if any(isinstance(event, ev.EncounterStarted) for event in step.events):
+            break
+        # A line such as `guards` opens with nobody's deed, and those who then act in it were not named.
+        deed = next((event for event in step.events if isinstance(event, ev.Acted | ev.Resolved)), None)
+        if isinstance(deed, ev.Acted) and deed.piece:
+            return deed.piece
+    return None

@@ -1,0 +1,288 @@
+"""An open table with no front end: lines and commands go in, and structs come out."""
+
+import time
+
+import pytest
+
+from footfall.engine import Campaign, FileError, Refusal, Status, word_span
+from footfall.engine.history import Edit
+from footfall.engine.history.amend.options import read_amend
+from footfall.engine.odds import Odds, summarize
+from footfall.engine.queries import FOUND_SHOWN, Explanation, Findings
+from footfall.engine.session import (
+    STEPS_KEPT,
+    LookingBack,
+    Overview,
+    Preview,
+    Promoted,
+    Question,
+    Quit,
+    Reading,
+    TableSession,
+    Verbs,
+    WouldBeRefused,
+)
+from footfall.projections.diff import Diff
+from footfall.projections.tree import Tree
+
+VAULT = ('start "Vault" rules=tokens', "add pc Vex", "add pc Orn", "add npc Guard x2 perception=2")
+SPOTTED = "Vex sneak past g1 roll=0"
+
+
+def opened(table, *lines, dice="none"):
+    return TableSession(table.given(*VAULT, *lines).campaign, dice)
+
+
+# Playing
+
+
+def test_a_short_line_is_played_whole_and_names_the_next_actor(table):
+    session = opened(table)
+
+    assert session.enter("v sn g2 9").line == "Vex sneak past Guard 2 roll=9"
+    assert session.enter("hi sh 2").line == "Vex hide concealment=shadow roll=2"
+    assert (session.view.entry, session.view.changed_pieces, session.view.meter_moved) == (6, {"Vex"}, False)
+
+
+def test_a_blank_line_does_nothing(table):
+    session = opened(table)
+
+    assert (session.enter("  "), session.view.entry) == (None, 4)
+
+
+def test_a_refusal_points_into_the_line_as_typed(table):
+    with pytest.raises(Refusal, match="COUNT cannot be") as caught:
+        opened(table).enter("undo x")
+
+    assert (caught.value.line, word_span(caught.value)) == ("undo x", (5, 6))
+
+
+def test_a_played_line_is_not_reported_as_failed_when_reading_it_back_fails(table, monkeypatch):
+    def locked(**_):
+        raise FileError("The journal is locked.")
+
+    session = opened(table)
+    monkeypatch.setattr(table.campaign, "log", locked)
+
+    assert session.enter("Vex dash").entry == 5
+    with pytest.raises(FileError, match="locked"):
+        session.poll()
+
+
+def test_an_answer_keeps_its_number_when_another_is_missing(table):
+    session = opened(table, "set Vex tokens=1", 'add npc "3rd Mate"', SPOTTED)
+
+    assert session.answers == {"2": "escape", "3": "accept"}
+    assert [session.answers_at_once(typed) for typed in "123"] == [False, True, False]
+    assert session.enter("3").line == "Vex accept"
+
+
+def test_a_piece_named_like_a_command_still_acts(table):
+    session = opened(table, "add pc Tree")
+
+    assert (session.enter("tree dash").line, type(session.enter("tree"))) == ("Tree dash", Tree)
+
+
+# Real dice
+
+
+def test_rolls_are_asked_for_in_turn_and_nothing_is_written_until_the_last(table):
+    session = opened(table, "g1 search", dice="all")
+    version = table.campaign.version
+
+    assert session.enter("v sn g1").needed.prompt == "Vex, Sneaking, 3 red dice"
+    with pytest.raises(Refusal, match="takes 3 faces"):
+        session.enter("hh")
+    assert session.read("hhc").whole == "dice=hhc"
+    assert session.enter("hhc").needed.prompt.startswith("Guard 1")
+    assert table.campaign.version == version
+    assert session.enter("1").line == 'Vex sneak past Guard 1 dice=hhc "Guard 1".roll=1'
+    assert session.asked is None
+
+
+def test_a_button_waits_for_the_roll_which_can_be_abandoned_or_handed_over(table):
+    session = opened(table, dice="players")
+    asked = session.enter("v hi sh")
+
+    assert (session.press("undo"), session.help(""), session.completions("u").words) == (asked, asked, [])
+    session.abandon_roll()
+    assert (session.asked, asked.typed, table.campaign.status().entry) == (None, "v hi sh", 4)
+    session.enter(asked.typed)
+    assert session.enter("auto").line == "Vex hide concealment=shadow"
+
+
+def test_dice_goes_through_the_modes(table):
+    session, modes = opened(table), []
+    for line in ("dice", "dice", "dice", "dice all"):
+        session.enter(line)
+        modes.append(session.physical)
+
+    assert modes == ["players", "all", "none", "all"]
+
+
+# History
+
+
+def test_undo_and_redo_say_what_they_moved(table):
+    session = opened(table, "Vex dash", "Orn dash")
+
+    assert session.enter("undo 2").lines == ["Took back #6: Orn dash", "Took back #5: Vex dash"]
+    assert (session.press("redo").lines, session.view.entry) == (["Restored #5: Vex dash"], 5)
+
+
+def test_looking_back_plays_nothing_and_forks_there(table):
+    session = opened(table, "Vex dash", *["note tick"] * STEPS_KEPT)
+    session.view.step_back(STEPS_KEPT + 1)
+
+    with pytest.raises(LookingBack, match="at #4"):
+        session.enter("Orn dash")
+    assert session.enter("branch roof").text.startswith("Forked “roof” after #4.")
+    session.enter("Orn dash")
+    table.then("branch=roof Vex.actions=2 Orn.actions=1")
+    assert session.enter("promote") == Promoted("roof", *set(table.campaign.branches()) - {"main", "roof"})
+
+
+def test_a_write_from_elsewhere_is_noticed_once_and_leaves_the_view_where_it_was(table):
+    session = opened(table, "Vex dash")
+    session.view.step_back(1)
+    with Campaign.open(table.campaign.path) as other:
+        other.do("note A bell rings")
+
+    assert (session.poll(), session.poll()) == (True, False)
+    assert (session.view.entry, session.view.looking_back) == (4, 2)
+
+
+def test_amend_corrects_the_entry_in_view(table):
+    session = opened(table, "Vex hide concealment=cover roll=2", "Orn dash")
+    session.view.step_back(1)
+
+    assert session.enter("amend roll=1").edits == "5 roll=1"
+    assert session.view.story[-2].line == "Vex hide concealment=cover roll=1"
+
+
+@pytest.mark.parametrize(
+    ("text", "edits", "dry_run"),
+    [
+        ("roll=3 --dry-run", [Edit(7, "replace", "roll=3")], True),
+        ('#4 --drop --before "Ila dash"', [Edit(4, "drop"), Edit(4, "before", "Ila dash")], False),
+        ("4 --then note a--drop --also drop 2", [Edit(4, "after", "note a--drop"), Edit(2, "drop")], False),
+    ],
+)
+def test_the_options_of_amend_become_edits(text, edits, dry_run):
+    assert read_amend(text, 7) == (edits, dry_run)
+
+
+@pytest.mark.parametrize(
+    ("text", "saying"),
+    [("4 --dry-run", "needs a correction"), ("--drop it", "takes nothing"), ("4 --then", "takes a line")],
+)
+def test_an_amend_that_says_too_little_or_too_much_is_refused(text, saying):
+    with pytest.raises(Refusal, match=saying):
+        read_amend(text, 7)
+
+
+# Questions
+
+
+def test_questions_are_answered_in_structs_and_write_nothing(table):
+    session = opened(table, "Vex dash")
+    version = table.campaign.version
+    kinds = {
+        "why": Explanation,
+        "find vex": Findings,
+        "odds sn g1": Odds,
+        "status": Status,
+        "footfall diff 4 5": Diff,
+        "?": Overview,
+        "help sneak": Verbs,
+        "quit": Quit,
+    }
+
+    assert {line: type(session.enter(line)) for line in kinds} == kinds
+    assert table.campaign.version == version
+
+
+def test_why_takes_an_entry_or_a_name(table):
+    session = opened(table, "Vex dash")
+
+    assert [session.enter(line).subject for line in ("why", "why #2", "why v")] == ["Entry 5", "Entry 2", "Vex"]
+
+
+def test_find_says_who_has_it_now_and_keeps_a_secret_from_players(table):
+    session = opened(table, 'give Vex "iron key"', 'secret give Orn "brass key"')
+
+    held = [(each.piece, each.item, each.secret) for each in session.enter("find KEY").holdings]
+
+    assert held == [("Vex", "iron key", False), ("Orn", "brass key", True)]
+    assert [each.piece for each in table.campaign.search("key", players=True).holdings] == ["Vex"]
+
+
+def test_find_gives_the_latest_and_says_when_there_are_more(table):
+    session = opened(table, *["note bell"] * FOUND_SHOWN)
+    assert not session.enter("find bell").has_earlier
+
+    last = session.enter("note bell")
+    found = session.enter("find bell")
+
+    assert (found.has_earlier, len(found.steps), found.steps[-1].entry) == (True, FOUND_SHOWN, last.entry)
+
+
+def test_help_is_for_the_verb_on_the_line_or_else_for_everything(table):
+    session = opened(table)
+
+    assert [verb.name for verb in session.help("o dist ").verbs] == ["distract"]
+    assert "sneak" in session.help("nonsense").sections["Verbs"]["PCs"]
+
+
+# Typing
+
+
+def test_a_line_is_read_as_it_is_typed(table):
+    session = opened(table, "Vex dash")
+
+    assert session.read("") == Reading()
+    assert session.read("sn g1").question == session.read("odds sn g1").question == ("Vex sneak past Guard 1", 5)
+    assert (session.read("note hi").whole, session.read("note hi").question) == ("note hi", None)
+    assert session.read("undo").usage == "undo [COUNT]"
+    assert "no verb “dsah”" in session.read("Vex dsah").problem
+
+
+@pytest.mark.parametrize(
+    ("line", "start", "words"),
+    [("und", 0, ["undo"]), ("switch m", 7, ["main"]), ("dice p", 5, ["players"]), ("odds Vex sn", 9, ["sneak"])],
+)
+def test_commands_and_their_operands_are_completed(table, line, start, words):
+    assert opened(table).completions(line) == (start, words)
+
+
+def test_the_preview_answers_with_a_summary_or_the_refusal(table):
+    session = opened(table, "Orn dash", "Orn dash")
+
+    def answer(question):
+        for _ in range(3000):
+            preview.ask(question)
+            if known := preview.known(question):
+                return known
+            time.sleep(0.01)
+        return None
+
+    with Preview(table.campaign.path) as preview:
+        question = session.read("v sn g1").question
+        assert answer(question) == summarize(table.campaign.odds(question.line))
+        assert type(answer(Question("Orn dash", 6))) is WouldBeRefused
+        assert preview.known(question) is None
+
+
+# Notices
+
+
+def test_a_notice_about_the_file_is_kept_once_until_it_is_dismissed(table):
+    session = opened(table)
+    table.campaign.on_notice("It was upgraded.")
+    table.campaign.on_notice("It was upgraded.")
+
+    assert (session.poll(), session.poll()) == (True, False)
+    session.enter("Vex dash")
+    assert session.notices == ("It was upgraded.",)
+    session.dismiss_notices()
+    assert session.notices == ()
