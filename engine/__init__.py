@@ -4,7 +4,7 @@ Every command loads these names. Those that only some need are in `session`, `hi
 `simulation`.
 """
 
-from ..journal.errors import Damage, FileError, FootfallError, Refusal
+from ..journal.errors import Damage, FileError, FootfallError, Misuse, Refusal
 from ..journal.operations import MAIN
 from ..journal.progress import Progress
 from ..projections.board import NO_RULES
@@ -24,6 +24,7 @@ __all__ = [
     "Damage",
     "FileError",
     "FootfallError",
+    "Misuse",
     "Physical",
     "Progress",
     "Refusal",

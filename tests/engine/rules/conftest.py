@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from footfall.engine.play.referee import _lexicon
 from footfall.engine.rules.registry import ENTRY_POINT, system_named
 from support import ROOT
 
@@ -13,6 +14,11 @@ GUIDE = (ROOT / "docs" / "new-system.md").read_text(encoding="utf-8")
 
 def block(language):
     return re.search(rf"^```{language}\n(.*?)^```$", GUIDE, re.MULTILINE | re.DOTALL)[1]
+
+
+@pytest.fixture
+def guide_source():
+    return block("python")
 
 
 @pytest.fixture
@@ -36,5 +42,6 @@ def installed(tmp_path):
             sys.path.remove(str(site))
             sys.modules.pop(module, None)
             system_named.cache_clear()
+            _lexicon.cache_clear()
 
     return install
