@@ -7,6 +7,7 @@ from contextvars import ContextVar
 from pathlib import Path
 
 from ..engine import Campaign, FileError, Refusal
+from ..journal.copies import journals_in
 from ..journal.files import SUFFIX
 from ..journal.text import listed
 from .output import show_branch, show_notice
@@ -26,7 +27,7 @@ def named_journal(given: Path | None) -> Path | None:
 def journal_path(given: Path | None) -> Path:
     if named := named_journal(given):
         return named
-    here = sorted(path for path in Path().glob(f"*{SUFFIX}") if not path.name.startswith("."))
+    here = journals_in(Path())
     if not here:
         raise FileError(
             "There is no journal in this folder.", f"Make one with `footfall new NAME{SUFFIX}`, or give -j FILE."
