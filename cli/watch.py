@@ -1,0 +1,53 @@
+"""`--watch`: drawing again whenever the journal changes."""
+
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from ..engine import Campaign, FileError
+from .output import console, show_notice
+
+POLL_SECONDS = 0.2
+
+Watch = Annotated[bool, typer.Option("--watch", help="Keep it up to date, for a second screen. Ctrl-C stops.")]
+
+
+def keep_drawn(campaign: Campaign, seen: Callable[[], object], draw: Callable[[], None], *, clear: bool = True) -> None:
+    """It draws only when what is seen changes, since even a flicker would tell players of a secret line."""
+    polled, drawn, notices = None, None, list[str]()
+
+    def tell(notice: str) -> None:
+        notices.append(notice)
+        show_notice(notice)
+
+    def look() -> None:
+        nonlocal polled, drawn
+        version, size = campaign.version, console().size
+        if (version, size) == polled:
+            return
+        view, polled = (seen(), size), (version, size)
+        if view != drawn:
+            if clear:
+                console().clear()
+            draw()
+            sys.stdout.flush()
+            drawn = view
+            for notice in notices if clear else ():  # clearing has wiped them
+                show_notice(notice)
+
+    campaign.on_notice, trouble = tell, ""
+    with suppress(KeyboardInterrupt):
+        look()
+        while True:
+            time.sleep(POLL_SECONDS)
+            try:
+                look()
+                trouble = ""
+            except FileError as error:  # a sync client may be half way through replacing the file
+                if error.cause != trouble:
+                    show_notice(f"{error.cause} Waiting for it.")
+                polled, drawn, trouble = None, None, error.cause
