@@ -18,7 +18,9 @@ Watch = Annotated[bool, typer.Option("--watch", help="Keep it up to date, for a 
 
 def keep_drawn(campaign: Campaign, seen: Callable[[], object], draw: Callable[[], None], *, clear: bool = True) -> None:
     """It draws only when what is seen changes, since even a flicker would tell players of a secret line."""
-    polled, drawn, notices = None, None, list[str]()
+    polled: object = None
+    drawn: object = None
+    notices: list[str] = []
 
     def tell(notice: str) -> None:
         notices.append(notice)
