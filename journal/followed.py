@@ -196,7 +196,9 @@ class FollowedJournal(Journal):
             if copy.resolve() not in self.copies_known and self._lacks_some_of(copy):
                 self.copies_known.add(copy.resolve())
                 shown = self.database.path.with_name(copy.name)
-                self.notify(f"{shown} {what}. To bring in its lines:\n  {self._merge_command(shown)}")
+                self.notify(
+                    f"{shown} {what}. It can be deleted once its lines are brought in:\n  {self._merge_command(shown)}"
+                )
 
     def _lacks_some_of(self, copy: Path) -> bool:
         """If it cannot be read, `merge` will say why."""

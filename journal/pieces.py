@@ -33,6 +33,10 @@ class Gauge(Record, frozen=True):
     visibility: Visibility = "public"
 
 
+def lasting(gauges: dict[str, Gauge]) -> dict[str, Gauge]:
+    return {name: gauge for name, gauge in gauges.items() if gauge.lasting}
+
+
 class Item(Record, frozen=True):
     name: str
     key: bool = False

@@ -6,7 +6,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from ...journal.errors import Refusal
-from ...journal.pieces import AWAY, Gauge, Kind, Piece, Value
+from ...journal.pieces import AWAY, Gauge, Kind, Piece, Value, lasting
 from ..contract import Sheet, System, Values
 from ..rules.registry import system_named
 
@@ -25,7 +25,7 @@ def words_of(system: System, kind: Kind | None) -> set[str]:
 
 def carried(gauges: dict[str, Gauge], fresh: dict[str, Gauge], words: Collection[str]) -> dict[str, Gauge]:
     """The rules' `fresh` gauges, and those that last. A lasting one of the rules' goes on from where it stood."""
-    kept = {name: gauge for name, gauge in gauges.items() if gauge.lasting}
+    kept = lasting(gauges)
 
     def name_now(name: str) -> str:
         plain = name.removeprefix(OWN)

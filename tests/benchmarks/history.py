@@ -6,10 +6,12 @@ import faults
 from hypothesis import HealthCheck, settings
 from hypothesis.stateful import run_state_machine_as_test
 from model import History
+from replacements import replacements
+from two_copies import TwoCopies
 
 from footfall.engine import Campaign
 from harness import Figure, command, peak_megabytes
-from scripts import encounter_script
+from scripts import PARTY, encounter_script
 
 SAME_COST = 1.2
 """The ratio that counts as no dearer, given the noise of starting a process."""
@@ -18,6 +20,7 @@ SAME_COST = 1.2
 def measure(bench):
     yield from _after_much_history(bench)
     yield from _amending(bench)
+    yield from _two_computers(bench)
     yield from _streaming(bench)
     yield from _under_faults(bench)
 
@@ -57,6 +60,21 @@ def _undoer(campaign):
     return lambda: campaign.status().entry == head or campaign.undo()
 
 
+def _two_computers(bench):
+    with Campaign.open(bench.copy(bench.evening())) as campaign:
+        line, look = bench.race([lambda: campaign.do("Vex roll 1d20"), campaign._file.follow], repeat=500)
+    yield Figure("Looking whether the file was replaced", look, "a whole line", line, most=0.05)
+
+    ours, theirs = (bench.copy(bench.million(), name) for name in ("desktop", "laptop"))
+    evening = encounter_script("tokens", bench.size(300, 40), seed=99)[len(PARTY) :]
+    for path, lines in ((theirs, evening), (ours, ["note Prep for next week."])):
+        with Campaign.open(path, seed=1) as campaign:
+            campaign.run("\n".join(lines), tell=0)
+    idle = command(ours, "branch")
+    merging, floor, _ = bench.race([command(ours, "merge", theirs), idle, command(ours, "undo")], repeat=1)
+    yield Figure("`merge` of an evening into a million events, beyond start-up", max(merging - floor, 0), most=1)
+
+
 def _streaming(bench):
     journal, export, copy = bench.million(), bench.folder / "million.jsonl", bench.folder / "imported.footfall"
     for path, *words in ((journal, "audit"), (journal, "export", "-o", export), (copy, "import", export)):
@@ -77,11 +95,16 @@ def _under_faults(bench):
     )
     run_state_machine_as_test(History, settings=how)
     yield Figure("State machine: steps that agree with the model", History.steps_taken, unit="")
+    run_state_machine_as_test(
+        TwoCopies, settings=settings(how, max_examples=bench.size(200, 1), stateful_step_count=30)
+    )
+    yield from (Figure(f"Two copies: merges, {what}", number, unit="") for what, number in TwoCopies.merges.items())
     damaging = faults.Damaging(bench.folder)
     damaging.cuts(bench.size(200, 1), seed=1)
     trials = {
         "Killed writers": faults.kills(bench.folder, bench.size(1_000, 2), seed=1),
         "8 writers at once": faults.writers(bench.folder, bench.size(8, 2), lines=bench.size(100, 2)),
+        "A file replaced while open": replacements(bench.folder, bench.size(1_000, 2), seed=1),
         "Flipped bytes and cut files": damaging.flips(bench.size(2_000, 1), seed=1),
     }
     for trial, seen in trials.items():

@@ -8,6 +8,7 @@ from contextlib import closing
 
 import pytest
 from benchmarks.faults import lines_in
+from benchmarks.replacements import replacements
 
 from footfall.engine import Campaign, FileError
 from footfall.journal import tail
@@ -205,6 +206,10 @@ def test_another_campaign_with_a_like_name_still_counts(campaign):
         Campaign.create(campaign.path.with_name(f"{name}.footfall")).close()
 
     assert len(journals_in(campaign.path.parent)) == 5
+
+
+def test_no_acknowledged_line_is_lost_or_doubled_however_often_the_file_is_replaced(tmp_path):
+    assert replacements(tmp_path, 20, seed=1)["merges"] > 5
 
 
 # After a crash

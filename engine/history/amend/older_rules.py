@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from ....journal import events as ev
 from ....journal.errors import Refusal
 from ....journal.events import Event, pieces_in
-from ....journal.pieces import AWAY, PARTY, Gauge, Piece
+from ....journal.pieces import AWAY, PARTY, Piece, lasting
 from ....projections.board import Board
 from ....projections.diff import renames
 
@@ -94,7 +94,7 @@ def _of_table(event: Event, board: Board) -> object:
             return board.session and board.session.number
         case ev.EncounterStarted():
             party = [_brought_forward(piece) for piece in board.pieces.values() if piece.kind == "pc"]
-            return party, _lasting(board.meters), board.session, encounter and encounter.number
+            return party, lasting(board.meters), board.session, encounter and encounter.number
         case ev.DoorChanged(index=index):
             return board.map and (len(board.map.doors) < index, board.map.doors[index : index + 1])
         case ev.MapLaid():
@@ -106,8 +106,4 @@ def _of_table(event: Event, board: Board) -> object:
 
 
 def _brought_forward(pc: Piece) -> object:
-    return pc.id, pc.name, pc.known_as, pc.secret, pc.items, pc.sheets, _lasting(pc.pools), AWAY in pc.conditions
-
-
-def _lasting(gauges: dict[str, Gauge]) -> dict[str, Gauge]:
-    return {name: gauge for name, gauge in gauges.items() if gauge.lasting}
+    return pc.id, pc.name, pc.known_as, pc.secret, pc.items, pc.sheets, lasting(pc.pools), AWAY in pc.conditions

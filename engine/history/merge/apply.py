@@ -16,7 +16,9 @@ from ....journal.followed import FollowedJournal
 from ....journal.journal import Journal
 from ....journal.merges import MergeRecord
 from ....journal.operations import MAIN, Operation
+from ....journal.pieces import Piece, lasting
 from ....journal.shell import for_shell
+from ....projections.board import Board
 from ....projections.diff import Row
 from ....projections.replay import board_at
 from ..amend.edits import Edit
@@ -78,6 +80,19 @@ def _command_for(other: Path, edits: Sequence[Edit]) -> str:
     return " ".join(["footfall merge", for_shell(str(other)), *(f"--also {for_shell(str(edit))}" for edit in edits)])
 
 
+def _changes_worth_telling(before: Board, after: Board) -> list[Row]:
+    """If the merge has brought a later encounter, all is new but what the campaign carries."""
+    if (before.encounter and before.encounter.number) != (after.encounter and after.encounter.number):
+        before, after = _what_lasts(before), _what_lasts(after)
+    return board_changes(before, after)
+
+
+def _what_lasts(board: Board) -> Board:
+    party = (pc for pc in board.pieces.values() if pc.kind == "pc")
+    pieces = {pc.id: Piece(pc.id, pc.name, pc.kind, pools=lasting(pc.pools), items=pc.items) for pc in party}
+    return Board(board.session, board.encounter, lasting(board.meters), pieces)
+
+
 class _Attempt:
     def __init__(self, ours: Journal, theirs: Journal, edits: Sequence[Edit], seed: int | None) -> None:
         self._ours, self._theirs, self._edits, self._seed = ours, theirs, edits, seed
@@ -126,7 +141,10 @@ class _Attempt:
                 report.head, report.outcomes = self._play_after(main, found.new, graft)
             self._ours.operations.record("merge", MAIN, report.head, prior=main.number, detail=str(record))
             board = board_at(self._ours, report.head)
-            report.board, report.pending = board_changes(board_at(self._ours, main.head), board), pending_on(board)
+            report.board, report.pending = (
+                _changes_worth_telling(board_at(self._ours, main.head), board),
+                pending_on(board),
+            )
 
     def _play_after(self, main: Operation, new: Lineage, graft: Graft) -> tuple[int, list[ChangedLine]]:
         their_number = graft.theirs()

@@ -121,6 +121,14 @@ def test_its_new_lines_follow_ours_with_their_own_dice(ours, theirs):
     assert is_sound(ours)
 
 
+def test_of_a_later_encounter_only_what_lasts_is_compared(ours, theirs):
+    ours.do("note a"), theirs.run("start Roof rules=alert\nadd npc Cook\nset Vex gold+=1")
+
+    rows = ours.merge(theirs.path).board
+
+    assert [(row.what, row.right) for row in rows] == [("encounter", "Roof"), ("phase", "freeplay"), ("gold", "6")]
+
+
 def test_the_same_words_typed_on_both_are_two_lines(ours, theirs):
     ours.do("set Vex gold+=1"), theirs.do("set Vex gold+=1")
 
