@@ -9,7 +9,7 @@ from ...projections.formatting import duration, square
 from ..language.fields import Count, DiceField, Duration, Field, Flag, Mode, Number, OneOf, PieceRef, Squares, Text
 from ..language.grammar import Targets
 from .scene import Scene
-from .scores import Score
+from .scores import LostTo, Score
 from .system import Condition, Pool, Sheet, System, Values, Verb, verb
 
 __all__ = [
@@ -23,6 +23,7 @@ __all__ = [
     "Flag",
     "Gauge",
     "Item",
+    "LostTo",
     "Mode",
     "Modifier",
     "Number",

@@ -17,7 +17,7 @@ from ...journal.pieces import Choice, Item, Modifier, Piece, PieceId, Value
 from ...projections.board import FOLDS, Board, Encounter
 from ..dice import Dice
 from ..language.fields import Field
-from .scores import Contest, DiceSource, Score, Throw, chance
+from .scores import Contest, DiceSource, Score, Throw, answered, chance
 from .secrecy import is_secret
 from .system import System, Values
 
@@ -270,12 +270,16 @@ class Scene:
         return self.board.pieces[record.id]
 
     def offer(self, piece: Piece, choice: Choice | None) -> None:
-        """Leave a choice for a player or, with None, take it away.
-
-        After an offer, ask about earlier rolls only to note who was involved: odds follow few of those answers.
-        """
+        """Leave a choice for a player or, with None, take it away."""
         if choice != self.board.choices.get(piece.id):
             self.emit(ev.ChoiceChanged(piece.id, choice))
+
+    def defer_memo(self, piece: Piece, memo: type[msgspec.Struct], **changes: object) -> None:
+        """As `update_memo`, but a value may be a question: a `Contest`, kept as a bool, or a `LostTo`, kept as ids.
+
+        Odds ask those only if the same line recalls the memo, which spares them a path for each answer.
+        """
+        self.update_memo(piece, memo, **answered(changes))
 
     def set_phase(self, phase: str, cause: str = "", *, told: bool = True) -> None:
         if phase != self.encounter.phase:

@@ -1,6 +1,6 @@
 """Rules never read faces. They ask a score questions, so that odds can answer each question every way."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Protocol
 
@@ -12,7 +12,7 @@ from ..dice import Dice
 
 
 class Score(Struct):
-    """A roll or a flat number. A source that has not settled the value subclasses this."""
+    """A roll or a flat number. Under odds and simulation a roll is a subclass, whose total is not fixed yet."""
 
     piece: Piece | None
     label: str
@@ -35,7 +35,7 @@ class Score(Struct):
         return not target.meets(self.total(), 1 - by)
 
 
-class Contest(Struct):
+class Contest(Struct, frozen=True):
     """True if the score wins. The question is put only when a rule asks, which spares odds the branch."""
 
     score: Score
@@ -44,6 +44,28 @@ class Contest(Struct):
 
     def __bool__(self) -> bool:
         return self.score.meets(self.against, self.by)
+
+
+class LostTo:
+    """The opponents to whom some contests were lost, and then those in `also`. Nothing is asked until `pieces`."""
+
+    def __init__(self, contests: Iterable[Contest], also: Iterable[Piece] = ()) -> None:
+        self._contests, self._also = tuple(contests), tuple(also)
+
+    def pieces(self) -> list[Piece]:
+        winners = [contest.against.piece for contest in self._contests if not contest]
+        return [*filter(None, winners), *self._also]
+
+
+def answered(changes: Mapping[str, object]) -> dict[str, object]:
+    """Changes to a memo, with each `Contest` as whether it was won, and each `LostTo` as its pieces' ids."""
+
+    def answer(value: object) -> object:
+        if isinstance(value, LostTo):
+            return tuple([piece.id for piece in value.pieces()])
+        return bool(value) if isinstance(value, Contest) else value
+
+    return {name: answer(value) for name, value in changes.items()}
 
 
 class Throw(Struct):

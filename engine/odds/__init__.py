@@ -1,4 +1,4 @@
-"""Odds: the real rules, played on dice that take every answer in turn."""
+"""Odds: the real rules, played on symbolic dice that give every answer in turn."""
 
 from ...journal.errors import Refusal
 from ...projections.board import Board
@@ -6,10 +6,9 @@ from ..contract.scene import Past
 from ..language.scripts import Line, is_include
 from ..language.words import clean
 from ..play.referee import resolve
-from .hindsight import Likelihood, likelihood
-from .margins import percent
-from .paths import FULL, QUICK, Scales
-from .report import Odds, Spread, report
+from .distribution import FULL, QUICK, distribution_of
+from .likelihoods import Likelihood, likelihood
+from .report import Odds, Spread, percent, report
 
 __all__ = ["Likelihood", "Odds", "Spread", "likelihood", "odds_of", "percent"]
 
@@ -25,6 +24,6 @@ def odds_of(board: Board, line: str, past: Past, quick: bool = False) -> Odds:
     try:
         typed = Line(clean(line))
         command = resolve(typed, board, _NO_ENTRY)
-        return report(typed.text, command, board, Scales(board, command, past, QUICK if quick else FULL).weigh())
+        return report(typed.text, command, board, distribution_of(board, command, past, QUICK if quick else FULL))
     except Refusal as refusal:
         raise typed.blame(refusal) from None

@@ -11,9 +11,10 @@ from ...journal.commands import Command
 from ...journal.pieces import Gauge, Piece
 from ...projections.board import Board
 from ...projections.formatting import words
-from .margins import margin
-from .paths import Weighing
-from .results import Fact
+from ...projections.ladder import Ladder
+from .confidence import margin
+from .distribution import Distribution
+from .effects import Effect
 
 T = TypeVar("T", int, str)
 Chances = dict[str, Fraction]
@@ -63,40 +64,48 @@ class Odds(Struct, kw_only=True):
         return to_builtins(self, enc_hook=str, str_keys=True)
 
 
-def report(line: str, command: Command, board: Board, weighing: Weighing) -> Odds:
-    facts = _Facts(board, weighing)
-    states = {piece.id: facts.states(piece) for piece in facts.pieces.values()}
-    ladder = list(weighing.after.labels.states.get("pc", ()))
-    pc = _concerned(command, facts.pieces, states, ladder)
-    pools = {piece.name: facts.spreads("pool", piece.id, piece.pools) for piece in facts.pieces.values()}
+def percent(chance: Fraction | float) -> str:
+    """Only what is impossible shows as 0%, and only what is certain as 100%."""
+    if chance in (0, 1):
+        return f"{int(chance):.0%}"
+    return "<0.1%" if chance < 0.001 else ">99.9%" if chance > 0.999 else f"{float(chance):.1%}"
+
+
+def report(line: str, command: Command, board: Board, distribution: Distribution) -> Odds:
+    marginals = _Marginals(board, distribution)
+    states = {piece.id: marginals.states(piece) for piece in marginals.pieces.values()}
+    ladder = Ladder.of(distribution.labels)
+    pc = _concerned(command, marginals.pieces, states, ladder)
+    pools = {piece.name: marginals.spreads("pool", piece.id, piece.pools) for piece in marginals.pieces.values()}
     return Odds(
         line=line,
-        exact=not weighing.samples,
+        exact=not distribution.samples,
         pc=pc and pc.name,
         states=states[pc.id] if pc else {},
-        others={p.name: states[p.id] for p in facts.pieces.values() if p is not pc and set(states[p.id]) - {p.state}},
+        others={
+            p.name: states[p.id] for p in marginals.pieces.values() if p is not pc and set(states[p.id]) - {p.state}
+        },
         pools={name: spreads for name, spreads in pools.items() if spreads},
-        meters=facts.spreads("meter", None, board.meters),
-        totals=dict(sorted((int(f.value), chance) for f, chance in facts.chances.items() if f.kind == "total")),
-        choices=facts.in_words("choice"),
-        results=facts.in_words("said", "noticed", "condition", "outcome"),
-        refused=weighing.refusals,
-        remarks=sorted(fact.name for fact, chance in facts.chances.items() if fact.kind == "remark" and chance == 1),
-        ladder=ladder,
-        samples=weighing.samples,
-        margin=margin(weighing.samples),
-        inexact_because=weighing.inexact_because,
+        meters=marginals.spreads("meter", None, board.meters),
+        totals=dict(sorted((int(e.value), chance) for e, chance in marginals.chances.items() if e.kind == "total")),
+        choices=marginals.in_words("choice"),
+        results=marginals.in_words("said", "noticed", "condition", "outcome"),
+        refused=distribution.refusals,
+        remarks=sorted(
+            effect.name for effect, chance in marginals.chances.items() if effect.kind == "remark" and chance == 1
+        ),
+        ladder=list(ladder),
+        samples=distribution.samples,
+        margin=margin(distribution.samples),
+        inexact_because=distribution.inexact_because,
     )
 
 
-def _concerned(
-    command: Command, pieces: dict[str, Piece], states: dict[str, Chances], ladder: list[str]
-) -> Piece | None:
+def _concerned(command: Command, pieces: dict[str, Piece], states: dict[str, Chances], ladder: Ladder) -> Piece | None:
     def risk(pc: Piece) -> tuple[Fraction, bool]:
-        worse = ladder[ladder.index(pc.state) + 1 :] if pc.state in ladder else []
-        return sum((states[pc.id][state] for state in worse if state in states[pc.id]), Fraction()), len(
-            states[pc.id]
-        ) > 1
+        chances = states[pc.id]
+        worse = [chance for state, chance in chances.items() if ladder.worsens(pc.state, state)]
+        return sum(worse, Fraction()), len(chances) > 1
 
     pcs = {key: piece for key, piece in pieces.items() if piece.kind == "pc"}
     named = [pcs[key] for key in (command.actor, *command.targets) if key in pcs]
@@ -106,14 +115,16 @@ def _concerned(
     return at_risk if at_risk and (len(pcs) == 1 or set(states[at_risk.id]) - {at_risk.state}) else None
 
 
-class _Facts:
-    def __init__(self, board: Board, weighing: Weighing) -> None:
-        self._labels = weighing.after.labels
-        self.pieces = board.pieces | {k: piece for k, piece in weighing.after.pieces.items() if k not in board.pieces}
-        self.chances: defaultdict[Fact, Fraction] = defaultdict(Fraction)
-        for result, chance in weighing.results.items():
-            for fact in result:
-                self.chances[fact] += chance
+class _Marginals:
+    """The chance of each effect by itself, whatever others come with it."""
+
+    def __init__(self, board: Board, distribution: Distribution) -> None:
+        self._distribution, self._labels = distribution, distribution.labels
+        self.pieces = board.pieces | distribution.new_pieces
+        self.chances: defaultdict[Effect, Fraction] = defaultdict(Fraction)
+        for effects, chance in distribution.effects.items():
+            for effect in effects:
+                self.chances[effect] += chance
 
     def states(self, piece: Piece) -> Chances:
         chances = self._values("state", piece.id, "", piece.state)
@@ -128,26 +139,28 @@ class _Facts:
         return {name: spread for name, spread in spreads.items() if list(spread.after) != [spread.before]}
 
     def in_words(self, *kinds: str) -> Chances:
+        """Two effects of one play may be put in the same words, which then count once."""
+        texts = {e: " ".join(filter(None, self._words(e))) for e in self.chances if e.kind in kinds}
         said: defaultdict[str, Fraction] = defaultdict(Fraction)
-        for fact, chance in self.chances.items():
-            if fact.kind in kinds and (text := " ".join(filter(None, self._words(fact)))):
+        for effects, chance in self._distribution.effects.items():
+            for text in {texts[effect] for effect in effects if texts.get(effect)}:
                 said[text] += chance
         return dict(sorted(said.items(), key=lambda pair: (-pair[1], pair[0])))
 
-    def _words(self, fact: Fact) -> Iterable[str]:
-        who = self._name(fact.piece)
-        match fact.kind:
+    def _words(self, effect: Effect) -> Iterable[str]:
+        who = self._name(effect.piece)
+        match effect.kind:
             case "said":
-                return who, fact.name
-            case "noticed" if fact.value:
-                return self._name(fact.name), "notices", who
+                return who, effect.name
+            case "noticed" if effect.value:
+                return self._name(effect.name), "notices", who
             case "condition":
-                begins, ends = self._labels.conditions.get(fact.name, (f"is {words(fact.name)}", ""))
-                return (who, begins) if fact.value else (who, ends) if ends else ()
-            case "choice" if fact.value:
-                return who, f"chooses: {fact.value}"
-            case "outcome" if fact.value:
-                return (f"The encounter ends ({fact.value})",)
+                begins, ends = self._labels.conditions.get(effect.name, (f"is {words(effect.name)}", ""))
+                return (who, begins) if effect.value else (who, ends) if ends else ()
+            case "choice" if effect.value:
+                return who, f"chooses: {effect.value}"
+            case "outcome" if effect.value:
+                return (f"The encounter ends ({effect.value})",)
             case _:
                 return ()
 
@@ -155,8 +168,8 @@ class _Facts:
         return self.pieces[key].name if key in self.pieces else ""
 
     def _values(self, kind: str, piece: str | None, name: str, before: T) -> dict[T, Fraction]:
-        """On a path that does not touch a value, it stays as it was."""
-        found = {type(before)(f.value): chance for f, chance in self.chances.items() if f[:3] == (kind, piece, name)}
-        if untouched := 1 - sum(found.values(), Fraction()):
+        """On a path that does not touch a value, it stays as it was. A piece that the path never adds has none."""
+        found = {type(before)(e.value): chance for e, chance in self.chances.items() if e[:3] == (kind, piece, name)}
+        if piece not in self._distribution.new_pieces and (untouched := 1 - sum(found.values(), Fraction())):
             found[before] = found.get(before, 0) + untouched
         return found

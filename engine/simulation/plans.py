@@ -1,23 +1,25 @@
 """Reading and checking what is to be simulated."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ...journal.errors import Refusal
 from ...journal.text import listed
 from ...projections.board import Board
-from ..contract.scene import AgainstTheRules
+from ..contract import System
+from ..contract.scene import AgainstTheRules, Past
 from ..language.scripts import Line, Script, lines_of
 from ..language.words import clean
-from ..rules.registry import working_systems
-from .cells import Cell, differing
-from .course import Course, Turn
-from .luck import BLOCK, MOST_RUNS, Luck, generator, turns
+from ..play.referee import system_of
+from .runner import Attempt, Runner
+from .seeds import MOST_RUNS, RandomChooser, generator
 
 MOST_PLANS = 20
 LONGEST_PLAN = 2_000
 MOST_CORES = 60
 """Windows can wait on no more processes than about this."""
+_DRY_RUNS = 32
+"""A line that is at fault in all of them is taken to be so in every run."""
 
 
 class Trial(NamedTuple):
@@ -36,7 +38,17 @@ class Plan(NamedTuple):
     lines: tuple[Line, ...]
 
 
-def plans_of(trial: Trial) -> list[Plan]:
+def checked_plans(trial: Trial, board: Board, past: Past, first_id: int) -> list[Plan]:
+    """Refuses a trial that is out of bounds, has a line that can never be played, or prefers an unknown answer."""
+    plans, systems = _read_plans(trial), [system_of(board)]
+    for plan in plans:
+        attempts = _dry_run(Runner(plan.lines, trial.policy, past, first_id), board)
+        systems += [system_of(attempt.board) for attempt in attempts]
+    _check_policy(trial.policy, {system.name: system for system in systems}.values())
+    return plans
+
+
+def _read_plans(trial: Trial) -> list[Plan]:
     plans = [trial.plans] if isinstance(trial.plans, str | Script) else trial.plans
     for what, value, least, most in (
         ("plans", len(plans), 1, MOST_PLANS),
@@ -47,37 +59,33 @@ def plans_of(trial: Trial) -> list[Plan]:
             raise Refusal(f"A simulation cannot have {value:,} {what}.", f"Give from {least} to {most:,}.")
     if trial.seed < 0:
         raise Refusal("A seed cannot be negative.", "Give a whole number from 0 up.")
-    if trial.policy:
-        _check_policy(trial.policy)
     return [_plan(Script(plan) if isinstance(plan, str) else plan, number) for number, plan in enumerate(plans, 1)]
 
 
-def rehearse(course: Course, board: Board, first_id: int) -> list[Cell]:
-    """Play a few runs, to refuse a line that can never be played and to find which cells vary."""
-    luck, cells = Luck(generator(0, 0)), set[Cell]()
-    boards: dict[int, Board] = {}
-    faults: list[dict[int, Refusal]] = []
-    for _ in range(BLOCK):
-        run = list(turns(course, board, first_id, luck))
-        faults.append(_faults([(at, turn) for at, turn, _ in run]))
-        for at, _, after in run:
-            cells.update(differing(boards.setdefault(at, after), after))
-    for at, refusal in faults[0].items():
-        if all(at in others for others in faults):
-            raise refusal
-    return sorted(cells)
+def _dry_run(runner: Runner, board: Board) -> list[Attempt]:
+    """The attempts of one run. If a line is at fault in it, more runs show whether it always is."""
+    chooser = RandomChooser(generator(0, 0))
+    run = list(runner.run(board, chooser))
+    faults = _faults(run)
+    for _ in range(_DRY_RUNS - 1):
+        if faults:
+            again = _faults(list(runner.run(board, chooser)))
+            faults = {index: refusal for index, refusal in faults.items() if index in again}
+    if faults:
+        raise faults[min(faults)]
+    return [attempt for _, attempt in run]
 
 
-def _faults(run: list[tuple[int, Turn]]) -> dict[int, Refusal]:
-    """The refusals that luck had no part in. The rules' own are counted instead, unless they leave nothing to play."""
+def _faults(run: list[tuple[int, Attempt]]) -> dict[int, Refusal]:
+    """The refusals that no roll had a part in. The rules' own are counted instead, unless nothing can be played."""
     faults: dict[int, Refusal] = {}
-    rolled, nothing_played = False, not any(turn.played for _, turn in run)
-    for at, turn in run:
-        if turn.line and turn.refusal:
-            by_chance = rolled and turn.command is not None and bool(turn.command.rules) and not turn.refusal.word
-            if nothing_played or not (by_chance or isinstance(turn.refusal, AgainstTheRules)):
-                faults[at] = turn.line.blame(turn.refusal)
-        rolled |= bool(turn.dice and turn.dice.made)
+    rolled, nothing_played = False, not any(attempt.played for _, attempt in run)
+    for index, attempt in run:
+        if attempt.line and (refusal := attempt.refusal):
+            by_chance = rolled and attempt.command is not None and bool(attempt.command.rules) and not refusal.word
+            if nothing_played or not (by_chance or isinstance(refusal, AgainstTheRules)):
+                faults[index] = attempt.line.blame(refusal)
+        rolled |= bool(attempt.dice and attempt.dice.made)
     return faults
 
 
@@ -95,9 +103,10 @@ def _cleaned(line: Line) -> Line:
         raise line.blame(refusal) from None
 
 
-def _check_policy(policy: Sequence[str]) -> None:
-    """Against all the systems, since a plan may start an encounter under any."""
-    answers = dict.fromkeys(verb.name for system in working_systems() for verb in system.verbs if verb.answers)
+def _check_policy(policy: Sequence[str], systems: Iterable[System]) -> None:
+    """`systems` are the one in play and any that a plan starts."""
+    answers = dict.fromkeys(verb.name for system in systems for verb in system.verbs if verb.answers)
+    hint = f"Choose from {listed(answers, 'or')}." if answers else "These rules offer none, so leave the policy out."
     for answer in policy:
         if answer not in answers:
-            raise Refusal(f"“{answer}” answers no choice.", f"Choose from {listed(answers, 'or')}.")
+            raise Refusal(f"“{answer}” answers no choice.", hint)

@@ -6,8 +6,8 @@ from itertools import groupby
 from msgspec import Struct
 
 from ..language.scripts import Line
-from ..odds.margins import interval, margin
-from .course import Mark
+from ..odds.confidence import interval, margin
+from .observations import Observation
 from .tally import Example, Tally
 
 
@@ -80,20 +80,22 @@ def plan_result(name: str, lines: Sequence[Line], tally: Tally, order: Sequence[
     def rank(word: int | str) -> tuple[int, int | str]:
         return order.index(word) if isinstance(word, str) and word in order else len(order), word
 
-    def counts(*kinds: str) -> list[tuple[Mark, int]]:
-        found = [(mark, count) for mark, count in tally.marks.items() if mark.kind in kinds]
-        return sorted(found, key=lambda pair: (pair[0].line, pair[0].kind, rank(pair[0].name), rank(pair[0].value)))
+    def counts(*kinds: str) -> list[tuple[Observation, int]]:
+        found = [(seen, count) for seen, count in tally.observations.items() if seen.kind in kinds]
+        return sorted(
+            found, key=lambda pair: (pair[0].line_index, pair[0].kind, rank(pair[0].name), rank(pair[0].value))
+        )
 
     def by_name(kind: str) -> dict[str, dict[int | str, int]]:
         groups = groupby(counts(kind), lambda pair: pair[0].name)
-        return {name: {mark.value: count for mark, count in group} for name, group in groups}
+        return {name: {seen.value: count for seen, count in group} for name, group in groups}
 
     def by_line(*kinds: str) -> list[LineResult]:
         results: list[LineResult] = []
-        for at, group in groupby(counts(*kinds), lambda pair: pair[0].line):
-            causes = {_cause(mark): count for mark, count in sorted(group, key=lambda pair: -pair[1])}
-            count = tally.wrong[at] if "drop" in kinds else sum(causes.values())
-            line = lines[at] if 0 <= at < len(lines) else Line("(the answer to a choice)")
+        for index, group in groupby(counts(*kinds), lambda pair: pair[0].line_index):
+            causes = {_cause(seen): count for seen, count in sorted(group, key=lambda pair: -pair[1])}
+            count = tally.wrong[index] if "drop" in kinds else sum(causes.values())
+            line = lines[index] if 0 <= index < len(lines) else Line("(the answer to a choice)")
             results.append(LineResult(line.text, line.place, count, share(count), causes))
         return results
 
@@ -116,12 +118,12 @@ def plan_result(name: str, lines: Sequence[Line], tally: Tally, order: Sequence[
             )
             for meter, ends in by_name("meter").items()
         },
-        outcomes={mark.name: count / runs for mark, count in counts("outcome")},
+        outcomes={seen.name: count / runs for seen, count in counts("outcome")},
         goes_wrong=sorted(by_line("drop", "rise"), key=lambda line: -line.runs),
         unplayable=by_line("unplayable"),
-        runs_with_unplayable=tally.cut_short,
+        runs_with_unplayable=tally.with_unplayable,
         passed_over=by_line("passed"),
-        policy_answers={mark.name: count for mark, count in counts("policy")},
+        policy_answers={seen.name: count for seen, count in counts("policy")},
         examples=dict(sorted(tally.examples.items())),
     )
 
@@ -135,13 +137,13 @@ def safest(plans: Sequence[PlanResult]) -> int | None:
     return next(iter(close)) if len(close) == 1 < len(plans) else None
 
 
-def _cause(mark: Mark) -> str:
-    match mark.kind:
+def _cause(seen: Observation) -> str:
+    match seen.kind:
         case "drop":
-            return f"{mark.name} {mark.value}"
+            return f"{seen.name} {seen.value}"
         case "rise":
-            return f"{mark.name} rises"
+            return f"{seen.name} rises"
         case "passed":
             return "no choice was waiting"
         case _:
-            return mark.name
+            return seen.name

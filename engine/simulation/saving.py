@@ -1,73 +1,99 @@
-"""Keeping one run as a what-if: the same answers again, now with faces that give them."""
+"""Keeping one run as a what-if: the same answers again, now with faces that give them.
+
+Each line is attempted with symbolic dice, as in the run. Random numbers are then found that throw each roll to its
+total, and the writer plays the line with those. They go by their order, so the ids of new pieces do not matter.
+"""
 
 from collections import deque
-from collections.abc import Iterator
 from random import Random
 
 from ...journal.errors import Refusal
-from ...journal.events import Rolled
 from ...journal.journal import Journal
 from ...projections.replay import board_at
-from ..dice import Dice, Thrown, throw
-from ..odds.unsettled import UnsettledDice
+from ..dice import Dice, throw
+from ..odds.symbolic_dice import SymbolicDice, SymbolicScore
 from ..play.lookback import Lookback
 from ..play.writer import Writer
-from .course import OVER, Course
-from .luck import BLOCK, Luck, generator, turns
-from .plans import Trial, plans_of, rehearse
+from .plans import Trial, checked_plans
+from .runner import END, Runner
+from .seeds import BLOCK, RandomChooser, generator
 
 
 def save_run(journal: Journal, head: int, trial: Trial, plan: int, run: int, name: str) -> range:
     """Plans and runs are counted from 1. Lines that the run passed over, or could not play, are left out."""
-    plans = plans_of(trial)
-    for what, number, most in (("plan", plan, len(plans)), ("run", run, trial.runs)):
-        if not 1 <= number <= most:
-            raise Refusal(f"There is no {what} {number:,}.", f"Choose from 1 to {most:,}.")
     with journal.database.transaction():
+        board, past = board_at(journal, head), Lookback(journal, head)
+        rng, faces = generator(trial.seed, run - 1), Random(f"faces {trial.seed} {run}")
+        tape = _Tape()
+        writer = Writer(journal, journal.entries.get(head), board.copy(), tape)
+        first = writer.next_number
+        plans = checked_plans(trial, board, past, first)
+        for what, number, most in (("plan", plan, len(plans)), ("run", run, trial.runs)):
+            if not 1 <= number <= most:
+                raise Refusal(f"There is no {what} {number:,}.", f"Choose from 1 to {most:,}.")
         current = journal.operations.current().branch
         name = journal.branches.fork(name, head or None).branch
-        board, rng = board_at(journal, head), generator(trial.seed, run - 1)
-        writer = Writer(journal, journal.entries.get(head), board.copy(), rng)
-        course = Course(plans[plan - 1].lines, trial.policy, Lookback(journal, head))
-        first, at = writer.next_number, 0
-        rehearse(course, board, first)
-        for _ in range((run - 1) % BLOCK):
-            deque(turns(course, board, first, Luck(rng)), maxlen=0)
-        faces = Random(f"faces {trial.seed} {run}")
-        while at != OVER:
-            luck = _Keeper(rng)
-            turn = course.turn(writer.board.copy(), at, writer.next_number, luck)
-            if turn.played and turn.line and turn.dice:
-                luck.rng = faces  # what no rule asked about must not use up the run's own draws
-                writer.play(turn.line, list(_rolls(turn.dice, luck)))
-            at = turn.next
+        runner = Runner(plans[plan - 1].lines, trial.policy, past, first)
+        for _ in range((run - 1) % BLOCK):  # the earlier runs of its block draw first
+            deque(runner.run(board, RandomChooser(rng)), maxlen=0)
+        index = 0
+        while index != END:
+            chooser = _RecordingChooser(rng)
+            attempt = runner.attempt(writer.board, index, chooser)
+            if attempt.played and attempt.line and attempt.dice:
+                chooser.rng = faces  # what no rule asked about must not use up the run's own draws
+                tape.numbers = deque(_numbers_for(attempt.dice, chooser))
+                writer.play(attempt.line)
+            index = attempt.next_index
         writer.flush()
         journal.operations.record("append", name, writer.head.number)
         journal.branches.switch(current)
     return range(first, writer.next_number)
 
 
-class _Keeper(Luck):
-    """Keeps the faces of the dice that could not stay open."""
+class _Tape(Random):
+    """Gives out the numbers that were put on it."""
+
+    numbers: deque[float]
+
+    def random(self) -> float:
+        return self.numbers.popleft()
+
+
+class _Recording(Random):
+    """Notes the numbers that it draws from another generator."""
+
+    def __init__(self, source: Random) -> None:
+        self._source = source
+        self.numbers: list[float] = []
+
+    def random(self) -> float:
+        self.numbers.append(self._source.random())
+        return self.numbers[-1]
+
+
+class _RecordingChooser(RandomChooser):
+    """Keeps the random numbers of each throw."""
 
     def __init__(self, rng: Random) -> None:
         super().__init__(rng)
-        self.thrown = deque[Thrown]()
+        self.throws = deque[list[float]]()
 
     def throw(self, dice: Dice) -> int:
-        self.thrown.append(throw(dice, self.rng))
-        return self.thrown[-1].total
+        recording = _Recording(self.rng)
+        self.throws.append(recording.numbers)
+        return throw(dice, recording).total
 
 
-def _rolls(dice: UnsettledDice, luck: _Keeper) -> Iterator[Rolled]:
-    """Settle each open roll, and throw its dice until they show that total. A rare total is as rarely asked for."""
+def _numbers_for(dice: SymbolicDice, chooser: _RecordingChooser) -> list[float]:
+    """For the line's untyped rolls, in order. A symbolic one is thrown until it shows its total."""
+    numbers: list[float] = []
     for wanted, score, typed in dice.made:
-        if typed:
-            yield typed
-            continue
-        total = score.total()
-        thrown = throw(wanted.dice, luck.rng) if score.value is None else luck.thrown.popleft()
-        while thrown.total + wanted.bonus != total:
-            thrown = throw(wanted.dice, luck.rng)
-        piece = wanted.piece and wanted.piece.id
-        yield Rolled(piece, wanted.purpose, wanted.dice.text, total, "generated", thrown.faces)
+        if isinstance(score, SymbolicScore):
+            total = score.total() - wanted.bonus
+            while chooser.throw(wanted.dice) != total:  # a rare total is as rarely wanted
+                chooser.throws.pop()
+            numbers += chooser.throws.pop()
+        elif not typed:
+            numbers += chooser.throws.popleft()
+    return numbers

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Literal
 
-from .course import ANSWER, Mark
+from .observations import NO_LINE, Observation
 
 Example = Literal["clean", "through", "found"]
 
@@ -12,55 +12,55 @@ Example = Literal["clean", "through", "found"]
 class Tally:
     def __init__(self) -> None:
         self.runs = 0
-        self.marks = Counter[Mark]()
+        self.observations = Counter[Observation]()
         """In how many runs each was made. The policy's answers count each time."""
         self.wrong = Counter[int]()
-        """By line."""
+        """By line index, the runs in which it went wrong."""
         self.through, self.clean = Counter[str](), Counter[str]()
         """By PC, and under "" for the whole party."""
-        self.cut_short = 0
+        self.with_unplayable = 0
         """The runs in which some line could not be played."""
         self.examples: dict[Example, int] = {}
         """The first run of each kind, counted from 1."""
 
-    def count(self, marks: Iterable[Mark], runs: int, first: int) -> None:
+    def count(self, observations: Iterable[Observation], runs: int, first: int) -> None:
         """Add several runs that went the same way."""
-        once: set[Mark] = set()
+        once: set[Observation] = set()
         filled: set[str] = set()
-        latest = ANSWER
-        for mark in marks:
-            if mark.kind == "policy":
-                self.marks[mark] += runs
-            elif mark.kind in ("drop", "rise"):
-                latest = latest if mark.line == ANSWER else mark.line
-                once.add(Mark(mark.kind, mark.name, mark.value, latest))
-            elif mark.kind != "full":
-                once.add(mark)
-            elif mark.name not in filled:
-                filled.add(mark.name)
-                once.add(mark)
+        latest = NO_LINE
+        for seen in observations:
+            if seen.kind == "policy":
+                self.observations[seen] += runs
+            elif seen.kind in ("drop", "rise"):
+                latest = latest if seen.line_index == NO_LINE else seen.line_index
+                once.add(Observation(seen.kind, seen.name, seen.value, latest))
+            elif seen.kind != "full":
+                once.add(seen)
+            elif seen.name not in filled:
+                filled.add(seen.name)
+                once.add(seen)
         self.runs += runs
-        for mark in once:
-            self.marks[mark] += runs
-        for line in {mark.line for mark in once if mark.kind in ("drop", "rise")}:
+        for seen in once:
+            self.observations[seen] += runs
+        for line in {seen.line_index for seen in once if seen.kind in ("drop", "rise")}:
             self.wrong[line] += runs
-        self.cut_short += runs * any(mark.kind == "unplayable" for mark in once)
+        self.with_unplayable += runs * any(seen.kind == "unplayable" for seen in once)
         self._count_party(once, runs, first)
 
     def merge(self, other: "Tally") -> None:
         self.runs += other.runs
-        self.cut_short += other.cut_short
-        self.marks.update(other.marks)
+        self.with_unplayable += other.with_unplayable
+        self.observations.update(other.observations)
         self.wrong.update(other.wrong)
         self.through.update(other.through)
         self.clean.update(other.clean)
         for kind, run in other.examples.items():
             self._example(kind, run)
 
-    def _count_party(self, marks: set[Mark], runs: int, first: int) -> None:
-        party = [mark.name for mark in marks if mark.kind == "state"]
-        found = {mark.name for mark in marks if mark.kind == "found"}
-        slipped = found | {mark.name for mark in marks if mark.kind == "drop"}
+    def _count_party(self, observations: set[Observation], runs: int, first: int) -> None:
+        party = [seen.name for seen in observations if seen.kind == "state"]
+        found = {seen.name for seen in observations if seen.kind == "found"}
+        slipped = found | {seen.name for seen in observations if seen.kind == "drop"}
         for counts, failed in ((self.through, found), (self.clean, slipped)):
             for name in party:
                 counts[name] += runs * (name not in failed)

@@ -4,7 +4,7 @@ import os
 import signal
 import threading
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Generator, Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -14,10 +14,10 @@ from ...journal.journal import Journal
 from ...projections.replay import board_at
 from ..language.scripts import Line
 from ..play.lookback import Lookback
-from .cells import Cell
-from .course import Course
-from .luck import BLOCK, generator
-from .memory import Memory
+from .cache import CachedRunner
+from .observations import Observation
+from .runner import Runner
+from .seeds import BLOCK, generator
 from .tally import Tally
 
 if TYPE_CHECKING:
@@ -35,34 +35,34 @@ class Job(NamedTuple):
     first_id: int
     lines: tuple[Line, ...]
     policy: tuple[str, ...]
-    cells: tuple[Cell, ...]
     seed: int
 
 
-def memory_for(job: Job, journal: Journal) -> Memory:
-    course = Course(job.lines, job.policy, Lookback(journal, job.head))
-    return Memory(course, board_at(journal, job.head), job.first_id, job.cells)
+def _runner_for(job: Job, journal: Journal) -> CachedRunner:
+    runner = Runner(job.lines, job.policy, Lookback(journal, job.head), job.first_id)
+    return CachedRunner(runner, board_at(journal, job.head))
 
 
-def play_runs(memory: Memory, seed: int, runs: range) -> Tally:
-    """The range counts from 0, and must begin where a block does."""
-    stories: list[tuple[int, ...]] = []
-    for first in runs[::BLOCK]:
-        rng = generator(seed, first)
-        stories += [memory.run(rng) for _ in range(min(BLOCK, runs.stop - first))]
-    tally, firsts = Tally(), dict(zip(reversed(stories), reversed(runs), strict=True))
-    for story, count in Counter(stories).items():
-        tally.count([mark for number in story for mark in memory.marks[number]], count, firsts[story] + 1)
+def _play_runs(runner: CachedRunner, seed: int, runs: range) -> Tally:
+    """The range counts from 0, and must begin where a block does. Runs that went alike are tallied together."""
+    alike: defaultdict[tuple[Observation, ...], list[int]] = defaultdict(list)
+    for start in runs[::BLOCK]:
+        rng = generator(seed, start)
+        for run in range(start, min(start + BLOCK, runs.stop)):
+            alike[runner.run(rng)].append(run)
+    tally = Tally()
+    for observations, numbers in alike.items():
+        tally.count(observations, runs=len(numbers), first=numbers[0] + 1)
     return tally
 
 
 def tallies(job: Job, journal: Journal, runs: int, cores: int) -> Generator[Tally]:
     """In chunks. The clock decides only their size and who plays them, which changes no result."""
-    memory, chunks, began = memory_for(job, journal), _Chunks(runs), time.perf_counter()
+    runner, chunks, began = _runner_for(job, journal), _Chunks(runs), time.perf_counter()
 
     def own_chunk() -> Tally:
         start, chunk = time.perf_counter(), chunks.take()
-        tally = play_runs(memory, job.seed, chunk)
+        tally = _play_runs(runner, job.seed, chunk)
         chunks.took(len(chunk), time.perf_counter() - start)
         return tally
 
@@ -91,33 +91,33 @@ class _Chunks:
             self._size = max(self._size // 2, BLOCK)
 
 
-def _shared(job: Job, chunks: _Chunks, helpers: int, own_chunk: Callable[[], Tally]) -> Iterator[Tally]:
+def _shared(job: Job, chunks: _Chunks, workers: int, own_chunk: Callable[[], Tally]) -> Iterator[Tally]:
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
-    pool = ProcessPoolExecutor(helpers, get_context("spawn"), _settle_in)
-    out: list[Future[Tally]] = []
+    pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker)
+    pending: list[Future[Tally]] = []
     try:
-        # A process that is started while Ctrl-C is ignored is deaf to it even as it starts up.
-        in_charge = threading.current_thread() is threading.main_thread()
-        handler = signal.signal(signal.SIGINT, signal.SIG_IGN) if in_charge else None
+        # A process that is started while Ctrl-C is ignored ignores it too, even as it starts up.
+        in_main_thread = threading.current_thread() is threading.main_thread()
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN) if in_main_thread else None
         try:
-            out += [pool.submit(_help, job, chunks.take()) for _ in range(helpers)]
+            pending += [pool.submit(_play_in_worker, job, chunks.take()) for _ in range(workers)]
         finally:
-            if in_charge:
+            if in_main_thread:
                 signal.signal(signal.SIGINT, handler)
         while chunks.left:
             yield own_chunk()
-            for done in [future for future in out if future.done()]:
-                out.remove(done)
+            for done in [future for future in pending if future.done()]:
+                pending.remove(done)
                 yield done.result()
-            out += [pool.submit(_help, job, chunks.take()) for _ in range(2 * helpers - len(out))]
-        yield from (future.result() for future in out)
+            pending += [pool.submit(_play_in_worker, job, chunks.take()) for _ in range(2 * workers - len(pending))]
+        yield from (future.result() for future in pending)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _settle_in() -> None:
+def _start_worker() -> None:
     """Ctrl-C is for the first process to act on. If that one is killed, this one must not linger."""
     from multiprocessing import parent_process
 
@@ -130,10 +130,10 @@ def _settle_in() -> None:
     threading.Thread(target=leave_with_parent, daemon=True).start()
 
 
-def _help(job: Job, runs: range) -> Tally:
-    return play_runs(_own_memory(job), job.seed, runs)
+def _play_in_worker(job: Job, runs: range) -> Tally:
+    return _play_runs(_worker_runner(job), job.seed, runs)
 
 
 @lru_cache(maxsize=1)
-def _own_memory(job: Job) -> Memory:
-    return memory_for(job, Journal.open(job.path))
+def _worker_runner(job: Job) -> CachedRunner:
+    return _runner_for(job, Journal.open(job.path))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...contract import Choice, Piece, Scene, Score, counted, listed
+from ...contract import Choice, LostTo, Piece, Scene, Score, counted, listed
 from . import sheets as s
 from .senses import alertness_roll, concealment, hides_from, searching_roll, stealth_total
 from .suspicion import raise_suspicion, will_search
@@ -42,16 +42,14 @@ def check_stealth(
         scene.resolve(pc, "goes unnoticed", _lookers(looks))
         return
     scene.set_state(pc, "spotted")
-    # Odds need not ask the price where nothing can pay it, and can stop at the choice without asking who spotted.
+    # Odds need not ask the price where nothing can pay it, nor who spotted until the choice is answered.
     cornered = not _can_escape(pc, own_turn) and best.meets(hits, by=pc.pools["tokens"].value)
     price = 0 if cornered else max(best.total() - hits + 1, 1)
-    has_choice = not cornered and offer_ways_out(scene, pc, price, own_turn)
-    spotters = _lookers([*(look for look, missed in zip(looks, evaded, strict=True) if not missed), *sure])
-    if has_choice:
-        keys = tuple([spotter.id for spotter in spotters])
-        scene.update_memo(pc, s.PcMemo, price=price, spotters=keys, own_turn=own_turn)
+    spotters = LostTo(evaded, also=_lookers(sure))
+    if not cornered and offer_ways_out(scene, pc, price, own_turn):
+        scene.defer_memo(pc, s.PcMemo, price=price, spotters=spotters, own_turn=own_turn)
     else:
-        detect(scene, pc, spotters)
+        detect(scene, pc, spotters.pieces())
 
 
 def _lookers(looks: Sequence[Score]) -> list[Piece]:

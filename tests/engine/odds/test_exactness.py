@@ -3,70 +3,25 @@
 from collections import defaultdict
 from fractions import Fraction
 from itertools import product
-from random import Random
 
 import icepool
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from footfall.engine.contract import Scene, Score
+from brute_force import Walk, check_odds, every_face
+from footfall.engine.contract import Score
 from footfall.engine.contract.scores import Throw
-from footfall.engine.dice import parse_dice, throwing
+from footfall.engine.dice import parse_dice
 from footfall.engine.language.scripts import Line
-from footfall.engine.odds.forks import Forks
-from footfall.engine.odds.paths import FULL, Scales
-from footfall.engine.odds.results import result_of
-from footfall.engine.odds.unsettled import UnsettledDice
-from footfall.engine.play.referee import play, resolve, system_of
-from footfall.engine.play.table_dice import TableDice
+from footfall.engine.odds.distribution import FULL, distribution_of
+from footfall.engine.odds.effects import effects_of
+from footfall.engine.odds.splits import SplitCache
+from footfall.engine.odds.symbolic_dice import SymbolicDice
+from footfall.engine.play.referee import resolve
 from footfall.journal.commands import Command
 
 RED = icepool.Die([1, 1, 1, 2, 0, 0, 0, 0])
-
-
-class Walk:
-    """Runs `work` once for every way in which its calls of `pick` can go."""
-
-    def all(self, work):
-        found, self.waiting = defaultdict(Fraction), [[]]
-        while self.waiting:
-            self.given, self.taken, self.chance = self.waiting.pop(), [], Fraction(1)
-            outcome = work()
-            found[outcome] += self.chance
-        return dict(found)
-
-    def pick(self, weights):
-        depth = len(self.taken)
-        if depth >= len(self.given):
-            self.waiting += [[*self.taken, other] for other in range(1, len(weights))]
-        self.taken.append(self.given[depth] if depth < len(self.given) else 0)
-        self.chance *= Fraction(weights[self.taken[-1]], sum(weights))
-        return self.taken[-1]
-
-    def choose(self, fork):
-        return self.pick(fork.weights)
-
-    def draw(self, die, count):
-        faces = list(dict.fromkeys(die.sides))
-        return [faces[self.pick([die.sides.count(face) for face in faces])] for _ in range(count)]
-
-
-def by_every_face(board, command, monkeypatch):
-    walk = Walk()
-
-    def draw(source, die, count):
-        source.faces += (faces := walk.draw(die, count))
-        return faces
-
-    def work():
-        scene = Scene(board.copy(), system_of(board), command, TableDice(command, Random()), None)
-        play(scene)
-        return result_of(scene.events)
-
-    monkeypatch.setattr(throwing._Generated, "draw", draw)
-    return walk.all(work)
-
 
 ONE_DIE = "perception=1 alertness=0 searching=0 deduction=1 sight=yes range=close"
 TOKENS = f"start Job rules=tokens; add pc Vex stealth=1; add npc G x4 {ONE_DIE}"
@@ -80,7 +35,7 @@ ALERT = "start Job rules=alert; add pc Vex; add npc G x2 sight=yes alert=1"
 @pytest.mark.parametrize(
     ("setup", "line"),
     [
-        (SEARCHERS, "Vex sneak"),  # the cut after a choice
+        (SEARCHERS, "Vex sneak"),  # a deferred memo
         (f"{SEARCHERS}; set G2 suspicious; set G3 hostile", "Vex dash"),
         (f"{SEARCHERS}; set G4 suspicious; Vex other; set Vex tokens=1", "Vex sneak"),  # a choice on some paths only
         (f"{SEARCHERS}; set G1 state=observing", "Vex sneak G2.roll=1"),
@@ -102,13 +57,27 @@ ALERT = "start Job rules=alert; add pc Vex; add npc G x2 sight=yes alert=1"
         (ALERT, "Vex act loud bank"),
     ],
 )
-def test_every_result_has_the_chance_that_counting_faces_gives(table, monkeypatch, setup, line):
+def test_every_result_has_the_chance_that_counting_faces_gives(table, setup, line):
     board = table.given(*setup.split("; ")).campaign.board()
     command = resolve(Line(line), board, 99)
-    weighing = Scales(board, command, None, FULL).weigh()
-    assert not weighing.samples
-    assert len(weighing.results) > 1
-    assert weighing.results == by_every_face(board, command, monkeypatch)
+    distribution, expected = distribution_of(board, command, None, FULL), defaultdict(Fraction)
+    for scene, chance in every_face(board, command):
+        expected[effects_of(command, scene.events)] += chance
+    assert not distribution.samples
+    assert len(distribution.effects) > 1
+    assert distribution.effects == expected
+
+
+@pytest.mark.parametrize("line", ["Vex touch Q1", "track Vex hp=2/9", "track doom=1/6"])
+def test_a_value_that_changes_with_its_whole_piece_or_gauge_is_counted(table, line):
+    table.given(*TOKENS.split("; "), "add token Q1 face=guard perception=2 alertness=0", "track Vex hp=5")
+    table.given("track doom=4")
+    check_odds(table.campaign, line)
+
+
+def test_a_new_encounter_resets_pools_and_meters(table):
+    odds = table.given(*TOKENS.split("; "), "set Vex tokens=1", "set suspicion=3").campaign.odds("start B rules=tokens")
+    assert (odds.pools["Vex"]["tokens"].after, odds.meters["suspicion"].after) == ({5: 1}, {0: 1})
 
 
 def chance(die, outcome=True):
@@ -163,14 +132,14 @@ def test_any_run_of_questions_is_answered_as_real_rolls_would(questions):
 
         return tuple(answer(*question) for question in questions)
 
-    def open_rolls():
-        dice = UnsettledDice(Command(0, ""), forks, walk)
+    def symbolic_rolls():
+        dice = SymbolicDice(Command(0, ""), splits, walk)
         scores = [dice.roll(Throw(None, str(n), d, 0, 0, (), "", "", ()))[0] for n, d in enumerate(_DICE)]
         return answers([*scores, Score(None, "3", 3)], dice.best)
 
-    expected, walk, forks = defaultdict(Fraction), Walk(), Forks()
+    expected, walk, splits = defaultdict(Fraction), Walk(), SplitCache()
     for rolls in product(*(dice.weights().items() for dice in _DICE)):
         scores = [Score(None, str(n), total) for n, (total, _) in enumerate([*rolls, (3, 1)])]
         weight = rolls[0][1] * rolls[1][1] * rolls[2][1]
         expected[answers(scores, lambda some: max(some, key=Score.total))] += Fraction(weight, 3 * 4 * 2)
-    assert walk.all(open_rolls) == expected
+    assert walk.all(symbolic_rolls) == expected

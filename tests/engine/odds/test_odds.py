@@ -3,11 +3,6 @@ from fractions import Fraction
 import pytest
 
 from footfall.engine import Refusal
-from footfall.engine.contract import Choice, Gauge, Pool, Sheet, System, verb
-from footfall.engine.dice import parse_dice
-from footfall.engine.play import referee
-from footfall.engine.simulation import Trial
-from footfall.engine.table import encounters
 
 
 @pytest.fixture
@@ -99,38 +94,3 @@ def test_a_bad_line_is_refused_as_in_play(heist, line):
 def test_a_script_is_sent_to_simulate(heist):
     with pytest.raises(Refusal, match="simulate"):
         heist.odds("include plan.txt")
-
-
-@verb(by=("pc",))
-def creep(scene):
-    """Each guard's coin is looked at only after the choice is offered, and any heads raises the alarm."""
-    coins = [scene.roll(npc, "Coin", parse_dice("1d2")) for npc in scene.npcs]
-    scene.offer(scene.actor, Choice("Freeze?", ("freeze",)))
-    scene.adjust_meter("alarm", sum(coin.meets(2) for coin in coins), "")
-    if scene.board.meters["alarm"].value == 4:
-        scene.set_state(scene.actor, "lit")
-
-
-@verb(by=("pc",), answers=True)
-def freeze(scene):
-    """Takes the choice away."""
-    scene.offer(scene.actor, None)
-
-
-def test_a_fifth_system_gets_odds_and_simulation(table, monkeypatch):
-    fifth = System(
-        name="coins",
-        title="Coins",
-        verbs=(creep, freeze),
-        sheets={"pc": Sheet(states={"dark": "dark", "lit": "lit"}, first_state="dark")},
-        meters=(Pool("alarm", "", Gauge(0, 4)),),
-    )
-    for module in (referee, encounters):
-        monkeypatch.setattr(
-            module, "system_named", lambda n, old=module.system_named: {"coins": fifth}.get(n) or old(n)
-        )
-    campaign = table.given("start Job rules=coins", "add pc Vex", "add npc G x4").campaign
-    odds, (plan,) = campaign.odds("Vex creep"), campaign.simulate(Trial(["Vex creep"], 4000)).plans
-    assert odds.meters["alarm"].after == {n: Fraction(ways, 16) for n, ways in enumerate((1, 4, 6, 4, 1))}
-    assert plan.meters["alarm"].fills.low < odds.states["lit"] == Fraction(1, 16) < plan.meters["alarm"].fills.high
-    assert plan.policy_answers == {"freeze": 4000}

@@ -1,19 +1,26 @@
 """What every rule system must keep to. The lines are drawn from its own declaration."""
 
+from contextlib import suppress
 from itertools import count
+from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from brute_force import TooManyWays, check_odds
 from footfall.engine import Campaign, Refusal
 from footfall.engine.contract import DiceField, Duration, Flag, Number, PieceRef, Squares
 from footfall.engine.language.grammar import key_usage
+from footfall.engine.odds.joint_rolls import Roll
 from footfall.engine.rules.registry import system_named
 from footfall.journal.events import Acted, Resolved
 
 SYSTEMS = ("tokens", "alert", "states", "opposed", "none", "candles")
 GAMES, LINES = 2, 60
+UNCERTAIN_LINES, MOST_WAYS = 8, 450
+"""The oracle goes on until it has checked so many lines that dice decide. It skips any that fall in more ways."""
+SMALL_DICE = ("1d3", "2d2")
 
 SECRET = "Lurker"
 CAST = {"Vex": "pc", "Orn": "pc", "Gil": "npc", "Hob": "npc", SECRET: "npc", "Q1": "token", "Q2": "token"}
@@ -25,8 +32,8 @@ MAP = (f"map {WIDTH}x{HEIGHT}", "wall 3,0 3,4", "door 3,1 3,2", "area shadow 0,0
 class Writer:
     """Writes lines that the parser takes. The rules may still refuse them."""
 
-    def __init__(self, system, rng, on_map):
-        self.system, self.rng, self.on_map = system, rng, on_map
+    def __init__(self, system, rng, on_map, numbers=(-1, 6)):
+        self.system, self.rng, self.on_map, self.numbers = system, rng, on_map, numbers
 
     def opening(self):
         options = [self.stat(option) for option in self.some(self.system.options, 0.3)]
@@ -89,7 +96,7 @@ class Writer:
     def value(self, field):
         match field:
             case Number():
-                return str(min(max(self.rng.randint(-1, 6), field.low), field.high))
+                return str(min(max(self.rng.randint(*self.numbers), field.low), field.high))
             case PieceRef():
                 return self.name(field.kinds)
             case Squares():
@@ -175,3 +182,56 @@ def test_any_play_stays_in_bounds_replays_and_undoes(name, on_map, installed, tm
 
     with installed():
         any_game()
+
+
+class SmallDiceWriter(Writer):
+    """Gives every skill a low value, so that the faces of most lines can be counted."""
+
+    def __init__(self, system, rng, highest):
+        super().__init__(system, rng, on_map=False, numbers=(0, highest))
+
+    def opening(self):
+        yield from super().opening()
+        for name, kind in CAST.items():
+            skills = [stat for stat in self.system.sheet(kind).stats if isinstance(stat, Number | DiceField)]
+            yield from (f"set {name} {self.stat(stat)}" for stat in skills if stat.default)
+            yield from [f"set {name} sight distance=1"] * (kind == "npc")
+
+    def verb(self, board):
+        """A system that has no dice of its own still has the table's `roll`."""
+        has_dice = any(verb.rolls for verb in self.system.verbs)
+        return super().verb(board) if has_dice or self.chance(0.5) else f"roll {self.rng.choice(SMALL_DICE)}"
+
+    def value(self, field):
+        return self.rng.choice(SMALL_DICE) if isinstance(field, DiceField) else super().value(field)
+
+
+def check_odds_in_games(folder, system):
+    """Every line of some games is checked before it is played, unless its dice are too many to count."""
+    uncertain, rng = 0, Random(0)
+    for game in range(20):
+        writer = SmallDiceWriter(system, rng, highest=1 + game % 3)
+        with Campaign.create(folder / f"{game}.footfall", seed=game) as campaign:
+            campaign.run("\n".join(writer.opening()), tell=0)
+            for _ in range(LINES):
+                line = writer.line(campaign.board())
+                with suppress(TooManyWays):
+                    uncertain += check_odds(campaign, line, MOST_WAYS)
+                if uncertain == UNCERTAIN_LINES:
+                    return
+                play(campaign, line)
+    pytest.fail("the dice decided too few lines to show anything")
+
+
+@pytest.mark.parametrize("name", SYSTEMS)
+def test_exact_odds_agree_with_counting_every_face(name, installed, tmp_path):
+    with installed():
+        check_odds_in_games(tmp_path, system_named(name))
+
+
+@pytest.mark.parametrize("name", SYSTEMS)
+def test_the_oracle_fails_when_odds_are_off_by_one(name, installed, tmp_path, monkeypatch):
+    roll = Roll.__init__
+    monkeypatch.setattr(Roll, "__init__", lambda self, weights, bonus: roll(self, weights, bonus + 1))
+    with installed(), pytest.raises(AssertionError, match="odds give"):
+        check_odds_in_games(tmp_path, system_named(name))

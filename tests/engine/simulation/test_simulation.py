@@ -3,13 +3,13 @@ from itertools import count
 
 import pytest
 
+import coins
 from footfall.engine import Refusal, Script
 from footfall.engine.language.scripts import lines_of
 from footfall.engine.simulation import Trial, workers
-from footfall.engine.simulation.course import Course
-from footfall.engine.simulation.luck import Luck, generator, turns
-from footfall.engine.simulation.memory import Memory
-from footfall.engine.simulation.plans import rehearse
+from footfall.engine.simulation.cache import CachedRunner
+from footfall.engine.simulation.runner import Runner
+from footfall.engine.simulation.seeds import RandomChooser, generator
 
 SETUPS = {
     "tokens": (
@@ -72,17 +72,15 @@ def test_two_lines_agree_with_the_product_of_their_odds(heist):
 
 
 @pytest.mark.parametrize("name", SETUPS)
-@pytest.mark.parametrize("room", [300, 10**6])
-def test_memory_gives_the_runs_that_deciding_afresh_does(table, name, room):
+@pytest.mark.parametrize("capacity", [300, 10**6])
+def test_the_cache_gives_the_runs_that_deciding_afresh_does(table, name, capacity):
     setup, plan = map(script, SETUPS[name])
     board, lines = table.given(setup).campaign.board(), lines_of(Script(plan))
-    cells = rehearse(Course(lines, (), None), board, 100)
-    memory, afresh = Memory(Course(lines, (), None), board, 100, cells, room), Course(lines, (), None)
-    rng, luck = generator(5, 0), Luck(generator(5, 0))
-    for _ in range(150 if room > 300 else 30):
-        expected = [mark for _, turn, _ in turns(afresh, board, 100, luck) for mark in turn.marks]
-        assert [mark for number in memory.run(rng) for mark in memory.marks[number]] == expected
-    assert cells
+    cached, afresh = CachedRunner(Runner(lines, (), None, 100), board, capacity), Runner(lines, (), None, 100)
+    rng, chooser = generator(5, 0), RandomChooser(generator(5, 0))
+    for _ in range(150 if capacity > 300 else 30):
+        expected = [seen for _, attempt in afresh.run(board, chooser) for seen in attempt.observations]
+        assert list(cached.run(rng)) == expected
     assert board == table.campaign.board()
 
 
@@ -100,10 +98,11 @@ def test_a_seed_gives_the_same_result_on_any_number_of_cores(table, monkeypatch)
 def test_a_saved_run_is_that_run_with_real_faces(table, name):
     setup, plan = map(script, SETUPS[name])
     campaign, trial = table.given(setup).campaign, Trial([plan], seed=2)
-    before, course = campaign.status(), Course(lines_of(Script(plan)), (), None)
-    luck = Luck(generator(2, 32))
+    before, runner = campaign.status(), Runner(lines_of(Script(plan)), (), None, 900)
+    chooser = RandomChooser(generator(2, 32))
     for run in range(33, 36):
-        ((_, _, board),) = deque(turns(course, campaign.board(), 900, luck), maxlen=1)
+        ((_, last),) = deque(runner.run(campaign.board(), chooser), maxlen=1)
+        board = last.board
         kept = campaign.save_run(trial, 1, run, f"run {run}")
         saved = campaign.board(at=kept.entries[-1])
         assert (saved.meters, campaign.branches()[f"run {run}"]) == (board.meters, kept.entries[-1])
@@ -117,6 +116,30 @@ def test_a_saved_run_is_that_run_with_real_faces(table, name):
     assert campaign.status() == before
     audit = campaign.audit()
     assert (audit.intact.ok, audit.replays.ok, audit.rules_agree.ok) == (True, True, True)
+
+
+def test_a_saved_run_keeps_the_rolls_of_pieces_that_its_lines_add(table, tmp_path, monkeypatch):
+    coins.install(tmp_path, monkeypatch)
+    campaign = table.given("start Job rules=coins", "add pc Vex", "add npc G1").campaign
+    for seed in range(4):
+        trial = Trial([script("Vex creep; add npc H x20; add npc K x20")], runs=1, seed=seed)
+        campaign.save_run(trial, 1, 1, f"seed {seed}")
+        saved = campaign.status(branch=f"seed {seed}").meters["arrivals"].value
+        assert saved == campaign.simulate(trial).plans[0].meters["arrivals"].mean
+
+
+def test_a_policy_is_checked_against_the_rules_in_play_alone(heist, tmp_path, monkeypatch):
+    coins.install(tmp_path, monkeypatch)
+    with pytest.raises(Refusal, match="answers no choice") as caught:
+        one(heist, "round", 10, policy=["freeze"])
+    assert caught.value.hint == "Choose from spend, escape or accept."
+
+
+def test_a_policy_may_name_an_answer_of_the_rules_that_any_plan_starts(heist, tmp_path, monkeypatch):
+    coins.install(tmp_path, monkeypatch)
+    trial = Trial(["round", "start Next rules=coins\nVex gamble"], 10, policy=["freeze", "accept"])
+    assert heist.simulate(trial).plans[1].policy_answers == {"freeze": 10}
+    assert len(heist.save_run(trial, 1, 1, "kept").entries) == 1
 
 
 def test_the_examples_are_the_runs_that_they_say(heist):

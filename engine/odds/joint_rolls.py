@@ -1,4 +1,4 @@
-"""What the answers so far leave possible for some rolls, and how the next question splits that.
+"""The joint distribution of some rolls, given the answers so far, and how the next question splits it.
 
 It is kept as a sum of boxes. A box gives each roll a span of totals, and within it the rolls are independent.
 
@@ -27,29 +27,29 @@ class Roll:
         self.weight_before = [0, *accumulate(weights.values())]
 
 
-Side = tuple[Roll, ...]
-"""The best of these rolls, which is most often just one."""
+Rolls = tuple[Roll, ...]
+"""As one `side` of a question they stand for the best of them, and are most often just one."""
 
 
-class Tangle:
-    """Rolls that questions have tied together. It never changes."""
+class JointRolls:
+    """Rolls that questions have made dependent on each other. It never changes."""
 
-    def __init__(self, rolls: Side, boxes: Boxes) -> None:
+    def __init__(self, rolls: Rolls, boxes: Boxes) -> None:
         self.rolls, self.boxes = rolls, boxes
 
     @classmethod
-    def of(cls, roll: Roll) -> "Tangle":
+    def of(cls, roll: Roll) -> "JointRolls":
         return cls((roll,), {((0, len(roll.totals)),): roll.weight_before[-1]})
 
     @classmethod
-    def joining(cls, tangles: Sequence["Tangle"]) -> "Tangle":
-        rolls, boxes = tangles[0].rolls, tangles[0].boxes
-        for other in tangles[1:]:
+    def joining(cls, joints: Sequence["JointRolls"]) -> "JointRolls":
+        rolls, boxes = joints[0].rolls, joints[0].boxes
+        for other in joints[1:]:
             rolls += other.rolls
             boxes = {a + b: ours * theirs for a, ours in boxes.items() for b, theirs in other.boxes.items()}
         return cls(rolls, boxes)
 
-    def by_meeting(self, side: Side, target: int) -> dict[int, Boxes]:
+    def by_meeting(self, side: Rolls, target: int) -> dict[int, Boxes]:
         """Under 0 what falls short of the target, and under 1 what meets it."""
         short: Boxes = {}
         enough: Boxes = {}
@@ -58,7 +58,7 @@ class Tangle:
             _add(short, *self._split(box, weight, places, target, enough))
         return {0: short, 1: enough}
 
-    def by_contest(self, side: Side, other: Side, by: int) -> dict[int, Boxes]:
+    def by_contest(self, side: Rolls, other: Rolls, by: int) -> dict[int, Boxes]:
         """Under 1, where `side` is at least `other` plus `by`. It takes a box for each total of `side`."""
         won: Boxes = {}
         lost: Boxes = {}
@@ -67,13 +67,13 @@ class Tangle:
             _add(won, *self._split(box, weight, others, total - by + 1, lost))
         return {0: lost, 1: won}
 
-    def by_total(self, side: Side) -> dict[int, Boxes]:
+    def by_total(self, side: Rolls) -> dict[int, Boxes]:
         parts: dict[int, Boxes] = {}
         for total, box, weight in self._totals(self._places(side)):
             _add(parts.setdefault(total, {}), box, weight)
         return dict(sorted(parts.items()))
 
-    def by_winner(self, side: Side) -> dict[int, Boxes]:
+    def by_winner(self, side: Rolls) -> dict[int, Boxes]:
         """By the place in `side` of the highest roll. Of equals it is the first, as at the table."""
         places = self._places(side)
         parts: dict[int, Boxes] = {winner: {} for winner in range(len(side))}
@@ -85,7 +85,7 @@ class Tangle:
                         rest, left = self._split(rest, left, [place], total, parts[winner])
         return parts
 
-    def _places(self, side: Side) -> list[int]:
+    def _places(self, side: Rolls) -> list[int]:
         return [self.rolls.index(roll) for roll in side]
 
     def _possible(self, box: Box, places: list[int]) -> list[int]:

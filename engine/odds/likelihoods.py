@@ -1,0 +1,54 @@
+"""How likely the result of a line that has been played was, seen from the board before it. `why` shows this."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ...journal.commands import Command
+from ...journal.errors import Refusal
+from ...journal.events import Event, Rolled
+from ...projections.board import Board
+from ...projections.formatting import words
+from ..contract.scene import Past
+from .confidence import margin
+from .distribution import MODEST, distribution_of
+from .effects import Effects, effects_of
+
+
+class Likelihood(Struct):
+    of: str
+    """In words, with any states that the dice decided."""
+    chance: Fraction
+    margin: float
+    """0 if it is exact."""
+
+
+def likelihood(board: Board, command: Command, events: Sequence[Event], past: Past) -> Likelihood | None:
+    """With the line's typed dice set aside. None if it rolled nothing, or today's rules cannot play it."""
+    if Rolled not in map(type, events):
+        return None
+    try:
+        distribution = distribution_of(board, replace(command, dice={}), past, MODEST)
+    except Refusal:
+        return None
+    actual, possible = effects_of(command, events), distribution.effects
+    states = {effects: _states(board, effects) for effects in (actual, *possible)}
+    if decided := {name: s for name, s in states[actual].items() if any(each[name] != s for each in states.values())}:
+        of = f"this result ({', '.join(f'{name} {words(state)}' for name, state in decided.items())})"
+        chances = [chance for effects, chance in possible.items() if states[effects] == states[actual]]
+    else:
+        of = "this result"
+        chances = [chance for effects, chance in possible.items() if _unremarked(effects) == _unremarked(actual)]
+    return Likelihood(of, sum(chances, Fraction()), margin(distribution.samples))
+
+
+def _states(board: Board, effects: Effects) -> dict[str, str]:
+    """Of every piece after the line, by name."""
+    changed = {effect.piece: str(effect.value) for effect in effects if effect.kind == "state"}
+    return {piece.name: changed.get(key, piece.state) for key, piece in board.pieces.items()}
+
+
+def _unremarked(effects: Effects) -> Effects:
+    return frozenset(effect for effect in effects if effect.kind != "remark")

@@ -1,0 +1,69 @@
+"""The scenes that rules get with symbolic dice. They leave out the questions that can change no result."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from ...journal.commands import Command
+from ...journal.events import MemoKept
+from ...journal.pieces import Modifier, Piece
+from ...projections.board import Board
+from ..contract.scene import Past, Scene
+from ..contract.scores import Contest, DiceSource, LostTo, Score, answered
+from ..contract.system import System
+
+T = TypeVar("T")
+_NO_TOTAL = Score(None, "", None)
+
+
+class SymbolicScene(Scene):
+    def contest(
+        self,
+        score: Score,
+        against: Score,
+        *,
+        wins_ties: bool,
+        rule: str,
+        modifiers: Sequence[Modifier] = (),
+        told: bool = True,
+    ) -> Contest:
+        """The contest is not recorded, since its event would ask for both totals."""
+        unrecorded = super().contest(_NO_TOTAL, _NO_TOTAL, wins_ties=wins_ties, rule=rule, modifiers=modifiers)
+        return Contest(score, against, unrecorded.by)
+
+
+class _DeferredMemo(NamedTuple):
+    type: type[msgspec.Struct]
+    rest: msgspec.Raw
+    """The memo with every change but the questions."""
+    questions: dict[str, object]
+
+
+class OddsScene(SymbolicScene):
+    """Asks the questions of a deferred memo only if the line reads that memo. No memo is part of a result.
+
+    Until then the piece holds a placeholder that is not JSON, so a rule that goes round `recall` cannot decode it.
+    """
+
+    def __init__(self, board: Board, system: System, command: Command, dice: DiceSource, past: Past) -> None:
+        super().__init__(board, system, command, dice, past)
+        self._deferred: dict[bytes, _DeferredMemo] = {}
+
+    def defer_memo(self, piece: Piece, memo: type[msgspec.Struct], **changes: object) -> None:
+        questions = {name: changes.pop(name) for name in list(changes) if isinstance(changes[name], Contest | LostTo)}
+        rest = _encoded(replace(self.recall(piece, memo), **changes))
+        placeholder = b"deferred memo %d" % len(self._deferred)
+        self._deferred[placeholder] = _DeferredMemo(memo, rest, dict(questions))
+        self.emit(MemoKept(piece.id, msgspec.Raw(placeholder), told=False))
+
+    def recall(self, piece: Piece, memo: type[T]) -> T:
+        if self._deferred and (deferred := self._deferred.get(bytes(piece.memo))):
+            rest = super().recall(replace(piece, memo=deferred.rest), deferred.type)
+            piece = replace(piece, memo=_encoded(replace(rest, **answered(deferred.questions))))
+        return super().recall(piece, memo)
+
+
+def _encoded(memo: msgspec.Struct) -> msgspec.Raw:
+    return msgspec.Raw(msgspec.json.encode(memo))

@@ -1,0 +1,111 @@
+"""Playing a plan from a cache. The same board, line and answers from the dice always lead to the same result.
+
+For each position, which is a line's index and a whole board, the cache holds what follows each sequence of answers:
+
+    ()       a question: Vex's total?
+    (2,)     a question: does the guard's roll meet 2?
+    (2, 0)   a transition: what was observed, and the next position
+    (2, 1)   not met yet, so the rules are run
+
+A cached question draws from the generator just as the rules would have, so the cache never changes a run.
+"""
+
+from hashlib import blake2b
+from random import Random
+from typing import NamedTuple
+
+import msgspec
+
+from ...projections.board import Board
+from ..dice import Dice
+from ..odds.splits import Split, SplitCache
+from .observations import Observation
+from .runner import END, Runner
+from .seeds import RandomChooser
+
+CAPACITY = 200_000
+"""In cached questions, transitions, pieces and boxes, of some hundreds of bytes each. A full cache is emptied."""
+
+_Answers = tuple[int, ...]
+_encode = msgspec.json.Encoder().encode
+
+
+class _Position(NamedTuple):
+    line_index: int
+    board: Board
+    after: "dict[_Answers, Split | Dice | _Transition]"
+
+
+class _Transition(NamedTuple):
+    observations: tuple[Observation, ...]
+    position: _Position
+
+
+class CachedRunner:
+    def __init__(self, runner: Runner, board: Board, capacity: int = CAPACITY) -> None:
+        self._runner, self._board, self._capacity = runner, board, capacity
+        self._empty()
+
+    def run(self, rng: Random) -> tuple[Observation, ...]:
+        """Play the plan once."""
+        if self._size + self._runner.splits.boxes > self._capacity:
+            self._empty()
+        position, chooser = self._start, RandomChooser(rng)
+        observations: list[Observation] = []
+        while position.line_index != END:
+            observed, position = self._transition(position, chooser)
+            observations += observed
+        return tuple(observations)
+
+    def _transition(self, position: _Position, chooser: RandomChooser) -> _Transition:
+        answers: _Answers = ()
+        while (cached := position.after.get(answers)) is not None:
+            if isinstance(cached, _Transition):
+                return cached
+            answers += (chooser.choose(cached) if isinstance(cached, Split) else chooser.throw(cached),)
+        return self._run_rules(position, answers, chooser)
+
+    def _run_rules(self, position: _Position, drawn: _Answers, chooser: RandomChooser) -> _Transition:
+        recorder = _Recorder(drawn, chooser)
+        attempt = self._runner.attempt(position.board, position.line_index, recorder)
+        transition = _Transition(attempt.observations, self._position(attempt.next_index, attempt.board))
+        position.after.update(recorder.questions)
+        position.after[recorder.answers] = transition
+        self._size += len(recorder.questions) + 1
+        return transition
+
+    def _position(self, line_index: int, board: Board) -> _Position:
+        key = (line_index, blake2b(_encode(board), digest_size=16).digest())
+        if key not in self._positions:
+            self._positions[key] = _Position(line_index, board, {})
+            self._size += len(board.pieces) + 1
+        return self._positions[key]
+
+    def _empty(self) -> None:
+        self._positions: dict[tuple[int, bytes], _Position] = {}
+        self._size, self._runner.splits = 0, SplitCache()
+        self._start = self._position(0, self._board)
+
+
+class _Recorder:
+    """A chooser that repeats the answers already drawn, then draws more and notes their questions."""
+
+    def __init__(self, drawn: _Answers, chooser: RandomChooser) -> None:
+        self._drawn, self._chooser = drawn, chooser
+        self.answers: _Answers = ()
+        self.questions: dict[_Answers, Split | Dice] = {}
+
+    def choose(self, split: Split) -> int:
+        return self._answer(split)
+
+    def throw(self, dice: Dice) -> int:
+        return self._answer(dice)
+
+    def _answer(self, question: Split | Dice) -> int:
+        if len(self.answers) < len(self._drawn):
+            answer = self._drawn[len(self.answers)]
+        else:
+            self.questions[self.answers] = question
+            answer = self._chooser.choose(question) if isinstance(question, Split) else self._chooser.throw(question)
+        self.answers += (answer,)
+        return answer
