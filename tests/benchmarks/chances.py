@@ -1,6 +1,7 @@
 """Exact odds beside icepool, and how many lines a second a simulation plays."""
 
 import os
+import time
 
 from footfall.engine import Campaign
 from footfall.engine.simulation import Trial
@@ -57,10 +58,10 @@ def _questions():
 
 
 def _plans():
-    """From few boards to many. In the last, four PCs' tokens and four guards' stances all vary at once."""
-    yield "one PC, 3 rounds", ["Vex sneak past G1", "Vex dash past G2", "round"] * 3
-    yield "four PCs, 2 rounds", [*(f"{name} sneak past G{n}" for n, name in enumerate(_PARTY, 1)), "round"] * 2
-    yield "four PCs, 6 rounds", [*(f"{name} dash past G1 G2 G3 G4" for name in _PARTY), "round"] * 6
+    """Each with its runs, from few boards to many. In the last, four PCs and four guards all affect each other."""
+    yield "one PC, 3 rounds", ["Vex sneak past G1", "Vex dash past G2", "round"] * 3, 100_000
+    yield "four PCs, 2 rounds", [*(f"{name} sneak past G{n}" for n, name in enumerate(_PARTY, 1)), "round"] * 2, 10_000
+    yield "four PCs, 6 rounds", [*(f"{name} dash past G1 G2 G3 G4" for name in _PARTY), "round"] * 6, 3_000
 
 
 def measure(bench):
@@ -75,11 +76,11 @@ def measure(bench):
 
     path = bench.journal("heist", _HEIST.copy)
     with Campaign.open(path) as campaign:
-        for name, lines in _plans():
-            trial = Trial(["\n".join(lines)], bench.size(100_000 if len(lines) < 20 else 3_000, 20))
-            each = 1e6 * _seconds(bench, campaign, trial) / (trial.runs * len(lines))
-            yield Figure(f"Simulate a line on one core: {name}", each, most=GOAL, unit="µs")
-        _, lines = next(_plans())
+        for name, lines, runs in _plans():
+            trial = Trial(["\n".join(lines)], bench.size(runs, 20))
+            each = 1e6 * _cpu_seconds(campaign, trial) / (trial.runs * len(lines))
+            yield Figure(f"Simulate a line on one core: {name}, {trial.runs:,} runs", each, most=GOAL, unit="µs")
+        _, lines, _ = next(_plans())
         alone = Trial(["\n".join(lines)], bench.size(1_000_000, 20))
         cores = os.cpu_count() or 1
         times = [_seconds(bench, campaign, trial) for trial in (alone._replace(cores=cores), alone)]
@@ -90,6 +91,12 @@ def measure(bench):
     many, few = bench.size(500_000, 20), bench.size(50_000, 2)
     peaks = [peak_megabytes(path, "simulate", plan, "--runs", runs, "--cores", 1) for runs in (many, few)]
     yield Figure(f"Peak memory, {many:,} runs", peaks[0], "a tenth of the runs", peaks[1], most=1.5, unit="MB")
+
+
+def _cpu_seconds(campaign, trial):
+    start = time.process_time()
+    campaign.simulate(trial)
+    return time.process_time() - start
 
 
 def _seconds(bench, campaign, trial):
