@@ -6,8 +6,7 @@ from msgspec import Struct
 
 from ...projections.formatting import words
 from ...projections.ladder import Ladder
-from .margins import percent
-from .report import Chances, Odds, Spread
+from .report import Chances, Odds, Spread, percent
 
 _MOST_OF_A_KIND = 2
 
