@@ -128,7 +128,7 @@ def test_a_saved_run_keeps_the_rolls_of_pieces_that_its_lines_add(table, tmp_pat
         assert saved == campaign.simulate(trial).plans[0].meters["arrivals"].mean
 
 
-def test_a_policy_is_checked_against_the_rules_in_play_alone(heist, tmp_path, monkeypatch):
+def test_a_policy_is_checked_against_no_plug_in_that_is_out_of_play(heist, tmp_path, monkeypatch):
     coins.install(tmp_path, monkeypatch)
     with pytest.raises(Refusal, match="answers no choice") as caught:
         one(heist, "round", 10, policy=["freeze"])
