@@ -11,6 +11,7 @@ import typer
 from ..engine import FootfallError
 from . import options, output
 from .commands import COMMANDS
+from .wildcards import run_expanding_files
 
 # Their words can begin with a hyphen, as in `do roll 1d20 -1`.
 _TAKE_LINES = ("do", "amend", "find", "odds")
@@ -46,7 +47,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        build_app(_commands_needed(sys.argv[1:]))(prog_name="footfall")
+        run_expanding_files(build_app(_commands_needed(sys.argv[1:])), sys.argv[1:])
     except FootfallError as error:
         from .render.errors import error_lines
 

@@ -14,7 +14,7 @@ from ..projections.timeline import Beat, Step
 from .campaign import Campaign, Run
 from .history.undo import Undone
 from .language.scripts import Script, is_include, lines_of
-from .language.words import LONGEST_LINE, join_arguments, quoted, unquoted, word_span
+from .language.words import LONGEST_LINE, as_arguments, join_arguments, quoted, unquoted, word_span
 from .play.table_dice import Physical, RollNeeded
 
 __all__ = [
@@ -36,6 +36,7 @@ __all__ = [
     "Status",
     "Step",
     "Undone",
+    "as_arguments",
     "for_shell",
     "is_include",
     "join_arguments",

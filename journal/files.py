@@ -1,5 +1,6 @@
 """Files are written whole or not at all, and never over a journal."""
 
+import errno
 import os
 from collections.abc import Generator
 from contextlib import contextmanager
@@ -21,10 +22,16 @@ def reporting(path: Path | str, doing: str) -> Generator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise FileError(
-            f"Cannot {doing} {path}: {error.strerror or error}.",
-            "Check the path, its permissions and the space left on the disk.",
-        ) from error
+        raise FileError(f"Cannot {doing} {path}: {error.strerror or error}.", _hint_for(error)) from error
+
+
+def _hint_for(error: OSError) -> str:
+    """Windows gives the same complaint for a file that is open elsewhere as for one that is forbidden."""
+    if os.name == "nt" and error.errno == errno.EACCES:
+        return "If it is open in another program, such as Excel, close it there. Otherwise check its permissions."
+    if os.name == "nt" and error.errno == errno.EINVAL:
+        return 'On Windows, a name cannot hold any of < > : " | ? *'
+    return "Check the path, its permissions and the space left on the disk."
 
 
 @contextmanager

@@ -1,8 +1,51 @@
-"""Commands that Footfall prints, quoted so that they can be pasted into a shell."""
+"""Commands that Footfall prints: quoting their arguments for a shell, and reading them when they are pasted back."""
 
-from shlex import quote
+import os
+import re
+import shlex
+
+_NEEDS_NO_QUOTES = re.compile(r"[\w./:=+-]+")
+_VARIABLE_START = re.compile(r"%(?=[^%:]+[%:])")
+_BACKSLASHES_BEFORE_A_QUOTE = re.compile(r'(\\+)(?="|\Z)')
+
+_CMD_PART = r'"((?:[^"]|"")*+)"|\^%'
+_SH_ARGUMENT = r"""'[^']*'(?:"'"'[^']*')*"""
+QUOTED_ARGUMENT = re.compile(rf"(?:(?:{_CMD_PART})+|{_SH_ARGUMENT})(?!\S)")
+"""One argument, as it is quoted for either shell."""
 
 
 def for_shell(text: str) -> str:
+    """One argument, for this system's own shell."""
+    return for_cmd(text) if os.name == "nt" else for_sh(text)
+
+
+def for_sh(text: str) -> str:
     """Double quotes where they are safe, since every shell knows them."""
-    return f'"{text}"' if " " in text and not set(text) & set('"$`\\!') else quote(text)
+    if _NEEDS_NO_QUOTES.fullmatch(text):
+        return text
+    return shlex.quote(text) if set(text) & set('"$`\\!') else f'"{text}"'
+
+
+def for_cmd(text: str) -> str:
+    """cmd.exe expands %NAME% even between quotes, so a % that could begin one is escaped outside them."""
+    if _NEEDS_NO_QUOTES.fullmatch(text):
+        return text
+    return "^%".join(part and _in_cmd_quotes(part) for part in _VARIABLE_START.split(text)) or '""'
+
+
+def _in_cmd_quotes(text: str) -> str:
+    """A quote is doubled. cmd.exe would take one after a backslash for the end, and obey an & that follows."""
+    return '"' + _BACKSLASHES_BEFORE_A_QUOTE.sub(r"\1\1", text).replace('"', '""') + '"'
+
+
+def from_shell(argument: str) -> str:
+    """The text of one quoted argument. Anything else is returned as it is."""
+    if not QUOTED_ARGUMENT.fullmatch(argument):
+        return argument
+    if argument.startswith("'"):
+        return shlex.split(argument)[0]
+    return re.sub(_CMD_PART, lambda part: "%" if part[1] is None else _out_of_cmd_quotes(part[1]), argument)
+
+
+def _out_of_cmd_quotes(text: str) -> str:
+    return _BACKSLASHES_BEFORE_A_QUOTE.sub(lambda run: run[0][::2], text.replace('""', '"'))

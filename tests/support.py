@@ -1,7 +1,10 @@
 """What the tests share: a table to play at, and the reader of the worked cases in `fixtures/cases`."""
 
 import json
+import os
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -88,6 +91,13 @@ class Table:
 
     def _arguments(self, text):
         return [self.entry(word[1:]) if word.startswith("@") else word for word in _words(text)]
+
+
+def in_shell(command, **variables):
+    """Run a command as if it were pasted into this system's shell: cmd.exe on Windows, and otherwise sh."""
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = {**os.environ, "PATH": path, **variables}
+    return subprocess.run(command, shell=True, env=environment, capture_output=True, encoding="utf-8")
 
 
 def cases_in(path):

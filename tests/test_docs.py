@@ -1,9 +1,6 @@
 """The manual is true: its examples run, its links lead somewhere, and it leaves no command out."""
 
-import os
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -11,9 +8,9 @@ import typer
 
 from footfall.cli.main import build_app
 from footfall.engine import Campaign
-from support import ROOT
+from support import ROOT, in_shell
 
-PAGES = {str(path.relative_to(ROOT)): path for path in [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]}
+PAGES = {path.relative_to(ROOT).as_posix(): path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]}
 BLOCK = re.compile(r"^```(footfall|console|python)(?: (\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 JOURNAL = "campaign.footfall"
 
@@ -31,10 +28,8 @@ def squeezed(text):
 
 def run_session(block):
     """Each command must succeed, and print each line that is shown below it."""
-    environment = {**os.environ, "COLUMNS": "100"}
-    environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{environment['PATH']}"
     for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
-        done = subprocess.run(command, shell=True, env=environment, capture_output=True, encoding="utf-8")
+        done = in_shell(command, COLUMNS="100")
         assert done.returncode == 0, f"{command}\n{done.stderr}"
         printed = squeezed(done.stdout)
         assert [line for line in shown.splitlines() if line.strip() != "..." and squeezed(line) not in printed] == [], (

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -68,14 +69,25 @@ def _from_editor(campaign: Campaign, entry: int) -> list[Edit]:
     editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if os.name == "nt" else "vi")
     if editor in ("vi", "notepad") and not os.isatty(0):
         raise Refusal("`--edit` needs a terminal.", "Give the edits on the command line, or set $EDITOR.")
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:  # on Windows, the editor may still hold the file
         path = Path(folder, "amend.txt")
         path.write_text(_ABOVE_THE_LINES + "".join(f"{line}\n" for _, line in old), encoding="utf-8")
         try:
-            subprocess.run([*shlex.split(editor, posix=os.name != "nt"), path], check=True)
+            subprocess.run([*_editor_command(editor), path], check=True)
         except (OSError, ValueError, subprocess.CalledProcessError) as error:
             raise Refusal(
                 f"The editor “{editor}” failed.", "Set $EDITOR to one that waits until you close it."
             ) from error
         new = [line.text for line in lines_of(Script(Script.read(path).text))]
     return list(edits_between(old, new))
+
+
+def _editor_command(editor: str) -> list[str]:
+    """A program's path as it stands, or else a program and its options, with quotes as in a shell."""
+    words = shlex.shlex(editor, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if os.name == "nt":
+        words.escape = ""  # a backslash separates folders
+    program, *options = [editor] if shutil.which(editor) else words
+    # Left to itself, Windows finds only .exe files, and `code` is code.cmd.
+    return [shutil.which(program) or program, *options]

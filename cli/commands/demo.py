@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ...engine import Campaign
+from ...engine import Campaign, for_shell
 from ...journal.files import SUFFIX
 from ..journals import named_journal
 from ..options import JournalOption, Json
@@ -29,4 +29,5 @@ def demo(
             return
         show_markdown(campaign.recap())
         show("", board(campaign.status(), console().width), "")
-    show(f"It is all in {path}. Try `footfall -j {path} log`, or `play`, `undo` or `why Vex` in place of `log`.")
+    command = f"footfall -j {for_shell(str(path))} log"
+    show(f"It is all in {path}. Try `{command}`, or `play`, `undo` or `why Vex` in place of `log`.")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ...engine import MAIN, Campaign, Refusal, Step, is_include, join_arguments
+from ...engine import MAIN, Campaign, Refusal, Step, as_arguments, is_include, join_arguments
 from ..journals import opened
 from ..options import JournalOption, Json
 from ..output import show_branch, show_json, show_lines
@@ -41,5 +41,5 @@ def _do(campaign: Campaign, line: str) -> Step:
         return campaign.do(line)
     except Refusal as refusal:
         if refusal.word in COMMANDS and line.split()[0] == refusal.word:
-            refusal.hint = f"It is a command of its own: `footfall {line}`."
+            refusal.hint = f"It is a command of its own: `footfall {as_arguments(line)}`."
         raise

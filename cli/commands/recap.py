@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ...engine import Refusal
+from ...engine import Refusal, for_shell
 from ...journal.files import replacing
 from ...journal.text import counted, listed
 from ...projections.recap import FORMATS, Format, Recap
@@ -84,4 +84,5 @@ def _copy_templates(folder: Path, json: bool) -> None:
     if json:
         show_json({"files": list(map(str, copies))})
     else:
-        show(f"Copied {counted(len(copies), 'template')} to {folder}. Use them with `--templates {folder}`.")
+        option = f"--templates {for_shell(str(folder))}"
+        show(f"Copied {counted(len(copies), 'template')} to {folder}. Use them with `{option}`.")

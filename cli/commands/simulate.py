@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from ...engine import Refusal, Run, Script, quoted
+from ...engine import Refusal, Run, Script, for_shell
 from ...engine.simulation import MOST_CORES, Trial
 from ..journals import opened
 from ..options import At, JournalOption, Json
@@ -66,4 +66,4 @@ def _show_kept(kept: Run, branch: str, json: bool) -> None:
         show_json({"branch": branch, "entries": [step.json() for step in kept.steps]})
         return
     show_lines(story_lines(kept.steps))
-    show(f"Kept as the what-if “{branch}”. `footfall switch {quoted(branch)}` goes there.")
+    show(f"Kept as the what-if “{branch}”. `footfall switch {for_shell(branch)}` goes there.")

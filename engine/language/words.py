@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, cast
 from unicodedata import normalize
 
 from ...journal.errors import Refusal
+from ...journal.shell import for_shell
 from ...journal.text import fold_text, listed
 
 LONGEST_LINE = 10_000
@@ -96,6 +97,11 @@ def entry_number(text: str) -> int | None:
 
 def prefix_hint(prefix: str) -> str:
     return f"`{prefix}` goes at the start of the line."
+
+
+def as_arguments(line: str) -> str:
+    """Each word of a line as one argument in a shell."""
+    return " ".join(for_shell(unquoted(word)) for word in _RAW_WORD.findall(line))
 
 
 def join_arguments(arguments: Sequence[str]) -> str:

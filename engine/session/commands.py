@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol, get_args
 from ...journal.copies import copies_to_merge
 from ...journal.errors import Refusal
 from ...journal.operations import MAIN
+from ...journal.shell import from_shell
 from ...journal.text import suggestion
 from ...projections.diff import Diff
 from ...projections.status import Status
@@ -106,13 +107,13 @@ def _branch(session: Context, rest: str) -> Reply:
 
 
 def _switch(session: Context, name: str) -> Reply:
-    name = session.campaign.switch(unquoted(name) or MAIN)
+    name = session.campaign.switch(unquoted(from_shell(name)) or MAIN)
     session.view.to_the_present()
     return Message(f"On {name}.")
 
 
 def _promote(session: Context, name: str) -> Reply:
-    name = unquoted(name) or session.view.status.branch
+    name = unquoted(from_shell(name)) or session.view.status.branch
     kept_as = session.campaign.promote(name)
     session.view.to_the_present()
     return Promoted(name, kept_as)
@@ -131,7 +132,8 @@ def _diff(session: Context, rest: str) -> Reply:
 
 
 def _amend(session: Context, rest: str) -> Reply:
-    edits, dry_run = amend_options.read_amend(rest, session.view.entry)
+    edits, dry_run, journal = amend_options.read_amend(rest, session.view.entry)
+    _refuse_another_journal(session.campaign, journal)
     return session.campaign.amend(edits, dry_run=dry_run)
 
 
@@ -140,14 +142,18 @@ def _merge(session: Context, rest: str) -> Reply:
     campaign = session.campaign
     file, options = amend_options.split_options(rest, _MERGE_TAKES, f"merge {_MERGE_FORM}")
     given, copies = dict(options), list(copies_to_merge(campaign.path))
-    if Path(given.get("-j", campaign.path)).resolve() != campaign.path.resolve():
-        raise Refusal(f"This table has {campaign.path} open.", "Leave `-j` out to merge into it.", word=given["-j"])
+    _refuse_another_journal(campaign, given.get("-j"))
     if not file and len(copies) != 1:
         raise Refusal("merge needs the other copy's file.", suggestion("", map(str, copies)) or "Give its path.")
     edits = [text for name, text in options if name == "--also"]
     merged = campaign.merge(file or copies[0], as_=given.get("--as"), edits=edits, dry_run="--dry-run" in given)
     session.view.to_the_present()
     return merged
+
+
+def _refuse_another_journal(campaign: Campaign, named: str | None) -> None:
+    if named and Path(named).resolve() != campaign.path.resolve():
+        raise Refusal(f"This table has {campaign.path} open.", "Leave `-j` out to work on that.", word=named)
 
 
 def _why(session: Context, subject: str) -> Reply:

@@ -1,9 +1,7 @@
 """What the history commands print."""
 
 import os
-import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from benchmarks.faults import lines_in
@@ -11,6 +9,7 @@ from typer.testing import CliRunner
 
 from footfall.cli.main import build_app
 from footfall.engine import Damage, Refusal
+from support import in_shell
 
 VAULT = ("start Vault rules=tokens", "add pc Vex stealth=4", "add npc G1 perception=2 alertness=3")
 
@@ -57,15 +56,14 @@ def test_amend_reports_each_outcome_and_the_board(table):
     assert lines[-1] == "Went through 1 line. One `undo` takes it all back."
 
 
-@pytest.mark.skipif(os.name == "nt", reason="pastes into a POSIX shell")
-@pytest.mark.parametrize("name", ["Vex", '"Lady O\'Hara"', '"$HOME `x` \\ !"'])
+@pytest.mark.parametrize("name", ["Vex", '"Lady O\'Hara"', '"$HOME `x` \\ !"', '"Tom & %OS% ^"'])
 def test_the_printed_command_gets_past_the_stop_when_pasted(table, name):
     table.given(VAULT[0], f"add pc {name} stealth=4", VAULT[2], f"{name} sneak past G1 roll=3", "round")
     with pytest.raises(Refusal) as caught:
         table.footfall("amend", 4, "roll=2")
     command = caught.value.hint.splitlines()[-1].strip()
 
-    subprocess.run(f"{Path(sys.executable).parent}/{command}", shell=True, check=True, capture_output=True)
+    assert in_shell(command).returncode == 0
 
     table.then("round=2 suspicion=2 pending=no")
 
@@ -73,11 +71,11 @@ def test_the_printed_command_gets_past_the_stop_when_pasted(table, name):
 @pytest.fixture
 def editor(tmp_path, monkeypatch):
     def replacing(old, new):
-        program = tmp_path / "editor.py"
+        program = tmp_path / "an editor.py"
         program.write_text(
             f"import pathlib, sys; p = pathlib.Path(sys.argv[1]); p.write_text(p.read_text().replace({old!r}, {new!r}))"
         )
-        monkeypatch.setenv("VISUAL", f"{sys.executable} {program}")
+        monkeypatch.setenv("VISUAL", f'"{sys.executable}" "{program}"')
 
     return replacing
 
@@ -89,6 +87,30 @@ def test_edit_opens_the_lines_from_n_on(table, editor):
     table.footfall("amend", 2, "--edit")
 
     assert lines_in(table.campaign) == ["note b", "note B", "note x", "note c", "note d"]
+
+
+@pytest.mark.parametrize("setting", ["{path}", '"{path}" --wait', "'{path}' --wait", "scribble --wait"])
+def test_the_editor_is_a_path_or_a_command_with_quotes(table, tmp_path, monkeypatch, setting):
+    (folder := tmp_path / "Program Files (x86)").mkdir()
+    as_notepad_saves = "\ufeffnote café\r\n".encode()
+    (program := folder / "save.py").write_text(f"import sys; open(sys.argv[-1], 'wb').write({as_notepad_saves})")
+    name, text = ("scribble.cmd", "@{} %*") if os.name == "nt" else ("scribble", '#!/bin/sh\n{} "$@"')
+    (path := folder / name).write_text(text.format(f'"{sys.executable}" "{program}"'))
+    path.chmod(0o755)
+    monkeypatch.setenv("PATH", str(folder), prepend=os.pathsep)
+    monkeypatch.setenv("VISUAL", setting.format(path=path))
+
+    table.given("note a").footfall("amend", 1, "--edit")
+
+    assert lines_in(table.campaign) == ["note café"]
+
+
+@pytest.mark.parametrize("setting", ["no-such-editor", '"unclosed', " "])
+def test_an_editor_that_cannot_start_is_refused(table, monkeypatch, setting):
+    monkeypatch.setenv("VISUAL", setting)
+
+    with pytest.raises(Refusal, match="The editor"):
+        table.given("note a").footfall("amend", 1, "--edit")
 
 
 def test_a_slip_in_the_editor_does_not_lose_the_other_edits(table, editor):

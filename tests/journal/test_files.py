@@ -6,11 +6,12 @@ import pytest
 
 from footfall.engine import Campaign, FileError
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="links need a privilege")
+needs_symlinks = pytest.mark.skipif(os.name == "nt", reason="symbolic links need a privilege")
+windows_only = pytest.mark.skipif(os.name != "nt", reason="only Windows refuses it")
 
 
 @pytest.mark.parametrize("command", ["export", "backup"])
-@pytest.mark.parametrize("link", [os.symlink, os.link, None])
+@pytest.mark.parametrize("link", [pytest.param(os.symlink, marks=needs_symlinks), os.link, None])
 def test_not_by_its_name_nor_through_a_link(table, tmp_path, command, link):
     target = journal = table.given("note one").campaign.path
     before = journal.read_bytes()
@@ -23,6 +24,7 @@ def test_not_by_its_name_nor_through_a_link(table, tmp_path, command, link):
     assert journal.read_bytes() == target.read_bytes() == before
 
 
+@needs_symlinks
 def test_not_over_a_journal_whose_header_is_damaged(table, tmp_path):
     (damaged := tmp_path / "damaged.footfall").write_bytes(b"ruined")
     (link := tmp_path / "out.jsonl").symlink_to(damaged)
@@ -33,6 +35,7 @@ def test_not_over_a_journal_whose_header_is_damaged(table, tmp_path):
     assert damaged.read_bytes() == b"ruined"
 
 
+@needs_symlinks
 def test_a_backup_does_not_follow_a_link_to_nowhere(table, tmp_path):
     (link := tmp_path / "copy.footfall").symlink_to(tmp_path / "nowhere")
 
@@ -40,6 +43,7 @@ def test_a_backup_does_not_follow_a_link_to_nowhere(table, tmp_path):
         table.campaign.backup(link)
 
 
+@needs_symlinks
 def test_an_export_replaces_the_file_that_a_link_leads_to(table, tmp_path):
     (real := tmp_path / "real.jsonl").write_text("old")
     (link := tmp_path / "link.jsonl").symlink_to(real)
@@ -60,6 +64,27 @@ def test_no_journal_is_made_beside_another_ones_unfinished_write(tmp_path):
 
     with pytest.raises(FileError, match="left from an earlier journal"):
         Campaign.create(tmp_path / "new.footfall")
+
+
+@windows_only
+def test_a_file_that_is_open_elsewhere_is_kept_and_the_hint_says_to_close_it(table, tmp_path):
+    (sheet := tmp_path / "rolls.csv").write_text("old")
+
+    with sheet.open(), pytest.raises(FileError) as caught:
+        table.given("note one").footfall("recap", "-o", sheet)
+
+    assert "open in another program" in caught.value.hint
+    assert (sheet.read_text(), sorted(tmp_path.iterdir())) == ("old", [sheet, table.campaign.path])
+
+
+@windows_only
+@pytest.mark.parametrize("command", ["export", "backup"])
+@pytest.mark.parametrize("name", ["who?", "Session 3: Vault"])
+def test_a_name_that_windows_forbids_is_explained(table, tmp_path, command, name):
+    with pytest.raises(FileError) as caught:
+        getattr(table.campaign, command)(tmp_path / name)
+
+    assert ("a name cannot hold" in caught.value.hint, list(tmp_path.iterdir())) == (True, [table.campaign.path])
 
 
 def test_a_backup_has_the_same_head_hash(table, tmp_path):

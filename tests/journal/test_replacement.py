@@ -120,6 +120,16 @@ def test_a_version_that_has_our_lines_needs_nothing_kept(campaign, laptop, repla
     assert list(campaign.path.parent.iterdir()) == [campaign.path]
 
 
+@pytest.mark.skipif(os.name != "nt", reason="only Windows refuses it")
+def test_on_windows_a_rename_over_the_open_file_fails_and_play_goes_on(campaign, laptop):
+    with pytest.raises(PermissionError):
+        by_rename(laptop("note b"), campaign.path)
+
+    campaign.do("note a")
+
+    assert (lines_in(campaign), campaign.notices) == ([*SHARED, "note a"], [])
+
+
 def test_a_program_that_only_watches_says_so_and_keeps_nothing(campaign, laptop):
     other = laptop("note b")
     campaign.do("note a")

@@ -169,7 +169,7 @@ def test_amend_corrects_the_entry_in_view(table):
     ],
 )
 def test_the_options_of_amend_become_edits(text, edits, dry_run):
-    assert read_amend(text, 7) == (edits, dry_run)
+    assert read_amend(text, 7) == (edits, dry_run, None)
 
 
 @pytest.mark.parametrize(
