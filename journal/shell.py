@@ -5,12 +5,13 @@ import re
 import shlex
 
 _NEEDS_NO_QUOTES = re.compile(r"[\w./:=+-]+")
-_VARIABLE_START = re.compile(r"%(?=[^%:]+[%:])")
+_VARIABLE_NAME = re.compile(r"(?<=%)([\w=]+)(?=[^%:]*[%:])")
 _BACKSLASHES_BEFORE_A_QUOTE = re.compile(r'(\\+)(?="|\Z)')
 
-_CMD_PART = r'"((?:[^"]|"")*+)"|\^%'
+_IN_CMD_QUOTES = r'"((?:[^"]|"")*+)"'
+_CMD_ARGUMENT = rf'{_IN_CMD_QUOTES}(?:(?<=%")[\w=]+{_IN_CMD_QUOTES})*'
 _SH_ARGUMENT = r"""'[^']*'(?:"'"'[^']*')*"""
-QUOTED_ARGUMENT = re.compile(rf"(?:(?:{_CMD_PART})+|{_SH_ARGUMENT})(?!\S)")
+QUOTED_ARGUMENT = re.compile(rf"(?:{_CMD_ARGUMENT}|{_SH_ARGUMENT})(?!\S)")
 """One argument, as it is quoted for either shell."""
 
 
@@ -27,10 +28,12 @@ def for_sh(text: str) -> str:
 
 
 def for_cmd(text: str) -> str:
-    """cmd.exe expands %NAME% even between quotes, so a % that could begin one is escaped outside them."""
+    """cmd.exe expands %NAME% even between quotes, so the name is left outside them: "a %"NAME"% b"."""
     if _NEEDS_NO_QUOTES.fullmatch(text):
         return text
-    return "^%".join(part and _in_cmd_quotes(part) for part in _VARIABLE_START.split(text)) or '""'
+    parts = _VARIABLE_NAME.split(text)
+    parts[::2] = map(_in_cmd_quotes, parts[::2])
+    return "".join(parts)
 
 
 def _in_cmd_quotes(text: str) -> str:
@@ -44,7 +47,7 @@ def from_shell(argument: str) -> str:
         return argument
     if argument.startswith("'"):
         return shlex.split(argument)[0]
-    return re.sub(_CMD_PART, lambda part: "%" if part[1] is None else _out_of_cmd_quotes(part[1]), argument)
+    return re.sub(_IN_CMD_QUOTES, lambda part: _out_of_cmd_quotes(part[1]), argument)
 
 
 def _out_of_cmd_quotes(text: str) -> str:

@@ -4,7 +4,7 @@ import json
 import sys
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from footfall.engine.history.amend.options import split_options
@@ -43,7 +43,7 @@ def test_the_shell_hands_it_on_unchanged(text):
     assert received([text, "next"]) == [text, "next"]
 
 
-@settings(max_examples=10)
+@settings(max_examples=6, phases=[Phase.generate])  # a shell starts too slowly for shrinking
 @given(st.lists(texts, min_size=20, max_size=20))
 def test_so_it_does_with_many_arguments_of_any_text(arguments):
     assert received(arguments) == arguments
@@ -67,7 +67,7 @@ def test_the_table_screen_reads_either_shells_quotes(quote, pair):
         ("O'Hara", '"O\'Hara"', '"O\'Hara"'),
         ("50% off", '"50% off"', '"50% off"'),
         ('"Big G" dash', '"""Big G"" dash"', "'\"Big G\" dash'"),
-        ("a %OS%", '"a "^%"OS%"', '"a %OS%"'),
+        ("a %OS%", '"a %"OS"%"', '"a %OS%"'),
         ("C:\\GM\\", '"C:\\GM\\\\"', "'C:\\GM\\'"),
     ],
 )
