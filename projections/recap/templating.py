@@ -1,10 +1,13 @@
 """Jinja templates, built in or the GM's own. All run in a sandbox, and all that they print is escaped."""
 
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from traceback import extract_tb
+from typing import Any, Self
 
 import jinja2
+from jinja2.filters import do_indent
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
@@ -29,9 +32,9 @@ def copy_templates(folder: Path) -> list[Path]:
         if taken := [str(copy) for copy in copies if copy.exists()]:
             raise FileError(f"{taken[0]} already exists.", "Choose a new folder: Footfall never writes over it.")
         folder.mkdir(parents=True, exist_ok=True)
-    for copy in copies:
-        with creating(copy) as draft:
-            draft.write_bytes((BUILT_IN / copy.name).read_bytes())
+    with ExitStack() as all_written:
+        for copy in copies:
+            all_written.enter_context(creating(copy)).write_bytes((BUILT_IN / copy.name).read_bytes())
     return copies
 
 
@@ -49,6 +52,7 @@ class Templates:
             lstrip_blocks=True,
             keep_trailing_newline=True,
         )
+        self._environment.filters.update(_HTML_FILTERS if html else _MARKDOWN_FILTERS)
 
     def fill(self, name: str, **values: object) -> Iterator[str]:
         try:
@@ -77,9 +81,52 @@ def _reason(error: Exception) -> str:
     return f"{(reason or type(error).__name__).rstrip('.')}."
 
 
+class _Markdown(Markup):
+    """Text that is ready to print as Markdown. Jinja's own `Markup` is ready for HTML, and so is escaped as text."""
+
+    __slots__ = ()
+
+    @classmethod
+    def escape(cls, s: Any, /) -> Self:
+        """`Markup` calls it on whatever is added to it or formatted into it, so the space around that stays."""
+        if isinstance(s, cls):
+            return s
+        text = str(s)
+        before, words, after = text.partition(text.strip()) if text.strip() else (text, "", "")
+        return cls(before + escaped(words) + after)
+
+
+def _indented(text: str, *arguments: Any, **options: Any) -> str:
+    """Jinja's own would hand back `Markup`."""
+    indented = do_indent(str(text), *arguments, **options)
+    return _Markdown(indented) if isinstance(text, _Markdown) else indented
+
+
 def _in_markdown(value: object) -> object:
-    return value if isinstance(value, Markup | int | float) else "" if value is None else escaped(str(value))
+    return value if isinstance(value, _Markdown | int | float) else "" if value is None else escaped(str(value))
 
 
 def _in_html(value: object) -> object:
     return value if isinstance(value, Markup | int | float) else "" if value is None else escape_controls(str(value))
+
+
+def _as_html(value: object) -> Markup:
+    return Markup.escape(_in_html(value))
+
+
+def _forced_markdown(value: object) -> Markup:
+    return _Markdown(escaped(str(value)))
+
+
+def _forced_html(value: object) -> Markup:
+    return Markup.escape(escape_controls(str(value)))
+
+
+_MARKDOWN_FILTERS = {
+    "safe": _Markdown,
+    "e": _Markdown.escape,
+    "escape": _Markdown.escape,
+    "forceescape": _forced_markdown,
+    "indent": _indented,
+}
+_HTML_FILTERS = {"e": _as_html, "escape": _as_html, "forceescape": _forced_html}

@@ -161,3 +161,40 @@ def test_json_keeps_control_characters_out_of_the_terminal(table):
     text = table.given("note a\u202eb\x9b").campaign.recap(Recap("json"))
     assert "\u202e" not in text
     assert json.loads(text)["steps"][0]["text"] == "a\u202eb\x9b"
+
+
+@pytest.mark.parametrize(
+    ("expression", "printed"),
+    [
+        *((f"text | {name}", r"\*a\* \<b>") for name in ("e", "escape", "forceescape", "e | e", "e | safe")),
+        *((f"text | {name}", r"\*a\* \<b>") for name in ("e | indent", "e | trim", "safe | forceescape")),
+        ("[text] | map('e') | first", r"\*a\* \<b>"),
+        ("text | tojson", r'"\*a\* \u003cb\u003e"'),
+        ("'**' | safe + ' ' + text", r"** \*a\* \<b>"),
+        ("'**%s**' | safe | format(text)", r"**\*a\* \<b>**"),
+        ("('**{}**' | safe).format(text)", r"**\*a\* \<b>**"),
+        ("(' | ' | safe).join([text, 'c'])", r"\*a\* \<b> | c"),
+        ("text | safe", "*a* <b>"),
+        ("text | safe | indent", "*a* <b>"),
+    ],
+)
+def test_only_safe_turns_markdown_escaping_off_and_only_for_its_own_text(table, folder, expression, printed):
+    (folder / "recap.md.j2").write_text("{% set text = recap.notes[0].text %}{{ " + expression + " }}")
+
+    assert table.given("note *a* <b>").campaign.recap(Recap(templates=folder)) == printed
+
+
+@pytest.mark.parametrize("expression", ["text", "text | urlize", "text ~ '' | safe", "[text, '' | safe] | join"])
+def test_nor_does_an_autoescape_block(table, folder, expression):
+    (folder / "recap.md.j2").write_text(
+        "{% set text = recap.notes[0].text %}{% autoescape true %}{{ " + expression + " }}{% endautoescape %}"
+    )
+
+    assert table.given("note *a*").campaign.recap(Recap(templates=folder)) == r"\*a\*"
+
+
+@pytest.mark.parametrize("name", ["e", "escape", "forceescape"])
+def test_a_page_still_spells_out_control_characters(table, folder, name):
+    (folder / "recap.html.j2").write_text("{{ recap.notes[0].text | " + name + " }}")
+
+    assert table.given("note <b>\u202e").campaign.recap(Recap("html", templates=folder)) == r"&lt;b&gt;\u202e"
