@@ -1,59 +1,19 @@
-"""The entry point. It loads only the module of the command that was asked for, to keep start-up short."""
+"""The entry point. It imports nothing until it is ready for Ctrl-C."""
 
-import io
-import os
 import sys
-from collections.abc import Collection
-from importlib import import_module
-
-import typer
-
-from ..engine import FootfallError
-from . import options, output
-from .commands import COMMANDS
-
-# Their words can begin with a hyphen, as in `do roll 1d20 -1`.
-_TAKE_LINES = ("do", "amend", "find", "odds")
-
-
-def build_app(names: Collection[str] = COMMANDS.keys()) -> typer.Typer:
-    app = typer.Typer(
-        help="An encounter journal and replay engine for game masters. `footfall demo` shows it at work.",
-        no_args_is_help=True,
-        pretty_exceptions_enable=False,
-        rich_markup_mode="markdown",
-        context_settings={"help_option_names": ["--help"]},
-    )
-    app.callback()(options.before_any_command)
-    for name in names:
-        module, panel = COMMANDS[name]
-        command = getattr(import_module(f".commands.{module}", __package__), f"{name}_" if name == "import" else name)
-        settings = {"ignore_unknown_options": name in _TAKE_LINES}
-        app.command(name, rich_help_panel=panel, context_settings=settings)(command)
-    return app
-
-
-def _commands_needed(arguments: list[str]) -> Collection[str]:
-    match arguments:
-        case ["-j" | "--journal", _, name, *_] | [name, *_] if name in COMMANDS:
-            return [name]
-        case _:
-            return COMMANDS.keys()
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        build_app(_commands_needed(sys.argv[1:]))(prog_name="footfall")
-    except FootfallError as error:
-        from .render.errors import error_lines
+        from .exit_status import exit_status_of
 
-        output.show_unwrapped(error_lines(error))
-        sys.exit(1)
-    finally:
-        try:
-            sys.stdout.flush()
-        except BrokenPipeError:  # the reader left early, as `head` does
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = exit_status_of(_run)
+    except KeyboardInterrupt:  # before `exit_status_of` has taken over
+        status = 130
+    sys.exit(status)
+
+
+def _run() -> None:
+    from .app import run
+
+    run()

@@ -14,7 +14,7 @@ from ..projections.timeline import Beat, Step
 from .campaign import Campaign, Run
 from .history.undo import Undone
 from .language.scripts import Script, is_include, lines_of
-from .language.words import LONGEST_LINE, join_arguments, quoted, unquoted, word_span
+from .language.words import LONGEST_LINE, join_arguments, opens_a_note, quoted, unquoted, word_span
 from .play.table_dice import Physical, RollNeeded
 
 __all__ = [
@@ -40,6 +40,7 @@ __all__ = [
     "is_include",
     "join_arguments",
     "lines_of",
+    "opens_a_note",
     "quoted",
     "unquoted",
     "word_span",

@@ -9,6 +9,7 @@ from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple, Self
 
+from ..journal.commits import watching_commits
 from ..journal.entries import Lineage
 from ..journal.errors import Refusal
 from ..journal.events import Event
@@ -82,7 +83,8 @@ class Campaign:
             from .history.audit import mend_caches
 
             self._file.caches_in_doubt = False
-            mend_caches(self._file)
+            with watching_commits(None):
+                mend_caches(self._file)
         return self._file
 
     # Files
@@ -101,12 +103,15 @@ class Campaign:
     @classmethod
     def demo(cls, path: File, name: str = "tokens") -> Self:
         """A bundled encounter, played into a new journal."""
+        from ..journal.files import creating
         from .demos import demo_script
 
         script = demo_script(name)
-        campaign = cls.create(path)
-        campaign.run(script)
-        return campaign
+        with creating(Path(path)) as draft, watching_commits(None):
+            draft.unlink()  # only its name is needed
+            with cls.create(draft) as campaign:
+                campaign.run(script)
+        return cls.open(path)
 
     @classmethod
     def import_(cls, export: File, path: File, *, progress: Progress = silent) -> Self:

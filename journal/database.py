@@ -2,16 +2,18 @@
 
 import sqlite3
 from collections.abc import Generator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from threading import get_ident
 from typing import Any, Literal
 
 import sqlite_utils
 
+from .commits import committing
 from .errors import Damage, FileError, FootfallError, Misuse
 from .files import destination_of, reporting
-from .schema import APPLICATION_ID, FORMAT, FORMAT_1, UPGRADES
+from .schema import ADDED_TABLE, APPLICATION_ID, FORMAT, FORMAT_1, UPGRADES
 
 LOCK_WAIT_SECONDS = 10
 RECOVER_HINT = "`footfall recover NEW.footfall` copies all that is sound into a new journal."
@@ -53,6 +55,28 @@ Mode = Literal["mode=rw", "mode=ro", "immutable=1"]
 """An immutable file is read with no lock, and with no look at the files beside it."""
 
 
+_shorter_wait: ContextVar[float | None] = ContextVar("how long to wait for a lock, if not as usual", default=None)
+
+
+@contextmanager
+def waiting_for_locks(seconds: float) -> Generator[None]:
+    """For a front end that must not stand still. It holds for every file that is used within it."""
+    token = _shorter_wait.set(seconds)
+    try:
+        yield
+    finally:
+        _shorter_wait.reset(token)
+
+
+def no_journal(path: Path) -> FileError:
+    return FileError(f"There is no journal at {path}.", "Check the path, or run `footfall new FILE`.")
+
+
+def newer_format(path: Path, found: int, hint: str) -> FileError:
+    cause = f"{path} is in a newer format ({found}) than this Footfall reads ({FORMAT})."
+    return FileError(cause, f"Upgrade Footfall to open it. {hint}")
+
+
 class Database:
     """One open file. No cursor outlives a call, so a slow reader never keeps a writer waiting."""
 
@@ -62,14 +86,17 @@ class Database:
         self.writing = False
         """Whether the open transaction has added rows."""
         self._thread = get_ident()
+        self._is_draft = False
+        self._wait: float | None = None
         with self._translating():
-            self._connection = sqlite3.connect(uri, uri=True, timeout=LOCK_WAIT_SECONDS)
+            self._connection = sqlite3.connect(uri, uri=True)
             self._db = sqlite_utils.Database(self._connection, execute_plugins=False)
 
     @classmethod
     def create(cls, path: Path, draft: Path | None = None) -> "Database":
         """An empty journal: in the empty file `draft`, or else in a temporary file that goes when it is closed."""
         database = cls(path, _uri(draft) if draft else "")
+        database._is_draft = True
         with database._translating():
             database._db.executescript(f"{_PRAGMAS} BEGIN; {FORMAT_1}")
         database.upgrade()
@@ -81,7 +108,7 @@ class Database:
         """It changes no byte, unless there is a write to roll back: `leftovers.py` must look at that first."""
         with reporting(path, "open"):
             if not path.is_file():
-                raise FileError(f"There is no journal at {path}.", "Check the path, or run `footfall new FILE`.")
+                raise no_journal(path)
         database = cls(path, _uri(path, mode))
         try:
             database._check_is_a_journal()
@@ -97,9 +124,11 @@ class Database:
             raise NotAJournal(f"{self.path} is empty.", "Go back to a backup, or delete it and run `footfall new`.")
         if self.value("PRAGMA application_id") != APPLICATION_ID:
             raise self._not_a_journal("is another program's database, not a Footfall journal")
-        self.format()
-        # SQLite notices when whole pages are missing, but takes the lost end of one for zeros.
         with self._reading(), reporting(self.path, "open"):
+            found, tables = self.format(), {name for (name,) in self.rows("SELECT name FROM sqlite_master")}
+            if any((table in tables) != (found >= since) for since, table in ADDED_TABLE.items()):
+                raise self.damage(f"its tables are not those of its format number ({found})")
+            # SQLite notices when whole pages are missing, but takes the lost end of one for zeros.
             if self.path.stat().st_size % self.value("PRAGMA page_size"):
                 raise self.damage("it is cut short")
 
@@ -107,10 +136,8 @@ class Database:
         """Read afresh each time, since another program can upgrade the file while it is open here."""
         found = self.value("PRAGMA user_version")
         if found > FORMAT:
-            raise FileError(
-                f"{self.path} is in a newer format ({found}) than this Footfall reads ({FORMAT}).",
-                "Upgrade Footfall to open it.",
-            )
+            hint = f"If no newer Footfall has written to it, that number is damaged, and {RECOVER_HINT}"
+            raise newer_format(self.path, found, hint)
         if found < 1:
             raise self.damage("its format number is lost")
         return found
@@ -139,7 +166,7 @@ class Database:
     def take_over(self, other: "Database") -> None:
         """Go on with the other's connection in place of this one's."""
         self.close()
-        self._connection, self._db = other._connection, other._db
+        self._connection, self._db, self._wait = other._connection, other._db, other._wait
 
     @property
     def in_transaction(self) -> bool:
@@ -152,6 +179,9 @@ class Database:
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
         try:
+            if self._wait != (wait := _shorter_wait.get() or LOCK_WAIT_SECONDS):
+                self._connection.execute(f"PRAGMA busy_timeout = {round(wait * 1000)}")
+                self._wait = wait
             return self._db.execute(sql, parameters).fetchall()  # pyright: ignore[reportUnknownMemberType]
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
             raise self._translate(error) from error
@@ -178,7 +208,8 @@ class Database:
         try:
             yield
             if keep:
-                self.rows("COMMIT")
+                with nullcontext() if self._is_draft else committing():
+                    self.rows("COMMIT")
         finally:
             self.writing = False
             with self._translating():

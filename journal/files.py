@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Generator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from .commits import committing
 from .errors import FileError
 
 SUFFIX = ".footfall"
@@ -46,8 +47,7 @@ def destination_of(draft: Path) -> Path:
 @contextmanager
 def creating(path: Path) -> Generator[Path]:
     """A draft to write, which becomes the journal `path` if all goes well. `path` must not exist."""
-    if os.path.lexists(path):
-        raise FileError(f"{path} already exists.", "Choose another name: Footfall never writes over it.")
+    _refuse_taken_name(path)
     # SQLite would play another journal's unfinished write into the new one.
     for leftover in filter(os.path.lexists, (f"{path}{ROLLBACK}", f"{path}{WAL}")):
         raise FileError(
@@ -57,8 +57,13 @@ def creating(path: Path) -> Generator[Path]:
     with _draft(path) as draft:
         _refuse_rollback_name(path)
         yield draft
-        path.touch(exist_ok=False)
-        draft.replace(path)
+        with _finishing(draft):
+            try:
+                path.hardlink_to(draft)  # unlike a rename, it fails if the name has been taken meanwhile
+            except OSError:  # or the disk has no links, as on a memory stick
+                _refuse_taken_name(path)
+                draft.rename(path)
+            draft.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -71,9 +76,28 @@ def replacing(path: Path) -> Generator[Path]:
             raise FileError(f"{path} is a journal, or no ordinary file.", "Write to another name.")
     with _draft(target if path.is_symlink() else path) as draft:
         yield draft
-        with draft.open("rb+") as written:
-            os.fsync(written.fileno())
-        draft.replace(target)
+        with _finishing(draft):
+            draft.replace(target)
+
+
+@contextmanager
+def _finishing(draft: Path) -> Generator[None]:
+    """Around the naming of a draft. Its bytes reach the disk before that, and the name after it."""
+    with draft.open("rb+") as written:
+        os.fsync(written.fileno())
+    with committing():
+        yield
+    with suppress(OSError):  # Windows, and some network drives, cannot flush a folder
+        folder = os.open(draft.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def _refuse_taken_name(path: Path) -> None:
+    if os.path.lexists(path):
+        raise FileError(f"{path} already exists.", "Choose another name: Footfall never writes over it.")
 
 
 def _refuse_rollback_name(path: Path) -> None:

@@ -11,6 +11,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from .commits import watching_commits
 from .copies import UNMERGED, copies_to_merge, unused_copy_name
 from .database import Database, Locked
 from .errors import Damage, FileError, FootfallError
@@ -63,7 +64,8 @@ class FollowedJournal(Journal):
             return
         self.database.forget_pages()  # it also refuses a call after closing, or from another thread
         if not self._is_as_left():
-            self._open_again()
+            with watching_commits(None):
+                self._open_again()
         if self._set_aside:
             unused, self._set_aside, self.caches_in_doubt = self._set_aside, None, True
             self.notify(f"A crash left a file that {self.database.path} is sound without. It is now {unused.name}.")

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from .branches import Branches
 from .caches import Snapshots
+from .commits import watching_commits
 from .copies import unused_copy_name
-from .database import Database, Rollback
+from .database import Database, Locked, Rollback
 from .entries import Entries
 from .files import creating
 from .index import Index
@@ -47,26 +48,31 @@ class Journal:
     @contextmanager
     def transaction(self, *, keep: bool = True) -> Generator[None]:
         """Every write goes through here. A file in an older format is upgraded along with its first."""
-        notice = ""
-        with suppress(Rollback), self.database.transaction(keep=keep):
-            found = self.database.format()
-            if found < FORMAT:
-                self.database.upgrade()
-            if found == FORMAT or not keep:
-                yield
-                return
-            # The copy holds what was last committed, and takes its name only if the write goes well.
-            copy = unused_copy_name(self.database.location, f"format-{found}")
-            with creating(copy) as draft:
-                with closing(Database.open(self.database.location)) as committed:
-                    committed.copy_to(draft)
-                yield
-            notice = (
+        copy, found = None, FORMAT
+        try:
+            with suppress(Rollback), self.database.transaction(keep=keep):
+                found = self.database.format()
+                if found < FORMAT:
+                    self.database.upgrade()
+                if found == FORMAT or not keep:
+                    yield
+                    return
+                # The copy holds what was last committed, and takes its name only if the write goes well.
+                name = unused_copy_name(self.database.location, f"format-{found}")
+                with watching_commits(None), creating(name) as draft:
+                    with closing(Database.open(self.database.location)) as committed:
+                        committed.copy_to(draft)
+                    yield
+                copy = name
+        except Locked:  # a reader held up the commit, and the next try will make a copy of its own
+            if copy:
+                copy.unlink(missing_ok=True)
+            raise
+        if copy:
+            self.notify(
                 f"{self.database.path} is now in format {FORMAT}, so every computer that opens it needs this version of"
                 f" Footfall or a later one. A copy in format {found} is kept beside it, as {copy.name}."
             )
-        if notice:
-            self.notify(notice)
 
     def backup(self, path: Path) -> None:
         with creating(path) as draft:

@@ -14,6 +14,8 @@ from .files import ROLLBACK, WAL, reporting
 from .integrity import check_chain, check_pages
 from .journal import Journal
 
+SET_ASIDE = ".unused"
+
 _WAL_MODE = slice(18, 19), b"\2"
 """Where a file's header says that it has a write-ahead log, and how."""
 
@@ -31,7 +33,7 @@ def set_aside_leftovers(path: Path) -> Path | None:
             with suppress(FileNotFoundError):  # the usual case; or another program has just dealt with it
                 found = leftover.stat()
                 if path.is_file() and is_in_the_way(path) and _is_unchanged(leftover, found):
-                    return leftover.replace(f"{leftover}.unused")
+                    return leftover.replace(f"{leftover}{SET_ASIDE}")
     return None
 
 
@@ -40,11 +42,11 @@ def _rollback_would_harm(path: Path) -> bool:
     try:
         Database.open(path, "mode=ro").close()
     except NeedsRollback:
-        return _is_sound_alone(path)
+        return is_sound_alone(path)
     return False
 
 
-def _is_sound_alone(path: Path) -> bool:
+def is_sound_alone(path: Path) -> bool:
     try:
         with closing(Journal(Database.open(path, "immutable=1"))) as journal:
             pages, size = (journal.database.value(f"PRAGMA {name}") for name in ("page_count", "page_size"))

@@ -76,3 +76,6 @@ UPGRADES: dict[int, tuple[str, ...]] = {
 
 They never rewrite an entry or an operation, so every hash still holds. `upcasts.py` deals with old events.
 """
+
+ADDED_TABLE = {2: "caches"}
+"""A table that came with each format. It shows whether a file's format number is the right one."""

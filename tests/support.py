@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from footfall.cli.main import build_app
+from footfall.cli.app import build_app
 from footfall.engine import Campaign, Refusal, Script
 
 ROOT = Path(__file__).parent.parent

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import typer
 
-from footfall.cli.main import build_app
+from footfall.cli.app import build_app
 from footfall.engine import Campaign
 from support import ROOT
 

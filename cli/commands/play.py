@@ -19,7 +19,7 @@ def play(
 ) -> None:
     """Open the table screen: the board, the story and one input line."""
     with opened(journal) as campaign:
-        if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        if not (sys.stdin.isatty() and sys.stdout.isatty() and sys.stderr.isatty()):
             raise Refusal(
                 "The table screen needs a terminal.", "From a script or a pipe, use `footfall do` or `footfall run`."
             )
@@ -30,6 +30,8 @@ def play(
         with Preview(campaign.path) as preview:
             screen = TableScreen(session, preview)
             screen.run(mouse=False)  # the terminal's own selection and copying go on working
+        if session.waiting:
+            show_notice(session.abandon_waiting().text)
         for notice in session.notices:  # not dismissed, so perhaps not read
             show_notice(notice)
     raise typer.Exit(screen.return_code or 0)

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.text import Text
 
 from ...engine import Refusal, Run, Script, quoted
 from ...engine.simulation import MOST_CORES, Trial
@@ -15,8 +14,6 @@ from ..options import At, JournalOption, Json
 from ..output import progress_bar, show, show_branch, show_json, show_lines
 from ..render.simulation import simulation_lines
 from ..render.story import story_lines
-
-_INTERRUPTED = 130
 
 
 def simulate(
@@ -48,12 +45,8 @@ def simulate(
             show_branch(campaign.current_branch, errors=json)
             _show_kept(kept, save.strip(), json)
             return
-        try:
-            with progress_bar("Simulating") as progress:
-                found = campaign.simulate(trial, at=at, progress=progress)
-        except KeyboardInterrupt:
-            show_lines([Text("Stopped. Nothing was written.")], errors=True)
-            raise typer.Exit(_INTERRUPTED) from None
+        with progress_bar("Simulating") as progress:
+            found = campaign.simulate(trial, at=at, progress=progress)
         show_branch(campaign.current_branch, errors=json)
     if json:
         show_json(found)

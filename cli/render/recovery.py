@@ -5,8 +5,18 @@ from collections.abc import Iterator
 from ...engine.history import Recovery
 from ...journal.text import counted
 
+_FATES = {
+    "read": "What another program had left in {} was read too.",
+    "read in part": "Only part of what another program had left in {} could be read.",
+    "rolled back": "A write that a crash had cut short was left out, as {} says.",
+    "not its own": "Left {}: it does not fit this file, and may belong to another copy.",
+}
+
 
 def loss_lines(recovery: Recovery) -> Iterator[str]:
+    if recovery.wrong_format is not None:
+        yield f"Its format number ({recovery.wrong_format}) was damaged."
+    yield from (_FATES[leftover.fate].format(leftover.file) for leftover in recovery.leftovers)
     for left in recovery.left:
         which = f"entry {left.first}" if left.first == left.last else f"entries {left.first} to {left.last}"
         yield f"Left {which}: {left.why}."

@@ -39,6 +39,8 @@ class TableScreen(App[None], inherit_bindings=False):
         self._session, self._preview, self._replies = session, preview, Replies()
         self._layout, self._table = Layout(session, self._replies, self.console), list[Row]()
         self._reading = session.read("")
+        self._held = ""
+        """What was in the input for the line that is waiting, to hand back if that is not done."""
         self._rows, self._prompt = Rows(self._paint), Rows(self._paint_hint)
         history = (step.line or "" for step in session.view.story)
         self.line = LineInput(self._takes_key, self._edited, self._pasted_lines, history)
@@ -101,11 +103,37 @@ class TableScreen(App[None], inherit_bindings=False):
         return True
 
     def _enter(self) -> None:
-        typed = self.line.value
+        typed, waiting = self.line.value, self._session.waiting
         if typed.strip() and not self._session.asked:
             self.line.remember(typed.strip())
         if self._attempt(lambda: self._session.enter(typed)):
             self.line.put("")
+            self._held = typed if self._session.waiting is not waiting else self._held
+        self._point_at_fault(typed)
+
+    def _retry(self) -> None:
+        """What is being typed or read meanwhile stays as it is."""
+        try:
+            reply = self._session.retry()
+        except FootfallError as error:
+            self._replies.show_error(error)
+            if typed := self._hand_back():
+                self._point_at_fault(typed)
+        else:
+            if self._session.waiting:
+                return
+            self._replies.short, self._replies.fault, self._held = [], None, ""
+            self._replies.show(reply)
+        self._paint()
+
+    def _hand_back(self) -> str:
+        """Unless another line has been begun: the one that was held is then in the history."""
+        held, self._held = "" if self.line.value else self._held, ""
+        if held:
+            self.line.put(held)
+        return held
+
+    def _point_at_fault(self, typed: str) -> None:
         self.line.fault.span = span = self._replies.fault and word_span(self._replies.fault)
         if span:
             self.line.put(typed, span[1])
@@ -120,7 +148,11 @@ class TableScreen(App[None], inherit_bindings=False):
     def _escape(self) -> None:
         """One thing at a time."""
         session, replies = self._session, self._replies
-        if session.asked:
+        if session.waiting:
+            replies.clear()
+            replies.show(session.abandon_waiting())
+            self._hand_back()
+        elif session.asked:
             self.line.put(session.asked.typed)
             replies.show(session.abandon_roll())
         elif replies.long:
@@ -131,11 +163,11 @@ class TableScreen(App[None], inherit_bindings=False):
         elif session.notices:
             session.dismiss_notices()
         else:
-            self._attempt(session.view.to_the_present)
+            self._attempt(lambda: session.step_back(-session.view.looking_back))
         self.line.fault.span = None
 
     def _interrupt(self) -> None:
-        if self.line.value or self._session.asked or self._replies.long:
+        if self.line.value or self._session.asked or self._session.waiting or self._replies.long:
             self._escape()
         else:
             self.exit()
@@ -144,7 +176,7 @@ class TableScreen(App[None], inherit_bindings=False):
         if self._replies.long:
             self._layout.scroll_reply(-back)
         elif not self._session.asked:
-            self._attempt(lambda: self._session.view.step_back(back))
+            self._attempt(lambda: self._session.step_back(back))
 
     def _resize_map(self) -> None:
         self._layout.map_size = _NEXT_MAP_SIZE[self._layout.map_size]
@@ -156,11 +188,12 @@ class TableScreen(App[None], inherit_bindings=False):
     # Painting
 
     def _poll(self) -> None:
-        try:
-            if self._session.poll():
-                self._paint()
-        except FootfallError as error:
-            self._replies.show_error(error)
+        trouble = self._session.trouble
+        if self._session.waiting:
+            self._retry()
+        elif self._session.poll():
+            if trouble and str(trouble) != str(self._session.trouble):
+                self._replies.forget_error(trouble)
             self._paint()
         if self._preview and self._reading.question:
             self._preview.ask(self._reading.question)

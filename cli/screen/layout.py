@@ -20,6 +20,7 @@ from ...journal import events as ev
 from ...journal.text import counted
 from ..output import notice_lines, plain, what_if
 from ..render import board
+from ..render.errors import error_lines
 from ..render.story import step_lines
 from .replies import Replies
 from .roster import roster
@@ -85,6 +86,11 @@ class Layout:
 
     def _foot(self) -> list[Text]:
         session, short, pending = self._session, self._replies.short, self._view.status.pending
+        if session.waiting:
+            waits = plain("Waiting: another program has the journal locked. Esc abandons.", "bold yellow")
+            return [waits, plain(session.waiting.typed, "cyan"), *short]
+        if session.trouble and not short:
+            short = error_lines(session.trouble)
         if session.asked:
             return [
                 plain(session.asked.line, "cyan"),

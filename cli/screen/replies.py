@@ -59,6 +59,11 @@ class Replies:
         hint = _LOOKING_BACK if isinstance(error, LookingBack) else error.hint
         self.short = error_lines(FootfallError(error.cause, hint) if self.fault else error)
 
+    def forget_error(self, error: FootfallError) -> None:
+        """For trouble with the file that has passed, and that a line met too."""
+        if self.short[:1] == error_lines(error)[:1]:
+            self.short = []
+
 
 def _long_reply(reply: Report) -> Iterable[RenderableType]:
     match reply:

@@ -1,20 +1,23 @@
 """Copying all that is sound from a damaged journal into a new one."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from random import Random
 
 from msgspec import Struct
 
-from ...journal.database import NotAJournal
+from ...journal.database import Database, NotAJournal, newer_format
 from ...journal.entries import ROOT, Entry
-from ...journal.errors import Damage, FileError
+from ...journal.errors import Damage
 from ...journal.events import Event, Noted, SessionBegan
 from ...journal.files import reporting
 from ...journal.integrity import check_pages
 from ...journal.journal import Journal
 from ...journal.progress import Progress
+from ...journal.recovery.format_number import is_all_known, renumber, stated_format
 from ...journal.recovery.salvage import Salvage, copy_operations
+from ...journal.recovery.working_copy import Leftover, working_copy
+from ...journal.schema import FORMAT
 from ...projections.board import Board
 from ...projections.timeline import tell
 from ..play.writer import Writer
@@ -36,36 +39,49 @@ class Recovery(Struct):
     operations_lost: int
     end_in_doubt: bool
     """The damage is such that the newest rows may be lost without a trace."""
+    leftovers: list[Leftover]
+    wrong_format: int | None
+    """The format number that the file gave, if that was damaged."""
 
 
 def recover(path: Path, into: Path, progress: Progress) -> Recovery:
     """Entries keep their numbers. One whose parent is lost hangs from its nearest ancestor, if it fits there."""
-    fault = _fault_in(path)
-    with reporting(path, "read"), path.open("rb") as file:
-        salvage = Salvage(file)
-        if isinstance(fault, NotAJournal) and not salvage:
-            raise NotAJournal(fault.cause, "Nothing of a journal is in it. Check the path, or go back to a backup.")
-        if not salvage:
-            raise Damage(f"Nothing in {path} can be read.", "Go back to a backup or an export.")
-        with Journal.building(into) as fresh:
-            rescue = _Rescue(fresh)
-            for entry, sound in salvage.entries():
-                rescue.take(entry, sound)
-                progress(entry.number, salvage.last_entry)
-            rescue.writer.flush()
-            operations_lost, newest_known = copy_operations(salvage, fresh, rescue.survivor)
-            rescue.miss_up_to(newest_known)
-    return Recovery(rescue.kept, rescue.left, operations_lost, fault is not None or salvage.has_strays)
+    with reporting(path, "read"), working_copy(path) as (copy, leftovers):
+        stated = stated_format(copy)
+        wrong_format = None if stated is None or renumber(copy) in (stated, None) else stated
+        with copy.open("rb") as file:
+            salvage = Salvage(file)
+            if stated and stated > FORMAT and not is_all_known(copy, salvage):
+                raise newer_format(path, stated, "It holds what this one does not know, and would lose.")
+            if not salvage:
+                raise _nothing_in(path)
+            with Journal.building(into) as fresh:
+                rescue = _Rescue(fresh)
+                for entry, sound in salvage.entries():
+                    rescue.take(entry, sound)
+                    progress(entry.number, salvage.last_entry)
+                rescue.writer.flush()
+                operations_lost, newest_known = copy_operations(salvage, fresh, rescue.survivor)
+                rescue.miss_up_to(newest_known)
+        log_in_doubt = any(leftover.fate in ("read in part", "not its own") for leftover in leftovers)
+        end_in_doubt = log_in_doubt or salvage.has_strays or not _has_sound_pages(copy)
+    return Recovery(rescue.kept, rescue.left, operations_lost, end_in_doubt, leftovers, wrong_format)
 
 
-def _fault_in(path: Path) -> FileError | None:
-    """Opening it also lets SQLite roll back a half-written line. A locked or newer file is no case for recovery."""
+def _has_sound_pages(copy: Path) -> bool:
+    with suppress(Damage, NotAJournal), closing(Journal(Database.open(copy, "immutable=1"))) as journal:
+        check_pages(journal)
+        return True
+    return False
+
+
+def _nothing_in(path: Path) -> NotAJournal | Damage:
     try:
-        with closing(Journal.open(path)) as journal:
-            check_pages(journal)
-    except (Damage, NotAJournal) as fault:
-        return fault
-    return None
+        with suppress(Damage):
+            Database.open(path, "immutable=1").close()
+    except NotAJournal as fault:
+        return NotAJournal(fault.cause, "Nothing of a journal is in it. Check the path, or go back to a backup.")
+    return Damage(f"Nothing in {path} can be read.", "Go back to a backup or an export.")
 
 
 class _Rescue:

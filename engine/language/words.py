@@ -104,11 +104,22 @@ def join_arguments(arguments: Sequence[str]) -> str:
         return arguments[0]
     parts: list[str] = []
     for index, argument in enumerate(arguments):
-        opening = [keyword(word) for word in " ".join(parts).split() if keyword(word) not in PREFIXES]
-        if opening[:1] == ["note"]:
+        opening = _first_word(parts)
+        if opening == "note":
             return " ".join([*parts, *arguments[index:]])
         parts.append(_requoted(argument, opens=not opening, ends=index == len(arguments) - 1))
     return " ".join(parts)
+
+
+def opens_a_note(arguments: Sequence[str]) -> bool:
+    """Whether a line that begins with these shell arguments may be a note, its verb in full or cut short."""
+    opening = _first_word(arguments)
+    return bool(opening) and "note".startswith(opening)
+
+
+def _first_word(arguments: Sequence[str]) -> str:
+    """After any prefixes."""
+    return next((word for word in map(keyword, " ".join(arguments).split()) if word not in PREFIXES), "")
 
 
 def _requoted(argument: str, *, opens: bool, ends: bool) -> str:

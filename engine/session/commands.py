@@ -61,6 +61,7 @@ class SessionCommand(NamedTuple):
     """It is given the rest of the line."""
     form: str
     help: str
+    uses_journal: bool = True
 
 
 def command_in(shorthand: Shorthand, line: str) -> tuple[str, str] | None:
@@ -87,13 +88,13 @@ def run_command(session: Context, name: str, rest: str) -> Reply:
 
 def _undo(session: Context, count: str) -> Reply:
     steps = session.campaign.undo(_COUNT.read(count or "1"))
-    session.view.to_the_present()
+    session.view.follow_own_write()
     return Undid(steps)
 
 
 def _redo(session: Context, count: str) -> Reply:
     steps = session.campaign.redo(_COUNT.read(count or "1"))
-    session.view.to_the_present()
+    session.view.follow_own_write()
     return Undid(steps, restored=True)
 
 
@@ -101,20 +102,20 @@ def _branch(session: Context, rest: str) -> Reply:
     view = session.view
     at = int(given[1]) if (given := _AT.search(rest)) else view.entry if view.looking_back else None
     name = session.campaign.branch(unquoted(_AT.sub("", rest, 1)).strip() or None, at=at)
-    view.to_the_present()
-    return Message(f"Forked “{name}” after #{view.entry}. `switch {MAIN}` goes back to the real game.")
+    view.follow_own_write()
+    return Message(f"Forked “{name}” after #{at or view.entry}. `switch {MAIN}` goes back to the real game.")
 
 
 def _switch(session: Context, name: str) -> Reply:
     name = session.campaign.switch(unquoted(name) or MAIN)
-    session.view.to_the_present()
+    session.view.follow_own_write()
     return Message(f"On {name}.")
 
 
 def _promote(session: Context, name: str) -> Reply:
     name = unquoted(name) or session.view.status.branch
     kept_as = session.campaign.promote(name)
-    session.view.to_the_present()
+    session.view.follow_own_write()
     return Promoted(name, kept_as)
 
 
@@ -146,7 +147,7 @@ def _merge(session: Context, rest: str) -> Reply:
         raise Refusal("merge needs the other copy's file.", suggestion("", map(str, copies)) or "Give its path.")
     edits = [text for name, text in options if name == "--also"]
     merged = campaign.merge(file or copies[0], as_=given.get("--as"), edits=edits, dry_run="--dry-run" in given)
-    session.view.to_the_present()
+    session.view.follow_own_write()
     return merged
 
 
@@ -196,13 +197,13 @@ COMMANDS = {
     "why": SessionCommand(_why, "[N|NAME]", "Explains an entry, by default the one in view, or a piece."),
     "odds": SessionCommand(_odds, "LINE", "The chance of each result. Nothing is written."),
     "find": SessionCommand(_find, "TEXT", "The entries about a piece, an item or a word."),
-    "status": SessionCommand(_status, "", "Every piece, with nothing cut short."),
+    "status": SessionCommand(_status, "", "Every piece, with nothing cut short.", uses_journal=False),
     "branch": SessionCommand(_branch, "[NAME] [--at N]", "Forks a what-if, by default from the entry in view."),
     "switch": SessionCommand(_switch, "[NAME]", f"Goes to a branch, by default {MAIN}."),
     "promote": SessionCommand(_promote, "[NAME]", f"Makes a what-if, by default this one, the new {MAIN}."),
     "diff": SessionCommand(_diff, "[A] [B]", f"Compares two branches, by default {MAIN} and this one."),
     "tree": SessionCommand(_tree, "", "Draws every branch."),
-    "dice": SessionCommand(_dice, "[none|players|all]", "Whose rolls are made with real dice."),
-    "help": SessionCommand(_help, "[VERB]", "The keys and commands, or one verb."),
-    "quit": SessionCommand(_quit, "", "Leaves. Every line is already saved."),
+    "dice": SessionCommand(_dice, "[none|players|all]", "Whose rolls are made with real dice.", uses_journal=False),
+    "help": SessionCommand(_help, "[VERB]", "The keys and commands, or one verb.", uses_journal=False),
+    "quit": SessionCommand(_quit, "", "Leaves. Every line is already saved.", uses_journal=False),
 }

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 
 from ...journal.errors import FootfallError
 from ..campaign import Campaign
+from ..interrupts import ignoring_ctrl_c
 from ..odds import Summary, summarize
 from .reading import Question
 
@@ -23,7 +24,8 @@ class Preview:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
         self._process = context.Process(target=_serve, args=(journal, theirs), daemon=True)
-        self._process.start()
+        with ignoring_ctrl_c():
+            self._process.start()
         theirs.close()
         self._out: Question | None = None
         self._answered: tuple[Question | None, Summary | WouldBeRefused | None] = (None, None)

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from time import monotonic
 
+from ...journal.database import Locked
 from ...journal.errors import FootfallError, Refusal
 from ...journal.events import Event
 from ..campaign import Campaign
 from ..play.table_dice import Physical, RollNeeded
-from .commands import Reply, command_in, run_command
+from .commands import COMMANDS, Reply, command_in, run_command
 from .completion import Candidates
 from .reading import Reading, completions, read_line, read_roll
 from .replies import Message
 from .rolls import LET_FOOTFALL, AskedRoll
 from .view import View
+from .waiting import Waiting, briefly, has_waited_in_full
 
 
 class LookingBack(Refusal):
@@ -20,13 +23,21 @@ class LookingBack(Refusal):
 
 
 class TableSession:
-    """All that a front end needs. What cannot be done raises a `FootfallError`, and changes nothing."""
+    """All that a front end needs. What cannot be done raises a `FootfallError`, and changes nothing.
+
+    No call waits for another program's lock. A line that meets one is kept `waiting`, for the front end to `retry`.
+    """
 
     def __init__(self, campaign: Campaign, physical: Physical = "none") -> None:
         self.campaign = campaign
         self.physical: Physical = physical
         self.asked: AskedRoll | None = None
         """The roll that a line is waiting for."""
+        self.waiting: Waiting | None = None
+        """The line that another program's lock holds up."""
+        self.trouble: FootfallError | None = None
+        """Why the journal cannot be read, for as long as that lasts."""
+        self._locked_since: float | None = None
         self.notices: tuple[str, ...] = ()
         """What the GM must know about the file. Each stays until `dismiss_notices`."""
         self._new_notice = False
@@ -37,20 +48,16 @@ class TableSession:
 
     def enter(self, line: str) -> Reply | None:
         """Do what the input line says: give a roll, run a command, or play. A blank line does nothing."""
-        try:
-            if self.asked:
-                reply = self._give_roll(self.asked, line)
-            elif command := command_in(self.view.shorthand, line):
-                reply = run_command(self, *command)
-            else:
-                reply = self._play_typed(line) if line.strip() else None
-        except Refusal as refusal:
-            if not refusal.place:  # the fault is to be found in the line as typed, and not as it was made whole
-                refusal.line = line
-            raise
-        with suppress(FootfallError):  # the line is done, so it must not look refused; the next poll reports this
-            self.view.refresh()
-        return reply
+        if not self.waiting:
+            return self._attempt(Waiting(line, lambda: self._act(line)))
+        command = None if self.asked else command_in(self.view.shorthand, line)
+        if line.strip() and (not command or COMMANDS[command[0]].uses_journal):
+            raise Refusal(f"“{self.waiting.typed}” is still waiting.", "Enter this once it is done, or abandon it.")
+        return run_command(self, *command) if command else None
+
+    def retry(self) -> Reply | None:
+        """Call it now and then while a line is `waiting`. In the end it answers or raises as `enter` would."""
+        return self._attempt(self.waiting) if self.waiting else None
 
     def press(self, line: str) -> Reply | None:
         """For a key or a button that stands for a line. It is never taken for the answer to a roll."""
@@ -66,12 +73,23 @@ class TableSession:
         self.asked = None
         return Message("Abandoned. Nothing was written.")
 
+    def abandon_waiting(self) -> Message:
+        waiting, self.waiting = self.waiting, None
+        return Message(f"Abandoned “{waiting.typed}”. Nothing was written." if waiting else "No line is waiting.")
+
+    def step_back(self, lines: int) -> None:
+        """Through the timeline, or forwards if negative. Not while a line, which may be about the view, is held up."""
+        if lines and not (self.asked or self.waiting):
+            with briefly():
+                self.view.step_back(lines)
+
     def dismiss_notices(self) -> None:
         self.notices = ()
 
     def poll(self) -> bool:
         """Catch up with the journal. Returns whether there is anything new to draw. It is cheap to call often."""
-        changed = self.view.refresh() or self._new_notice
+        before = str(self.trouble)
+        changed = self._refresh() or self._new_notice or str(self.trouble) != before
         self._new_notice = False
         return changed
 
@@ -81,16 +99,55 @@ class TableSession:
         return read_roll(self.asked, line) if self.asked else read_line(self.view, line)
 
     def completions(self, line: str) -> Candidates:
-        return Candidates(len(line), []) if self.asked else completions(self, line)
+        with briefly():
+            return Candidates(len(line), []) if self.asked else completions(self, line)
 
     @property
     def answers(self) -> dict[str, str]:
         """The pending choice's answers by number, while one can be given."""
-        return {} if self.asked else self.view.answers
+        return {} if self.asked or self.waiting else self.view.answers
 
     def answers_at_once(self, typed: str) -> bool:
         """Whether a first character answers the choice by itself. Never one that could be the start of a name."""
         return typed in self.answers and typed not in (name[0] for name in self.view.status.pieces)
+
+    def _act(self, line: str) -> Reply | None:
+        try:
+            if self.asked:
+                return self._give_roll(self.asked, line)
+            if command := command_in(self.view.shorthand, line):
+                return run_command(self, *command)
+            return self._play_typed(line) if line.strip() else None
+        except Refusal as refusal:
+            if not refusal.place:  # the fault is to be found in the line as typed, and not as it was made whole
+                refusal.line = line
+            raise
+
+    def _attempt(self, line: Waiting) -> Reply | None:
+        self.waiting = None
+        reply = line.attempt()
+        if isinstance(reply, Waiting):
+            self.waiting = reply
+            return None
+        self._refresh()
+        return reply
+
+    def _refresh(self) -> bool:
+        """While a line waits the view stands still, so that a short line means what it did when it was entered."""
+        if self.waiting:
+            return False
+        try:
+            with briefly():
+                changed = self.view.refresh()
+        except Locked as locked:
+            self._locked_since = self._locked_since or monotonic()
+            self.trouble = locked if has_waited_in_full(self._locked_since) else None
+        except FootfallError as error:
+            self.trouble, self._locked_since = error, None
+        else:
+            self.trouble = self._locked_since = None
+            return changed
+        return False
 
     def _play_typed(self, typed: str) -> Reply:
         if self.view.looking_back:

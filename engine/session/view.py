@@ -1,8 +1,10 @@
 """The part of the journal that the GM has in view: the present, or an earlier line. Nothing here writes."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from ...journal import events as ev
+from ...journal.errors import FootfallError
 from ...projections.timeline import Step
 from ..campaign import Campaign
 from .shorthand import Shorthand
@@ -19,6 +21,7 @@ class View:
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign
         self._version, self._steps, self._back = 0, list[Step](), 0
+        self._must_return = False
         self.refresh()
 
     @property
@@ -64,14 +67,20 @@ class View:
     def refresh(self) -> bool:
         """Catch up with the journal, whoever wrote to it. Returns whether anything had changed."""
         version = self._campaign.version
-        if version == self._version:
+        if version == self._version and not self._must_return:
             return False
-        viewed = self.entry if self._back else None
+        viewed = self.entry if self._back and not self._must_return else None
         self._steps = list(self._campaign.log(last=self._back + STEPS_KEPT))
         entries = [step.entry for step in reversed(self._steps)]
         self._look(entries.index(viewed) if viewed in entries else 0)
-        self._version = version
+        self._version, self._must_return = version, False
         return True
+
+    def follow_own_write(self) -> None:
+        """To the present: now if the journal can be read, or else at the next refresh. The write is done either way."""
+        self._must_return = True
+        with suppress(FootfallError):
+            self.refresh()
 
     def step_back(self, lines: int) -> None:
         """Through the timeline, or forwards if negative."""
@@ -79,9 +88,6 @@ class View:
         if back + STEPS_KEPT // 2 > len(self._steps):
             self._steps = list(self._campaign.log(last=back + 2 * STEPS_KEPT))
         self._look(min(back, max(len(self._steps) - 1, 0)))
-
-    def to_the_present(self) -> None:
-        self.step_back(-self._back)
 
     @property
     def _events(self) -> list[ev.Event]:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...journal.journal import Journal
 from ...projections.replay import board_at
+from ..interrupts import ignoring_ctrl_c
 from ..language.scripts import Line
 from ..play.lookback import Lookback
 from .cells import Cell
@@ -98,14 +99,8 @@ def _shared(job: Job, chunks: _Chunks, helpers: int, own_chunk: Callable[[], Tal
     pool = ProcessPoolExecutor(helpers, get_context("spawn"), _settle_in)
     out: list[Future[Tally]] = []
     try:
-        # A process that is started while Ctrl-C is ignored is deaf to it even as it starts up.
-        in_charge = threading.current_thread() is threading.main_thread()
-        handler = signal.signal(signal.SIGINT, signal.SIG_IGN) if in_charge else None
-        try:
+        with ignoring_ctrl_c():
             out += [pool.submit(_help, job, chunks.take()) for _ in range(helpers)]
-        finally:
-            if in_charge:
-                signal.signal(signal.SIGINT, handler)
         while chunks.left:
             yield own_chunk()
             for done in [future for future in out if future.done()]:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import BinaryIO, NamedTuple
 
-_PAGE_SIZES = tuple(2**power for power in range(9, 17))
+PAGE_SIZES = tuple(2**power for power in range(9, 17))
 _TABLE_LEAF = 13
 _LEAF_HEADER = 8
 _INTEGER_WIDTHS = {1: 1, 2: 2, 3: 3, 4: 4, 5: 6, 6: 8}
@@ -80,8 +80,8 @@ def readings(file: BinaryIO) -> list[Pages]:
     file.seek(0)
     header = file.read(21)
     stated = (int.from_bytes(header[16:18]), int.from_bytes(header[20:]))
-    layouts = dict.fromkeys([stated, *((size, 0) for size in _PAGE_SIZES)])
-    return [Pages(file, size, reserved) for size, reserved in layouts if size in _PAGE_SIZES]
+    layouts = dict.fromkeys([stated, *((size, 0) for size in PAGE_SIZES)])
+    return [Pages(file, size, reserved) for size, reserved in layouts if size in PAGE_SIZES]
 
 
 def _columns(record: bytes) -> Iterator[int | str]:

@@ -258,8 +258,8 @@ class Damaging:
         self._recovered.unlink(missing_ok=True)
         try:
             recovery = Campaign.recover(self._path, self._recovered)
-        except FootfallError as error:
-            assert "newer format" in error.cause or len(data) < len(self.sound)
+        except FootfallError:
+            assert len(data) < len(self.sound), "no flipped byte may stop it"
             assert not self._recovered.exists()
             return
         assert self._path.read_bytes() == data

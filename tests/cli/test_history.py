@@ -9,7 +9,7 @@ import pytest
 from benchmarks.faults import lines_in
 from typer.testing import CliRunner
 
-from footfall.cli.main import build_app
+from footfall.cli.app import build_app
 from footfall.engine import Damage, Refusal
 
 VAULT = ("start Vault rules=tokens", "add pc Vex stealth=4", "add npc G1 perception=2 alertness=3")

@@ -6,7 +6,7 @@ import time
 import pytest
 from typer.testing import CliRunner
 
-from footfall.cli.main import build_app
+from footfall.cli.app import build_app
 from footfall.engine import Campaign
 
 NOTICE = "The [b]file[/] was \x1b[2J upgraded.\n  footfall audit"

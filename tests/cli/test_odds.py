@@ -1,7 +1,7 @@
 import pytest
 from typer.testing import CliRunner
 
-from footfall.cli.main import build_app
+from footfall.cli.app import build_app
 from footfall.cli.render.odds import summary_line
 from footfall.engine import Campaign, Refusal
 from footfall.engine.odds import summarize

@@ -4,7 +4,7 @@ import pytest
 from rich.console import Console
 from typer.testing import CliRunner
 
-from footfall.cli.main import build_app
+from footfall.cli.app import build_app
 from footfall.engine import Refusal
 from footfall.engine.queries.reference import reference_names
 from footfall.engine.rules.registry import system_named

@@ -1,7 +1,7 @@
 import pytest
 from typer.testing import CliRunner
 
-from footfall.cli.main import build_app
+from footfall.cli.app import build_app
 
 
 def offered(line, journal):

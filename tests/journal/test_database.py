@@ -66,6 +66,13 @@ def test_a_newer_format(path):
     refused_unharmed(path, rf"newer format \({FORMAT + 1}\)")
 
 
+@pytest.mark.parametrize("number", [0, 1, 3, 258, -2])
+def test_a_wrong_format_number_points_to_recover(path, number):
+    sql(path, f"PRAGMA user_version={number}")
+
+    refused_unharmed(path, "format.*footfall recover")
+
+
 def test_a_write_checks_the_format_again(table, path):
     sql(path, f"PRAGMA user_version={FORMAT + 1}")
     before = path.read_bytes()

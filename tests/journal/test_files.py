@@ -1,10 +1,15 @@
-"""Nothing is ever written over a journal."""
+"""Files are written whole and flushed, and never over a journal."""
 
+import errno
 import os
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
 from footfall.engine import Campaign, FileError
+from footfall.journal.files import creating, replacing
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="links need a privilege")
 
@@ -67,3 +72,50 @@ def test_a_backup_has_the_same_head_hash(table, tmp_path):
 
     with Campaign.open(tmp_path / "copy.footfall") as copy:
         assert copy.audit() == table.campaign.audit()
+
+
+@pytest.fixture(params=["with links", "without links"])
+def any_disk(request, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.EPERM, "Operation not permitted")
+
+    if request.param == "without links":
+        monkeypatch.setattr(Path, "hardlink_to", refuse)
+
+
+@pytest.mark.parametrize("writing", [creating, replacing])
+def test_the_bytes_are_flushed_before_the_name_and_the_folder_after(tmp_path, monkeypatch, any_disk, writing):
+    path, flushed = tmp_path / "out", []
+    monkeypatch.setattr(os, "fsync", lambda file: flushed.append((os.fstat(file).st_ino, path.exists())))
+
+    with writing(path) as draft:
+        draft.write_text("whole")
+
+    assert flushed == [(path.stat().st_ino, False), (tmp_path.stat().st_ino, True)]
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_name_that_is_taken_meanwhile_is_not_written_over(tmp_path, any_disk):
+    with pytest.raises(FileError, match="already exists"), creating(tmp_path / "out"):
+        (tmp_path / "out").write_text("theirs")
+
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["theirs"]
+
+
+DIES_AT_A_STEP = """
+import itertools, os, pathlib, sys
+from footfall.journal.files import creating
+steps = itertools.count()
+with creating(pathlib.Path(sys.argv[1])) as draft:
+    draft.write_text("whole")
+    sys.addaudithook(lambda *_: next(steps) == int(sys.argv[2]) and os._exit(1))
+"""
+
+
+def test_whenever_it_dies_the_name_holds_the_whole_file_or_none(tmp_path):
+    paths = [tmp_path / str(step) for step in range(5)]
+
+    for step, path in enumerate(paths):
+        subprocess.run([sys.executable, "-c", DIES_AT_A_STEP, path, str(step)], check=False)
+
+    assert {path.read_text() if path.exists() else None for path in paths} == {None, "whole"}

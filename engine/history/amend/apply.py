@@ -50,10 +50,11 @@ def _attempt(journal: Journal, edits: Sequence[Edit], seed: int | None, dry_run:
             raise Stuck(stop)
         head, detail = rewrite.writer.head.number, "; ".join(map(str, edits))
         journal.operations.record("amend", now.branch, head, prior=now.number, detail=detail)
+        board = board_changes(board_at(journal, now.head), rewrite.writer.board)  # no read may fail after the commit
     return Amendment(
         edits=detail,
         outcomes=rewrite.changes,
-        board=board_changes(board_at(journal, now.head), rewrite.writer.board),
+        board=board,
         lines_replayed=len(again),
         head=head,
         pending=pending_on(rewrite.writer.board),

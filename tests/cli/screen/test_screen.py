@@ -3,7 +3,9 @@
 import asyncio
 import functools
 import inspect
-from contextlib import asynccontextmanager
+import os
+import sqlite3
+from contextlib import asynccontextmanager, closing
 
 import pytest
 from textual import events
@@ -11,6 +13,7 @@ from textual import events
 from footfall.cli.screen.app import TableScreen
 from footfall.engine import Campaign, Refusal
 from footfall.engine.session import STEPS_KEPT, Preview, TableSession
+from footfall.journal import database
 
 PARTY = ("Vex", "Orn", "Ila", "Tam", "Bryn", "Sable")
 VAULT = ('start "Vault" rules=tokens', *(f"add pc {name}" for name in PARTY), "add npc Guard x12 perception=2")
@@ -346,3 +349,49 @@ async def test_a_notice_appears_with_no_key_pressed(table):
 def test_without_a_terminal_it_is_refused(table):
     with pytest.raises(Refusal, match="needs a terminal"):
         table.footfall("play")
+
+
+@pytest.fixture
+def other(table):
+    with closing(sqlite3.connect(table.campaign.path)) as connection:
+        yield connection
+
+
+@piloted
+async def test_typing_goes_on_while_a_line_waits_for_a_lock(table, other):
+    async with playing(table, *VAULT) as gm:
+        other.execute("BEGIN EXCLUSIVE")
+        await gm.enter("Vex dash")
+        await gm.press(*"note next")
+        assert "Waiting: another program" in gm.sees
+        other.rollback()
+        await gm.waits_for("*Vex")
+        assert ("Waiting" in gm.sees, gm.input, last_line(table)) == (False, "note next", "Vex dash")
+
+
+@piloted
+async def test_a_line_that_is_abandoned_or_has_waited_in_full_is_handed_back(table, other, monkeypatch):
+    async with playing(table, *VAULT) as gm:
+        other.execute("BEGIN IMMEDIATE")
+        await gm.enter("Vex dash")
+        await gm.press("escape")
+        assert ("Abandoned" in gm.sees, gm.input) == (True, "Vex dash")
+        await gm.press("enter")
+        monkeypatch.setattr(database, "LOCK_WAIT_SECONDS", 0.01)
+        await gm.waits_for("was not done")
+        assert (gm.input, last_line(table)) == ("Vex dash", VAULT[-1])
+
+
+@pytest.mark.skipif(os.name == "nt", reason="an open file cannot be moved")
+@pytest.mark.parametrize("lines", [[], ["Vex dash"]])
+@piloted
+async def test_an_error_about_the_file_goes_when_the_file_is_back(table, lines):
+    async with playing(table, *VAULT) as gm:
+        away = table.campaign.path.rename(table.campaign.path.with_name("away"))
+        await gm.waits_for("Error: There is no journal")
+        await gm.enter(*lines)
+        away.rename(table.campaign.path)
+        async with asyncio.timeout(30):
+            while "Error" in gm.sees:
+                await gm.pilot.pause(0.05)
+        assert gm.input == "".join(lines)

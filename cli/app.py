@@ -1,0 +1,45 @@
+"""The typer app. It loads only the module of the command that was asked for, to keep start-up short."""
+
+import sys
+from collections.abc import Collection
+from importlib import import_module
+
+import typer
+
+from . import options
+from .commands import COMMANDS
+from .line_arguments import LineCommand
+
+# Their words can begin with a hyphen, as in `do roll 1d20 -1`.
+_TAKE_LINES = ("do", "amend", "find", "odds")
+_STORE_LINES = ("do", "amend")
+
+
+def build_app(names: Collection[str] = COMMANDS.keys()) -> typer.Typer:
+    app = typer.Typer(
+        help="An encounter journal and replay engine for game masters. `footfall demo` shows it at work.",
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode="markdown",
+        context_settings={"help_option_names": ["--help"]},
+    )
+    app.callback()(options.before_any_command)
+    for name in names:
+        module, panel = COMMANDS[name]
+        command = getattr(import_module(f".commands.{module}", __package__), f"{name}_" if name == "import" else name)
+        settings = {"ignore_unknown_options": name in _TAKE_LINES}
+        kind = LineCommand if name in _STORE_LINES else None
+        app.command(name, cls=kind, rich_help_panel=panel, context_settings=settings)(command)
+    return app
+
+
+def _commands_needed(arguments: list[str]) -> Collection[str]:
+    match arguments:
+        case ["-j" | "--journal", _, name, *_] | [name, *_] if name in COMMANDS:
+            return [name]
+        case _:
+            return COMMANDS.keys()
+
+
+def run() -> None:
+    build_app(_commands_needed(sys.argv[1:]))(prog_name="footfall")

@@ -1,0 +1,63 @@
+"""Playing the write-ahead log that another tool left, by SQLite's published file format.
+
+SQLite does so only for a file that it can open, and gives up the rest of a log at the first bad byte.
+"""
+
+import struct
+from typing import BinaryIO, NamedTuple
+
+from .pages import PAGE_SIZES
+
+_MAGIC = 0x377F0682
+"""Its last bit is set if the checksums read their words with the high byte first."""
+_HEADER = struct.Struct(">8I")
+_FRAME = struct.Struct(">6I")
+
+_Sum = tuple[int, int]
+
+
+class Played(NamedTuple):
+    commits: int
+    whole: bool
+    """False if a part of the log was damaged, and so was passed over."""
+
+
+def play_log(log: BinaryIO, file: BinaryIO) -> Played:
+    """Write the pages of each commit into the file."""
+    header = log.read(_HEADER.size)
+    magic, _, size, _, *salts, first, second = _HEADER.unpack(header.ljust(_HEADER.size, b"\0"))
+    if magic & ~1 != _MAGIC or size not in PAGE_SIZES:
+        return Played(0, whole=not header)
+    order = ">" if magic & 1 else "<"
+    # Each checksum goes on from the one before: as that was stored or, if the damage is to it, as it should be.
+    earlier = {(first, second), _checksum(header[:24], order, (0, 0))}
+    commits, whole, pages = 0, True, dict[int, bytes]()
+    while len(frame := log.read(_FRAME.size + size)) >= _FRAME.size:
+        number, pages_in_file, *own_salts, first, second = _FRAME.unpack_from(frame)
+        if set(salts).isdisjoint(own_salts):  # it is left from before the log was last begun again
+            continue
+        page = frame[_FRAME.size :].ljust(size, b"\0")
+        sums = [_checksum(frame[:8] + page, order, each) for each in earlier]
+        if (first, second) not in sums:
+            earlier, whole = {(first, second), sums[0]}, False
+            continue
+        earlier, pages[number] = {(first, second)}, page
+        if pages_in_file:  # only the last frame of a commit has it
+            _commit(file, pages, size, pages_in_file)
+            commits, pages = commits + 1, {}
+    return Played(commits, whole)
+
+
+def _commit(file: BinaryIO, pages: dict[int, bytes], size: int, pages_in_file: int) -> None:
+    for number, page in pages.items():
+        file.seek((number - 1) * size)
+        file.write(page)
+    file.truncate(pages_in_file * size)
+
+
+def _checksum(data: bytes, order: str, earlier: _Sum) -> _Sum:
+    first, second = earlier
+    for one, other in struct.iter_unpack(f"{order}2I", data):
+        first = (first + one + second) & 0xFFFFFFFF
+        second = (second + other + first) & 0xFFFFFFFF
+    return first, second
