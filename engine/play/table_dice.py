@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Literal
 
+from msgspec.structs import replace
+
 from ...journal.commands import Command, roll_slot
 from ...journal.errors import Refusal
 from ...journal.events import Event, Rolled
@@ -87,7 +89,7 @@ class TableDice:
         return Score(throw.piece, throw.purpose, total, dice=throw.dice, bonus=throw.bonus), rolled
 
     def best(self, scores: Sequence[Score]) -> Score:
-        return max(scores, key=Score.total)
+        return replace(max(scores, key=Score.total))
 
     def _generate(self, wanted: Throw, old: Rolled | None, occurrence: int) -> Thrown:
         if old:

@@ -125,7 +125,7 @@ class Rewrite:
 
     def _play_again(self, entry: Entry, command: Command, old: list[Event]) -> None:
         writer, board = self.writer, self.writer.board
-        self._same_board = self._same_board or board == self._old_board
+        self._same_board = self._same_board or _is_same(board, self._old_board)
         if self._same_board and not reaches_back(command):
             return self._keep(entry, command, old)
         under_other_rules = command.rules and command.rules != board.labels.rules
@@ -199,3 +199,8 @@ class Rewrite:
             self._choice_arose_at = 0
         elif ChoiceChanged in map(type, events):
             self._choice_arose_at = entry.number
+
+
+def _is_same(board: Board, other: Board) -> bool:
+    """The order of the pieces counts, since rules take them in turn."""
+    return board == other and list(board.pieces) == list(other.pieces)

@@ -299,6 +299,14 @@ def test_what_a_campaign_carries_forward_follows_the_edit(table):
     table.then("Vex.hp=10 Vex.items=Crown")
 
 
+def test_a_new_order_of_the_party_is_carried_forward(table):
+    table.given("add pc Vex", "add pc Orn", "start Roof rules=none")
+
+    table.campaign.amend(["drop 1", "after 2 add pc Vex"])
+
+    assert list(table.campaign.status().pieces) == ["Orn", "Vex"]
+
+
 def test_like_and_again_reach_the_amended_piece(table):
     table.given(*VAULT, "start Roof rules=tokens", "add npc G1 again", "add npc Twin like=G1", "G1 observe")
 
