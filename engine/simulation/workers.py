@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...journal.journal import Journal
 from ...projections.replay import board_at
+from ..interrupts import ignoring_ctrl_c
 from ..language.scripts import Line
 from ..play.lookback import Lookback
 from .cache import CachedRunner
@@ -98,14 +99,8 @@ def _shared(job: Job, chunks: _Chunks, workers: int, own_chunk: Callable[[], Tal
     pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker)
     pending: list[Future[Tally]] = []
     try:
-        # A process that is started while Ctrl-C is ignored ignores it too, even as it starts up.
-        in_main_thread = threading.current_thread() is threading.main_thread()
-        handler = signal.signal(signal.SIGINT, signal.SIG_IGN) if in_main_thread else None
-        try:
+        with ignoring_ctrl_c():
             pending += [pool.submit(_play_in_worker, job, chunks.take()) for _ in range(workers)]
-        finally:
-            if in_main_thread:
-                signal.signal(signal.SIGINT, handler)
         while chunks.left:
             yield own_chunk()
             for done in [future for future in pending if future.done()]:

@@ -7,7 +7,7 @@ import pytest
 from benchmarks.faults import lines_in
 from typer.testing import CliRunner
 
-from footfall.cli.main import build_app
+from footfall.cli.app import build_app
 from footfall.engine import Damage, Refusal
 from support import in_shell
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from benchmarks.faults import lines_in
 
-from footfall.cli.main import build_app
+from footfall.cli.app import build_app
 from footfall.cli.wildcards import run_expanding_files
 
 
