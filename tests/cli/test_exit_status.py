@@ -11,7 +11,7 @@ from benchmarks.faults import lines_in
 from footfall.cli.streams import OutputLost
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs sh")
-needs_full_device = pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")  # noqa: PTH110
+needs_full_device = pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 REDIRECTIONS = [pytest.param(">/dev/full", marks=needs_full_device), pytest.param(">&-", marks=posix_only)]
 DONE = "Done and saved"
 
