@@ -22,10 +22,14 @@ def hint_line(session: TableSession, reading: Reading, *, refused: bool) -> Text
     """Once the line has been `refused`, its error is on the screen, and the hint does not say it again."""
     if reading == Reading():
         return Text(f"{_KEYS} · F2 map" if session.view.status.map else _KEYS, "dim")
-    advice = f"{reading.advice} · Esc abandons" if session.asked else reading.advice
-    if lead := f"→ {reading.whole}" if reading.whole else reading.usage:
-        return Text.assemble(plain(lead, "cyan"), "   ", plain(advice, "dim"))
-    return plain(advice or ("" if refused else reading.problem), "dim")
+    if session.asked:
+        how = f"{reading.advice} · Esc abandons"
+        return plain(f"→ {reading.whole}", "cyan").append(f"   {how}", "dim") if reading.whole else Text(how, "dim")
+    if reading.usage:
+        return plain(reading.usage, "cyan").append(f"   {reading.advice}", "dim")
+    if reading.whole:
+        return Text.assemble(plain(f"→ {reading.whole}", "cyan"), "   ", plain(reading.advice, "dim"))
+    return plain(reading.advice or ("" if refused else reading.problem), "dim")
 
 
 def prompt(session: TableSession) -> Text:
