@@ -69,7 +69,7 @@ class Campaign:
         """Is told what the GM should know about the file, such as that it was upgraded or replaced."""
         self._file = FollowedJournal(Path(path), self._notify)
         self._seed, self._rng = seed, Random(seed)
-        self._latest = ((0, 0), Board())  # within one version of the file, an entry's board never changes
+        self._latest = ("", Board())  # by the hash of its entry, since another version of the file has other entries
 
     def _notify(self, notice: str) -> None:
         self.on_notice(notice)
@@ -202,7 +202,7 @@ class Campaign:
             shown = entries if tell is None else entries[max(len(entries) - tell, 0) :]
             told = list(steps(journal, Lineage([shown]), known=(now.head, before.copy())))
         if not dry_run:
-            self._latest = ((journal.replacements, writer.head.number), writer.board)
+            self._latest = (writer.head.hash, writer.board)
         return Run(entries, told)
 
     # Looking
@@ -419,7 +419,7 @@ class Campaign:
         return self._file.entries.lineage(self._position(branch, players).head)
 
     def _board(self, head: int) -> Board:
-        if self._latest[0] != (key := (self._file.replacements, head)):
+        if self._latest[0] != (key := self._file.entries.hash_before(head + 1)):
             self._latest = (key, board_at(self._file, head))
         return self._latest[1]
 

@@ -38,7 +38,7 @@ class FollowedJournal(Journal):
         super().__init__(Database.open(path), notify)
         self.caches_in_doubt = False
         """A crash may have left them half written. Whoever checks them clears this."""
-        self.replacements = 0
+        self._replacements = 0
         self.copies_known: set[Path] = set()
         """The copies to merge that the GM needs no word of."""
         self._looked_for_copies = False
@@ -73,19 +73,19 @@ class FollowedJournal(Journal):
 
     def steadily(self, items: Iterable[T]) -> Iterator[T]:
         """For what is read bit by bit: it must not begin in one file and end in another."""
-        replacements = self.replacements
+        replacements = self._replacements
 
         def read() -> Iterator[T]:
             try:
                 for item in items:
-                    if self.replacements != replacements:
+                    if self._replacements != replacements:
                         break
                     yield item
             except Damage:
                 self.follow()
-                if self.replacements == replacements:
+                if self._replacements == replacements:
                     raise
-            if self.replacements != replacements:
+            if self._replacements != replacements:
                 raise FileError(f"{self.database.path} was replaced while it was being read.", "Read it again.")
 
         return read()
@@ -156,7 +156,7 @@ class FollowedJournal(Journal):
             if self._tail and not has_seen(new, *self._own_last):
                 self._keep_lines(new, moved)
                 notice += f" It lacks what was played here. {self._how_to_restore()}"
-            self._version_base, self.replacements = self.version + 1, self.replacements + 1
+            self._version_base, self._replacements = self.version + 1, self._replacements + 1
             self._tail, self._acknowledged, self._looked_for_copies = None, [], False
             self.notify(notice)
         self._last, self._kept = _newest_in(new), None
