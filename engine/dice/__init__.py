@@ -3,6 +3,7 @@
 from .die import Face, SymbolDie
 from .expression import Dice
 from .groups import best_of
+from .lexer import purpose_of
 from .parser import parse_dice
 from .pools import symbol_pool
 from .throwing import Thrown, read_faces, rethrow, throw
@@ -14,6 +15,7 @@ __all__ = [
     "Thrown",
     "best_of",
     "parse_dice",
+    "purpose_of",
     "read_faces",
     "rethrow",
     "symbol_pool",

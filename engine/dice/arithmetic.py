@@ -52,12 +52,18 @@ class Product(Dice):
 
     def operate(self, left: int, right: int) -> int:
         if self.operator == "/":
-            if right == 0:
-                raise Refusal(f"{self.text} divides by zero.", "Divide by something that cannot be 0.", word="/")
+            self.check_divisor(right)
             return left // right
-        if abs(left * right) > MAX_PRODUCT:
-            raise Refusal(f"{self.text} is too large.", f"A product can reach {MAX_PRODUCT:,}.", word="*")
+        self.check_size(left * right)
         return left * right
+
+    def check_divisor(self, divisor: int) -> None:
+        if divisor == 0:
+            raise Refusal(f"{self.text} divides by zero.", "Divide by something that cannot be 0.", word="/")
+
+    def check_size(self, total: int) -> None:
+        if abs(total) > MAX_PRODUCT:
+            raise Refusal(f"{self.text} is too large.", f"A product can reach {MAX_PRODUCT:,}.", word=self.operator)
 
 
 def constant(value: int) -> Dice:
@@ -78,10 +84,11 @@ def add(terms: Iterable[Term]) -> Dice:
     return Sum(tuple(flat), bonus)
 
 
-def multiply(left: Dice, operator: str, right: Dice) -> Dice:
+def multiply(left: Dice, operator: str, right: Dice, *, in_floor: bool) -> Dice:
+    """Inside `floor(...)` even a division of plain numbers is kept, since it must not be rounded yet."""
     product = Product(left, operator, right)
     if isinstance(right, Sum) and not right.terms:
-        if isinstance(left, Sum) and not left.terms:
+        if isinstance(left, Sum) and not left.terms and not (in_floor and operator == "/"):
             return constant(product.operate(left.bonus, right.bonus))
         product.operate(0, right.bonus)  # a written `/0` is refused now, not when the dice are first needed
     return product

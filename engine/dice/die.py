@@ -8,6 +8,8 @@ from msgspec import Struct
 Face = int | str
 FaceT = TypeVar("FaceT", bound=Face, covariant=True)
 
+_UNITS = tuple("0123456789")
+_TENS = tuple(f"{digit}0" for digit in _UNITS)
 _FATE_FACES = {"-": -1, "−": -1, "-1": -1, "−1": -1, "0": 0, "+": 1, "+1": 1, "1": 1}
 
 
@@ -34,8 +36,16 @@ class NumberDie(Struct, frozen=True):
     name: str
     sides: range
 
+    @property
+    def span(self) -> str:
+        return f"{self.sides[0]} to {self.sides[-1]}"
+
+    @property
+    def is_percentile(self) -> bool:
+        return len(self.sides) == 100
+
     def read(self, word: str) -> int | None:
-        if word == "00" and len(self.sides) == 100:  # how percentile dice show 100
+        if word == "00" and self.is_percentile:  # how percentile dice show 100
             return 100
         # The length is checked first because `int` raises on thousands of digits.
         if word.isdecimal() and len(word) < 20 and int(word) in self.sides:
@@ -46,7 +56,16 @@ class NumberDie(Struct, frozen=True):
         return (word,)
 
     def describe(self) -> str:
-        return f"A {self.name} shows {self.sides[0]} to {self.sides[-1]}."
+        pair = ", or give its tens die and its units die, as in 70,3" if self.is_percentile else ""
+        return f"A {self.name} shows {self.span}{pair}."
+
+
+def percentile_face(first: str, second: str) -> str | None:
+    """The number that a tens die and a units die show together, typed in either order."""
+    units, tens = sorted((first, second), key=len)
+    if tens in _TENS and units in _UNITS:
+        return str(int(tens) + int(units) or 100)
+    return None
 
 
 class FateDie(NumberDie, frozen=True):

@@ -9,8 +9,9 @@ from .limits import MAX_NUMBER
 END = ""
 
 # Left for `re` to compile on first use, which would otherwise be a large share of the time to import.
+_LABEL_OR_COMMENT = r"\[[^][]*\]|#.*"
 _TOKEN = (
-    r"\[[^][]*\]|#.*|^\s*[/!]r(?:oll)?\b"  # skipped: a [label], a # comment, and a chat command
+    rf"{_LABEL_OR_COMMENT}|^\s*[/!]r(?:oll)?\b"  # skipped: a [label], a # comment, and a chat command
     r"|([0-9]+"
     r"|(?:df|[kd][hl]|r[or]|xo?)(?=c[sf]|d[hl]|k|m[ia]|r[or]|x)"  # one name run into another, as in `khcs`
     r"|[a-z]+|[<>]=|!!|\[\[|\]\]|\S)"
@@ -18,6 +19,13 @@ _TOKEN = (
 # One character for one, so that a place in the plain text is the same place in the typed text.
 _PLAIN = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ−–×÷", "abcdefghijklmnopqrstuvwxyz--*/")
 _SYNONYMS = {"≥": ">=", "≤": "<="}
+
+
+def purpose_of(text: str) -> str:
+    """What an expression says that it is for: its `# comment`, or else its `[labels]`."""
+    notes: list[str] = re.findall(_LABEL_OR_COMMENT, text)
+    comment = notes.pop().lstrip("#").strip() if notes and notes[-1].startswith("#") else ""
+    return comment or ", ".join(filter(None, (label[1:-1] for label in notes)))
 
 
 class Lexer:

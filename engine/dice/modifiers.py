@@ -17,7 +17,7 @@ class Target(Struct, frozen=True):
     comparison: Literal["=", "<=", ">="]
     number: int
 
-    def __contains__(self, value: int) -> bool:
+    def __contains__(self, value: float) -> bool:
         if self.comparison == "=":
             return value == self.number
         return value >= self.number if self.comparison == ">=" else value <= self.number

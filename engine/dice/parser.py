@@ -8,6 +8,7 @@ atom    = number | pool | ["floor"] "(" sum ")" | "[[" sum "]]"
 """
 
 from functools import lru_cache
+from typing import NamedTuple
 
 from ...journal.errors import Refusal
 from .arithmetic import Term, add, constant, multiply
@@ -23,9 +24,17 @@ _HINTS = {
     "adv": "Write advantage as 2d20kh1.",
     "dis": "Write disadvantage as 2d20kl1.",
     "ceil": "Division rounds down. To halve and round up, write (1d6+1)/2.",
+    **dict.fromkeys(("<", "<=", "=", ">=", ">"), "Roll the total without the comparison, and judge it yourself."),
     ".": "Use whole numbers. For one and a half times, write *3/2.",
 }
 _CLOSERS = {"(": ")", "[[": "]]", "{": "}"}
+
+
+class _Within(NamedTuple):
+    """What surrounds the part that is being read."""
+
+    brackets: int = 0
+    floor: bool = False
 
 
 @lru_cache(maxsize=1024)
@@ -35,38 +44,38 @@ def parse_dice(text: str) -> Dice:
     lexer = Lexer(text)
     if lexer.next == END:
         raise Refusal("There are no dice to roll.", _EXAMPLE, word=text.strip())
-    dice = _sum(lexer, 0)
+    dice = _sum(lexer, _Within())
     if lexer.next != END:
         raise lexer.unexpected(_HINTS.get(lexer.next, _AFTER_THE_END))
     check_dice_count(dice.size, text.strip())
     return dice
 
 
-def _sum(lexer: Lexer, depth: int) -> Dice:
-    terms: list[Term] = [(1, _product(lexer, depth))]
+def _sum(lexer: Lexer, within: _Within) -> Dice:
+    terms: list[Term] = [(1, _product(lexer, within))]
     while lexer.next in ("+", "-"):
         sign = 1 if lexer.take() == "+" else -1
-        terms.append((sign, _product(lexer, depth)))
+        terms.append((sign, _product(lexer, within)))
     return add(terms)
 
 
-def _product(lexer: Lexer, depth: int) -> Dice:
-    dice = _signed(lexer, depth)
+def _product(lexer: Lexer, within: _Within) -> Dice:
+    dice = _signed(lexer, within)
     while lexer.next in ("*", "/"):
-        dice = multiply(dice, lexer.take(), _signed(lexer, depth))
+        dice = multiply(dice, lexer.take(), _signed(lexer, within), in_floor=within.floor)
     return dice
 
 
-def _signed(lexer: Lexer, depth: int) -> Dice:
+def _signed(lexer: Lexer, within: _Within) -> Dice:
     # Character sheets leave runs of signs, such as `+ + -1`, where a bonus is blank or negative.
     negative = False
     while lexer.next in ("+", "-"):
         negative ^= lexer.take() == "-"
-    dice = _atom(lexer, depth)
+    dice = _atom(lexer, within)
     return add([(-1, dice)]) if negative else dice
 
 
-def _atom(lexer: Lexer, depth: int) -> Dice:
+def _atom(lexer: Lexer, within: _Within) -> Dice:
     start = lexer.place
     number = lexer.number()
     if lexer.next in ("d", "df"):
@@ -78,19 +87,28 @@ def _atom(lexer: Lexer, depth: int) -> Dice:
     if opener not in _CLOSERS:
         raise lexer.unexpected(_HINTS.get(opener, _EXAMPLE))
     if function in ("max", "min"):
-        return Best(_bracketed(lexer, depth, several=True), lowest=function == "min")
-    if opener == "{":
-        return _group(lexer, start, _bracketed(lexer, depth, several=True))
-    return _bracketed(lexer, depth, several=False)[0]  # `floor` has nothing left to round
+        return Best(_bracketed(lexer, within, several=True), lowest=function == "min")
+    if function == "floor":
+        from .rounding import rounded_once  # `fractions` is slow to import
+
+        return rounded_once(_enclosed(lexer, lexer.place, within._replace(floor=True)), in_floor=within.floor)
+    return _enclosed(lexer, start, within)
 
 
-def _bracketed(lexer: Lexer, depth: int, *, several: bool) -> tuple[Dice, ...]:
-    if depth == MAX_NESTING:
+def _enclosed(lexer: Lexer, start: int, within: _Within) -> Dice:
+    if lexer.next == "{":
+        return _group(lexer, start, _bracketed(lexer, within, several=True))
+    return _bracketed(lexer, within, several=False)[0]
+
+
+def _bracketed(lexer: Lexer, within: _Within, *, several: bool) -> tuple[Dice, ...]:
+    if within.brackets == MAX_NESTING:
         raise lexer.unexpected(f"Brackets can be nested {MAX_NESTING} deep.")
+    within = within._replace(brackets=within.brackets + 1)
     closer = _CLOSERS[lexer.take()]
-    rolls = [_sum(lexer, depth + 1)]
+    rolls = [_sum(lexer, within)]
     while several and lexer.skip(","):
-        rolls.append(_sum(lexer, depth + 1))
+        rolls.append(_sum(lexer, within))
     if not lexer.skip(closer):
         raise lexer.unexpected(f"Close the bracket with '{closer}'.")
     return tuple(rolls)

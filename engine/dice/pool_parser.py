@@ -3,6 +3,8 @@
 Where Roll20, Foundry and Avrae give a spelling different meanings, the refusal offers a clear one.
 """
 
+from math import inf
+
 from ...journal.errors import Refusal
 from .die import FATE_DIE, NumberDie
 from .lexer import Lexer
@@ -16,6 +18,8 @@ _CLAMPS = {"min": "min", "mi": "min", "max": "max", "ma": "max"}
 _KEEPS = {"kh": "kh", "k": "kh", "kl": "kl", "dh": "dh", "ph": "dh", "dl": "dl", "pl": "dl", "d": "dl"}
 _COUNTS = ("cs", "cf")
 _FAILURES = ("f", "df")
+_MARKED_SIDES = (20, 100)
+"""The dice on which `cs` and `cf` only mark criticals, when one is rolled or kept."""
 _SORTS = ("s", "sa", "sd")
 _COMPARISONS = ("=", "<", "<=", ">", ">=")
 _MODIFIERS = frozenset((*_REROLLS, *_EXPLOSIONS, *_CLAMPS, *_KEEPS, *_COUNTS, *_SORTS, *_COMPARISONS))
@@ -46,12 +50,17 @@ class _ModifierParser:
         self.lexer = lexer
         self.start = start
         self.die = die
+        self.count = count
+        self.modifiers: list[Modifier] = []
         self.kept = range(count)
         self.explodes = False
+        self.keeps: list[str] = []
+        self.lowest: float = die.sides[0]
+        self.highest: float = die.sides[-1]
+        """With `lowest`, the bounds of what one die can be worth after the modifiers so far."""
 
     def parse(self) -> tuple[Modifier, ...]:
-        lexer = self.lexer
-        modifiers: list[Modifier] = []
+        lexer, modifiers = self.lexer, self.modifiers
         if self._at_modifier() and lexer.next in _REROLLS:
             modifiers.append(self._reroll())
         if self._at_modifier() and lexer.next in _EXPLOSIONS:
@@ -74,14 +83,18 @@ class _ModifierParser:
         return self.lexer.next in _MODIFIERS
 
     def _skip_markers(self) -> None:
-        """Sorting, and marking a lone d20's criticals, only change how Roll20 shows a roll."""
+        """Sorting, and marking the criticals of a lone d20 or d100, only change how Roll20 shows a roll."""
         lexer = self.lexer
-        while lexer.next in _SORTS or (lexer.next in _COUNTS and self._is_lone_d20()):
+        while lexer.next in _SORTS or (lexer.next in _COUNTS and self._takes_markers()):
             if lexer.take() in _COUNTS:
                 self._target()
 
-    def _is_lone_d20(self) -> bool:
-        return len(self.kept) == 1 and len(self.die.sides) == 20
+    def _takes_markers(self) -> bool:
+        return len(self.kept) == 1 and len(self.die.sides) in _MARKED_SIDES
+
+    def _is_several(self) -> bool:
+        """Whether the total can differ from what one die is worth."""
+        return len(self.kept) > 1 or (self.explodes and not self.keeps and self.highest < inf)
 
     def _reroll(self) -> Reroll:
         name = self.lexer.take()
@@ -98,6 +111,8 @@ class _ModifierParser:
         target = self._target(roll20_only=name in ("!", "!!")) or highest
         self._check_faces(target, "exploding", repeats=name != "xo")
         self.explodes = True
+        if name == "!!":
+            self.lowest, self.highest = -inf if self.lowest < 0 else self.lowest, inf
         name = "!" if name in ("x", "e") else name
         # Were the target left out, a comparison that counts successes would be read as the target.
         is_implied = target == highest and self.lexer.next not in _COMPARISONS
@@ -106,16 +121,31 @@ class _ModifierParser:
     def _clamp(self) -> Clamp:
         name = _CLAMPS[self.lexer.take()]
         bound = self._integer()
+        if self._is_several() and not self.lowest <= bound <= self.highest:
+            total = f"{'max' if name == 'min' else 'min'}({self._dice()},{bound})"
+            hint = f"To bound each die, give one of its faces. To bound the total, write {total}."
+            raise self._refuse("can be read in two ways", hint)
+        limit = max if name == "min" else min
+        self.lowest, self.highest = limit(self.lowest, bound), limit(self.highest, bound)
         return Clamp(f"{name}{bound}", bound, is_minimum=name == "min")
 
     def _keep(self) -> Keep:
-        name = _KEEPS[self.lexer.take()]
+        typed = self.lexer.take()
+        name = _KEEPS[typed]
         count = self.lexer.number()
         if count == 0:
             raise self._refuse("keeps or drops no dice", "Keep or drop at least one, as in 4d6dl1.")
         keep = Keep.named(name, count or 1)
         if self.kept and not self.kept[keep.ranks] and not self.explodes:
             raise self._refuse("drops every die", "Drop fewer dice, or put + between two kinds of dice.")
+        # Avrae joins a run of `k` or `p` into one choice of dice, where others apply each to what the last left.
+        is_repeat = name in self.keeps and not typed.startswith("d")
+        follows_a_keep = self.keeps[-1:] in (["kh"], ["kl"]) and len(self.kept) < self.count
+        is_idle = name[0] == "k" and follows_a_keep and self.kept[keep.ranks] == self.kept
+        if is_repeat or (is_idle and not self.explodes):
+            hint = "Keep or drop once at each end, as in 4d6kh3 or 3d20dh1dl1. To count faces, write 10d6cs<=3."
+            raise self._refuse("can be read in two ways", hint)
+        self.keeps.append(name)
         self.kept = self.kept[keep.ranks]
         return keep
 
@@ -123,12 +153,27 @@ class _ModifierParser:
         lexer = self.lexer
         is_named = lexer.skip("cs") or lexer.skip("cf")
         success = self._required_target(roll20_only=not is_named)
-        # On a lone d20, `cs` would be read back as a marker.
-        text = f"{success.comparison}{success.number}" if self._is_lone_d20() else f"cs{success}"
+        self._check_count(success, is_bare=not is_named)
+        # On a lone d20 or d100, `cs` would be read back as a marker.
+        text = f"{success.comparison}{success.number}" if self._takes_markers() else f"cs{success}"
         if lexer.next not in _FAILURES:
             return Count(text, success, None)
         failure = self._required_target(roll20_only=lexer.take() == "f")
+        self._check_count(failure, is_bare=False)
         return Count(f"{text}f{failure}", success, failure)
+
+    def _check_count(self, target: Target, *, is_bare: bool) -> None:
+        """A count that is the same whatever is rolled was probably meant to compare the total."""
+        ends = (self.lowest in target, self.highest in target)
+        never = not any(ends) and not self.lowest <= target.number <= self.highest
+        if never or (all(ends) and is_bare and self._is_several()):
+            fault = f"can be read in two ways, and {'no' if never else 'every'} face meets it"
+            counting = f"To count dice, give a target that some faces meet: a {self.die.name} shows {self.die.span}."
+            raise self._refuse(fault, f"To compare the total with {target.number}, roll {self._dice()}. {counting}")
+
+    def _dice(self) -> str:
+        """The pool, with the modifiers that have been read."""
+        return NumberPool(self.count, self.die, tuple(self.modifiers)).text
 
     def _required_target(self, *, roll20_only: bool) -> Target:
         target = self._target(roll20_only=roll20_only)

@@ -1,13 +1,14 @@
 """Rolling dice, with faces from one of three sources: a random generator, typed text, or an earlier roll."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from math import floor
 from random import Random
 
 from msgspec import Struct
 
 from ...journal.errors import Refusal
-from .die import Die, Face, FaceT
+from .die import Die, Face, FaceT, NumberDie, percentile_face
 from .expression import Dice
 
 
@@ -25,22 +26,35 @@ def throw(dice: Dice, rng: Random) -> Thrown:
 
 
 def read_faces(dice: Dice, typed: str) -> Thrown:
-    """Total the faces that somebody rolled by hand, typed with commas or spaces between them."""
-    source = _Typed([], dice, typed, typed.replace(",", " ").split()[::-1])
-    total = dice.roll(source)
-    if source.unread:
-        raise Refusal(
-            f"Rolling {dice.text} takes {_faces(len(source.faces))}, but more were given.",
-            "Give one face for each die, and leave out any bonus.",
-            word=typed,
-        )
-    return Thrown(tuple(source.faces), total)
+    """Total the faces that somebody rolled by hand, typed with commas or spaces between them.
+
+    Each d100 takes one number. Only if that does not fit, each takes two: its tens die and its units die.
+    """
+    try:
+        return _read(dice, typed, in_pairs=False)
+    except Refusal:
+        with suppress(Refusal):
+            return _read(dice, typed, in_pairs=True)
+        raise
 
 
 def rethrow(dice: Dice, faces: Sequence[Face], rng: Random) -> Thrown:
     """Throw again, giving each die the old face in its place if it has that face, or else a fresh one."""
     source = _Recorded([], iter(faces), rng)
     total = dice.roll(source)
+    return Thrown(tuple(source.faces), total)
+
+
+def _read(dice: Dice, typed: str, *, in_pairs: bool) -> Thrown:
+    source = _Typed([], dice, typed, typed.replace(",", " ").split()[::-1], in_pairs)
+    total = dice.roll(source)
+    if source.unread:
+        hint = "Give one face for each die, and leave out any bonus."
+        raise Refusal(
+            f"Rolling {dice.text} takes {_faces(len(source.faces))}, but more were given.",
+            f"{hint} {source.percentile.describe()}" if source.percentile else hint,
+            word=typed,
+        )
     return Thrown(tuple(source.faces), total)
 
 
@@ -65,6 +79,9 @@ class _Typed(Struct):
     dice: Dice
     typed: str
     unread: list[str]  # the next word is last
+    in_pairs: bool
+    percentile: NumberDie | None = None
+    """The d100, once one has been drawn."""
 
     def draw(self, die: Die[FaceT], count: int) -> list[FaceT]:
         needed = len(self.faces) + count
@@ -74,12 +91,21 @@ class _Typed(Struct):
                 raise self._too_few(die, needed)
             self.unread += reversed(die.split(self.unread.pop()))
             word = self.unread.pop()
-            face = die.read(word)
+            face = die.read(self._whole(die, word))
             if face is None:
                 raise Refusal(f"'{word}' is not a face of {self.dice.text}.", die.describe(), word=word)
             drawn.append(face)
             self.faces.append(face)
         return drawn
+
+    def _whole(self, die: Die[Face], word: str) -> str:
+        """Read in pairs, a d100 takes the next word too. If they are no pair, the result is empty, which is no face."""
+        if not (isinstance(die, NumberDie) and die.is_percentile):
+            return word
+        self.percentile = die
+        if not self.in_pairs:
+            return word
+        return (percentile_face(word, self.unread.pop()) or "") if self.unread else ""
 
     def _too_few(self, die: Die[Face], needed: int) -> Refusal:
         if needed > self.dice.size:

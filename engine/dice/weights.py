@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from math import comb
 from operator import add
+from typing import TypeVar
 
 from .limits import MAX_WEIGHING_STEPS
 
 Weights = Mapping[int, int]
+Total = TypeVar("Total")  # a whole number, or a fraction inside `floor(...)`
 Ranked = list[tuple[int, int]]  # the worth and the weight of each value of a die, in order of rank
 
 _BITS_PER_STEP = 512  # arithmetic on longer numbers is charged as several steps
@@ -69,10 +71,16 @@ class Calculator:
             by_placed = dict(following)
         return finished
 
-    def combine(self, left: Weights, right: Weights, operate: Callable[[int, int], int], cost: int = 1) -> Weights:
+    def combine(
+        self,
+        left: Mapping[Total, int],
+        right: Mapping[Total, int],
+        operate: Callable[[Total, Total], Total],
+        cost: int = 1,
+    ) -> Mapping[Total, int]:
         bits = max(left.values()).bit_length() + max(right.values()).bit_length()
         self.charge(cost * (len(left) + 1) * (len(right) + 1), bits)
-        combined: defaultdict[int, int] = defaultdict(int)
+        combined: defaultdict[Total, int] = defaultdict(int)
         for a, a_weight in left.items():
             for b, b_weight in right.items():
                 combined[operate(a, b)] += a_weight * b_weight
@@ -85,7 +93,7 @@ class Calculator:
             raise NoExactWeights
 
 
-def mapped(weights: Weights, change: Callable[[int], int]) -> Weights:
+def mapped(weights: Mapping[Total, int], change: Callable[[Total], int]) -> Weights:
     changed: defaultdict[int, int] = defaultdict(int)
     for value, weight in weights.items():
         changed[change(value)] += weight

@@ -45,7 +45,7 @@ class _Arguments:
         index = 0
         while index < len(words):
             word, after = words[index], index + 1
-            if word.raw == "#":
+            if word.raw == "#" and not (verb.rest and verb.rolls):  # dice can end in a comment
                 raise Refusal("A comment cannot follow a line.", "Give it a line of its own.", word=word.raw)
             if word.unclosed:
                 raise Refusal("A quote is opened and never closed.", "Add the closing quote.", word=word.raw)

@@ -116,12 +116,13 @@ def _requoted(argument: str, *, opens: bool, ends: bool) -> str:
 def _without_stray_spaces(words: list[Word]) -> list[Word]:
     """People type `tokens = 3`, `dice=4, 6` and `10 minutes` as they would write them."""
     joined: list[Word] = []
-    wants_value = False
+    wants_value = in_comment = False
     for word in words:
         last = joined[-1] if joined else None
         is_operator = word.raw in ("=", "+=", "-=", "−=")
         goes_on_a_list = last and last.key and last.raw.endswith(",") and _FACES.fullmatch(word.raw)
-        is_unit = last and last.raw.isdecimal() and _UNIT.fullmatch(word.folded)
+        in_comment = in_comment or word.raw.startswith("#")
+        is_unit = last and last.raw.isdecimal() and _UNIT.fullmatch(word.folded) and not in_comment
         if last and (wants_value or is_operator or goes_on_a_list or is_unit):
             word = _word(joined.pop().raw + word.raw)
         joined.append(word)

@@ -5,13 +5,13 @@ import re
 from ...journal import events as ev
 from ...journal.errors import Refusal
 from ..contract import Scene, Text, verb
-from ..dice import parse_dice
+from ..dice import parse_dice, purpose_of
 from ..language.grammar import ANY_KIND
 from ..language.words import unquoted
 
 TEXT = Text("text", "The rest of the line, as typed.", required=True)
 EXPRESSION = Text("expression", "The dice, such as `2d20kh1+7`.", required=True)
-PURPOSE = Text("for", "What the roll is for. A `[label]` in the expression does as well.")
+PURPOSE = Text("for", "What the roll is for. A `# comment` after the dice, or a `[label]` among them, does as well.")
 FILE = Text("file", "The script.", required=True)
 
 _MEANT_AS_SECRET = re.compile(r"^\W*secret\b|(?<!\S)--secret\b", re.IGNORECASE)
@@ -29,7 +29,7 @@ def note(scene: Scene) -> None:
 def roll(scene: Scene) -> None:
     """Any roll outside the rules."""
     expression = unquoted(scene[EXPRESSION])
-    purpose = scene[PURPOSE] or ", ".join(re.findall(r"\[([^][]+)]", expression))
+    purpose = scene[PURPOSE] or purpose_of(expression)
     scene.roll(scene.actor if scene.command.actor else None, purpose, parse_dice(expression), hidden=False)
 
 

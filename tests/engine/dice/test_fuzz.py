@@ -39,6 +39,7 @@ EXPRESSIONS = st.recursive(
     lambda inner: (
         joined(inner, one_of("+|-|*|/|+-|*-"), inner)
         | inner.map("({})".format)
+        | inner.map("floor({})".format)
         | st.builds("{{{},{}}}kl1".format, inner, inner)
     ),
     max_leaves=4,
@@ -100,7 +101,7 @@ def test_every_way_to_a_total_agrees(expression, seed):
         thrown = throw(dice, Random(seed))
     except Refusal as refusal:
         # In `d4!>=3f1` the target goes to the explosion, which leaves the `f` with no count.
-        assert re.search("divides by zero|has no face for|would never stop|'f' is out of place", refusal.cause)
+        assert re.search("divides by zero|two ways|has no face for|would never stop|'f' is out of place", refusal.cause)
         reject()  # Hypothesis fails the test if it must reject too many
     untouched = Random(0)
 

@@ -42,12 +42,14 @@ def chances(weights):
     return {total: Fraction(weight, whole) for total, weight in weights.items()}
 
 
-@pytest.mark.parametrize("count", ["", "cs>=2f1"])
+@pytest.mark.parametrize("counts", [False, True])
 @pytest.mark.parametrize("keep", ["", "kh1", "kl2", "kh9", "kh3kl2"])
-@pytest.mark.parametrize("change", ["", "ro1", "ro<=3min2"])
+@pytest.mark.parametrize("change", ["", "ro1", "ro<=3min{second}"])
 @pytest.mark.parametrize("pool", ["0d3", "1d4", "3d4", "3dF"])
-def test_a_pool_matches_brute_force(pool, change, keep, count):
-    dice = parse_dice(pool + change + keep + count)
+def test_a_pool_matches_brute_force(pool, change, keep, counts):
+    second = 0 if "F" in pool else 2
+    count = f"cs>={second + 1}f{second}" if counts else ""
+    dice = parse_dice(pool + change.format(second=second) + keep + count)
 
     assert chances(dice.weights()) == brute_force(dice)
 
@@ -63,6 +65,8 @@ def test_a_pool_matches_brute_force(pool, change, keep, count):
         "6d3dh1dl3",
         "max(1d4,2d3,3)",
         "{1d4,1dF}kl1",
+        "floor(1d6/2*3 - 1d4/1d3)",
+        "floor(max(1d6/4,7/8)*floor(1d4/2))",
     ],
 )
 def test_arithmetic_and_middle_dice_match_brute_force(expression):
