@@ -10,11 +10,21 @@ Segment = tuple[float, float, float, float]
 
 
 class Door(Struct, frozen=True, omit_defaults=True):
-    """A gap in a wall. Players take a secret door for part of the wall."""
+    """A door or a window in a wall. Players take a secret one for part of the wall."""
 
     bounds: Segment
     closed: bool = True
     secret: bool = False
+    window: bool = False
+    """Sight passes a window even while it is closed, and nobody opens one on their way."""
+
+    @property
+    def kind(self) -> str:
+        return "window" if self.window else "door"
+
+    def is_same(self, other: "Door") -> bool:
+        """Whether they are one door at two moments, and not a door and what replaced it."""
+        return self.window == other.window and other.bounds in (self.bounds, (*self.bounds[2:], *self.bounds[:2]))
 
 
 class Area(Struct, frozen=True, omit_defaults=True):

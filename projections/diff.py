@@ -88,8 +88,12 @@ def _values(status: Status) -> Iterator[tuple[tuple[str, str], str]]:
     if status.pending:
         table["choice"] = f"{status.pending.piece}: {status.pending.prompt}"
     if laid := status.map:
-        opened = (f"D{index}" for index, door in enumerate(laid.doors, 1) if not door.closed)
-        table |= {"map": f"{laid.width}x{laid.height}, {len(laid.walls)} walls", "open doors": ", ".join(opened)}
+        table["map"] = f"{laid.width}x{laid.height}, {len(laid.walls)} walls"
+        doors = {f"D{number}": door for number, door in enumerate(laid.doors, 1)}
+        table["windows"] = ", ".join(name for name, door in doors.items() if door.window)
+        for kind in ("door", "window"):
+            opened = (name for name, door in doors.items() if door.kind == kind and not door.closed)
+            table[f"open {kind}s"] = ", ".join(opened)
     yield from ((("", what), value) for what, value in table.items() if value)
     for name, piece in status.pieces.items():
         values = {

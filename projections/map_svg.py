@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from itertools import groupby
 
-from ..journal.maps import Area, Map, Segment, Square
+from ..journal.maps import Area, Door, Map, Segment, Square
 
-LAYERS = ("floor", "shadow", "cover", "grid", "walls", "open-doors", "doors", "secret-doors", "trail")
+_OPENINGS = ("open-windows", "windows", "open-doors", "doors", "secret-windows", "secret-doors")
+LAYERS = ("floor", "shadow", "cover", "grid", "walls", *_OPENINGS, "trail")
 """In drawing order."""
 
 
@@ -20,15 +21,19 @@ def layers(laid: Map) -> dict[str, str]:
             + [f"M0 {y}h{laid.width}" for y in range(1, laid.height)]
         ),
         "walls": _lines(laid.walls),
-        "open-doors": _lines(door.bounds for door in laid.doors if not door.closed),
-        "doors": _lines(door.bounds for door in laid.doors if door.closed and not door.secret),
-        "secret-doors": _lines(door.bounds for door in laid.doors if door.closed and door.secret),
+        **{layer: _lines(door.bounds for door in laid.doors if _layer_of(door) == layer) for layer in _OPENINGS},
     }
 
 
 def trail(squares: Iterable[Square]) -> str:
     """A path through the middle of each square."""
     return "M" + " ".join(f"{x}.5 {y}.5" for x, y in squares)
+
+
+def _layer_of(door: Door) -> str:
+    if not door.closed:
+        return f"open-{door.kind}s"
+    return f"secret-{door.kind}s" if door.secret else f"{door.kind}s"
 
 
 def _ground(areas: Iterable[Area]) -> dict[Square, str]:

@@ -6,6 +6,8 @@ added. A piece's id is the name by which players know it. No cause is ever passe
 
 from collections.abc import Iterable
 
+from msgspec.structs import astuple
+
 from ..journal import events as ev
 from ..journal.events import Event
 from ..journal.maps import Area, Door, Map
@@ -124,11 +126,9 @@ def _about_table(event: Event, name: str | None, board: Board) -> Event | None:
             return ev.TimePassed(before, after)
         case ev.MapLaid(laid):
             return ev.MapLaid(Map(laid.width, laid.height))
-        case ev.DoorChanged(_, before, after) if before and not after.secret:
+        case ev.DoorChanged(_, before, after) if before and before.is_same(after) and not after.secret:
             # Doors are numbered with the secret ones among them, so players get no number.
-            return ev.DoorChanged(
-                0, Door(before.bounds, before.closed, before.secret), Door(after.bounds, after.closed)
-            )
+            return ev.DoorChanged(0, _door(before), _door(after))
         case _:
             return None
 
@@ -230,9 +230,13 @@ def _item_moved(taker: str | None, giver: str | None, before: Item | None, after
     return ev.ItemMoved(taker if gained else None, giver if lost else None, lost, gained)
 
 
+def _door(door: Door) -> Door:
+    return Door(door.bounds, door.closed, door.secret, door.window)
+
+
 def _map(laid: Map) -> Map:
     """Secret doors join the walls, with no seam to set them apart."""
     walls = seamless((*laid.walls, *(door.bounds for door in laid.doors if door.secret)))
-    doors = sorted((door.bounds, door.closed) for door in laid.doors if not door.secret)
+    doors = sorted((_door(door) for door in laid.doors if not door.secret), key=astuple)
     areas = tuple(Area(area.kind, area.first, area.last) for area in laid.areas if not area.secret)
-    return Map(laid.width, laid.height, walls, tuple(Door(*door) for door in doors), areas)
+    return Map(laid.width, laid.height, walls, tuple(doors), areas)

@@ -185,10 +185,10 @@ def _map(event: Event) -> str:
 
 
 def _door(before: Door | None, after: Door) -> str:
-    kind = "secret door" if after.secret else "door"
+    kind = f"secret {after.kind}" if after.secret else after.kind
     door = f"{kind} from {square(after.bounds[:2])} to {square(after.bounds[2:])}"
-    if before and before.secret and not after.secret:
-        return f"A secret {door} comes to light{'' if after.closed else ', and stands open'}."
-    if before is None or before.secret != after.secret:
+    if before is None or not before.is_same(after) or (after.secret and not before.secret):
         return f"There is {'a closed' if after.closed else 'an open'} {door}."
+    if before.secret and not after.secret:
+        return f"A secret {door} comes to light{'' if after.closed else ', and stands open'}."
     return f"The {door} {'closes' if after.closed else 'opens'}."

@@ -1,4 +1,4 @@
-"""Joining and cutting straight runs of wall."""
+"""Joining straight runs of wall."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -21,18 +21,6 @@ _MAPS_KEPT = 8
 def seamless(walls: tuple[Segment, ...]) -> tuple[Segment, ...]:
     """Each straight run as one wall, so that no seam, direction or order shows where a secret door was let in."""
     return tuple(sorted((*start, *end) for start, end in _straightened(sorted(_united(map(_run, walls))))))
-
-
-def with_gap(walls: Iterable[Segment], gap: Segment) -> tuple[Segment, ...]:
-    """The walls, less any part that lies along the gap."""
-    opening, left = _run(gap), list[Segment]()
-    for wall in walls:
-        start, end = run = _run(wall)
-        if start < opening[1] and opening[0] < end and _line_of(run) == _line_of(opening):
-            left += [(*a, *b) for a, b in ((start, opening[0]), (opening[1], end)) if a < b]
-        else:
-            left.append(wall)
-    return tuple(left)
 
 
 def _run(wall: Segment) -> _Run:

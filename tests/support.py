@@ -70,6 +70,9 @@ class Table:
             mark, _, rest = line.partition(" ")
             if mark == "?":
                 self.then(rest)
+            elif mark == "@":
+                a, b, answer = _words(rest)
+                assert self.campaign.sight(a, b).sees == {"yes": True, "no": False}[answer], line
             elif mark == "!":
                 refused, cause = _with_cause(rest)
                 refusal = self.refuses(refused, cause)

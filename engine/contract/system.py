@@ -36,6 +36,7 @@ class _Shape(TypedDict, total=False):
     rest: Field[object]
     elsewhere: Field[object]
     in_full: bool
+    yields_to_names: bool
     open_keys: str
     rolls: bool
     side_rolls: tuple[str, ...]

@@ -2,12 +2,16 @@
 
 from .edges import Spot, sides_of
 from .limits import check_limits
+from .openings import make_opening, wall_up
 from .sight import Blocked, Clear
 from .squares import distance, parse_square
 from .terrain import Terrain, terrain_of
 from .uvtt import load_map
+from .viewpoints import CORNER_NAMES, OWN_POINT
 
 __all__ = [
+    "CORNER_NAMES",
+    "OWN_POINT",
     "Blocked",
     "Clear",
     "Spot",
@@ -15,7 +19,9 @@ __all__ = [
     "check_limits",
     "distance",
     "load_map",
+    "make_opening",
     "parse_square",
     "sides_of",
     "terrain_of",
+    "wall_up",
 ]

@@ -1,4 +1,4 @@
-r"""Field of view: all that one square sees, by casting shadows from each of its corners.
+r"""Field of view: all that one square sees, by casting shadows from each of its viewpoints.
 
 The corners of all squares lie on two levels per row. Light leaves the eye level by level, upwards and then
 downwards, as beams between two slopes. Each wall takes its shadow out of the beams that meet it, so the
@@ -11,8 +11,12 @@ work grows with what is seen and not with the map.
     level  o /*  *|  o \ o        o a dark corner
 
 A slope is the distance to the right of the eye, divided by the depth: the distance above or below it.
+
+Counting lit corners does not settle a square whose own corners are cut off by a wall. Where light enters one of
+those, `sight` is asked about it.
 """
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from math import floor, inf
@@ -20,7 +24,8 @@ from math import floor, inf
 from ...journal.maps import Square
 from .bitsets import members
 from .lines import UNIT, ExactLine, Point
-from .sight import INSET, corners
+from .sight import sees
+from .viewpoints import INSET, corners, viewpoints
 from .wall_index import WallIndex
 
 Beam = tuple[float, float]
@@ -36,15 +41,21 @@ def seen_from(index: WallIndex, solid: int, square: Square, reach: int | None) -
     rows = _around(square[1], reach, index.rows.size)
     solid &= index.columns.between(columns[0], columns[-1])
     seen: defaultdict[int, int] = defaultdict(int)
-    for eye in corners(square):
-        lit = dict(_Light(index, solid, eye, columns).lit_corners(rows))
+    entered: defaultdict[int, int] = defaultdict(int)
+    for eye in viewpoints(index, solid, square):
+        lit = dict(_Light(index, solid, eye, columns, entered).lit_corners(rows))
         for row in {level // UNIT for level in lit}:
             top, bottom = lit.get(row * UNIT + INSET, 0), lit.get((row + 1) * UNIT - INSET, 0)
             either, both = top | bottom, top & bottom
             # Bit 2x is set if square x has two lit corners: one on each side, or two on the same side.
             seen[row] |= either & either >> 1 | both | both >> 1
     squares = [(x, y) for y, bits in seen.items() for x, bit in enumerate(f"{bits:b}"[::-2]) if bit == "1"]
-    return frozenset([square, *squares])
+    cut = {at for at in _squares_with_walls(index, entered) if viewpoints(index, solid, at) != corners(at)}
+    return frozenset([square, *set(squares) - cut, *(at for at in cut if sees(index, solid, square, at))])
+
+
+def _squares_with_walls(index: WallIndex, entered: dict[int, int]) -> Iterator[Square]:
+    return ((x, y) for y, columns in entered.items() for x in members(columns & index.columns_with_walls(y)))
 
 
 def _around(middle: int, reach: int | None, size: int) -> range:
@@ -52,9 +63,10 @@ def _around(middle: int, reach: int | None, size: int) -> range:
 
 
 class _Light:
-    """The light from one eye, within some columns."""
+    """The light from one eye, within some columns. It adds to `entered` the columns that it may reach in each row."""
 
-    def __init__(self, index: WallIndex, solid: int, eye: Point, columns: range) -> None:
+    def __init__(self, index: WallIndex, solid: int, eye: Point, columns: range, entered: dict[int, int]) -> None:
+        self._entered = entered
         self._index = index
         self._solid = solid
         self._x, self._y = eye
@@ -62,14 +74,10 @@ class _Light:
 
     def lit_corners(self, rows: range) -> Iterator[tuple[int, int]]:
         """Each level that light reaches, with bits 2x and 2x + 1 for the lit corners of square x on it."""
-        left, right = self._open_span()
-        if not left < self._x < right:
-            return  # The eye is on a wall, which every line from it touches.
-        yield self._y, _corners_between(left, right)
+        yield self._y, _corners_between(*self._open_span())
         levels = [row * UNIT + offset for row in rows for offset in (INSET, UNIT - INSET)]
-        own = levels.index(self._y)
-        yield from self._sweep(levels[own + 1 :], 1)
-        yield from self._sweep(levels[:own][::-1], -1)
+        yield from self._sweep(levels[bisect_right(levels, self._y) :], 1)
+        yield from self._sweep(levels[: bisect_left(levels, self._y)][::-1], -1)
 
     def _open_span(self) -> tuple[float, float]:
         """Where the nearest walls are to the left and right on the eye's own level, which has no slope."""
@@ -95,7 +103,7 @@ class _Light:
             row, depth = level // UNIT, (level - self._y) * down
             rows = index.rows.between(last_row, row) if down > 0 else index.rows.between(row, last_row)
             if walls := self._solid & rows:
-                for number in members(walls & self._walls_under(beams, last_depth, depth)):
+                for number in members(walls & self._enter(row, beams, last_depth, depth)):
                     if shadow := self._shadow(index.lines[number], depth, down):
                         beams = _without(beams, *shadow)
             lit, onward = 0, list[Beam]()
@@ -109,8 +117,8 @@ class _Light:
             yield level, lit
             beams, last_row, last_depth = onward, row, depth
 
-    def _walls_under(self, beams: list[Beam], near: int, far: int) -> int:
-        """The walls in the columns that the beams cross between two depths."""
+    def _enter(self, row: int, beams: list[Beam], near: int, far: int) -> int:
+        """Note the columns that the beams cross between two depths, and return the walls in them."""
         walls, left, right = 0, self._left, self._right
         for low, high in beams:
             # One unit more on each side takes in a wall on a grid line at the beam's very edge.
@@ -119,6 +127,7 @@ class _Light:
             first = int(start if start > left else left) // UNIT
             last = int(end if end < right else right) // UNIT
             walls |= self._index.columns.between(first, last)
+            self._entered[row] |= (2 << last) - (1 << first)
         return walls
 
     def _shadow(self, wall: ExactLine, depth: int, down: int) -> tuple[float, float] | None:

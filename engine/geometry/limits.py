@@ -13,6 +13,8 @@ MAX_COORDINATE = 100_000
 MAX_SIDE = 500
 MAX_SQUARES = 100_000
 MAX_WALLS = 20_000
+MAX_WALLS_AT_A_POINT = 200
+"""Within a hairline of it. Closing gaps compares each of them with every other."""
 MAX_DOORS = 2_000
 MAX_AREAS = 2_000
 MAX_WALL_LENGTH = 100_000
@@ -28,7 +30,7 @@ def check_limits(map: Map) -> None:
     for wall in map.walls:
         _check_segment(map, wall, "wall")
     for door in map.doors:
-        _check_segment(map, door.bounds, "door")
+        _check_segment(map, door.bounds, door.kind)
     segments = (*map.walls, *(door.bounds for door in map.doors))
     length = sum(dist(segment[:2], segment[2:]) for segment in segments)
     _check_count(round(length), MAX_WALL_LENGTH, "squares' length of wall")

@@ -1,10 +1,12 @@
 """Lines in whole thousandths of a square, so that whether two of them touch has an exact answer."""
 
-from ...journal.maps import Segment
+from ...journal.maps import Segment, Square
 
 DECIMALS = 3
 UNIT: int = 10**DECIMALS
 """The side of a square."""
+HAIRLINE = UNIT // 10
+"""Lines that are less than this apart were meant to meet."""
 
 Point = tuple[int, int]
 ExactLine = tuple[int, int, int, int]
@@ -19,6 +21,18 @@ def to_line(segment: Segment) -> ExactLine:
 def to_segment(line: ExactLine) -> Segment:
     x1, y1, x2, y2 = line
     return x1 / UNIT, y1 / UNIT, x2 / UNIT, y2 / UNIT
+
+
+def centre_of(square: Square) -> Point:
+    return square[0] * UNIT + UNIT // 2, square[1] * UNIT + UNIT // 2
+
+
+def nearest_point(point: Point, line: ExactLine) -> tuple[float, float]:
+    """The point of the line that is nearest to another."""
+    x1, y1, x2, y2 = line
+    run, rise = x2 - x1, y2 - y1
+    share = min(max(((point[0] - x1) * run + (point[1] - y1) * rise) / (run * run + rise * rise or 1), 0), 1)
+    return x1 + run * share, y1 + rise * share
 
 
 def touches(line: ExactLine, other: ExactLine) -> bool:

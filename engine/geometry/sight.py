@@ -1,21 +1,19 @@
-"""Line of sight, by the corner rule: A sees B if two clear lines join one corner of A to two corners of B.
+"""Line of sight, by the corner rule: A sees B if two clear lines join one point of A to two points of B.
 
-Corners are moved a little towards the centre of their square, so that they lie on a definite side of a
-wall along its edge. A line that touches a wall or a closed door is blocked. A square always sees itself.
+The points of a square are usually its corners: see `viewpoints`. If B has only one, one clear line is enough.
+A line that touches a wall or a closed door is blocked. A square always sees itself.
 
 `solid` is the set of the index's lines that block sight: the walls, and the doors that are closed.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
 from ...journal.maps import Segment, Square
 from .lines import UNIT, ExactLine, Point, to_segment, touches
+from .viewpoints import INSET, name_of, viewpoints
 from .wall_index import WallIndex
-
-INSET = UNIT // 100
-CORNER_NAMES = ("top left", "top right", "bottom left", "bottom right")
 
 _HALF = UNIT // 2 - INSET
 """From the centre of a square to its corners, along each axis."""
@@ -25,81 +23,94 @@ _STRIDE = 5
 
 
 class Clear(Struct, frozen=True):
-    """A sees B: `lines` run from A's `corner` to the `targets` corners of B."""
+    """A sees B: `lines` run from A's point `eye` to the `targets` of B. `windows` are places in `Map.doors`."""
 
-    corner: str
-    targets: tuple[str, str]
-    lines: tuple[Segment, Segment]
+    eye: str
+    targets: tuple[str, ...]
+    lines: tuple[Segment, ...]
+    windows: tuple[int, ...] = ()
 
 
 class Blocked(Struct, frozen=True):
-    """A does not see B: these together leave no corner two lines. `doors` are places in `Map.doors`."""
+    """A does not see B: these together leave none of A's `eyes` enough lines to B's `targets`.
+
+    `doors` are places in `Map.doors`.
+    """
 
     walls: tuple[Segment, ...]
     doors: tuple[int, ...]
-
-
-def corners(square: Square) -> tuple[Point, Point, Point, Point]:
-    """In the order of `CORNER_NAMES`."""
-    left, top = square[0] * UNIT + INSET, square[1] * UNIT + INSET
-    right, bottom = left + UNIT - 2 * INSET, top + UNIT - 2 * INSET
-    return (left, top), (right, top), (left, bottom), (right, bottom)
+    eyes: tuple[str, ...]
+    targets: tuple[str, ...]
 
 
 def sees(index: WallIndex, solid: int, a: Square, b: Square) -> bool:
     numbers, blocks_all = _walls_in_the_way(index, solid, a, b)
-    if blocks_all:
-        return False
-    return not numbers or _clear_pair(a, b, [index.lines[number] for number in numbers]) is not None
+    if blocks_all or not numbers:
+        return not blocks_all
+    walls = [index.lines[number] for number in numbers]
+    return bool(_clear_lines(viewpoints(index, solid, a), viewpoints(index, solid, b), walls))
 
 
-def explain(index: WallIndex, solid: int, a: Square, b: Square, first_door: int) -> Clear | Blocked:
-    """`first_door` is the number of the index's first line that is a door."""
-    numbers, _ = _walls_in_the_way(index, solid, a, b)
-    walls = {number: index.lines[number] for number in numbers}
-    if clear := _clear_pair(a, b, list(walls.values())):
-        return _describe(a, b, *clear)
+def explain(index: WallIndex, solid: int, a: Square, b: Square, first_door: int, windows: list[int]) -> Clear | Blocked:
+    """`first_door` is the number of the index's first line that is a door. `windows` count from there."""
+    if a == b:
+        solid = 0
+    eyes, targets = viewpoints(index, solid, a), viewpoints(index, solid, b)
+    walls = {number: index.lines[number] for number in _walls_in_the_way(index, solid, a, b)[0]}
+    if clear := _clear_lines(eyes, targets, list(walls.values())):
+        return Clear(
+            eye=name_of(clear[0][:2], a),
+            targets=tuple(name_of(line[2:], b) for line in clear),
+            lines=tuple(map(to_segment, clear)),
+            windows=tuple(n for n in windows if any(touches(line, index.lines[first_door + n]) for line in clear)),
+        )
+    blamed = _blame(eyes, targets, walls)
+    return Blocked(
+        walls=tuple(to_segment(walls[number]) for number in blamed if number < first_door),
+        doors=tuple(number - first_door for number in blamed if number >= first_door),
+        eyes=tuple(name_of(eye, a) for eye in eyes),
+        targets=tuple(name_of(target, b) for target in targets),
+    )
 
-    # Name few walls, greedily: each time the one that blocks most of the remaining lines, and of those the nearest.
+
+def _lines_needed(targets: Sequence[Point]) -> int:
+    return 2 if len(targets) > 1 else 1
+
+
+def _blame(eyes: Sequence[Point], targets: Sequence[Point], walls: dict[int, ExactLine]) -> list[int]:
+    """Few walls, chosen greedily: each time the one that blocks most of the lines left, and of those the nearest."""
     blamed: list[int] = []
-    fans = [[eye + target for target in corners(b)] for eye in corners(a)]
-    while fans := [fan for fan in fans if len(fan) >= 2]:
+    fans = [[eye + target for target in targets] for eye in eyes]
+    while fans := [fan for fan in fans if len(fan) >= _lines_needed(targets)]:
         lines = [line for fan in fans for line in fan]
         blocks = {number: sum(touches(line, wall) for line in lines) for number, wall in walls.items()}
         blamed.append(max(blocks, key=blocks.__getitem__))
         fans = [[line for line in fan if not touches(line, walls[blamed[-1]])] for fan in fans]
-    return Blocked(
-        walls=tuple(to_segment(walls[number]) for number in blamed if number < first_door),
-        doors=tuple(number - first_door for number in blamed if number >= first_door),
-    )
+    return blamed
 
 
-def _describe(a: Square, b: Square, one: ExactLine, other: ExactLine) -> Clear:
-    of_a = dict(zip(corners(a), CORNER_NAMES, strict=True))
-    of_b = dict(zip(corners(b), CORNER_NAMES, strict=True))
-    return Clear(of_a[one[:2]], (of_b[one[2:]], of_b[other[2:]]), (to_segment(one), to_segment(other)))
-
-
-def _clear_pair(a: Square, b: Square, walls: list[ExactLine]) -> tuple[ExactLine, ExactLine] | None:
-    """Two lines from one corner of A that touch no wall. This reorders `walls`."""
-    targets = corners(b)
-    for eye in corners(a):
-        clear: ExactLine | None = None
+def _clear_lines(eyes: Sequence[Point], targets: Sequence[Point], walls: list[ExactLine]) -> list[ExactLine]:
+    """As many lines from one eye as sight needs, which touch no wall, or else none. This reorders `walls`."""
+    needed = _lines_needed(targets)
+    for eye in eyes:
+        clear: list[ExactLine] = []
+        spare = len(targets) - needed
         for target in targets:
-            if clear is None and target is targets[-1]:
-                break  # One line would not be enough.
             line = eye + target
             for wall in walls:
                 if touches(line, wall):
                     if wall is not walls[0]:  # What blocked this line is likely to block the next.
                         walls.remove(wall)
                         walls.insert(0, wall)
+                    spare -= 1
                     break
             else:
-                if clear:
-                    return clear, line
-                clear = line
-    return None
+                clear.append(line)
+                if len(clear) == needed:
+                    return clear
+            if spare < 0:
+                break
+    return []
 
 
 def _walls_in_the_way(index: WallIndex, solid: int, a: Square, b: Square) -> tuple[list[int], bool]:

@@ -47,12 +47,12 @@ def stopped_steps(walls: Iterable[ExactLine], heading: Heading) -> Iterator[Squa
         first_lane, last_lane = -(-u1 // UNIT), (u2 if diagonal else u2 - 1) // UNIT
         for lane in range(first_lane, last_lane + 1):
             place, beyond = divmod(v1 * (u2 - u1) + (v2 - v1) * (lane * UNIT - u1), (u2 - u1) * UNIT)
-            if not beyond and _stands_past((x1, y1, x2, y2), heading):
+            if not beyond and stands_past((x1, y1, x2, y2), heading):
                 place -= 1
             yield (lane + dx * place, place) if dy else (place, lane)
 
 
-def _stands_past(wall: ExactLine, heading: Heading) -> bool:
+def stands_past(wall: ExactLine, heading: Heading) -> bool:
     """Whether a piece, on a square whose centre is on the wall, has the wall behind it on this heading."""
     x1, y1, x2, y2 = wall
     # Of the wall's two normals, the greater points right, or else down: to where the piece stands.

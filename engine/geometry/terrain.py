@@ -1,14 +1,14 @@
 """A map with its indexes for sight and routes. Each is built on first use, since most commands need few of them."""
 
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property, lru_cache, partial
 
 from ...journal.errors import Refusal
 from ...journal.maps import Area, Map, Square
-from . import field_of_view, routes, sight
+from . import door_reach, field_of_view, routes, sight
 from .bitsets import bits_of
-from .lines import ExactLine, to_line
+from .lines import UNIT, ExactLine, to_line
 from .routes import Route
 from .sight import Blocked, Clear
 from .squares import distance
@@ -67,9 +67,8 @@ class Terrain:
     def __init__(self, map: Map, layout: Layout) -> None:
         self.map = map
         self.layout = layout
-        closed = bits_of(number for number, door in enumerate(map.doors) if door.closed)
-        self._solid = closed << len(map.walls) | (1 << len(map.walls)) - 1
-        self._grids: dict[bool, StepGrid] = {}
+        self._solid = self._with_walls(door.closed and not door.window for door in map.doors)
+        self._grids: dict[tuple[bool, bool], StepGrid] = {}
 
     def contains(self, square: Square) -> bool:
         return 0 <= square[0] < self.map.width and 0 <= square[1] < self.map.height
@@ -102,7 +101,8 @@ class Terrain:
     def explain_sight(self, a: Square, b: Square) -> Clear | Blocked:
         """Why A sees B, or why not. This is for the GM: it names secret doors too."""
         self.require(a, b)
-        return sight.explain(self.layout.index, self._solid, a, b, first_door=len(self.map.walls))
+        windows = [number for number, door in enumerate(self.map.doors) if door.window]
+        return sight.explain(self.layout.index, self._solid, a, b, len(self.map.walls), windows)
 
     def seen_from(self, a: Square, reach: int | None = None) -> frozenset[Square]:
         """Every square that A sees, itself included, up to a distance of `reach`."""
@@ -110,14 +110,20 @@ class Terrain:
         return frozenset() if reach is not None and reach < 0 else self._view(a, reach)
 
     def route(
-        self, start: Square, goal: Square, *, blocked: Collection[Square] = (), through_doors: bool = False
+        self,
+        start: Square,
+        goal: Square,
+        *,
+        blocked: Collection[Square] = (),
+        through_doors: bool = False,
+        through_windows: bool = False,
     ) -> Route | None:
         """A shortest walk that enters no `blocked` square, or None if there is none.
 
-        `through_doors` takes closed doors for open, unless they are secret.
+        `through_doors` takes closed doors for open, and `through_windows` closed windows, unless they are secret.
         """
         self.require(start, goal)
-        grid = self._grid(through_doors)
+        grid = self._grid(through_doors, through_windows)
         return routes.route(grid, start, goal, grid.region(set(blocked) - {start}))
 
     def route_towards(
@@ -137,20 +143,37 @@ class Terrain:
         """The places in `map.doors` of the doors, open or closed, on the step between two neighbours."""
         return self.layout.doorways.get(frozenset([a, b]), ())
 
+    def doors_in_reach(self, square: Square) -> list[int]:
+        """The places in `map.doors` of those within arm's length, with no wall, closed door or window between."""
+        self.require(square)
+        shut = self._with_walls(door.closed for door in self.map.doors)
+        first = len(self.map.walls)
+        return [number - first for number in door_reach.within_reach(self.layout.index, shut, square, first)]
+
+    def distance_to_door(self, square: Square, door: int) -> float:
+        """In squares, from the centre to the door's nearest part."""
+        return door_reach.distance_to(square, self.layout.doors[door]) / UNIT
+
     @cached_property
     def _view(self) -> Callable[[Square, int | None], frozenset[Square]]:
         """A screen asks again at every redraw, when most guards have not moved."""
         return lru_cache(_VIEWS_KEPT)(partial(field_of_view.seen_from, self.layout.index, self._solid))
 
-    def _grid(self, through_doors: bool) -> StepGrid:
-        if through_doors not in self._grids:
+    def _with_walls(self, doors: Iterable[bool]) -> int:
+        """The index's lines that are walls, and those doors for which there is a True."""
+        walls = len(self.map.walls)
+        return bits_of(number for number, chosen in enumerate(doors) if chosen) << walls | (1 << walls) - 1
+
+    def _grid(self, through_doors: bool, through_windows: bool = False) -> StepGrid:
+        key = through_doors, through_windows
+        if key not in self._grids:
             shut = [
                 line
                 for line, door in zip(self.layout.doors, self.map.doors, strict=True)
-                if door.closed and (door.secret or not through_doors)
+                if door.closed and (door.secret or not (through_windows if door.window else through_doors))
             ]
-            self._grids[through_doors] = self.layout.grid.with_walls(shut)
-        return self._grids[through_doors]
+            self._grids[key] = self.layout.grid.with_walls(shut)
+        return self._grids[key]
 
 
 _recent: deque[Terrain] = deque(maxlen=_TERRAINS_KEPT)

@@ -1,19 +1,22 @@
-"""Universal VTT files (.dd2vtt, .uvtt, .df2vtt): JSON with walls, doors and a picture."""
+"""Universal VTT files (.dd2vtt, .uvtt, .df2vtt): JSON with walls, portals and a picture."""
 
 from codecs import BOM_UTF8
+from collections.abc import Iterable
 from itertools import pairwise
 from math import ceil
 from pathlib import Path
 from stat import S_ISREG
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import msgspec
 from msgspec import Meta, Struct
 
 from ...journal.errors import Refusal
 from ...journal.maps import Door, Map, Segment
+from .gaps import with_gaps_closed
 from .limits import MAX_COORDINATE, MAX_FILE_BYTES, MAX_FILE_POINTS, check_limits, check_size
 from .lines import DECIMALS, to_line, to_segment
+from .openings import merge_overlapping, without_walls_along
 
 _EXPORT_HINT = "Export the map as Universal VTT, which makes a .dd2vtt, .uvtt or .df2vtt file."
 
@@ -33,6 +36,7 @@ class _Resolution(Struct):
 class _Portal(Struct):
     bounds: tuple[_Point, _Point]
     closed: bool = True
+    """Whether it blocks light. Dungeondraft's windows are the portals that do not."""
 
 
 class _Export(Struct):
@@ -44,8 +48,16 @@ class _Export(Struct):
     portals: list[_Portal] | None = None
 
 
-def load_map(path: Path) -> Map:
-    """The walls and doors of a Universal VTT file, cut to its map and measured from the top left of it."""
+class LoadedMap(NamedTuple):
+    map: Map
+    gaps_closed: int
+    walls_outside: int
+    """These and `portals_outside` lay wholly outside the picture. A cropped export keeps its whole level."""
+    portals_outside: int
+
+
+def load_map(path: Path) -> LoadedMap:
+    """The walls, doors and windows of a Universal VTT file, cut to its picture and measured from the top left."""
     export = _decode(_read(path), path.name)
     if export.resolution is None:
         raise Refusal(f"{path.name} is not a Universal VTT map: it has no resolution.", _EXPORT_HINT)
@@ -54,15 +66,29 @@ def load_map(path: Path) -> Map:
     width, height = ceil(round(size.x, DECIMALS)), ceil(round(size.y, DECIMALS))
     check_size(width, height)
 
-    def placed(a: _Point, b: _Point) -> Segment | None:
-        return _clip((a.x - origin.x, a.y - origin.y, b.x - origin.x, b.y - origin.y), width, height)
+    def placed(a: _Point, b: _Point) -> Segment:
+        # Rounded before it is cut as well, so that walls which share an end still do afterwards.
+        return to_segment(to_line((a.x - origin.x, a.y - origin.y, b.x - origin.x, b.y - origin.y)))
+
+    def cut(segments: Iterable[Segment]) -> dict[Segment, Segment | None]:
+        return {segment: _clip(segment, width, height) for segment in segments if segment[:2] != segment[2:]}
 
     outlines = (export.line_of_sight or []) + (export.objects_line_of_sight or [])
-    walls = [wall for outline in outlines for a, b in pairwise(outline) if (wall := placed(a, b))]
-    doors = [Door(gap, portal.closed) for portal in export.portals or [] if (gap := placed(*portal.bounds))]
-    map = Map(width, height, tuple(dict.fromkeys(walls)), tuple(dict.fromkeys(doors)))
-    check_limits(map)
-    return map
+    portals = [(placed(*portal.bounds), portal) for portal in export.portals or []]
+    walls = cut(placed(a, b) for outline in outlines for a, b in pairwise(outline))
+    openings = cut(bounds for bounds, _ in portals)
+    doors = [Door(inside, window=not portal.closed) for bounds, portal in portals if (inside := openings.get(bounds))]
+    drawn = _with_doors_let_in(Map(width, height, tuple(dict.fromkeys(filter(None, walls.values()))), tuple(doors)))
+    sealed = with_gaps_closed(drawn)
+    check_limits(sealed)
+    walls_outside, portals_outside = ([*parts.values()].count(None) for parts in (walls, openings))
+    return LoadedMap(sealed, len(sealed.walls) - len(drawn.walls), walls_outside, portals_outside)
+
+
+def _with_doors_let_in(map: Map) -> Map:
+    check_limits(map)  # before work that grows with the walls times the doors
+    doors = merge_overlapping(map.doors)
+    return Map(map.width, map.height, without_walls_along(map.walls, [door.bounds for door in doors]), doors)
 
 
 def _read(path: Path) -> bytes:
@@ -96,8 +122,7 @@ def _decode(data: bytes, name: str) -> _Export:
 
 def _clip(segment: Segment, width: int, height: int) -> Segment | None:
     """The part of a segment that is on the map, rounded, if that has any length."""
-    # Round first as well, so that walls which share an end still do, whatever the arithmetic below loses.
-    x1, y1, x2, y2 = to_segment(to_line(segment))
+    x1, y1, x2, y2 = segment
     run, rise = x2 - x1, y2 - y1
     # The shares of its length at which the segment enters and leaves the map (Liang and Barsky).
     enters, leaves = 0.0, 1.0

@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
-from .lines import UNIT, ExactLine
+from ...journal.maps import Square
+from .bitsets import bits_of
+from .lines import UNIT, ExactLine, Point
 
 
 class Axis:
@@ -32,6 +34,10 @@ class Axis:
         """Both squares are included, and must be on the map."""
         return self._begun_by[last] & self._ending_from[first]
 
+    def covering(self, low: int, high: int) -> int:
+        """As `between`, for two places in thousandths. Walls on the edge of the map are included."""
+        return self.between(min(max(low // UNIT, 0), self.size - 1), min(high // UNIT, self.size - 1))
+
     def _by_square(self, walls: dict[int, int]) -> list[int]:
         squares = [0] * self.size
         for square, bits in walls.items():
@@ -46,3 +52,20 @@ class WallIndex:
         self.lines = lines
         self.columns = Axis(width, ((x1, x2) for x1, _, x2, _ in lines))
         self.rows = Axis(height, ((y1, y2) for _, y1, _, y2 in lines))
+        self._columns_with_walls: dict[int, int] = {}
+
+    def inside(self, square: Square) -> int:
+        """The walls that may pass through a square. Those along its sides are not among them."""
+        x, y = square
+        return self.columns.between(x, x) & self.rows.between(y, y)
+
+    def columns_with_walls(self, row: int) -> int:
+        """Bit x is set if anything is `inside` square x of the row."""
+        if row not in self._columns_with_walls:
+            self._columns_with_walls[row] = bits_of(x for x in range(self.columns.size) if self.inside((x, row)))
+        return self._columns_with_walls[row]
+
+    def around(self, point: Point, reach: int) -> int:
+        """The walls that may come within some distance of a point on the map."""
+        x, y = point
+        return self.columns.covering(x - reach, x + reach) & self.rows.covering(y - reach, y + reach)

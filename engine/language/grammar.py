@@ -45,6 +45,8 @@ class Grammar(Struct, frozen=True, kw_only=True, dict=True):
     """Takes a name that belongs to no piece on the board."""
     in_full: bool = False
     """Whether it must be typed whole, because a slip would be costly."""
+    yields_to_names: bool = False
+    """Whether a piece that the word could name comes first, when even a short form of one of its verbs follows."""
     open_keys: str = ""
     """How usage shows any further keys, which the parser passes on for the rule to read."""
     rolls: bool = True

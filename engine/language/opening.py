@@ -89,14 +89,20 @@ def _subject(
 
     # A piece may be called "Door" or "Wall". It acts only if one of its own verbs follows in full.
     verb = lexicon.verbs[None].get(first.folded)
-    if verb and not (named and following and following.folded in lexicon.verbs[named.kind]):
+    if (
+        verb
+        and not verb.yields_to_names
+        and not (named and following and following.folded in lexicon.verbs[named.kind])
+    ):
         return None, verb, index + 1
 
     pieces = [] if first.key else names.candidates(typed)
+    acts = following and any(lexicon.matching(following, piece.kind) for piece in pieces)
+    if verb and not acts:
+        return None, verb, index + 1
     if not pieces:
         actor, verb = _without_a_name(first, board, lexicon)
         return actor, verb, index + 1
-    acts = following and any(lexicon.matching(following, piece.kind) for piece in pieces)
     if not acts and not named:
         if following and following.raw.isdecimal():
             names.find(f"{typed} {following.raw}")  # "guard 3" is meant as one name, and this says what is wrong

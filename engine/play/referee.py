@@ -60,9 +60,7 @@ def resolve(line: Line, board: Board, command_id: int) -> Command:
     if verb.name not in _TABLE_VERB_NAMES:
         command.rules = lexicon.rules
     elif verb is maps.map_ and (typed := maps.file_named(command.values)):
-        from ..geometry import load_map
-
-        command.map = load_map(line.file(typed))
+        maps.load_into(command, line.file(typed))
     elif verb is doors.open_ or verb is doors.close or verb is reveal.reveal:
         doors.pin_door(command, board.map)
     return command

@@ -8,7 +8,7 @@ from ...journal.pieces import Piece
 from ...journal.text import counted, listed
 from ...projections.formatting import square
 from ..contract import Scene, space
-from ..geometry import Blocked, Clear
+from ..geometry import CORNER_NAMES, OWN_POINT, Blocked, Clear
 from ..language.names import Names
 
 _WALLS_NAMED = 3
@@ -67,10 +67,35 @@ def _as_set(scene: Scene, watcher: Piece, pc: Piece) -> Sight:
 
 
 def _why(found: Clear | Blocked, a: str, b: str) -> str:
-    if isinstance(found, Clear):
-        return f"From the {found.corner} corner of {a}, the lines to the {listed(found.targets)} of {b} are clear."
+    if a == b:
+        return "A square always sees itself."
+    return _why_clear(found, a, b) if isinstance(found, Clear) else _why_blocked(found, a, b)
+
+
+def _why_clear(found: Clear, a: str, b: str) -> str:
+    eye = found.eye if found.eye == OWN_POINT else f"{found.eye} corner"
+    if found.targets[1:]:
+        why = f"From the {eye} of {a}, the lines to the {listed(found.targets)} of {b} are clear."
+    else:
+        why = f"{_what_counts(b, found.targets)} The line to it from the {eye} of {a} is clear."
+    windows = listed(f"the window D{index + 1}" for index in found.windows)
+    return f"{why} Sight passes through {windows}." if windows else why
+
+
+def _why_blocked(found: Blocked, a: str, b: str) -> str:
+    cut = [_what_counts(at, points) for at, points in ((a, found.eyes), (b, found.targets)) if points != CORNER_NAMES]
+    if not (found.eyes and found.targets):
+        return " ".join(cut)
     walls = [f"the wall from {square(wall[:2])} to {square(wall[2:])}" for wall in found.walls[:_WALLS_NAMED]]
     if more := len(found.walls) - len(walls):
         walls.append(counted(more, "more wall"))
     doors = [f"the closed door D{index + 1}" for index in found.doors]
-    return f"No corner of {a} has clear lines to two corners of {b}. In the way: {listed(doors + walls)}."
+    point = "point" if cut else "corner"
+    lines = f"clear lines to two {point}s" if found.targets[1:] else f"a clear line to the {found.targets[0]}"
+    return " ".join([*cut, f"No {point} of {a} has {lines} of {b}.", f"In the way: {listed(doors + walls)}."])
+
+
+def _what_counts(at: str, points: tuple[str, ...]) -> str:
+    if not points:
+        return f"Walls leave no room to stand in the middle of {at}."
+    return f"A wall or door cuts through {at}, so only its {listed(points)} {'count' if points[1:] else 'counts'}."

@@ -25,6 +25,7 @@ TABLE_VERBS = (
     maps.map_,
     maps.wall,
     doors.door,
+    doors.window,
     doors.open_,
     doors.close,
     maps.area,

@@ -1,19 +1,17 @@
-"""Doors on the map: putting them in, naming them, and swinging them."""
+"""Doors and windows on the map: putting them in, naming them, and swinging them."""
 
 import re
 
 from msgspec.structs import replace
 
-from ...journal import events as ev
 from ...journal.commands import Command
 from ...journal.errors import Refusal
-from ...journal.maps import Door, Map
+from ...journal.maps import Door, Map, Square
 from ...projections.formatting import square
-from ...projections.walls import with_gap
 from ..contract import Flag, Scene, Text, space, verb
-from .maps import CORNERS, check_size, segments
+from .maps import CORNERS, check_size, make_room, segments
 
-DOOR = Text("door", "The door, as `D3` or by a square next to it. Without one, the piece's nearest.")
+DOOR = Text("door", "The door or window, as `D3` or by a square next to it. Without one, the piece's nearest.")
 OPEN = Flag("open", "It stands open.")
 
 _PINNED = "door_at"
@@ -22,30 +20,26 @@ _DOOR_NAME = re.compile(r"d?(\d{1,9})", re.IGNORECASE)
 
 @verb(keys=(CORNERS, OPEN), rolls=False, when="in an encounter")
 def door(scene: Scene) -> None:
-    """Puts a door between two corners, in place of any wall there. Players take a `secret door` for wall."""
-    laid = space.laid_map(scene)
-    bounds, *more = segments(scene)
-    if more:
-        raise Refusal("A door has two ends.", "Give two corners, such as `door 5,2 5,3`.")
-    new = Door(bounds, closed=not scene[OPEN], secret=scene.secret)
-    cut = replace(laid, walls=with_gap(laid.walls, bounds))
-    check_size(replace(cut, doors=(*laid.doors, new)))
-    if cut != laid:
-        scene.emit(ev.MapLaid(cut, visibility="gm", told=False))
-    index = next((index for index, old in enumerate(laid.doors) if _ends(old) == _ends(new)), len(laid.doors))
-    space.change_door(scene, index, new)
-    scene.remark(f"That door is D{index + 1}.")
+    """Puts a door between two corners, in place of whatever is there. Players take a `secret door` for wall."""
+    _put_in(scene, window=False)
+
+
+@verb(keys=(CORNERS, OPEN), yields_to_names=True, rolls=False, when="in an encounter")
+def window(scene: Scene) -> None:
+    """Puts a window between two corners. Sight always passes it, and pieces only once it is opened. It is numbered
+    with the doors."""
+    _put_in(scene, window=True)
 
 
 @verb(name="open", by=("pc", "npc"), needs_actor=False, places=(DOOR,), rolls=False, when="in an encounter")
 def open_(scene: Scene) -> None:
-    """Opens a door. It takes no Action. A secret door stays secret unless a PC opens it."""
+    """Opens a door or a window. It takes no Action. A secret one stays secret unless a PC opens it."""
     _swing(scene, closed=False)
 
 
 @verb(by=("pc", "npc"), needs_actor=False, places=(DOOR,), rolls=False, when="in an encounter")
 def close(scene: Scene) -> None:
-    """Closes a door. `secret close D3` also makes a door of a loaded map secret."""
+    """Closes a door or a window. `secret close D3` also makes it secret."""
     _swing(scene, closed=True)
 
 
@@ -64,6 +58,23 @@ def reveal_door(scene: Scene, typed: str) -> None:
     space.change_door(scene, index, replace(found, secret=False))
 
 
+def _put_in(scene: Scene, *, window: bool) -> None:
+    from ..geometry import make_opening
+
+    laid = space.laid_map(scene)
+    bounds, *more = segments(scene)
+    new = Door(bounds, closed=not scene[OPEN], secret=scene.secret, window=window)
+    if more:
+        raise Refusal(f"A {new.kind} has two ends.", f"Give two corners, such as `{new.kind} 5,2 5,3`.")
+    check_size(Map(laid.width, laid.height, doors=(new,)))
+    cleared, index, bounds = make_opening(laid, bounds)
+    new = replace(new, bounds=bounds)
+    check_size(replace(cleared, doors=(*cleared.doors[:index], new, *cleared.doors[index + 1 :])))
+    make_room(scene, cleared)
+    space.change_door(scene, index, new)
+    scene.remark(f"That {new.kind} is D{index + 1}.")
+
+
 def _swing(scene: Scene, *, closed: bool) -> None:
     actor = scene.actor if scene.command.actor else None
     if scene[DOOR]:
@@ -78,10 +89,10 @@ def _swing(scene: Scene, *, closed: bool) -> None:
     new = replace(old, closed=closed, secret=hidden or (old.secret and not found))
     if new == old:
         raise Refusal(f"D{index + 1} is already {'closed' if closed else 'open'}.", "Leave this line out.")
-    if actor and actor.at and space.reach_to(actor.at, old) > space.ARMS_LENGTH:
+    if actor and actor.at and index not in space.terrain(scene).doors_in_reach(actor.at):
         scene.refuse(f"{actor.name} is not next to D{index + 1}.", "Leave the name out to move it yourself.")
     if actor and not new.secret:
-        scene.act(actor, "closes a door" if closed else "opens a door")
+        scene.act(actor, f"{'closes' if closed else 'opens'} a {new.kind}")
     space.change_door(scene, index, new)
 
 
@@ -92,13 +103,17 @@ def _door_named(scene: Scene, typed: str) -> int:
     elif numbered := _DOOR_NAME.fullmatch(typed):
         near = [index for index in range(len(doors)) if index + 1 == int(numbered[1])]
     else:
-        at = space.square_in(scene, typed)
-        least = min([space.ARMS_LENGTH, *(space.reach_to(at, door) for door in doors)])
-        near = [index for index, door in enumerate(doors) if space.reach_to(at, door) == least]
+        near = _nearest_doors(scene, space.square_in(scene, typed))
     if len(near) != 1:
         cause = f"There is {'more than one door' if near else 'no door'} at {typed}."
         raise Refusal(cause, "`footfall status` shows the doors with their numbers.", word=typed)
     return near[0]
+
+
+def _nearest_doors(scene: Scene, at: Square) -> list[int]:
+    land = space.terrain(scene)
+    away = {index: land.distance_to_door(at, index) for index in land.doors_in_reach(at)}
+    return [index for index in away if away[index] == min(away.values())]
 
 
 def _ends(door: Door) -> str:

@@ -1,16 +1,19 @@
 """Laying out a battle map, and putting pieces on it."""
 
 import re
+from functools import reduce
 from itertools import pairwise
+from pathlib import Path
 from typing import Literal, cast
 
 from msgspec.structs import replace
 
 from ...journal import events as ev
+from ...journal.commands import Command
 from ...journal.errors import Refusal
 from ...journal.maps import Area, Map, Segment
 from ...journal.pieces import Piece
-from ...journal.text import listed
+from ...journal.text import counted, listed
 from ...projections.formatting import square
 from ..contract import Mode, PieceRef, Scene, Squares, Text, Values, space, verb
 from ..language.grammar import ANY_KIND
@@ -26,14 +29,23 @@ SQUARE = Text("square", "The square, or `off` to take it off the map.", required
 GUARD = PieceRef("name", ("npc",), "The guard.", required=True)
 STOPS = Squares("stops", "The squares that it walks between, in a loop. With none, it stands still.", many=True)
 
+_LOAD_COUNTS = ("gaps_closed", "walls_outside", "portals_outside")
 _SIZE = re.compile(r"(\d{1,9})\s*[x×]\s*(\d{1,9})", re.IGNORECASE)
 _LOAD = re.compile(r"load\s+(.+)", re.IGNORECASE)
 
 
 def file_named(values: Values) -> str | None:
-    """The file that a `map` line loads. The referee copies its geometry into the command."""
+    """The file that a `map` line loads."""
     load = _LOAD.fullmatch(SOURCE.of(values))
     return load and load[1]
+
+
+def load_into(command: Command, path: Path) -> None:
+    """Copy a file's map into the command, with the counts that the reply gives."""
+    from ..geometry import load_map
+
+    command.map, *counts = load_map(path)
+    command.values.update(zip(_LOAD_COUNTS, counts, strict=True))
 
 
 @verb(name="map", rest=SOURCE, rolls=False, when="in an encounter")
@@ -51,14 +63,21 @@ def map_(scene: Scene) -> None:
         if piece.route:
             scene.emit(ev.RouteSet(piece.id, ()))
     scene.emit(ev.MapLaid(laid))
+    if counts := [count for key in _LOAD_COUNTS if isinstance(count := scene.command.values.get(key), int)]:
+        scene.remark(_contents(laid, *counts))
 
 
 @verb(keys=(CORNERS,), rolls=False, when="in an encounter")
 def wall(scene: Scene) -> None:
-    """Joins two or more corners of the grid with a wall. Corner `x,y` is the top left of that square."""
+    """Joins two or more corners of the grid with a wall, in place of any door or window there. Corner `x,y` is the
+    top left of that square."""
+    from ..geometry import wall_up
+
     _check_public(scene, "walls")
     laid, walls = space.laid_map(scene), segments(scene)
-    check_size(replace(laid, walls=laid.walls + walls))
+    cleared = reduce(wall_up, walls, laid)
+    check_size(replace(cleared, walls=cleared.walls + walls))
+    make_room(scene, cleared)
     scene.emit(ev.WallsBuilt(walls))
 
 
@@ -113,10 +132,40 @@ def segments(scene: Scene) -> tuple[Segment, ...]:
     return tuple((*start, *end) for start, end in pairwise(corners))
 
 
+def make_room(scene: Scene, cleared: Map) -> None:
+    """Lay the map without what a new wall or door replaces, and tell the GM what became of the doors."""
+    laid = space.laid_map(scene)
+    if cleared == laid:
+        return
+    scene.emit(ev.MapLaid(cleared, visibility="gm", told=False))
+    places = {door: place for place, door in enumerate(cleared.doors)}
+    changed = [f"the {door.kind} D{place + 1}" for place, door in enumerate(laid.doors) if door not in places]
+    moved = [(old + 1, places[door] + 1) for old, door in enumerate(laid.doors) if places.get(door, old) != old]
+    if changed:
+        scene.remark(f"It replaces {listed(changed)} where it runs.")
+    if moved:
+        (old, new), *later = moved
+        scene.remark(f"D{old} is now D{new}{', and the later numbers move down too' if later else ''}.")
+
+
 def check_size(laid: Map) -> None:
     from ..geometry import check_limits
 
     check_limits(laid)
+
+
+def _contents(laid: Map, gaps_closed: int, walls_outside: int, portals_outside: int) -> str:
+    windows = sum(door.window for door in laid.doors)
+    counts = {"wall": len(laid.walls), "door": len(laid.doors) - windows, "window": windows}
+    text = f"It has {listed(counted(count, thing) for thing, count in counts.items())}."
+    if gaps_closed:
+        text += f" Closing hairline gaps made {gaps_closed} of the walls."
+    if walls_outside or portals_outside:
+        outside = (
+            f"{counted(walls_outside, 'wall')} and {counted(portals_outside, 'door or window', 'doors or windows')}"
+        )
+        text += f" Left out, since they lay outside the picture: {outside}."
+    return text
 
 
 def _check_public(scene: Scene, what: str) -> None:

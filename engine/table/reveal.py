@@ -22,7 +22,7 @@ class _Entry(Number[int]):
 
 
 ENTRY = _Entry("entry", 0, 1, LARGEST_NUMBER, "The number of a secret entry, typed bare.")
-DOOR = Text("door", "A secret door, such as `door=D2`.")
+DOOR = Text("door", "A secret door or window, such as `door=D2`.")
 THING = Text("thing", "An item, a pool, a meter, or somebody from an earlier encounter.")
 
 

@@ -74,9 +74,10 @@ def _bring_to_light(scene: Scene, event: Event, then: Board) -> bool:
                 return False
             show_item(scene, holder, item)
             return holder is piece and not holder.secret
-        case ev.DoorChanged(index, _, door) if laid and index < len(laid.doors):
-            if laid.doors[index].secret and laid.doors[index].bounds == door.bounds:
-                reveal_door(scene, f"D{index + 1}")
+        case ev.DoorChanged(after=door) if laid:
+            for number, now in enumerate(laid.doors, 1):  # A later wall can have changed its number.
+                if now.secret and now.bounds == door.bounds:
+                    reveal_door(scene, f"D{number}")
         case ev.AreaMarked(area) if laid and area in laid.areas:
             scene.emit(ev.AreaMarked(replace(area, secret=False)))
         case _:

@@ -98,9 +98,10 @@ class _Narrator:
                 elif ladder.is_best(after) and not ladder.is_found(before):
                     predicate.phrase += " again"
             case ev.DoorChanged(_, before, after):
-                if before and not self._acted:
+                if before and before.is_same(after) and not self._acted:
                     found = before.secret and not after.secret
-                    text = "A secret door is found" if found else f"A door {'closes' if after.closed else 'opens'}"
+                    swings = "closes" if after.closed else "opens"
+                    text = f"A secret {after.kind} is found" if found else f"A {after.kind} {swings}"
                     self._say(None, Predicate(text), after.secret)
             case ev.EncounterEnded(str(outcome)) if outcome != ENDED:
                 self._say(None, Predicate(f"The encounter ends: {outcome}"), False)

@@ -6,12 +6,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from footfall.engine import Campaign, Refusal
+from footfall.engine.geometry import make_opening
 from footfall.engine.history.amend.edits import Edit
 from footfall.engine.language.scripts import Script
-from footfall.projections.walls import seamless, with_gap
+from footfall.journal.maps import Door, Map
+from footfall.projections.map_svg import layers
+from footfall.projections.walls import seamless
 from support import FIXTURES, Table
 
 ROOM = ("start Vault rules=tokens", "map 12x6", "add pc Vex at=0,1", "add npc G1 at=11,5")
+
+LOAD_CROFT = f"map load {FIXTURES / 'maps/croft.dd2vtt'}"
 
 
 def players_get(table):
@@ -31,7 +36,7 @@ def test_a_path_may_hold_spaces(table, tmp_path, quote):
 
 def test_a_map_beside_its_script_outlives_its_file(table, tmp_path):
     path = shutil.copy(FIXTURES / "maps/gatehouse.dd2vtt", tmp_path / "gate.dd2vtt")
-    script = "start Gate rules=tokens\nadd pc Vex\nmap load gate.dd2vtt\nplace Vex 3,7\nVex sneak to=3,5"
+    script = "start Gate rules=tokens\nadd pc Vex\nmap load gate.dd2vtt\nplace Vex 3,7\nopen D1\nVex sneak to=3,5"
     table.campaign.run(Script(script, tmp_path / "prep.txt"))
     path.unlink()
 
@@ -54,6 +59,9 @@ def test_a_map_beside_its_script_outlives_its_file(table, tmp_path):
         ("place Vex 0,6", "off the map"),
         ("wall 0,0 13,0", "leaves the map"),
         ("door 1,1 2,1 3,1", "two ends"),
+        ("window 1,1 2,1 3,1", "A window has two ends"),
+        ("window 1,1 1,1", "The window at 1,1 has no length"),
+        ("window 1,1 1,9", "leaves the map"),
         ("area shadow 0,0 1,1 2,2", "rectangle"),
         ("route G1 0,0", "Walls leave G1 no way"),
         ("open D2", "no door"),
@@ -86,6 +94,81 @@ def test_sight_names_what_is_in_the_way(table):
     assert table.campaign.sight("Vex", "7,1").sees
 
 
+@pytest.mark.parametrize(
+    ("a", "b", "why"),
+    [
+        ("1,0", "1,0", "A square always sees itself."),
+        ("7,1", "11,1", "Sight passes through the window D1."),
+        ("3,0", "1,1", "the lines to the top right and middle of 1,1 are clear"),
+        ("0,3", "1,1", "cuts through 1,1, so only its top right and middle count. No point of 0,3 has clear lines"),
+    ],
+)
+def test_sight_says_which_points_count_and_which_window_it_passes(table, a, b, why):
+    table.given(*ROOM, "wall 0,0 6,6", "wall 9,0 9,6", "window 9,1 9,2")
+
+    assert why in table.campaign.sight(a, b).why
+
+
+def test_the_reply_to_a_load_counts_what_it_found(table):
+    table.given("start Croft rules=none")
+
+    assert table.when(LOAD_CROFT).text.endswith(
+        "It has 4 walls, 1 door and 1 window. Closing hairline gaps made 1 of the walls. "
+        "Left out, since they lay outside the picture: 2 walls and 1 door or window."
+    )
+    assert table.campaign.audit().rules_agree.ok
+    assert "walls" not in table.told_to_players()
+
+
+@pytest.mark.parametrize(
+    ("line", "doors", "told"),
+    [
+        ("wall 4,0 4,3", [(4, 4, 4, 5)], "It replaces the door D1 where it runs. D2 is now D1."),
+        ("wall 4,0 4,1", [(4, 1, 4, 3), (4, 4, 4, 5)], "It replaces the door D1 where it runs."),
+        ("wall 4,1 4,2", [(4, 0, 4, 1), (4, 4, 4, 5), (4, 2, 4, 3)], "It replaces the door D1 where it runs."),
+        ("wall 3,1 5,1", [(4, 0, 4, 3), (4, 4, 4, 5)], "A wall runs from 3,1 to 5,1."),
+        ("window 4,3 4,0", [(4, 3, 4, 0), (4, 4, 4, 5)], "closed window from 4,3 to 4,0. That window is D1."),
+        ("door 4,0 4,6", [(4, 0, 4, 6)], "There is a closed door from 4,0 to 4,6. That door is D1."),
+        ("door 4,2 4,4", [(4, 0, 4, 2), (4, 4, 4, 5), (4, 2, 4, 4)], "That door is D3."),
+    ],
+)
+def test_what_is_built_later_replaces_the_doors_along_it(table, line, doors, told):
+    table.given(*ROOM, "wall 4,0 4,6", "door 4,0 4,3", "window 4,4 4,5")
+
+    assert told in table.when(line).text
+
+    assert [door.bounds for door in table.campaign.status().map.doors] == doors
+    table.refuses("Vex dash to=5,1", "Vex")
+
+
+def test_a_door_is_let_into_a_wall_that_is_a_little_off_the_grid(table):
+    table.given("start Croft rules=none", LOAD_CROFT, "add pc Vex at=3,1", "door 4,1 4,2")
+    table.refuses("Vex move to=4,1", "shut by the closed door D3")
+
+    table.given("Vex open", "Vex move to=4,1")
+
+    table.then("Vex.at=4,1")
+
+
+def test_an_entry_reveals_its_secret_door_under_a_new_number(table):
+    table.given(*ROOM, "door 4,0 4,1", "secret window 4,4 4,5", "wall 4,0 4,2")
+
+    table.when(f"reveal {table.entry('secret window')}")
+
+    assert table.campaign.status(players=True).map.doors == (Door((4, 4, 4, 5), window=True),)
+    assert table.told_to_players().endswith("A secret window from 4,4 to 4,5 comes to light.")
+
+
+def test_a_window_is_told_and_compared_as_one(table):
+    table.given(*ROOM, "window 1,1 1,2")
+    table.campaign.branch("opened")
+
+    assert table.when("Vex open").text == "Vex opens a window. The window from 1,1 to 1,2 opens."
+
+    assert "open windows" in table.footfall("diff", "main", "opened")
+    assert layers(table.campaign.status().map)["open-windows"] == "M1 1 1 2"
+
+
 def test_sight_refuses_a_piece_that_is_not_on_the_map(table):
     table.given(*ROOM, "place G1 off")
 
@@ -99,6 +182,9 @@ def test_sight_refuses_a_piece_that_is_not_on_the_map(table):
         (["wall 4,0 4,6"], ["wall 4,0 4,6", "secret door 4,2 4,3"]),
         (["wall 4,0 4,6"], ["wall 4,6 4,3", "wall 4,0 4,2", "secret door 4,3 4,2", "open D1"]),
         (["wall 2,0 8,6"], ["wall 2,0 8,6", "secret door 4,2 5,3"]),
+        (["wall 4,0 4,6"], ["wall 4,0 4,6", "secret window 4,2 4,3"]),
+        (["wall 4,0 4,6"], ["secret door 4,2 4,3", "wall 4,0 4,6"]),
+        ([LOAD_CROFT], [LOAD_CROFT, "secret door 4,1 4,2"]),
         ([], ["secret area shadow 0,0 5,5"]),
         ([], ["route G1 11,5 11,0"]),
         ([], ["secret add npc Spy perception=0 alertness=0 state=ko at=1,1"]),
@@ -109,8 +195,8 @@ def test_sight_refuses_a_piece_that_is_not_on_the_map(table):
 def test_secrets_change_no_byte_that_players_get(tmp_path, plain, secret):
     first, second = Table(tmp_path / "plain.footfall"), Table(tmp_path / "secret.footfall")
 
-    first.given(*ROOM, *plain, "Vex sneak to=2,1")
-    second.given(*ROOM, *secret, "Vex sneak to=2,1")
+    first.given(*ROOM, *plain, "place Vex 0,1", "Vex sneak to=2,1")
+    second.given(*ROOM, *secret, "place Vex 0,1", "Vex sneak to=2,1")
 
     assert players_get(first) == players_get(second)
 
@@ -143,7 +229,9 @@ sketched = st.tuples(corners, corners).filter(lambda ends: ends[0] != ends[1]).m
 
 @given(st.lists(sketched, max_size=6), sketched)
 def test_a_door_and_the_walls_that_it_cuts_are_the_walls_with_that_door_built_in(walls, door):
-    assert seamless((*with_gap(walls, door), door)) == seamless((door, *walls))
+    cut, _, bounds = make_opening(Map(5, 5, tuple(walls)), door)
+
+    assert seamless((*cut.walls, bounds)) == seamless((door, *walls))
 
 
 def test_the_demo_types_every_roll_and_uses_each(tmp_path):

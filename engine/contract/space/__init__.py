@@ -1,12 +1,11 @@
 """Where pieces stand and how they get about, as the rules ask it: `space.sees(...)`, `space.walk(...)`."""
 
-from .doors import ARMS_LENGTH, change_door, find_secret_doors, reach_to
+from .doors import change_door, find_secret_doors
 from .ground import ground_at, ground_is_secret, laid_map, square_in, squares_in, steps_between, terrain
 from .senses import Glimpse, distance, distance_now, glimpses, sees, way_of
 from .walking import GOAL, head_for, move_npcs, patrol, plan_way, quarry_of, standing_on, steer, walk
 
 __all__ = [
-    "ARMS_LENGTH",
     "GOAL",
     "Glimpse",
     "change_door",
@@ -22,7 +21,6 @@ __all__ = [
     "patrol",
     "plan_way",
     "quarry_of",
-    "reach_to",
     "sees",
     "square_in",
     "squares_in",

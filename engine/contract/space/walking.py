@@ -1,6 +1,7 @@
 """Moves on a map: to the goal that a line names, towards a lead, and round a patrol."""
 
 from collections.abc import Callable
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -108,7 +109,8 @@ def patrol(scene: Scene, npc: Piece, speed: int) -> None:
 
 def _forced_way(scene: Scene, piece: Piece, start: Square, goal: Square) -> Way:
     """Refuse with the reason. Under `force`, the piece passes closed doors, or else appears at the goal."""
-    if way := terrain(scene).route(start, goal, through_doors=True):
+    route = partial(terrain(scene).route, start, goal, through_doors=True)
+    if way := route() or route(through_windows=True):
         _refuse_doors(scene, piece, start, way)
         return way
     secret = any(door.secret and door.closed for door in terrain(scene).map.doors)
@@ -118,9 +120,10 @@ def _forced_way(scene: Scene, piece: Piece, start: Square, goal: Square) -> Way:
 
 
 def _refuse_doors(scene: Scene, piece: Piece, start: Square, way: Way) -> None:
-    shut = [f"D{index + 1}" for index, door in doors_on(scene, start, way).items() if door.closed]
-    doors = f"{'the closed doors' if shut[1:] else 'the closed door'} {listed(shut)}"
-    scene.refuse(f"{piece.name}'s way to {square(way[-1])} is shut by {doors}.", f"`open {shut[0]}` first.")
+    shut = {f"D{index + 1}": door.kind for index, door in doors_on(scene, start, way).items() if door.closed}
+    by_kind = {kind: [name for name in shut if shut[name] == kind] for kind in shut.values()}
+    doors = listed(f"the closed {kind}{'s' if names[1:] else ''} {listed(names)}" for kind, names in by_kind.items())
+    scene.refuse(f"{piece.name}'s way to {square(way[-1])} is shut by {doors}.", f"`open {next(iter(shut))}` first.")
 
 
 def _refuse_distance(scene: Scene, piece: Piece, start: Square, way: Way, reach: int) -> None:

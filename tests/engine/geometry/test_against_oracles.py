@@ -33,7 +33,7 @@ def scenes(draw):
         st.builds(lambda y, x1, x2: (x1, y, x2, y), ys, xs, xs),
     ).filter(lambda segment: segment[:2] != segment[2:])
     walls = draw(st.lists(segments, min_size=1, max_size=5))
-    doors = draw(st.lists(st.builds(Door, segments, st.booleans(), st.booleans()), max_size=2))
+    doors = draw(st.lists(st.builds(Door, segments, st.booleans(), st.booleans(), st.booleans()), max_size=2))
     squares = st.tuples(st.integers(0, width - 1), st.integers(0, height - 1))
     return Map(width, height, tuple(walls), tuple(doors)), draw(squares), draw(squares)
 
@@ -67,12 +67,32 @@ def is_clear(walls, eye, target):
     return not any(meet(eye, target, *exact(wall)) for wall in walls)
 
 
+def points(walls, square):
+    """Its corners that are not cut off, and its own point if that leaves fewer than two."""
+    x, y = own = square[0] + HALF, square[1] + HALF
+    if not is_clear(walls, (x - HAIR**2, y), (x + HAIR**2, y)):
+        # A wall through the centre: take the first nudge that needs no wall to be crossed from just right of it.
+        nudged = ((x + Fraction(dx, 1000), y + Fraction(dy, 1000)) for dx, dy in ((1, 0), (2, 1), (9, 1)))
+        own = next((point for point in nudged if is_clear(walls, (x + HAIR, y + HAIR**2), point)), None)
+    kept = [corner for corner in corners(square) if own and is_clear(walls, own, corner)]
+    return [*kept, own] if own and len(kept) < 2 else kept
+
+
+def has_lines(walls, eyes, targets):
+    needed = 1 if len(targets) < 2 else 2
+    return any(sum(is_clear(walls, eye, target) for target in targets) >= needed for eye in eyes)
+
+
 def oracle_sees(walls, a, b):
-    return a == b or any(sum(is_clear(walls, eye, target) for target in corners(b)) >= 2 for eye in corners(a))
+    return a == b or has_lines(walls, points(walls, a), points(walls, b))
 
 
-def solid(battle_map, through_doors=False):
-    shut = [door for door in battle_map.doors if door.closed and (door.secret or not through_doors)]
+def opaque(battle_map):
+    return [*battle_map.walls, *(door.bounds for door in battle_map.doors if door.closed and not door.window)]
+
+
+def solid(battle_map, through_doors):
+    shut = [door for door in battle_map.doors if door.closed and (door.secret or door.window or not through_doors)]
     return [*battle_map.walls, *(door.bounds for door in shut)]
 
 
@@ -105,7 +125,7 @@ def test_sight_follows_the_corner_rule(scene):
     battle_map, a, _ = scene
     terrain = terrain_of(battle_map)
 
-    expected = {b for b in squares_of(battle_map) if oracle_sees(solid(battle_map), a, b)}
+    expected = {b for b in squares_of(battle_map) if oracle_sees(opaque(battle_map), a, b)}
 
     assert {b for b in squares_of(battle_map) if terrain.sees(a, b)} == expected
     assert terrain.seen_from(a) == expected
@@ -125,18 +145,21 @@ def test_the_view_from_every_square_agrees_with_asking_square_by_square(scene, r
 @given(scenes())
 def test_an_explanation_proves_its_answer(scene):
     battle_map, a, b = scene
+    walls = opaque(battle_map) if a != b else []
+    eyes, targets = points(walls, a), points(walls, b)
 
     why = terrain_of(battle_map).explain_sight(a, b)
 
     if isinstance(why, Clear):
-        (eye, one), (same_eye, other) = map(exact, why.lines)
-        assert eye == same_eye and eye in corners(a)
-        assert one != other and {one, other} <= set(corners(b))
-        assert a == b or all(is_clear(solid(battle_map), eye, target) for target in (one, other))
+        starts, ends = map(set, zip(*map(exact, why.lines), strict=True))
+        assert len(starts) == 1 and starts <= set(eyes)
+        assert len(ends) == min(len(targets), 2) and ends <= set(targets)
+        assert a == b or all(is_clear(walls, *exact(line)) for line in why.lines)
     else:
         named = [*why.walls, *(battle_map.doors[number].bounds for number in why.doors)]
-        assert set(named) <= set(solid(battle_map))
-        assert not oracle_sees(named, a, b)
+        assert set(named) <= set(walls)
+        assert (len(why.eyes), len(why.targets)) == (len(eyes), len(targets))
+        assert not has_lines(named, eyes, targets)
 
 
 @seeded

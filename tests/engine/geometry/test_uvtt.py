@@ -25,7 +25,7 @@ def load(tmp_path):
     def load(data):
         path = tmp_path / "cellar.dd2vtt"
         path.write_bytes(data)
-        return load_map(path)
+        return load_map(path).map
 
     return load
 
@@ -35,16 +35,17 @@ def load(tmp_path):
     [("cell.df2vtt", (4, 3, 6, 1)), ("gatehouse.dd2vtt", (10, 8, 14, 2)), ("yard.uvtt", (6, 4, 1, 0))],
 )
 def test_each_format_version_loads(name, expected):
-    loaded = load_map(MAPS / name)
+    loaded = load_map(MAPS / name).map
 
     assert (loaded.width, loaded.height, len(loaded.walls), len(loaded.doors)) == expected
 
 
-def test_the_rooms_of_a_loaded_map_are_joined_only_by_their_doors():
-    terrain = terrain_of(load_map(MAPS / "gatehouse.dd2vtt"))
+def test_the_rooms_of_a_loaded_map_are_joined_only_by_their_doors_and_windows():
+    terrain = terrain_of(load_map(MAPS / "gatehouse.dd2vtt").map)
     outside, hall, store = (0, 0), (2, 3), (7, 2)
 
-    assert terrain.route(outside, hall)
+    assert terrain.route(outside, hall, through_doors=True) is None
+    assert terrain.route(outside, hall, through_windows=True)
     assert terrain.route(hall, store) is None
     assert terrain.route(hall, store, through_doors=True)
 
@@ -52,7 +53,7 @@ def test_the_rooms_of_a_loaded_map_are_joined_only_by_their_doors():
 def test_a_byte_order_mark_and_crlf_change_nothing(load):
     path = MAPS / "gatehouse.dd2vtt"
 
-    assert load(BOM_UTF8 + path.read_text().replace("\n", "\r\n").encode()) == load_map(path)
+    assert load(BOM_UTF8 + path.read_text().replace("\n", "\r\n").encode()) == load_map(path).map
 
 
 def test_the_origin_is_subtracted_and_coordinates_are_rounded(load):
@@ -80,14 +81,62 @@ def test_walls_are_cut_to_the_map(load):
     assert loaded.walls == ((0, 1, 4, 3), (4, 0, 4, 3))
 
 
-def test_doors_keep_their_state_unless_they_are_off_the_map(load):
+def test_a_portal_that_is_not_closed_is_a_window(load):
     portals = [
         {"bounds": points((1, 0), (1, 1)), "closed": False},
         {"bounds": points((2, 0), (2, 1))},
         {"bounds": points((9, 0), (9, 1)), "closed": True},
     ]
 
-    assert load(export(portals=portals)).doors == (Door((1, 0, 1, 1), closed=False), Door((2, 0, 2, 1)))
+    assert load(export(portals=portals)).doors == (Door((1, 0, 1, 1), window=True), Door((2, 0, 2, 1)))
+
+
+def portal(a, b, closed=True):
+    return {"bounds": points(a, b), "closed": closed}
+
+
+@pytest.mark.parametrize(
+    ("portals", "doors"),
+    [
+        ([portal((2, 1), (2, 2)), portal((2, 2), (2, 1))], [Door((2, 1, 2, 2))]),
+        ([portal((2, 0), (2, 1.5), False), portal((2, 1), (2, 2), False)], [Door((2, 0, 2, 2), window=True)]),
+        ([portal((2, 1), (2, 2), False), portal((2.02, 1.2), (2.02, 1.8))], [Door((2, 1, 2, 2))]),
+        ([portal((2, 0), (2, 1)), portal((2, 2), (2, 3)), portal((2, 0.5), (2, 2.5))], [Door((2, 0, 2, 3))]),
+        ([portal((2, 0), (2, 1.01)), portal((2, 0.99), (2, 2))], [Door((2, 0, 2, 1.01)), Door((2, 0.99, 2, 2))]),
+        ([portal((2, 1), (2, 2)), portal((1.5, 1.5), (2.5, 1.5))], [Door((2, 1, 2, 2)), Door((1.5, 1.5, 2.5, 1.5))]),
+    ],
+    ids=["twice", "windows", "a door and a window", "a chain", "a double door", "crossing"],
+)
+def test_overlapping_portals_are_one(load, portals, doors):
+    assert list(load(export(portals=portals)).doors) == doors
+
+
+@pytest.mark.parametrize("x", [2, 2.04])
+def test_a_portal_on_a_wall_replaces_it_there(load, x):
+    loaded = load(export(line_of_sight=[points((2, 0), (2, 3))], portals=[portal((x, 1), (x, 2))]))
+
+    assert loaded.walls[:2] == ((2, 0, 2, 1), (2, 2, 2, 3))
+    assert terrain_of(loaded).route((0, 1), (3, 1)) is None
+    assert terrain_of(loaded).route((0, 1), (3, 1), through_doors=True)
+
+
+@pytest.mark.parametrize(
+    ("outlines", "added"),
+    [
+        ([((2, 0), (2, 1.45)), ((2, 1.549), (2, 3))], [(2, 1.45, 2, 1.549)]),
+        ([((2, 0), (2, 1.45)), ((2, 1.55), (2, 3))], []),
+        ([((0, 1), (4, 1)), ((2, 1.05), (2, 3))], [(2, 1.05, 2, 1)]),
+        ([((2, 0.03), (2, 3))], [(2, 0.03, 2, 0)]),
+        ([tuple((1 + n / 50, 1 + n * n / 500) for n in range(20))], []),
+    ],
+    ids=["between ends", "too wide", "to a wall's middle", "to the edge", "a fine curve"],
+)
+def test_a_hairline_gap_is_closed(load, outlines, added):
+    drawn = sum(len(outline) - 1 for outline in outlines)
+
+    loaded = load(export(line_of_sight=[points(*outline) for outline in outlines]))
+
+    assert list(loaded.walls[drawn:]) == added
 
 
 def test_null_lists_and_a_broken_picture_do_not_matter(load):
@@ -112,6 +161,7 @@ REFUSED = {
     "half a door": (export(portals=[{"bounds": points((0, 0))}]), "bounds"),
     "no squares": (export(size=(-4, 3)), "has no squares"),
     "too wide": (export(size=(limits.MAX_SIDE + 1, 3)), "is too large"),
+    "a heap of walls": (export(line_of_sight=[points((1, 1), (2, n / 100)) for n in range(201)]), "201 walls at 1,1"),
     "too many points": (b'{"lights": [' + b"{}," * limits.MAX_FILE_POINTS + b"{}]}", "points"),
 }
 

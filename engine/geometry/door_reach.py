@@ -1,0 +1,39 @@
+"""Whether a piece can put its hand on a door."""
+
+from math import dist
+
+from ...journal.maps import Square
+from .bitsets import members
+from .lines import HAIRLINE, UNIT, ExactLine, centre_of, nearest_point, touches
+from .viewpoints import own_point
+from .wall_index import WallIndex
+
+_ARMS_LENGTH = 1.2 * UNIT
+"""From a square's centre. It allows for doors that are off the grid."""
+
+
+def distance_to(square: Square, door: ExactLine) -> float:
+    return dist(centre_of(square), nearest_point(centre_of(square), door))
+
+
+def within_reach(index: WallIndex, shut: int, square: Square, first_door: int) -> list[int]:
+    """The numbers in the index, from `first_door` on, of the doors that can be touched past the `shut` lines."""
+    doors = index.around(centre_of(square), 2 * UNIT) >> first_door << first_door
+    return sorted(door for door in members(doors) if _can_touch(index, shut & ~(1 << door), square, index.lines[door]))
+
+
+def _can_touch(index: WallIndex, solid: int, square: Square, door: ExactLine) -> bool:
+    """The hand must come within a hairline of the door, and pass no `solid` line."""
+    if distance_to(square, door) > _ARMS_LENGTH:
+        return False
+    x1, y1, x2, y2 = door
+    length = dist((x1, y1), (x2, y2))
+    walls = [index.lines[number] for number in members(solid & index.around(centre_of(square), 2 * UNIT))]
+    x, y = own = own_point(square, walls) or centre_of(square)
+    # Keep away from the door's ends, which can also be touched from the next room along the wall.
+    margin = min(UNIT / 2 / length, 0.5)
+    share = min(max(dist((x1, y1), nearest_point(own, door)) / length, margin), 1 - margin)
+    handle = x1 + (x2 - x1) * share, y1 + (y2 - y1) * share
+    way = max(1 - HAIRLINE / (dist(own, handle) or 1), 0)
+    arm = x, y, round(x + (handle[0] - x) * way), round(y + (handle[1] - y) * way)
+    return not any(touches(arm, wall) for wall in walls)
