@@ -15,7 +15,8 @@ _STRAIGHT: tuple[Heading, ...] = ((1, 0), (0, 1), (-1, 0), (0, -1))
 _DIAGONAL: tuple[Heading, ...] = ((1, 1), (-1, 1), (-1, -1), (1, -1))
 
 
-def route(grid: StepGrid, start: Square, goal: Square, avoid: Region) -> Route | None:
+def route(grid: StepGrid, start: Square, goal: Square, blocked: frozenset[Square]) -> Route | None:
+    avoid = grid.region(blocked - {start})
     if grid.holds(avoid, goal):
         return None
     straight = _straight_route(start, goal)
@@ -26,7 +27,13 @@ def route(grid: StepGrid, start: Square, goal: Square, avoid: Region) -> Route |
     return _detour(grid, start, goal, avoid)
 
 
-def nearest_reachable(grid: StepGrid, start: Square, goal: Square, avoid: Region) -> Square:
+def route_towards(grid: StepGrid, start: Square, goal: Square, blocked: frozenset[Square]) -> Route:
+    if way := route(grid, start, goal, blocked):
+        return way
+    return route(grid, start, _nearest_reachable(grid, start, goal, grid.region(blocked - {start})), blocked) or ()
+
+
+def _nearest_reachable(grid: StepGrid, start: Square, goal: Square, avoid: Region) -> Square:
     """The goal, or else the best place to stop short of it."""
     origin = grid.region([start])
     reachable = sum(grid.waves(origin, avoid))  # No two waves share a square, so their sum is their union.

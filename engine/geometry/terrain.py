@@ -1,62 +1,19 @@
-"""A map with its indexes for sight and routes. Each is built on first use, since most commands need few of them."""
+"""The questions that can be asked of a map."""
 
 from collections import deque
-from collections.abc import Callable, Collection, Iterable
-from functools import cached_property, lru_cache, partial
+from collections.abc import Collection
+from functools import cached_property
 
 from ...journal.errors import Refusal
 from ...journal.maps import Area, Map, Square
-from . import door_reach, field_of_view, routes, sight
-from .bitsets import bits_of
-from .lines import UNIT, ExactLine, to_line
+from . import door_reach, sight
+from .layout import Layout, Routes, Sights
+from .lines import UNIT
 from .routes import Route
 from .sight import Blocked, Clear
 from .squares import distance
-from .step_grid import StepGrid
-from .steps import HEADINGS, stopped_steps
-from .wall_index import WallIndex
 
 _TERRAINS_KEPT = 8
-_VIEWS_KEPT = 128
-
-
-class Layout:
-    """The indexes of a terrain that are slow to build, which stay the same when doors open or areas are marked."""
-
-    def __init__(self, map: Map) -> None:
-        self._map = map
-        self.doors = [to_line(door.bounds) for door in map.doors]
-
-    def fits(self, map: Map) -> bool:
-        own = self._map
-        return (map.width, map.height, map.walls) == (own.width, own.height, own.walls) and (
-            [door.bounds for door in map.doors] == [door.bounds for door in own.doors]
-        )
-
-    @cached_property
-    def _walls(self) -> list[ExactLine]:
-        return [to_line(wall) for wall in self._map.walls]
-
-    @cached_property
-    def index(self) -> WallIndex:
-        """The walls, followed by all the doors."""
-        return WallIndex(self._map.width, self._map.height, self._walls + self.doors)
-
-    @cached_property
-    def grid(self) -> StepGrid:
-        """The steps that could be taken if every door were open."""
-        return StepGrid.bare(self._map.width, self._map.height).with_walls(self._walls)
-
-    @cached_property
-    def doorways(self) -> dict[frozenset[Square], tuple[int, ...]]:
-        """The doors on each step that has any."""
-        doorways: dict[frozenset[Square], tuple[int, ...]] = {}
-        for number, door in enumerate(self.doors):
-            for dx, dy in HEADINGS:
-                for x, y in stopped_steps([door], (dx, dy)):
-                    step = frozenset([(x, y), (x + dx, y + dy)])
-                    doorways[step] = (*doorways.get(step, ()), number)
-        return doorways
 
 
 class Terrain:
@@ -67,20 +24,29 @@ class Terrain:
     def __init__(self, map: Map, layout: Layout) -> None:
         self.map = map
         self.layout = layout
-        self._solid = self._with_walls(door.closed and not door.window for door in map.doors)
-        self._grids: dict[tuple[bool, bool], StepGrid] = {}
+        # Bitsets of places in `map.doors`.
+        self._closed = self._windows = self._secret = 0
+        for number, door in enumerate(map.doors):
+            if door.closed:
+                self._closed |= 1 << number
+            if door.window:
+                self._windows |= 1 << number
+            if door.secret:
+                self._secret |= 1 << number
+        self._opaque = self._closed & ~self._windows
 
     def contains(self, square: Square) -> bool:
         return 0 <= square[0] < self.map.width and 0 <= square[1] < self.map.height
 
     def require(self, *squares: Square) -> None:
         """Refuse any square that is off the map."""
-        for square in squares:
-            if not self.contains(square):
-                typed = f"{square[0]},{square[1]}"
+        width, height = self.map.width, self.map.height
+        for x, y in squares:
+            if not (0 <= x < width and 0 <= y < height):
+                typed = f"{x},{y}"
                 raise Refusal(
                     f"Square {typed} is off the map.",
-                    f"Its squares run from 0,0 to {self.map.width - 1},{self.map.height - 1}.",
+                    f"Its squares run from 0,0 to {width - 1},{height - 1}.",
                     word=typed,
                 )
 
@@ -94,20 +60,20 @@ class Terrain:
         return None
 
     def sees(self, a: Square, b: Square) -> bool:
-        """Whether two clear lines join one corner of A to two corners of B. It need not be mutual."""
+        """Whether A sees B, by the corner rule. It need not be mutual."""
         self.require(a, b)
-        return sight.sees(self.layout.index, self._solid, a, b)
+        return self._sights.sees(a, b)
 
     def explain_sight(self, a: Square, b: Square) -> Clear | Blocked:
         """Why A sees B, or why not. This is for the GM: it names secret doors too."""
         self.require(a, b)
         windows = [number for number, door in enumerate(self.map.doors) if door.window]
-        return sight.explain(self.layout.index, self._solid, a, b, len(self.map.walls), windows)
+        return sight.explain(self.layout.index, self.layout.walls_and(self._opaque), a, b, len(self.map.walls), windows)
 
     def seen_from(self, a: Square, reach: int | None = None) -> frozenset[Square]:
         """Every square that A sees, itself included, up to a distance of `reach`."""
         self.require(a)
-        return frozenset() if reach is not None and reach < 0 else self._view(a, reach)
+        return frozenset() if reach is not None and reach < 0 else self._sights.seen_from(a, reach)
 
     def route(
         self,
@@ -123,21 +89,14 @@ class Terrain:
         `through_doors` takes closed doors for open, and `through_windows` closed windows, unless they are secret.
         """
         self.require(start, goal)
-        grid = self._grid(through_doors, through_windows)
-        return routes.route(grid, start, goal, grid.region(set(blocked) - {start}))
+        return self._routes(through_doors, through_windows).to(start, goal, frozenset(blocked))
 
     def route_towards(
         self, start: Square, goal: Square, *, blocked: Collection[Square] = (), through_doors: bool = False
     ) -> Route:
         """The route to the goal, or else to the nearest square to it that can be reached."""
         self.require(start, goal)
-        grid = self._grid(through_doors)
-        avoid = grid.region(set(blocked) - {start})
-        return (
-            routes.route(grid, start, goal, avoid)
-            or routes.route(grid, start, routes.nearest_reachable(grid, start, goal, avoid), avoid)
-            or ()
-        )
+        return self._routes(through_doors, False).towards(start, goal, frozenset(blocked))
 
     def doors_crossed(self, a: Square, b: Square) -> tuple[int, ...]:
         """The places in `map.doors` of the doors, open or closed, on the step between two neighbours."""
@@ -146,8 +105,7 @@ class Terrain:
     def doors_in_reach(self, square: Square) -> list[int]:
         """The places in `map.doors` of those within arm's length, with no wall, closed door or window between."""
         self.require(square)
-        shut = self._with_walls(door.closed for door in self.map.doors)
-        first = len(self.map.walls)
+        shut, first = self.layout.walls_and(self._closed), len(self.map.walls)
         return [number - first for number in door_reach.within_reach(self.layout.index, shut, square, first)]
 
     def distance_to_door(self, square: Square, door: int) -> float:
@@ -155,25 +113,12 @@ class Terrain:
         return door_reach.distance_to(square, self.layout.doors[door]) / UNIT
 
     @cached_property
-    def _view(self) -> Callable[[Square, int | None], frozenset[Square]]:
-        """A screen asks again at every redraw, when most guards have not moved."""
-        return lru_cache(_VIEWS_KEPT)(partial(field_of_view.seen_from, self.layout.index, self._solid))
+    def _sights(self) -> Sights:
+        return self.layout.sights(self._opaque)
 
-    def _with_walls(self, doors: Iterable[bool]) -> int:
-        """The index's lines that are walls, and those doors for which there is a True."""
-        walls = len(self.map.walls)
-        return bits_of(number for number, chosen in enumerate(doors) if chosen) << walls | (1 << walls) - 1
-
-    def _grid(self, through_doors: bool, through_windows: bool = False) -> StepGrid:
-        key = through_doors, through_windows
-        if key not in self._grids:
-            shut = [
-                line
-                for line, door in zip(self.layout.doors, self.map.doors, strict=True)
-                if door.closed and (door.secret or not (through_windows if door.window else through_doors))
-            ]
-            self._grids[key] = self.layout.grid.with_walls(shut)
-        return self._grids[key]
+    def _routes(self, through_doors: bool, through_windows: bool) -> Routes:
+        opened = (~self._windows if through_doors else 0) | (self._windows if through_windows else 0)
+        return self.layout.routes(self._closed & (self._secret | ~opened))
 
 
 _recent: deque[Terrain] = deque(maxlen=_TERRAINS_KEPT)

@@ -1,17 +1,19 @@
-"""Lines on a 60x60 map with 800 walls, 20 guards and 6 PCs, and what a map's picture costs."""
+"""Lines on a 60x60 map with 800 walls, 20 guards and 6 PCs, their odds with 12 guards, and what a picture costs."""
 
 import base64
 import json
+from functools import partial
 from random import Random
 
 from sight import SIDE, seeded_map
 
 from footfall.engine import Campaign
-from footfall.engine.geometry import terrain, terrain_of
+from footfall.engine.geometry import load_map, terrain, terrain_of, viewpoints
 from harness import Figure, command
 from scripts import PARTY, SYSTEMS
 
 GUARDS = 20
+PATROLS_FOR_ODDS = 12
 STOPS = 4
 LINE_GOAL = 0.05
 PICTURE_BYTES = 30_000_000
@@ -28,6 +30,7 @@ def measure(bench):
         journal = bench.journal(f"map-{system}", script.copy)
         yield _line(bench, journal, f"`{system}`: a move", f"Vex {_MOVES[system]} to={goal}")
         yield _line(bench, journal, f"`{system}`: the guards' turn", "guards")
+        yield from _odds(bench, system, plain)
     hunt = bench.journal("map-hunt", lambda: [*_encounter("tokens", plain)[0], *_NOISE])
     yield _line(bench, hunt, "`tokens`: the guards' turn, all heading for a noise", "guards")
 
@@ -42,19 +45,45 @@ def measure(bench):
 def _line(bench, journal, work, line):
     """From cold: the journal is opened and replayed, and the map made ready, as in a new process."""
 
-    def forget():
-        bench.copy(journal)
-        terrain._recent.clear()
-
     def play():
         with Campaign.open(bench.folder / "copy.footfall", seed=1) as campaign:
             campaign.do(line)
             assert not campaign.board().choices, "the line stopped early, for a choice"
 
-    return Figure(f"{work} on the 60x60 map", bench.seconds(play, before=forget), most=LINE_GOAL)
+    return Figure(
+        f"{work} on the 60x60 map", bench.seconds(play, before=partial(_forget, bench, journal)), most=LINE_GOAL
+    )
+
+
+def _odds(bench, system, export):
+    """Also from cold, so only the trials of one question share their sight and routes."""
+    script, _ = _encounter(system, export, PATROLS_FOR_ODDS)
+    before = bench.journal(f"odds-{system}", script.copy)
+    after = bench.journal(f"why-{system}", lambda: [*script, "guards"])
+    questions = [
+        ("the screen's preview of `guards`", before, lambda campaign: campaign.odds("guards", quick=True)),
+        ("`odds guards`", before, lambda campaign: campaign.odds("guards")),
+        ("`why` of `guards`", after, lambda campaign: campaign.why(len(script) + 1)),
+    ]
+    for work, journal, ask in questions:
+
+        def answer(ask=ask):
+            with Campaign.open(bench.folder / "copy.footfall", seed=1) as campaign:
+                ask(campaign)
+
+        seconds = bench.seconds(answer, repeat=3, before=partial(_forget, bench, journal))
+        yield Figure(f"`{system}`: {work}, with {PATROLS_FOR_ODDS} patrols", seconds)
+
+
+def _forget(bench, journal):
+    bench.copy(journal)
+    terrain._recent.clear()
+    viewpoints._among.cache_clear()
 
 
 def _export(bench, name, picture_bytes):
+    """An open door is left out as an arch, since a portal that is not closed would load as a window."""
+
     def points(segment):
         return [{"x": x, "y": y} for x, y in (segment[:2], segment[2:])]
 
@@ -62,28 +91,28 @@ def _export(bench, name, picture_bytes):
     export = {
         "resolution": {"map_size": {"x": SIDE, "y": SIDE}},
         "line_of_sight": [points(wall) for wall in laid.walls],
-        "portals": [{"bounds": points(door.bounds), "closed": door.closed} for door in laid.doors],
+        "portals": [{"bounds": points(door.bounds), "closed": True} for door in laid.doors if door.closed],
         "image": base64.b64encode(Random(0).randbytes(picture_bytes)).decode(),
     }
     path.write_text(json.dumps(export))
     return path
 
 
-def _cast(system):
-    return [f"start Keep rules={system}", *(f"add pc {name}" for name in PARTY), f"add npc Guard x{GUARDS}"]
+def _cast(system, guards=GUARDS):
+    return [f"start Keep rules={system}", *(f"add pc {name}" for name in PARTY), f"add npc Guard x{guards}"]
 
 
-def _encounter(system, export):
+def _encounter(system, export, guards=GUARDS):
     """The script, and a square six steps from Vex. Each patrol's stops lie anywhere on the map."""
-    land, random = terrain_of(seeded_map()), Random(3)
+    land, random = terrain_of(load_map(export).map), Random(3)
     squares = [(x, y) for x in range(SIDE) for y in range(SIDE)]
     random.shuffle(squares)
     start = squares.pop()
     goal = next(square for square in squares if len(land.route(start, square) or ()) == 6)
     free = (_typed(at) for at in squares if at != goal and land.route(start, at, through_doors=True))
-    lines = [*_cast(system), f"map load {export}", f"place Vex {_typed(start)}"]
+    lines = [*_cast(system, guards), f"map load {export}", f"place Vex {_typed(start)}"]
     lines += [f"place {name} {next(free)}" for name in PARTY[1:]]
-    lines += [f"route g{n} {' '.join(next(free) for _ in range(STOPS))}" for n in range(1, GUARDS + 1)]
+    lines += [f"route g{n} {' '.join(next(free) for _ in range(STOPS))}" for n in range(1, guards + 1)]
     lines += [f"set {name} {_WELL_HIDDEN[system]}" for name in PARTY if system in _WELL_HIDDEN]
     return lines, _typed(goal)
 

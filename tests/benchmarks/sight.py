@@ -2,13 +2,16 @@
 
 from random import Random
 
-from footfall.engine.geometry.terrain import Layout, Terrain
+from footfall.engine.geometry import viewpoints
+from footfall.engine.geometry.layout import Layout
+from footfall.engine.geometry.terrain import Terrain
 from footfall.journal.maps import Door, Map
 from harness import Figure
 
 SIDE = 60
 WALLS = 800
 ROOM = 6
+CENTRE = (500, 500)
 CORNERS = ((10, 10), (990, 10), (10, 990), (990, 990))
 """In thousandths of a square, which keeps the peer's answers exact where a line only touches a wall."""
 
@@ -49,7 +52,8 @@ def seeded_questions(count, seed=2):
 
 
 def ours(battle_map, questions):
-    terrain = Terrain(battle_map, Layout(battle_map))  # Not from the cache: both sides build their index.
+    viewpoints._among.cache_clear()  # Nothing comes from a cache: both sides build their index.
+    terrain = Terrain(battle_map, Layout(battle_map))
     return [terrain.sees(a, b) for a, b in questions]
 
 
@@ -60,16 +64,27 @@ def peer(battle_map, questions):
 
     solid = [*battle_map.walls, *(door.bounds for door in battle_map.doors if door.closed)]
     tree = shapely.STRtree(shapely.linestrings(numpy.rint(numpy.array(solid) * 1000).reshape(-1, 2, 2)))
-    squares = numpy.array(questions) * 1000
-    seen = numpy.zeros(len(questions), bool)
-    for eye in CORNERS:
-        clear = numpy.zeros(len(questions), int)
-        for asked, target in enumerate(CORNERS):
-            undecided = numpy.flatnonzero(~seen & (clear + len(CORNERS) - asked >= 2))
-            lines = shapely.linestrings(squares[undecided] + numpy.array([eye, target]))
-            blocked, _ = tree.query(lines, predicate="intersects")
-            clear[numpy.delete(undecided, blocked)] += 1
-            seen |= clear >= 2
+
+    def clear(starts, ends):
+        found = numpy.ones(len(starts), bool)
+        found[tree.query(shapely.linestrings(numpy.stack([starts, ends], 1)), predicate="intersects")[0]] = False
+        return found
+
+    # Which points count, once for each square. No wall of this map passes through a centre.
+    squares, which = numpy.unique(numpy.array(questions).reshape(-1, 2), axis=0, return_inverse=True)
+    a, b = which.reshape(-1, 2).T
+    points = squares[:, None] * 1000 + numpy.array([*CORNERS, CENTRE])
+    counts = numpy.stack([clear(points[:, -1], points[:, corner]) for corner in range(len(CORNERS))], 1)
+    counts = numpy.column_stack([counts, counts.sum(1) < 2])
+
+    needed, seen = numpy.minimum(counts[b].sum(1), 2), numpy.zeros(len(questions), bool)
+    for eye in range(counts.shape[1]):
+        lines = numpy.zeros(len(questions), int)
+        for target in range(counts.shape[1]):
+            hopeful = lines + counts[b, target:].sum(1) >= needed
+            asked = numpy.flatnonzero(~seen & hopeful & counts[a, eye] & counts[b, target])
+            lines[asked] += clear(points[a[asked], eye], points[b[asked], target])
+            seen |= lines >= needed
     return seen.tolist()
 
 

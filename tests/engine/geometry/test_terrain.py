@@ -22,6 +22,14 @@ def test_opening_a_door_changes_the_answers_and_keeps_the_layout():
     assert (opened.seen_from((0, 0)), opened.route((0, 0), (1, 0))) == ({(0, 0), (1, 0)}, ((1, 0),))
 
 
+def test_maps_with_the_same_doors_in_the_way_share_their_answers():
+    first, marked = terrain_of(CELL), terrain_of(replace(CELL, areas=(Area("cover", (0, 0), (0, 0)),)))
+    opened = terrain_of(replace(CELL, doors=(Door((1, 0, 1, 1), closed=False),)))
+
+    assert marked.seen_from((0, 0)) is first.seen_from((0, 0))
+    assert opened.route((0, 0), (1, 0)) is first.route((0, 0), (1, 0), through_doors=True)
+
+
 @pytest.mark.parametrize("change", [{"width": 3}, {"walls": ((0, 0, 1, 1),)}, {"doors": ()}])
 def test_a_changed_plan_has_a_new_layout(change):
     assert terrain_of(CELL).layout is not terrain_of(replace(CELL, **change)).layout

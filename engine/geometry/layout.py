@@ -1,0 +1,96 @@
+"""What maps with the same walls and doors share, whichever doors are open: their indexes, and answers so far.
+
+Odds play a line thousands of times, and each play makes new maps as guards open doors. So answers are cached by
+which doors are in the way, and not by which map asked. Each index is built on first use.
+"""
+
+from collections.abc import Callable
+from functools import cached_property, lru_cache, partial
+from typing import NamedTuple
+
+from ...journal.maps import Map, Square
+from . import field_of_view, routes, sight
+from .bitsets import members
+from .lines import ExactLine, to_line
+from .routes import Route
+from .step_grid import StepGrid
+from .steps import HEADINGS, stopped_steps
+from .wall_index import WallIndex
+
+_DOOR_STATES_KEPT = 32
+"""The rest are for each of these."""
+_SIGHTS_KEPT = 4096
+_VIEWS_KEPT = 64
+_ROUTES_KEPT = 512
+
+
+class Sights(NamedTuple):
+    sees: Callable[[Square, Square], bool]
+    seen_from: Callable[[Square, int | None], frozenset[Square]]
+
+
+class Routes(NamedTuple):
+    """Each takes a start, a goal and the squares to keep off."""
+
+    to: Callable[[Square, Square, frozenset[Square]], Route | None]
+    towards: Callable[[Square, Square, frozenset[Square]], Route]
+
+
+class Layout:
+    """A set of doors is a bitset of their places in `Map.doors`."""
+
+    def __init__(self, map: Map) -> None:
+        self._map = map
+        self._bounds = [door.bounds for door in map.doors]
+        self.doors = [to_line(bounds) for bounds in self._bounds]
+        self.sights = lru_cache(_DOOR_STATES_KEPT)(self._sights)
+        self.routes = lru_cache(_DOOR_STATES_KEPT)(self._routes)
+
+    def fits(self, map: Map) -> bool:
+        own = self._map
+        same_walls = (map.width, map.height, map.walls) == (own.width, own.height, own.walls)
+        return same_walls and [door.bounds for door in map.doors] == self._bounds
+
+    def walls_and(self, doors: int) -> int:
+        """The set of the index's lines that are walls, or among these doors."""
+        walls = len(self._map.walls)
+        return doors << walls | (1 << walls) - 1
+
+    @cached_property
+    def index(self) -> WallIndex:
+        """The walls, followed by all the doors."""
+        return WallIndex(self._map.width, self._map.height, self._walls + self.doors)
+
+    @cached_property
+    def doorways(self) -> dict[frozenset[Square], tuple[int, ...]]:
+        """The doors on each step that has any."""
+        doorways: dict[frozenset[Square], tuple[int, ...]] = {}
+        for number, door in enumerate(self.doors):
+            for dx, dy in HEADINGS:
+                for x, y in stopped_steps([door], (dx, dy)):
+                    step = frozenset([(x, y), (x + dx, y + dy)])
+                    doorways[step] = (*doorways.get(step, ()), number)
+        return doorways
+
+    @cached_property
+    def _walls(self) -> list[ExactLine]:
+        return [to_line(wall) for wall in self._map.walls]
+
+    @cached_property
+    def _grid(self) -> StepGrid:
+        """The steps that could be taken if every door were open."""
+        return StepGrid.bare(self._map.width, self._map.height).with_walls(self._walls)
+
+    def _sights(self, opaque_doors: int) -> Sights:
+        solid = self.walls_and(opaque_doors)
+        return Sights(
+            lru_cache(_SIGHTS_KEPT)(partial(sight.sees, self.index, solid)),
+            lru_cache(_VIEWS_KEPT)(partial(field_of_view.seen_from, self.index, solid)),
+        )
+
+    def _routes(self, shut_doors: int) -> Routes:
+        grid = self._grid.with_walls([self.doors[number] for number in members(shut_doors)])
+        return Routes(
+            lru_cache(_ROUTES_KEPT)(partial(routes.route, grid)),
+            lru_cache(_ROUTES_KEPT)(partial(routes.route_towards, grid)),
+        )
