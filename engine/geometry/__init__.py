@@ -1,6 +1,5 @@
 """Map geometry: who sees whom, how far apart they are, and how to walk between them."""
 
-from .edges import Spot, sides_of
 from .limits import check_limits
 from .openings import make_opening, wall_up
 from .sight import Blocked, Clear
@@ -14,14 +13,12 @@ __all__ = [
     "OWN_POINT",
     "Blocked",
     "Clear",
-    "Spot",
     "Terrain",
     "check_limits",
     "distance",
     "load_map",
     "make_opening",
     "parse_square",
-    "sides_of",
     "terrain_of",
     "wall_up",
 ]

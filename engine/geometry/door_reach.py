@@ -3,8 +3,8 @@
 from math import dist
 
 from ...journal.maps import Square
+from ...projections.grid.lines import HAIRLINE, UNIT, ExactLine, centre_of, nearest_point, touches
 from .bitsets import members
-from .lines import HAIRLINE, UNIT, ExactLine, centre_of, nearest_point, touches
 from .viewpoints import own_point
 from .wall_index import WallIndex
 

@@ -9,12 +9,12 @@ from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from ...journal.maps import Map, Square
+from ...projections.grid.lines import ExactLine, to_line
+from ...projections.grid.steps import HEADINGS, stopped_steps
 from . import field_of_view, routes, sight
 from .bitsets import members
-from .lines import ExactLine, to_line
 from .routes import Route
 from .step_grid import StepGrid
-from .steps import HEADINGS, stopped_steps
 from .wall_index import WallIndex
 
 _DOOR_STATES_KEPT = 32

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ...journal.maps import Door, Map, Segment
+from ...projections.grid.lines import HAIRLINE, ExactLine, Point, nearest_point, to_line, to_segment, touches
 from .gaps import with_gaps_closed
-from .lines import HAIRLINE, ExactLine, Point, nearest_point, to_line, to_segment, touches
 
 _MOST_SLANT = 0.5
 """How far one line may turn from another, as a slope, and still lie along it."""

@@ -6,9 +6,9 @@ from functools import cached_property
 
 from ...journal.errors import Refusal
 from ...journal.maps import Area, Map, Square
+from ...projections.grid.lines import UNIT
 from . import door_reach, sight
 from .layout import Layout, Routes, Sights
-from .lines import UNIT
 from .routes import Route
 from .sight import Blocked, Clear
 from .squares import distance

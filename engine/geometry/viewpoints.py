@@ -14,9 +14,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from ...journal.maps import Square
+from ...projections.grid.lines import UNIT, ExactLine, Point, centre_of, touches
+from ...projections.grid.steps import stands_past
 from .bitsets import members
-from .lines import UNIT, ExactLine, Point, centre_of, touches
-from .steps import stands_past
 from .wall_index import WallIndex
 
 INSET = UNIT // 100

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 from ...journal.maps import Square
+from ...projections.grid.lines import UNIT, ExactLine, Point
 from .bitsets import bits_of
-from .lines import UNIT, ExactLine, Point
 
 
 class Axis:
