@@ -8,7 +8,7 @@ from random import Random
 from sight import SIDE, seeded_map
 
 from footfall.engine import Campaign
-from footfall.engine.geometry import load_map, terrain, terrain_of, viewpoints
+from footfall.engine.geometry import load_map, parse_square, terrain, terrain_of, viewpoints
 from harness import Figure, command
 from scripts import PARTY, SYSTEMS
 
@@ -56,8 +56,12 @@ def _line(bench, journal, work, line):
 
 
 def _odds(bench, system, export):
-    """Also from cold, so only the trials of one question share their sight and routes."""
+    """Also from cold. Each PC is moved to near a patrol's first stop, so that every system has rolls to make."""
     script, _ = _encounter(system, export, PATROLS_FOR_ODDS)
+    land = terrain_of(load_map(export).map)
+    posts = [parse_square(line.split()[2]) for line in script if line.startswith("route")]
+    for name, post in zip(PARTY, posts, strict=False):
+        script.append(f"place {name} {_typed(min(land.seen_from(post, 2) - set(posts)))}")
     before = bench.journal(f"odds-{system}", script.copy)
     after = bench.journal(f"why-{system}", lambda: [*script, "guards"])
     questions = [

@@ -59,6 +59,23 @@ def test_players_see_wall_for_a_secret_door_and_no_numbers_routes_or_secret_piec
         """)
 
 
+def test_windows_have_marks_of_their_own_and_players_see_wall_for_a_secret_one(table):
+    table.given("start Shop rules=none", "map 2x3", "window 1,0 1,1", "window 1,1 1,2 open", "secret window 1,2 1,3")
+
+    assert "S secret window" in drawn(table, 60)
+    assert drawn(table, 60, players=True) == dedent("""\
+            0   1
+              ╷
+        0   · ╎ ·
+              │
+        1   · : ·
+              │
+        2   · │ ·
+              ╵
+        ╎ closed window   : open window
+        """)
+
+
 def test_a_short_pane_gets_one_row_for_each_square(table):
     table.given(*CELL)
 
@@ -91,11 +108,12 @@ def test_slanted_and_fractional_walls_are_drawn_where_they_stop_a_step(table):
         5  · │·  ·  ·  · │· │·  · │· │·
              │           │  ╰──┬──╯  │
         6  · │·  ·  ·  · │·  · │·  · │·
-             └──────┄┄───┴─────┴─────┘
+             └──────╌╌───┴─────┴─────┘
         7  ·  ·  ·  D1 ·  ·  ·  ·  ·  ·
 
-        ║ closed door   ┆ open door
-        D1 open by 3,7   D2 closed by 5,3
+        ║ closed door   ╎ closed window
+        D1 closed window by 3,7
+        D2 closed by 5,3
         """)
 
 

@@ -16,7 +16,10 @@ from ....projections.grid.sides import Spot, sides_of
 
 FLOOR, WATCHED, STOP, POST = "·", "×", "◇", "▪"
 GROUND = {"shadow": "░", "cover": "#", "open": " "}
-DOORS = {"closed": "═║", "open": "┄┆", "secret": "SS", "secret, open": "ss"}
+DOORS = {
+    "door": {"closed": "═║", "open": "┄┆", "secret": "SS", "secret, open": "ss"},
+    "window": {"closed": "╌╎", "open": "‥:", "secret": "SS", "secret, open": "ss"},
+}
 """Each lying, then upright."""
 
 _JOINTS = f"{POST}╵╶└╷│┌├╴┘─┴┐┤┬┼"
@@ -42,7 +45,7 @@ class Scale(NamedTuple):
         return self.columns - 1
 
 
-class Window(NamedTuple):
+class Viewport(NamedTuple):
     """The squares that are drawn."""
 
     xs: range
@@ -52,15 +55,15 @@ class Window(NamedTuple):
         return at[0] in self.xs and at[1] in self.ys
 
 
-def door_kind(door: Door) -> str:
+def door_state(door: Door) -> str:
     if door.secret:
         return "secret" if door.closed else "secret, open"
     return "closed" if door.closed else "open"
 
 
 class Canvas:
-    def __init__(self, laid: Map, window: Window, scale: Scale) -> None:
-        self._map, self._window, self._scale = laid, window, scale
+    def __init__(self, laid: Map, viewport: Viewport, scale: Scale) -> None:
+        self._map, self._viewport, self._scale = laid, viewport, scale
         self._lines: dict[Spot, Ink] = {}
         self._squares: dict[Square, list[Ink]] = {}
         self._written: set[Square] = set()
@@ -86,11 +89,11 @@ class Canvas:
             beside = (at for u, v in sides_of(door.bounds) for at in ((u // 2, v // 2), ((u - 1) // 2, (v - 1) // 2)))
             free = next((at for at in beside if at in self._squares and at not in self._written), None)
             if label and free:
-                self.write(free, Ink(label, _door_style(door)))
+                self.write(free, Ink(label, door_style(door)))
 
     def rows(self) -> Iterator[tuple[int | None, list[Ink]]]:
         """Each with the number of the row of squares that it shows, if it shows one."""
-        ys = self._window.ys
+        ys = self._viewport.ys
         if self._scale.rows == 1:
             yield None, self._folded([Ink(" ")] * len(self._row(2 * ys.start)), 2 * ys.start)
             yield from ((y, self._folded(self._row(2 * y + 1), 2 * y + 2)) for y in ys)
@@ -98,7 +101,7 @@ class Canvas:
             yield from ((v // 2 if v % 2 else None, self._row(v)) for v in range(2 * ys.start, 2 * ys.stop + 1))
 
     def _paint_ground(self) -> None:
-        xs, ys = self._window
+        xs, ys = self._viewport
         self._squares = {at: [Ink(" ")] * self._scale.room for at in product(xs, ys)}
         self.dot(self._squares, Ink(FLOOR, "dim"))
         for area in self._map.areas:
@@ -130,10 +133,10 @@ class Canvas:
             joint = _JOINTS[sum(1 << place for place, arm in enumerate(arms) if arm in shut)]
             self._lines[u, v] = Ink(joint if slanted.isdisjoint(arms) else joint.translate(_ROUNDED))
         for (u, v), door in doors.items():
-            self._lines[u, v] = Ink(DOORS[door_kind(door)][v % 2], _door_style(door))
+            self._lines[u, v] = Ink(DOORS[door.kind][door_state(door)][v % 2], door_style(door))
 
     def _row(self, v: int) -> list[Ink]:
-        xs, row, gap = self._window.xs, list[Ink](), Ink(" ")
+        xs, row, gap = self._viewport.xs, list[Ink](), Ink(" ")
         for x in xs:
             row.append(self._lines.get((2 * x, v), gap))
             row += self._squares[x, v // 2] if v % 2 else [self._lines.get((2 * x + 1, v), gap)] * self._scale.room
@@ -162,5 +165,5 @@ def _ends(spot: Spot) -> tuple[Spot, Spot]:
     return (u - u % 2, v - v % 2), (u + u % 2, v + v % 2)
 
 
-def _door_style(door: Door) -> str:
-    return "bold magenta" if door.secret else "yellow"
+def door_style(door: Door) -> str:
+    return "bold magenta" if door.secret else "cyan" if door.window else "yellow"

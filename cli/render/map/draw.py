@@ -12,7 +12,7 @@ from rich.text import Text
 from ....engine import Status
 from ....journal.maps import Map, Square
 from ....projections.formatting import square
-from .canvas import STOP, WATCHED, Canvas, Ink, Scale, Window
+from .canvas import STOP, WATCHED, Canvas, Ink, Scale, Viewport
 from .legend import labels, legend
 
 _SCALES = (Scale(4, 2), Scale(3, 2), Scale(2, 2), Scale(3, 1), Scale(2, 1))
@@ -29,19 +29,19 @@ def draw_map(
     laid = status.map
     if laid is None:
         return Group()
-    whole = Window(range(laid.width), range(laid.height))
+    whole = Viewport(range(laid.width), range(laid.height))
     # The legend gives way to the map, down to one line. A cropped map takes another line to say so.
     scales = [scale for scale in _SCALES if height is not None or scale.rows == 2]
     scale = next((s for s in scales if _fitted(laid, s, width, height and height - 1) == whole), scales[-1])
-    window = _fitted(laid, scale, width, height and height - 1)
+    viewport = _fitted(laid, scale, width, height and height - 1)
     notes: list[Text] = []
-    if window != whole:
-        window = _centred(_fitted(laid, scale, width, height and height - 2), laid, _squares_to_show(status, focus))
-        first, last = (square((window.xs[end], window.ys[end])) for end in (0, -1))
+    if viewport != whole:
+        viewport = _centred(_fitted(laid, scale, width, height and height - 2), laid, _squares_to_show(status, focus))
+        first, last = (square((viewport.xs[end], viewport.ys[end])) for end in (0, -1))
         notes.append(Text(f"Cropped: {first} to {last} of {laid.width}x{laid.height}", "dim"))
     inks = labels(status, scale.room)
-    rows = list(_ruled(_painted(status, Canvas(laid, window, scale), inks, watched), laid, window, scale))
-    in_view = {name: ink for name, ink in inks.items() if (at := status.pieces[name].at) and window.holds(at)}
+    rows = list(_ruled(_painted(status, Canvas(laid, viewport, scale), inks, watched), laid, viewport, scale))
+    in_view = {name: ink for name, ink in inks.items() if (at := status.pieces[name].at) and viewport.holds(at)}
     notes += legend(status, laid, in_view, width, watched=watched)
     if height is not None:
         rows, notes = rows[:height], notes[: max(height - len(rows), 0)]
@@ -64,11 +64,11 @@ def _painted(status: Status, canvas: Canvas, inks: dict[str, Ink], watched: bool
     return canvas
 
 
-def _fitted(laid: Map, scale: Scale, width: int, height: int | None) -> Window:
+def _fitted(laid: Map, scale: Scale, width: int, height: int | None) -> Viewport:
     """As much of the map as there is room for, from the top left."""
     across = (width - _margin(laid) - 1) // scale.columns
     down = _MOST_ROWS if height is None else (height - _ruler_rows(laid, scale) - 1) // scale.rows
-    return Window(range(max(min(across, laid.width), 1)), range(max(min(down, laid.height), 1)))
+    return Viewport(range(max(min(across, laid.width), 1)), range(max(min(down, laid.height), 1)))
 
 
 def _squares_to_show(status: Status, focus: str | None) -> list[list[Square]]:
@@ -80,17 +80,17 @@ def _squares_to_show(status: Status, focus: str | None) -> list[list[Square]]:
     return [squares for squares in (everyone, party, (party or everyone)[:1]) if squares]
 
 
-def _centred(window: Window, laid: Map, choices: list[list[Square]]) -> Window:
+def _centred(viewport: Viewport, laid: Map, choices: list[list[Square]]) -> Viewport:
     def around(span: range, places: tuple[int, ...], size: int) -> range:
         start = max(min((min(places) + max(places) + 1 - len(span)) // 2, size - len(span)), 0)
         return range(start, start + len(span))
 
     for squares in choices:
         xs, ys = zip(*squares, strict=True)
-        window = Window(around(window.xs, xs, laid.width), around(window.ys, ys, laid.height))
-        if all(map(window.holds, squares)):
+        viewport = Viewport(around(viewport.xs, xs, laid.width), around(viewport.ys, ys, laid.height))
+        if all(map(viewport.holds, squares)):
             break
-    return window
+    return viewport
 
 
 def _margin(laid: Map) -> int:
@@ -101,17 +101,17 @@ def _ruler_rows(laid: Map, scale: Scale) -> int:
     return 1 if len(str(laid.width - 1)) <= scale.room else 2
 
 
-def _ruled(canvas: Canvas, laid: Map, window: Window, scale: Scale) -> Iterator[list[Ink]]:
+def _ruled(canvas: Canvas, laid: Map, viewport: Viewport, scale: Scale) -> Iterator[list[Ink]]:
     """Where column numbers would touch, each gives its last digit, and every fifth stands whole above that."""
     margin = _margin(laid)
     if _ruler_rows(laid, scale) == 1:
-        rulers = ["".join(f"{x:^{scale.room}} " for x in window.xs)]
+        rulers = ["".join(f"{x:^{scale.room}} " for x in viewport.xs)]
     else:
-        marked = window.xs[-window.xs.start % _RULER_STEP :: _RULER_STEP]
-        lead = " " * (-window.xs.start % _RULER_STEP * scale.columns + (scale.room - 1) // 2)
+        marked = viewport.xs[-viewport.xs.start % _RULER_STEP :: _RULER_STEP]
+        lead = " " * (-viewport.xs.start % _RULER_STEP * scale.columns + (scale.room - 1) // 2)
         rulers = [
             lead + "".join(f"{x:<{_RULER_STEP * scale.columns}}" for x in marked),
-            "".join(f"{x % 10:^{scale.room}} " for x in window.xs),
+            "".join(f"{x % 10:^{scale.room}} " for x in viewport.xs),
         ]
     for ruler in rulers:
         yield [Ink(letter, "dim") for letter in " " * (margin + 1) + ruler]

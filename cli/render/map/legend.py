@@ -15,7 +15,7 @@ from ....projections.grid.sides import sides_of
 from ....projections.status import PieceStatus, Status
 from ...output import plain
 from ..story import SECRET
-from .canvas import DOORS, GROUND, STOP, WATCHED, Ink, door_kind
+from .canvas import DOORS, GROUND, STOP, WATCHED, Ink, door_state, door_style
 
 _SECRET_MARK = "*"
 _UNLETTERED = "@"
@@ -28,7 +28,7 @@ _GAP = "   "
 def labels(status: Status, room: int) -> dict[str, Ink]:
     """A label of its own for each piece on the map, by name, with the PCs first."""
     placed = [(name, piece) for kind in _KINDS for name, piece in status.pieces.items() if piece.kind == kind]
-    found, taken = dict[str, Ink](), set("".join(DOORS.values()))
+    found, taken = dict[str, Ink](), set("".join(DOORS["door"].values()))
     for name, piece in placed:
         if piece.at:
             mark = _SECRET_MARK if piece.secret and room > 1 else ""
@@ -78,9 +78,11 @@ def _about(name: str, piece: PieceStatus) -> str:
 
 
 def _key(status: Status, laid: Map, watched: bool) -> Iterator[Text]:
+    present = {(door.kind, door_state(door)): door for door in laid.doors}
     for kind, marks in DOORS.items():
-        if any(door_kind(door) == kind for door in laid.doors):
-            yield _entry(Ink(marks[1], "magenta" if "secret" in kind else "yellow"), f"{kind} door".replace(",", ""))
+        for state in marks:
+            if door := present.get((kind, state)):
+                yield _entry(Ink(marks[state][1], door_style(door)), f"{state} {kind}".replace(",", ""))
     for kind, style in (("shadow", "blue"), ("cover", "green")):
         if any(area.kind == kind for area in laid.areas):
             yield _entry(Ink(GROUND[kind], style), kind)
@@ -92,7 +94,8 @@ def _key(status: Status, laid: Map, watched: bool) -> Iterator[Text]:
 
 def _doors(laid: Map) -> Iterator[Text]:
     for number, door in enumerate(laid.doors[:_MOST_DOORS], 1):
-        yield plain(f"D{number} {door_kind(door)} by {_square_by(door, laid)}", "magenta" if door.secret else "dim")
+        what = f"{door_state(door)} window" if door.window else door_state(door)
+        yield plain(f"D{number} {what} by {_square_by(door, laid)}", "magenta" if door.secret else "dim")
     if len(laid.doors) > _MOST_DOORS:
         yield Text("`open x,y` names any other door by a square next to it", "dim")
 

@@ -48,6 +48,7 @@ def test_a_short_line_is_made_whole(table, rules, short, whole):
         ("s g1", "could be sneak, search"),
         ("e", "could be enter or escape"),
         ("d", "door"),
+        ("wi", "window"),
         ("o 3", "Orn"),
         ("or sneek", "no verb “sneek”"),
         ("vx sneak", "no name on the board"),

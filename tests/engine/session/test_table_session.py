@@ -100,6 +100,14 @@ def test_rolls_are_asked_for_in_turn_and_nothing_is_written_until_the_last(table
     assert session.asked is None
 
 
+@pytest.mark.parametrize(("answer", "total"), [("70 3", 73), ("00,0", 100), ("70", 70)])
+def test_percentile_dice_are_answered_with_both_dice_or_their_number(table, answer, total):
+    session = opened(table, dice="all")
+    assert session.enter("roll d% # loot").needed.prompt == "The GM, loot, 1d100"
+
+    assert session.enter(answer).text.startswith(f"The GM rolls {total} for loot")
+
+
 def test_a_button_waits_for_the_roll_which_can_be_abandoned_or_handed_over(table):
     session = opened(table, dice="players")
     asked = session.enter("v hi sh")
