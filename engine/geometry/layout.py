@@ -30,8 +30,9 @@ class Sights(NamedTuple):
 
 
 class Routes(NamedTuple):
-    """Each takes a start, a goal and the squares to keep off."""
+    """`to` and `towards` take a start, a goal and the squares to keep off."""
 
+    grid: StepGrid
     to: Callable[[Square, Square, frozenset[Square]], Route | None]
     towards: Callable[[Square, Square, frozenset[Square]], Route]
 
@@ -91,6 +92,7 @@ class Layout:
     def _routes(self, shut_doors: int) -> Routes:
         grid = self._grid.with_walls([self.doors[number] for number in members(shut_doors)])
         return Routes(
+            grid,
             lru_cache(_ROUTES_KEPT)(partial(routes.route, grid)),
             lru_cache(_ROUTES_KEPT)(partial(routes.route_towards, grid)),
         )

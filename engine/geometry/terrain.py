@@ -1,7 +1,7 @@
 """The questions that can be asked of a map."""
 
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from ...journal.errors import Refusal
@@ -97,6 +97,12 @@ class Terrain:
         """The route to the goal, or else to the nearest square to it that can be reached."""
         self.require(start, goal)
         return self._routes(through_doors, False).towards(start, goal, frozenset(blocked))
+
+    def rings(self, start: Square) -> Iterator[list[Square]]:
+        """The start, then the squares one step from it, then two, for as far as a walk can go."""
+        self.require(start)
+        grid = self._routes(through_doors=False, through_windows=False).grid
+        return (list(grid.squares(wave)) for wave in grid.waves(grid.region([start])))
 
     def doors_crossed(self, a: Square, b: Square) -> tuple[int, ...]:
         """The places in `map.doors` of the doors, open or closed, on the step between two neighbours."""

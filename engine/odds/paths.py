@@ -58,9 +58,11 @@ def exact_chances(play: Callable[[SplitCache, Chooser], T], most_paths: int, mos
     chances: defaultdict[T, Fraction] = defaultdict(Fraction)
     waiting: list[list[int]] = [[]]
     splits, followed = SplitCache(), 0
+    early = most_paths // 4  # Under a low limit, the usual estimates would come too late to save anything.
+    estimates = {early: early // 5} | _ESTIMATES if 5 <= early < min(_ESTIMATES) else _ESTIMATES
     while waiting:
         given, followed = waiting.pop(), followed + 1
-        if followed in _ESTIMATES and _estimate(play, splits, _ESTIMATES[followed]) > _ESTIMATE_SLACK * most_paths:
+        if followed in estimates and _estimate(play, splits, estimates[followed]) > _ESTIMATE_SLACK * most_paths:
             raise NotExact(_TOO_MANY)
         path = _Path(given)
         value = play(splits, path)

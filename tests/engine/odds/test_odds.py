@@ -67,6 +67,16 @@ def test_exploding_dice_are_sampled_with_a_margin(table):
     assert abs(odds.states["caught"] - 0.5) < odds.margin < 0.011
 
 
+def test_a_line_with_much_walking_is_sampled_less_and_says_so_in_its_margin(table):
+    table.given("start Yard rules=opposed", "map 9x31", "add pc Vex stealth=1d6! at=0,0", "add npc G x30")
+    table.given(*(f"route G{n} 1,{n} 8,{n}" for n in range(1, 31)))
+
+    odds = table.campaign.odds("guards")
+
+    assert 100 < odds.samples < 500
+    assert odds.margin == pytest.approx(0.98 / odds.samples**0.5, abs=0.001)
+
+
 def test_quick_odds_sample_what_full_odds_follow(table):
     table.given("start Job rules=opposed", "add pc Vex", "add npc G x9")
     exact, quick = table.campaign.odds("Vex sneak"), table.campaign.odds("Vex sneak", quick=True)
