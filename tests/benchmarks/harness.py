@@ -46,19 +46,19 @@ class Bench:
     def size(self, full, quick):
         return quick if self.quick else full
 
-    def seconds(self, work, repeat=7, before=lambda: None):
+    def seconds(self, work, repeat=7, before=lambda: None, clock=time.perf_counter):
         """The median. `before` runs ahead of each go, untimed."""
-        return self.race([work], repeat, before)[0]
+        return self.race([work], repeat, before, clock)[0]
 
-    def race(self, works, repeat=7, before=lambda: None):
+    def race(self, works, repeat=7, before=lambda: None, clock=time.perf_counter):
         """The median of each, taking turns so that a busy moment costs all alike."""
         times = [[] for _ in works]
         for _ in range(self.size(repeat, 1)):
             for work, taken in zip(works, times, strict=True):
                 before()
-                start = time.perf_counter()
+                start = clock()
                 work()
-                taken.append(time.perf_counter() - start)
+                taken.append(clock() - start)
         return [statistics.median(taken) for taken in times]
 
     def journal(self, name, script):

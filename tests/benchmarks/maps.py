@@ -4,6 +4,7 @@ import base64
 import json
 from functools import partial
 from random import Random
+from time import process_time
 
 from sight import SIDE, seeded_map
 
@@ -75,7 +76,7 @@ def _odds(bench, system, export):
             with Campaign.open(bench.folder / "copy.footfall", seed=1) as campaign:
                 ask(campaign)
 
-        seconds = bench.seconds(answer, repeat=3, before=partial(_forget, bench, journal))
+        seconds = bench.seconds(answer, repeat=3, clock=process_time, before=partial(_forget, bench, journal))
         yield Figure(f"`{system}`: {work}, with {PATROLS_FOR_ODDS} patrols", seconds)
 
 

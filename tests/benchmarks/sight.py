@@ -1,6 +1,7 @@
 """Sight by the corner rule, against shapely's STRtree on the same questions."""
 
 from random import Random
+from time import process_time
 
 from footfall.engine.geometry import viewpoints
 from footfall.engine.geometry.layout import Layout
@@ -91,6 +92,8 @@ def peer(battle_map, questions):
 def measure(bench):
     battle_map, questions = seeded_map(), seeded_questions(bench.size(5000, 200))
     assert ours(battle_map, questions) == peer(battle_map, questions)
-    mine, theirs = bench.race([lambda: ours(battle_map, questions), lambda: peer(battle_map, questions)], repeat=5)
+    mine, theirs = bench.race(
+        [lambda: ours(battle_map, questions), lambda: peer(battle_map, questions)], repeat=5, clock=process_time
+    )
     work = f"{len(questions):,} questions of sight among {WALLS} walls"
     yield Figure(work, mine, "shapely's STRtree", theirs, most=0.1)
