@@ -52,7 +52,9 @@ def _line(bench, journal, work, line):
             assert not campaign.board().choices, "the line stopped early, for a choice"
 
     return Figure(
-        f"{work} on the 60x60 map", bench.seconds(play, before=partial(_forget, bench, journal)), most=LINE_GOAL
+        f"{work} on the 60x60 map",
+        bench.seconds(play, clock=process_time, before=partial(_forget, bench, journal)),
+        most=LINE_GOAL,
     )
 
 
