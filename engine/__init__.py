@@ -11,8 +11,8 @@ from ..journal.shell import for_shell
 from ..projections.board import NO_RULES
 from ..projections.status import Status
 from ..projections.timeline import Beat, Step
+from ..projections.undo import Undone
 from .campaign import Campaign, Run
-from .history.undo import Undone
 from .language.scripts import Script, is_include, lines_of
 from .language.words import LONGEST_LINE, join_arguments, quoted, unquoted, word_span
 from .play.table_dice import Physical, RollNeeded

@@ -21,7 +21,7 @@ from ..projections.players import public_board
 from ..projections.replay import board_at
 from ..projections.status import Status, status_of
 from ..projections.timeline import Step, steps, walk
-from .history.undo import Undone, undone
+from ..projections.undo import Undone, undone
 from .language.names import Names
 from .language.scripts import Line, Script, lines_meant_by, lines_of
 from .language.words import entry_number

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from ...journal.operations import MAIN
-from ..history.undo import Undone
+from ...projections.undo import Undone
 
 
 class Message(Struct, frozen=True):

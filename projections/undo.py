@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from ...journal.branches import Move
-from ...journal.journal import Journal
-from ...journal.merges import MergeRecord
+from ..journal.branches import Move
+from ..journal.journal import Journal
+from ..journal.merges import MergeRecord
 
 
 class Undone(NamedTuple):
