@@ -52,7 +52,9 @@ class Scene:
         self.board, self.system, self.command, self.past = board, system, command, past
         self.events: list[Event] = []
         self.ways: dict[PieceId, tuple[Square, ...]] = {}
-        """The squares that each piece has crossed on this line."""
+        """The squares that each piece has crossed on this line. An NPC's begin where it stood."""
+        self.consulted: set[PieceId] = set()
+        """The pieces whose keys on this line a rule has read."""
         self._dice = dice
         self.secret = command.secret
         self._has_secrets = any(map(_is_secret_piece, board.pieces.values()))
@@ -63,13 +65,36 @@ class Scene:
         return key.of(self.command.values)
 
     def scoped(self, piece: Piece, key: Field[T]) -> T:
+        self.consulted.add(piece.id)
         return key.of(self.command.scoped.get(piece.id, _NO_VALUES))
+
+    def said(self, piece: Piece, key: Field[T]) -> T:
+        """A key as it holds for one piece: from this line, or else as `set` if it is also one of the piece's stats."""
+        self.consulted.add(piece.id)
+        if values := self._values_with(piece, key):
+            return key.of(values)
+        return self.stat(piece, key) if self.system.sheet(piece.kind).fields.get(key.name) is key else key.default
+
+    def gives(self, piece: Piece, key: Field[object]) -> bool:
+        """Whether this line gives the key for the piece: after its name, or plainly if it is the piece's own line."""
+        return bool(self._values_with(piece, key))
+
+    def _values_with(self, piece: Piece, key: Field[object]) -> Values:
+        command = self.command
+        if key.name in (scoped := command.scoped.get(piece.id, _NO_VALUES)):
+            return scoped
+        return command.values if piece.id == command.actor and key.name in command.values else _NO_VALUES
 
     def option(self, option: Field[T]) -> T:
         return option.of(self.encounter.options)
 
     def stat(self, piece: Piece, stat: Field[T]) -> T:
         return stat.of(piece.sheets.get(self.system.name, _NO_VALUES))
+
+    def stated(self, piece: Piece, stat: Field[T]) -> T | None:
+        """A stat if the GM has given it, even as its default. Where this is None, the map decides."""
+        stats = piece.sheets.get(self.system.name, _NO_VALUES)
+        return stat.of(stats) if stat.name in stats else None
 
     def recall(self, piece: Piece, memo: type[T]) -> T:
         return _decoder(memo).decode(piece.memo)
@@ -180,12 +205,21 @@ class Scene:
     def emit(self, event: Event) -> None:
         if check := CHECKS.get(type(event)):
             check(event, self.board, self.system)
+        elif type(event) is ev.Moved:
+            self._leave_square(self.board.pieces[event.piece])
         could_be_secret = (self.secret or self._has_secrets) and event.visibility == "public"
         if could_be_secret and is_secret(event, self.board, self.secret):
             event = replace(event, visibility="secret")
         if fold := FOLDS.get(type(event)):
             fold(self.board, event)
         self.events.append(event)
+
+    def _leave_square(self, piece: Piece) -> None:
+        """What the GM said of a piece's square stays behind, unless this line says it of the new one."""
+        for stat in self.system.sheet(piece.kind).until_moved:
+            is_set_now = any(change.key.rpartition(".")[2] in stat.names for change in self.command.changes)
+            if not (is_set_now or self.gives(piece, stat)):
+                self.set_stat(piece, stat, None, told=False)
 
     def act(self, piece: Piece, phrase: str, others: Iterable[Piece] = (), link: str = "") -> None:
         """Say what a piece does. The phrase holds no name: "sneaks", with the link "past"."""
@@ -249,7 +283,8 @@ class Scene:
     ) -> None:
         sheet = sheet or self.system.name
         before = piece.sheets.get(sheet, _NO_VALUES).get(stat.name)
-        if value == before or (before is None and value == stat.default):
+        overrules_map = stat.until_moved and self.board.map is not None
+        if value == before or (before is None and value == stat.default and not overrules_map):
             return
         visibility = "public" if stat.shown in ("", piece.state) and sheet == self.system.name else "gm"
         self.emit(ev.StatSet(piece.id, sheet, stat.name, before, value, cause, visibility=visibility, told=told))

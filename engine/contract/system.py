@@ -33,6 +33,7 @@ class _Shape(TypedDict, total=False):
     targets: Targets
     keys: tuple[Field[object], ...]
     scoped: tuple[Field[object], ...]
+    pc_keys: tuple[Field[object], ...]
     rest: Field[object]
     elsewhere: Field[object]
     in_full: bool
@@ -98,6 +99,10 @@ class Sheet(Struct, frozen=True, dict=True):
     @cached_property
     def fields(self) -> dict[str, Field[object]]:
         return by_name(self.stats)
+
+    @cached_property
+    def until_moved(self) -> tuple[Field[object], ...]:
+        return tuple(stat for stat in self.stats if stat.until_moved)
 
 
 def _nothing(*_: object) -> None:

@@ -25,6 +25,8 @@ class Traits(TypedDict, total=False):
     aliases: tuple[str, ...]
     fleeting: bool
     """A stat that lasts one encounter, such as where a piece is hiding."""
+    until_moved: bool
+    """A fleeting stat that overrules the map until the piece leaves its square, such as its cover."""
     shown: str
     """The state in which players see this stat, or "" for all states."""
     house: bool
@@ -41,7 +43,8 @@ class Field(Generic[T]):
     def __init__(self, name: str, default: T, help: str, **traits: Unpack[Traits]) -> None:
         self.name, self.default, self.help = name, default, help
         self.names = (name, *traits.get("aliases", ()))
-        self.fleeting = traits.get("fleeting", False)
+        self.until_moved = traits.get("until_moved", False)
+        self.fleeting = traits.get("fleeting", self.until_moved)
         self.shown = traits.get("shown")
         self.house = traits.get("house", False)
         self.required = traits.get("required", False)

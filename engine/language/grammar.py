@@ -39,6 +39,8 @@ class Grammar(Struct, frozen=True, kw_only=True, dict=True):
     keys: tuple[Field[object], ...] = ()
     scoped: tuple[Field[object], ...] = ()
     """Keys that can be given for one piece, as in `G1.blinded`."""
+    pc_keys: tuple[Field[object], ...] = ()
+    """Keys of a PC's own line that can be given for a roll which this line brings, as in `Vex.spend=1`."""
     rest: Field[object] | None = None
     """Takes the rest of the line: as typed if the verb has no keys, or else all but those keys."""
     elsewhere: Field[object] | None = None
@@ -58,6 +60,11 @@ class Grammar(Struct, frozen=True, kw_only=True, dict=True):
     @cached_property
     def fields(self) -> dict[str, Field[object]]:
         return by_name(self.keys)
+
+    @cached_property
+    def named_keys(self) -> tuple[Field[object], ...]:
+        """All the keys that can follow a piece's name and a dot."""
+        return tuple(dict.fromkeys((*self.scoped, *self.pc_keys)))
 
     @cached_property
     def required(self) -> list[Field[object]]:

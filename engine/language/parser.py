@@ -9,7 +9,7 @@ from ...journal.pieces import Piece, Value
 from ...journal.text import fold_text, near_misses, suggestion
 from ...projections.board import Board
 from .fields import Field, PieceRef, by_name, unknown_key, whole_number
-from .grammar import Grammar, key_form, one_of_kinds
+from .grammar import KIND_NAMES, Grammar, key_form, one_of_kinds
 from .names import Names
 from .opening import G, Lexicon, read_opening
 from .words import PREFIXES, Word, keyword, split, text_after
@@ -97,10 +97,12 @@ class _Arguments:
             _put(self._command.values, field, value, word)
         elif roll:
             self._typed_roll(scope, roll, word)
-        elif scope and (field := by_name(verb.scoped).get(key)):
+        elif scope and (field := by_name(verb.named_keys).get(key)):
             self._scoped(scope, field, field.read(word.text), word)
+        elif key in by_name(verb.named_keys):
+            raise _whose(word)
         else:
-            known = list(by_name(verb.scoped) if scope else verb.fields)
+            known = list(by_name(verb.named_keys) if scope else verb.fields)
             if verb.rolls:
                 known += ["dice", "roll"]
             raise unknown_key(name, verb.name, known)
@@ -127,12 +129,14 @@ class _Arguments:
                 _put(self._command.values, field, value, word)
                 return True
         scope, _, name = word.text.rpartition(".")
-        if scope and verb.scoped and not self._is_name(word):
-            for field in verb.scoped:
+        if scope and verb.named_keys and not self._is_name(word):
+            for field in verb.named_keys:
                 if (value := field.bare(Word(name, name, keyword(name)))) is not None:
                     self._scoped(scope, field, value, word)
                     return True
-            raise unknown_key(name, verb.name, by_name(verb.scoped))
+            if field := by_name(verb.named_keys).get(keyword(name)):
+                raise Refusal(f"{field.name} needs a value.", f"Write {scope}.{key_form(field)}.", word=word.raw)
+            raise unknown_key(name, verb.name, by_name(verb.named_keys))
         return False
 
     def _target(self, words: Sequence[Word], index: int) -> int:
@@ -178,6 +182,8 @@ class _Arguments:
         verb = self._verb
         if word.folded in PREFIXES:
             return unknown_key(word.text, verb.name, ())
+        if word.folded in by_name(verb.named_keys) and word.folded not in verb.fields:
+            return _whose(word)
         hint = verb.usage_hint
         if word.folded in verb.fields:
             hint = f"It needs a value: {key_form(verb.fields[word.folded])}."
@@ -190,7 +196,11 @@ class _Arguments:
         return Refusal(f"{verb.name} does not take “{word.raw}”.", hint, word=word.raw)
 
     def _scoped(self, scope: str, field: Field[object], value: Value, word: Word) -> None:
-        _put(self._command.scoped.setdefault(self._names.find(scope).id, {}), field, value, word)
+        piece = self._names.find(scope)
+        if piece.kind != "pc" and field not in self._verb.scoped:
+            cause = f"{piece.name} is {KIND_NAMES[piece.kind]}, and {field.name} is for a PC."
+            raise Refusal(cause, "Put the PC's name before the dot.", word=word.raw)
+        _put(self._command.scoped.setdefault(piece.id, {}), field, value, word)
 
     def _change(self, change: Change, word: Word) -> None:
         if any(earlier.key == change.key for earlier in self._command.changes):
@@ -204,6 +214,10 @@ def _put(values: dict[str, Value], field: Field[object], value: Value, word: Wor
             raise _twice(field.name, word)
         value = f"{values[field.name]} {value}"
     values[field.name] = value
+
+
+def _whose(word: Word) -> Refusal:
+    return Refusal(f"Whose is “{word.raw}”?", f"Put a name first: NAME.{word.raw}.", word=word.raw)
 
 
 def _twice(key: str, word: Word) -> Refusal:

@@ -89,6 +89,8 @@ def play(scene: Scene) -> None:
     _check_pieces(scene, verb)
     if verb.when != "any time":
         _check_moment(scene, verb, actor)
+    if command.scoped:
+        _keep_cover(scene)
     verb.rule(scene)
     if actor and actor.secret:
         scene.remark(
@@ -102,6 +104,8 @@ def decide(board: Board, command: Command, dice: TableDice, past: Past) -> list[
     play(scene)
     for slot, given in dice.unused.items():
         scene.remark(f"{_typed_roll(board, slot, given)} was not needed, and was not used.")
+    for piece in [board.pieces[key] for key in command.scoped if key not in scene.consulted]:
+        scene.remark(f"{piece.name} has no part in a check on this line, so its keys and flags were not used.")
     return scene.events
 
 
@@ -109,6 +113,16 @@ def looking_at(board: Board, past: Past) -> Scene:
     """A scene for asking the rules about a board, with no line to play."""
     command = Command(0, "")
     return Scene(board, system_of(board), command, TableDice(command, Random()), past)
+
+
+def _keep_cover(scene: Scene) -> None:
+    """A word such as `Vex.cover=total` outlasts its line."""
+    for key, values in scene.command.scoped.items():
+        piece = scene.board.pieces[key]
+        for stat in scene.system.sheet(piece.kind).until_moved:
+            if stat.name in values:
+                scene.consulted.add(key)
+                scene.set_stat(piece, stat, values[stat.name])
 
 
 def _typed_roll(board: Board, slot: str, given: str | int) -> str:

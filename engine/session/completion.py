@@ -42,9 +42,9 @@ def candidates(table: Shorthand, line: str, commands: Iterable[str] = ()) -> Can
         words = _begun(partial, _openings(table, before, commands))
     elif equals:
         words, partial = _begun(value, _values(table, _field(table, verb, before, key.rstrip("+-")))), value
-    elif "." in partial and not verb.rest and (verb.rolls or verb.scoped):
+    elif "." in partial and not verb.rest and (verb.rolls or verb.named_keys):
         partial = partial.rpartition(".")[2]
-        words = _begun(partial, [*_keys(verb.scoped), "dice=", "roll="])
+        words = _begun(partial, [*_keys(verb.named_keys), "dice=", "roll="])
     else:
         words = _begun(partial, _arguments(table, verb, before))
     return Candidates(len(line) - len(partial), words)
@@ -138,7 +138,7 @@ def _named(table: Shorthand, words: Sequence[Word]) -> list[Piece]:
 
 def _field(table: Shorthand, verb: Verb, before: Sequence[Word], key: str) -> Field[object] | None:
     _, dot, name = key.rpartition(".")
-    fields = verb.scoped if dot else _fields(table, verb, before)
+    fields = verb.named_keys if dot else _fields(table, verb, before)
     return next((field for field in fields if keyword(name) in field.names), None)
 
 

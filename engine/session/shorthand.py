@@ -104,7 +104,7 @@ class Shorthand:
         scope, dot, typed = typed.rpartition(".")
         begun = {
             (short, full)
-            for field in (verb.scoped if dot else verb.keys)
+            for field in (verb.named_keys if dot else verb.keys)
             for short, full in _bare_words(field)
             if typed and short.startswith(typed)
         }

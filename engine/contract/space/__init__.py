@@ -2,8 +2,20 @@
 
 from .doors import ARMS_LENGTH, change_door, find_secret_doors, reach_to
 from .ground import ground_at, ground_is_secret, laid_map, square_in, squares_in, steps_between, terrain
-from .senses import Glimpse, distance, distance_now, glimpses, sees, way_of
-from .walking import GOAL, head_for, move_npcs, patrol, plan_way, quarry_of, standing_on, steer, walk
+from .senses import Glimpse, distance, distance_now, glimpses, is_named, sees, sees_now, walled_off, way_of
+from .walking import (
+    GOAL,
+    head_for,
+    knows_of_intruder,
+    move_npcs,
+    nearest,
+    patrol,
+    plan_way,
+    quarry_of,
+    standing_on,
+    steer,
+    walk,
+)
 
 __all__ = [
     "ARMS_LENGTH",
@@ -17,13 +29,17 @@ __all__ = [
     "ground_at",
     "ground_is_secret",
     "head_for",
+    "is_named",
+    "knows_of_intruder",
     "laid_map",
     "move_npcs",
+    "nearest",
     "patrol",
     "plan_way",
     "quarry_of",
     "reach_to",
     "sees",
+    "sees_now",
     "square_in",
     "squares_in",
     "standing_on",
@@ -31,5 +47,6 @@ __all__ = [
     "steps_between",
     "terrain",
     "walk",
+    "walled_off",
     "way_of",
 ]

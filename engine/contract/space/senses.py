@@ -47,6 +47,21 @@ def sees(scene: Scene, watcher: Piece, pc: Piece) -> bool:
     return any(land.sees(post, step) for post, step in product(way_of(scene, watcher), way_of(scene, pc)))
 
 
+def sees_now(scene: Scene, watcher: Piece, pc: Piece) -> bool:
+    """From where both stand at this moment."""
+    return terrain(scene).sees(watcher.at, pc.at) if watcher.at and pc.at else _bearing(watcher, pc).sight
+
+
+def walled_off(scene: Scene, watcher: Piece, pc: Piece) -> bool:
+    """Whether both are on the map, and it gives the watcher no sight at any step on this line."""
+    return bool(watcher.at and pc.at) and not sees(scene, watcher, pc)
+
+
+def is_named(scene: Scene, watcher: Piece) -> bool:
+    """Whether the line names the watcher, as in `past G`. It can then notice, whatever the map says."""
+    return watcher.id in scene.command.targets
+
+
 def distance(scene: Scene, watcher: Piece, pc: Piece) -> int | None:
     """At their closest on this line, in the system's unit."""
     if not (watcher.at and pc.at):

@@ -1,6 +1,6 @@
 """Moves on a map: to the goal that a line names, towards a lead, and round a patrol."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
@@ -13,7 +13,7 @@ from ....projections.formatting import square
 from ...language.fields import Field, Squares
 from ..scene import Scene
 from .doors import change_door, doors_on
-from .ground import square_in, terrain
+from .ground import square_in, steps_between, terrain
 
 Way = tuple[Square, ...]
 """The squares entered, in order."""
@@ -60,12 +60,16 @@ def walk(scene: Scene, piece: Piece, way: Way) -> None:
         for index, door in doors_on(scene, piece.at, way).items():
             if door.secret and not door.closed:
                 change_door(scene, index, replace(door, secret=False))
-    scene.ways[piece.id] = scene.ways.get(piece.id, ()) + way
+    # A guard looks about before it sets out, so its way includes its first square.
+    scene.ways[piece.id] = scene.ways.get(piece.id, (piece.at,) if piece.kind == "npc" else ()) + way
     scene.emit(_joined_for_players(scene, ev.Moved(piece.id, piece.at, way[-1], way[:-1])))
 
 
 def move_npcs(scene: Scene, speed: Field[int], lead_of: Callable[[Scene, Piece], Square | None] | None = None) -> None:
-    """The moving part of the NPCs' turn. Each heads for its lead if it has one, and otherwise patrols."""
+    """The moving part of the NPCs' turn. Each heads for its lead if it has one, and otherwise patrols.
+
+    A lead on the NPC's own square keeps it there.
+    """
     scene.resolve(None, "The guards take their turn")
     for npc in scene.npcs:
         if lead := lead_of and lead_of(scene, npc):
@@ -81,8 +85,18 @@ def steer(scene: Scene, piece: Piece, speed: int | None) -> None:
 
 
 def quarry_of(scene: Scene, npc: Piece) -> Square | None:
-    """Where a PC stands whom the NPC has noticed."""
-    return next((pc.at for pc in scene.pcs if npc.id in pc.noticed_by), None)
+    """Where the nearest PC stands whom the NPC has noticed."""
+    return nearest(npc, [pc.at for pc in scene.pcs if npc.id in pc.noticed_by])
+
+
+def nearest(npc: Piece, squares: Iterable[Square | None]) -> Square | None:
+    """As the crow flies, and the first of equals."""
+    start = npc.at
+    return start and min(filter(None, squares), key=lambda at: steps_between(start, at), default=None)
+
+
+def knows_of_intruder(scene: Scene, npc: Piece) -> bool:
+    return any(npc.id in pc.noticed_by for pc in scene.pcs)
 
 
 def head_for(scene: Scene, npc: Piece, goal: Square, speed: int) -> None:
@@ -92,8 +106,8 @@ def head_for(scene: Scene, npc: Piece, goal: Square, speed: int) -> None:
 
 
 def patrol(scene: Scene, npc: Piece, speed: int) -> None:
-    """Walk the route in a loop. It is kept with the next stop first."""
-    if npc.at is None or not npc.route:
+    """Walk the route in a loop. It is kept with the next stop first. A guard who knows of an intruder stays put."""
+    if npc.at is None or not npc.route or knows_of_intruder(scene, npc):
         return
     way, arrivals, reach = list[Square](), list[int](), speed // scene.system.square
     for stop in npc.route * _MOST_LAPS:
@@ -159,7 +173,6 @@ def _go(scene: Scene, npc: Piece, way: Way) -> int:
         for index, door in doors_on(scene, npc.at, way).items():
             if door.closed:
                 change_door(scene, index, replace(door, closed=False))
-        scene.ways.setdefault(npc.id, (npc.at,))
         walk(scene, npc, way)
     return len(way)
 

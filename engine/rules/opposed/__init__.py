@@ -23,9 +23,6 @@ def sneak(scene: Scene) -> None:
         scene.act(pc, "sneaks", scene.targets, "past")
     space.walk(scene, pc, space.plan_way(scene, pc, scene.stat(pc, s.PC_PACE)))
     observers = scene.targets or [npc for npc in scene.npcs if _could_see(scene, npc, pc)]
-    for piece in map(scene.board.piece, scene.command.scoped):
-        if piece is not pc and piece not in observers:
-            scene.remark(f"{piece.name} is no observer of this check, so its flags were not used.")
     c.stealth_check(scene, pc, observers)
 
 
