@@ -52,7 +52,7 @@ class Scene:
         self.board, self.system, self.command, self.past = board, system, command, past
         self.events: list[Event] = []
         self.ways: dict[PieceId, tuple[Square, ...]] = {}
-        """The squares that each piece has crossed on this line. An NPC's begin where it stood."""
+        """The squares that each piece has crossed on this line. A watching NPC's begin where it stood."""
         self.consulted: set[PieceId] = set()
         """The pieces whose keys on this line a rule has read."""
         self._dice = dice
@@ -98,6 +98,11 @@ class Scene:
 
     def recall(self, piece: Piece, memo: type[T]) -> T:
         return _decoder(memo).decode(piece.memo)
+
+    def has_lost_track(self, watcher: Piece, piece: Piece) -> bool:
+        """Whether this line has taken the watcher out of the piece's `noticed_by`."""
+        notices = (event for event in self.events if isinstance(event, ev.NoticeChanged))
+        return any((event.piece, event.other, event.noticed) == (piece.id, watcher.id, False) for event in notices)
 
     @property
     def actor(self) -> Piece:

@@ -89,6 +89,8 @@ class Sheet(Struct, frozen=True, dict=True):
     conditions: tuple[Condition, ...] = ()
     out_of_action: tuple[str, ...] = ()
     """The states in which the piece watches nothing, and is in nobody's way."""
+    sneaks: bool = False
+    """Whether an NPC can be noticed by PCs, as a PC always can by NPCs."""
 
     def __post_init__(self) -> None:
         named = (self.first_state, *self.out_of_action) if self.states or self.first_state else self.out_of_action
@@ -135,6 +137,8 @@ class System(Struct, frozen=True, kw_only=True, dict=True):
     """After a piece is removed, or a PC goes away."""
     on_set: Callable[["Scene", Piece | None, str, Value | None], None] = _nothing
     """After the GM sets a key of a piece or of the table. It is given the value before."""
+    on_play: Rule = _nothing
+    """Before and after each line of play, such as a verb of the system's, `done` or `round`."""
     on_done: Callable[["Scene", Piece], None] = _nothing
     on_round: Rule = _nothing
     """Before the round's number goes up."""

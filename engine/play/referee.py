@@ -91,7 +91,12 @@ def play(scene: Scene) -> None:
         _check_moment(scene, verb, actor)
     if command.scoped:
         _keep_cover(scene)
-    verb.rule(scene)
+    if verb.when == "in play":
+        scene.system.on_play(scene)
+        verb.rule(scene)
+        scene.system.on_play(scene)
+    else:
+        verb.rule(scene)
     if actor and actor.secret:
         scene.remark(
             f"{actor.name} is secret, so this line is too. `reveal {quoted(actor.name)}` shows players the piece."

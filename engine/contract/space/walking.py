@@ -52,16 +52,16 @@ def standing_on(scene: Scene, at: Square, besides: Piece) -> list[Piece]:
     return [other for other in _standing(scene, besides) if other.at == at]
 
 
-def walk(scene: Scene, piece: Piece, way: Way) -> None:
-    """A PC who goes through a secret door has found it."""
+def walk(scene: Scene, piece: Piece, way: Way, *, sneaking: bool = False) -> None:
+    """A PC who goes through a secret door has found it. An NPC keeps watch from its first square, unless `sneaking`."""
     if not way or piece.at is None:
         return
     if piece.kind == "pc" and not piece.secret:
         for index, door in doors_on(scene, piece.at, way).items():
             if door.secret and not door.closed:
                 change_door(scene, index, replace(door, secret=False))
-    # A guard looks about before it sets out, so its way includes its first square.
-    scene.ways[piece.id] = scene.ways.get(piece.id, (piece.at,) if piece.kind == "npc" else ()) + way
+    watches = piece.kind == "npc" and not sneaking
+    scene.ways[piece.id] = scene.ways.get(piece.id, (piece.at,) if watches else ()) + way
     scene.emit(_joined_for_players(scene, ev.Moved(piece.id, piece.at, way[-1], way[:-1])))
 
 

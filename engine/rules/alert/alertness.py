@@ -1,7 +1,8 @@
 """How NPCs gain and lose Alert."""
 
-from ...contract import Duration, Flag, Piece, Refusal, Scene, Targets, verb
+from ...contract import Duration, Flag, Piece, Refusal, Scene, Targets, space, verb
 from . import sheets as s
+from .covert import SHOOTING_DISTANCE
 
 RECRUITED_ALERT = 1
 ALERT_FROM_EVIDENCE = 2
@@ -44,12 +45,20 @@ def restart_fade(scene: Scene, npc: Piece) -> None:
 
 
 def follow_alert(scene: Scene, npc: Piece) -> None:
-    """Its Alert gives an NPC its state. One that falls below 2 is aware no longer."""
+    """Its Alert gives an NPC its state. One that falls below 2 is aware no longer, and at 0 forgets its lead."""
+    if not alert_of(npc):
+        scene.update_memo(npc, s.NpcMemo, lead=None)
     was_aware = npc.state == "aware"
     if not (was_aware and is_alarmed(npc)):
         scene.set_state(npc, s.STATE_BY_ALERT[alert_of(npc)], f"Alert {alert_of(npc)}")
         if was_aware:
             lose_track(scene, npc)
+
+
+def raise_to_alarmed(scene: Scene, npc: Piece) -> None:
+    scene.adjust_pool(npc, "alert", s.MOST_ALERT - alert_of(npc), "", told=False)
+    scene.set_state(npc, s.STATE_BY_ALERT[alert_of(npc)], f"Alert {alert_of(npc)}")
+    restart_fade(scene, npc)
 
 
 def become_aware(scene: Scene, npc: Piece, pc: Piece) -> None:
@@ -80,12 +89,15 @@ def fade(scene: Scene) -> None:
 
 @verb(by=("npc",), targets=Targets(("npc",), least=1), keys=(EVIDENCE,))
 def recruit(scene: Scene) -> None:
-    """An NPC at Alert 2 seeks help. Each ally gains 1 Alert, up to 2."""
+    """An NPC at Alert 2 seeks help from allies in sight or earshot. Each gains 1 Alert, up to 2."""
     npc = scene.actor
     if npc in scene.targets:
         raise Refusal(f"{npc.name} cannot recruit {npc.name}.", "Name the allies that it calls on.")
     if not is_alarmed(npc):
         scene.refuse(f"{npc.name} is at Alert {alert_of(npc)}, and seeks help only at 2.")
+    for ally in scene.targets:
+        if space.walled_off(scene, npc, ally) and (space.distance(scene, npc, ally) or 0) > SHOOTING_DISTANCE:
+            scene.refuse(f"{ally.name} is out of {npc.name}'s sight, and beyond {SHOOTING_DISTANCE}u.", "`move` first.")
     scene.act(npc, "seeks help from", scene.targets)
     for ally in scene.targets:
         gain_alert(scene, ally, ALERT_FROM_EVIDENCE if scene[EVIDENCE] else RECRUITED_ALERT)

@@ -13,12 +13,11 @@ LOW, MIXED, HIGH = 0, 1, 2
 SCORES = {LOW: "Low", MIXED: "Mixed", HIGH: "High"}
 
 QUIET = Flag("quiet", "A quiet act: one advantage.")
-COVERED = Flag("covered", "Fully obscured, or in a dark, foggy or loud place: one advantage.", aliases=("dark", "fog"))
 ADVANTAGE = Count("advantage", 0, 0, 9, "One advantage, or as many as given, for good play.")
 LOUD = Flag("loud", "A loud act: one disadvantage.")
-EXPOSED = Flag("exposed", "Fully exposed, or in a silent place: one disadvantage.")
 DISADVANTAGE = Count("disadvantage", 0, 0, 9, "One disadvantage, or as many as given.")
-CIRCUMSTANCES = (QUIET, COVERED, ADVANTAGE, LOUD, EXPOSED, DISADVANTAGE)
+EFFECTS = {QUIET: 1, s.COVERED: 1, ADVANTAGE: 1, LOUD: -1, s.EXPOSED: -1, DISADVANTAGE: -1}
+CIRCUMSTANCES = tuple(EFFECTS)
 
 
 def in_range(scene: Scene, npc: Piece, pc: Piece) -> bool:
@@ -33,9 +32,12 @@ def _triggers(glimpse: space.Glimpse) -> bool:
 
 
 def covert_test(scene: Scene, pc: Piece, skill: str, npcs: list[Piece]) -> int:
-    """The stacks earned: 0 for Low, 1 for Mixed and 2 for High. Far from every NPC, it is High with no roll."""
+    """The stacks earned: 0 for Low, 1 for Mixed and 2 for High. Far from every NPC, it is High with no roll.
+
+    The Quick Action has no `npcs` of its own, so all those within 16u decide Close and Covered.
+    """
     if within_shot := _within_shot(scene, npcs, pc) or _within_shot(scene, scene.npcs, pc):
-        stacks = _roll(scene, pc, skill, _advantages(scene, pc, npcs), within_shot)
+        stacks = _roll(scene, pc, skill, _advantages(scene, pc, npcs or within_shot), within_shot)
     else:
         scene.remark(f"No NPC is within {SHOOTING_DISTANCE}u, so there is no roll.")
         stacks = HIGH
@@ -44,7 +46,13 @@ def covert_test(scene: Scene, pc: Piece, skill: str, npcs: list[Piece]) -> int:
 
 
 def _within_shot(scene: Scene, npcs: list[Piece], pc: Piece) -> list[Piece]:
-    return [npc for npc in npcs if (space.distance(scene, npc, pc) or 0) <= SHOOTING_DISTANCE]
+    """Naming an NPC overrules the map's distance, but not one that the GM has given."""
+    return [
+        npc
+        for npc in npcs
+        if (npc.at and pc.at and space.is_named(scene, npc))
+        or (space.distance(scene, npc, pc) or 0) <= SHOOTING_DISTANCE
+    ]
 
 
 def _roll(scene: Scene, pc: Piece, skill: str, advantages: list[Modifier], against: list[Piece]) -> int:
@@ -65,15 +73,26 @@ def _roll(scene: Scene, pc: Piece, skill: str, advantages: list[Modifier], again
 
 
 def _advantages(scene: Scene, pc: Piece, npcs: list[Piece]) -> list[Modifier]:
-    """Disadvantages are negative. Players are not told the cause of one that comes from a secret area or NPC."""
-    said = [(QUIET, 1), (COVERED, 1), (ADVANTAGE, 1), (LOUD, -1), (EXPOSED, -1), (DISADVANTAGE, -1)]
-    found = [Modifier(key.name, sign * scene[key], dice=True) for key, sign in said if scene[key]]
-    way = space.way_of(scene, pc)
-    if way and not scene[COVERED] and all(space.ground_at(scene, step) for step in way):
-        found.append(Modifier(COVERED.name, 1, dice=True, secret=space.ground_is_secret(scene, way)))
+    """Disadvantages are negative. Players are not told the cause of one that comes from a stat, or a secret."""
+    found = [
+        Modifier(key.name, sign * count, dice=True, secret=not scene.gives(pc, key))
+        for key, sign in EFFECTS.items()
+        if (count := scene.said(pc, key))
+    ]
+    if pc.at and not (scene.gives(pc, s.COVERED) or scene.said(pc, s.COVERED)) and _map_covers(scene, pc, npcs):
+        secret = space.ground_is_secret(scene, space.way_of(scene, pc)) or all(npc.secret for npc in npcs)
+        found.append(Modifier(s.COVERED.name, 1, dice=True, secret=secret))
     if close := [npc for npc in npcs if any(map(_is_close, space.glimpses(scene, npc, pc)))]:
         found.append(Modifier("close", -1, dice=True, secret=all(npc.secret for npc in close)))
     return found
+
+
+def _map_covers(scene: Scene, pc: Piece, npcs: list[Piece]) -> bool:
+    """Whether every step is in shadow or cover, or out of all these NPCs' sight."""
+    if all(space.ground_at(scene, step) for step in space.way_of(scene, pc)):
+        return True
+    glimpses = (glimpse for npc in npcs for glimpse in space.glimpses(scene, npc, pc))
+    return all(npc.at for npc in npcs) and all(glimpse.ground or not glimpse.sight for glimpse in glimpses)
 
 
 def _is_close(glimpse: space.Glimpse) -> bool:

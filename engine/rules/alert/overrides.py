@@ -3,7 +3,7 @@
 from ...contract import Piece, Scene, Value
 from . import sheets as s
 from .alertness import become_aware, follow_alert, lose_track, restart_fade
-from .phases import change_phase
+from .phases import change_phase, lose_the_party
 
 
 def after_leaving(scene: Scene, piece: Piece) -> None:
@@ -11,12 +11,16 @@ def after_leaving(scene: Scene, piece: Piece) -> None:
         for pc in scene.board.pieces.values():
             if pc.state == "discovered" and not pc.noticed_by:
                 scene.set_state(pc, "undetected")
+    elif piece.state == "discovered":
+        _unaware_if_nobody_noticed(scene)
 
 
 def after_set(scene: Scene, piece: Piece | None, key: str, before: Value | None) -> None:
     if piece is None:
         if key == "phase" and before != scene.encounter.phase:
             change_phase(scene, scene.encounter.phase)
+            if (before, scene.encounter.phase) == ("encounter", "pause"):
+                lose_the_party(scene)
     elif piece.kind == "npc" and key == "alert":
         restart_fade(scene, piece)
         follow_alert(scene, piece)
@@ -44,5 +48,10 @@ def _awareness_follows_notice(scene: Scene, pc: Piece) -> None:
     for npc in scene.npcs:
         if npc.id in pc.noticed_by:
             become_aware(scene, npc, pc)
-        elif npc.state == "aware" and not any(npc.id in other.noticed_by for other in scene.board.pieces.values()):
+    _unaware_if_nobody_noticed(scene)
+
+
+def _unaware_if_nobody_noticed(scene: Scene) -> None:
+    for npc in scene.npcs:
+        if npc.state == "aware" and not any(npc.id in pc.noticed_by for pc in scene.board.pieces.values()):
             scene.set_state(npc, "alarmed")

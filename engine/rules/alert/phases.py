@@ -2,7 +2,7 @@
 
 from ...contract import Piece, Scene, verb
 from . import sheets as s
-from .alertness import alert_of
+from .alertness import alert_of, raise_to_alarmed
 
 PHASES = ("freeplay", "encounter", "pause", "end")
 SURPRISED_BY_ALERT = (2, 1, 0)
@@ -41,6 +41,18 @@ def pause_if_all_escape(scene: Scene) -> None:
     if in_a_fight(scene) and scene.pcs and all(map(_can_escape, scene.pcs)):
         scene.resolve(None, "The party slips away from the fight")
         change_phase(scene, "pause")
+        lose_the_party(scene)
+
+
+def lose_the_party(scene: Scene) -> None:
+    """A pause is Freeplay again. Those who fought are alarmed, and know where nobody is."""
+    for npc in scene.npcs:
+        scene.set_pool(npc, "surprised", 0, "", told=False)
+        raise_to_alarmed(scene, npc)
+    for pc in scene.board.pieces.values():
+        if pc.kind == "pc":  # includes those who are away
+            scene.clear_noticed(pc)
+            scene.set_state(pc, "undetected")
 
 
 def _can_escape(pc: Piece) -> bool:
@@ -54,4 +66,4 @@ def change_phase(scene: Scene, phase: str) -> None:
         scene.set_condition(piece, "escaping", False, told=False)
     if phase == "encounter":
         for npc in scene.npcs:
-            scene.adjust_pool(npc, "surprised", SURPRISED_BY_ALERT[alert_of(npc)], "")
+            scene.set_pool(npc, "surprised", SURPRISED_BY_ALERT[alert_of(npc)], "")

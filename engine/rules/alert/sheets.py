@@ -15,6 +15,13 @@ THREAT = Number("threat", 2, 1, 2, "The Alert that a trigger threatens.", house=
 FADE = Number("fade", 10, 1, 1440, "The minutes in which a stack of Alert fades.", house=True)
 
 SKILLS = {skill: Number(skill, 0, -50, 50, f"Added to {skill.capitalize()} tests.") for skill in POOL_OF}
+COVERED = Flag(
+    "covered",
+    "Fully obscured, or in a dark, foggy or loud place: one advantage.",
+    aliases=("dark", "fog"),
+    fleeting=True,
+)
+EXPOSED = Flag("exposed", "Fully exposed, or in a silent place: one disadvantage.", fleeting=True)
 PC_SPEED = Number("speed", None, 0, 1000, "Units in a move on a map. There is no limit until it is given.")
 NPC_SPEED = Number("speed", 6, 0, 1000, "Units that it walks in a turn on a map.")
 
@@ -25,7 +32,7 @@ def _stacks(name: str, help: str, most: int | None = None) -> Pool:
 
 
 PC = Sheet(
-    stats=(*SKILLS.values(), PC_SPEED),
+    stats=(*SKILLS.values(), PC_SPEED, COVERED, EXPOSED),
     pools=tuple(_stacks(pool, f"Stacks banked from {skill.capitalize()}.") for skill, pool in POOL_OF.items()),
     states={"undetected": "undetected", "discovered": "discovered"},
     first_state="undetected",
@@ -35,7 +42,7 @@ NPC = Sheet(
     stats=(NPC_SPEED,),
     pools=(
         Pool("alert", "Gives its state.", Gauge(0, MOST_ALERT), ("Alert", "Alert")),
-        _stacks("surprised", "Gained when a fight begins. The GM takes it off."),
+        _stacks("surprised", "Gained when a fight begins. The GM takes it off, and so does a pause."),
     ),
     states={"clueless": "clueless", "bothered": "bothered", "alarmed": "alarmed", "aware": "fully aware"},
     first_state="clueless",

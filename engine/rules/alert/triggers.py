@@ -19,32 +19,32 @@ POOL = Mode("pool", "", s.POOL_OF.values(), "The Covert Condition to spend.", re
 STACKS = Number("stacks", 1, 1, 1000, "How many.")
 
 _WAIVED = "The test is waived."
-_REACTION = (*CIRCUMSTANCES, BANK, SPEND, FROM, WAIVE, PLACE)
+REACTION = (*CIRCUMSTANCES, BANK, SPEND, FROM, WAIVE, PLACE)
 _PAST = Targets(("npc",), link="past")
 
 
-@verb(by=("pc",), targets=_PAST, keys=(space.GOAL, *_REACTION), aliases=("move",))
+@verb(by=("pc",), targets=_PAST, keys=(space.GOAL, *REACTION), aliases=("move",))
 def sneak(scene: Scene) -> None:
     """Moving triggers a Sneaking test. Each NPC in range gains 2 Alert on Low, 1 on Mixed and none on High."""
     pc = scene.actor
     scene.act(pc, "sneaks", scene.targets, "past")
     space.walk(scene, pc, space.plan_way(scene, pc, scene.stat(pc, s.PC_SPEED)))
-    trigger(scene, pc, "sneaking", scene.targets)
+    trigger(scene, pc, "sneaking", scene.targets or _npcs_in_range(scene, pc))
 
 
-@verb(by=("pc",), targets=_PAST, keys=(SILENT, *_REACTION))
+@verb(by=("pc",), targets=_PAST, keys=(SILENT, *REACTION))
 def act(scene: Scene) -> None:
     """Any other Ability triggers a Subtlety test, unless it is silent."""
     scene.act(scene.actor, "does something silent" if scene[SILENT] else "does something", scene.targets, "near")
     if not scene[SILENT]:
-        trigger(scene, scene.actor, "subtlety", scene.targets)
+        trigger(scene, scene.actor, "subtlety", scene.targets or _npcs_in_range(scene, scene.actor))
 
 
-@verb(by=("pc",), targets=Targets(("npc",), link="from"), keys=_REACTION)
+@verb(by=("pc",), targets=Targets(("npc",), link="from"), keys=REACTION)
 def hide(scene: Scene) -> None:
     """An NPC who starts its turn in range, or comes into range, triggers a Hiding test."""
     scene.act(scene.actor, "hides", scene.targets, "from")
-    trigger(scene, scene.actor, "hiding", scene.targets)
+    trigger(scene, scene.actor, "hiding", scene.targets or to_hide_from(scene, scene.actor, scene.npcs))
 
 
 @verb(by=("pc",), keys=(SKILL, *CIRCUMSTANCES, WAIVE, PLACE))
@@ -72,23 +72,27 @@ def use(scene: Scene) -> None:
     scene.adjust_pool(pc, pool, -scene[STACKS], "")
 
 
-def trigger(scene: Scene, pc: Piece, skill: str, named: list[Piece]) -> None:
+def trigger(scene: Scene, pc: Piece, skill: str, npcs: list[Piece]) -> None:
     """One test serves for every NPC. In a fight nobody gains Alert, and the stacks are banked."""
-    npcs = named or _npcs_in_range(scene, pc)
-    if scene[WAIVE] or not npcs:
-        scene.remark(_WAIVED if scene[WAIVE] else "No NPC is in range, so there is no test.")
+    if (waived := scene.said(pc, WAIVE)) or not npcs:
+        scene.remark(_WAIVED if waived else "No NPC is in range, so there is no test.")
         return
     stacks, pool = covert_test(scene, pc, skill, npcs), s.POOL_OF[skill]
     if stacks != HIGH:
         _leave_lead(scene, pc, skill, npcs)
     if in_a_fight(scene):
         scene.adjust_pool(pc, pool, stacks, "banked")
-    elif scene[BANK]:
+    elif scene.said(pc, BANK):
         scene.adjust_pool(pc, pool, stacks, "banked")
         _leave_lead(scene, pc, skill, [npc for npc in npcs if not scene.recall(npc, s.NpcMemo).lead])
         _threaten(scene, pc, pool, npcs, scene.option(s.THREAT))
     else:
         _threaten(scene, pc, pool, npcs, max(scene.option(s.THREAT) - stacks, 0))
+
+
+def to_hide_from(scene: Scene, pc: Piece, npcs: list[Piece]) -> list[Piece]:
+    """Those in range. One who is aware of the PC counts only in a fight, where the test earns stacks."""
+    return [npc for npc in npcs if (in_a_fight(scene) or npc.id not in pc.noticed_by) and in_range(scene, npc, pc)]
 
 
 def _npcs_in_range(scene: Scene, pc: Piece) -> list[Piece]:
@@ -97,14 +101,14 @@ def _npcs_in_range(scene: Scene, pc: Piece) -> list[Piece]:
 
 def _leave_lead(scene: Scene, pc: Piece, skill: str, npcs: list[Piece]) -> None:
     """Record the PC's square, which these NPCs will search once they are alarmed."""
-    lead = s.Lead(pc.id, skill, scene.encounter.round, scene[PLACE], pc.at)
+    lead = s.Lead(pc.id, skill, scene.encounter.round, scene.said(pc, PLACE), pc.at)
     for npc in npcs:
         scene.update_memo(npc, s.NpcMemo, lead=lead)
 
 
 def _threaten(scene: Scene, pc: Piece, pool: str, npcs: list[Piece], alert: int) -> None:
     """Each NPC gains this much Alert, less what saved stacks prevent: all of the most alert NPC's first."""
-    spent = _drain(scene, pc, pool, min(scene[SPEND], alert * len(npcs)), "spent")
+    spent = _drain(scene, pc, pool, min(scene.said(pc, SPEND), alert * len(npcs)), "spent")
     overflow = 0
     for npc in sorted(npcs, key=alert_of, reverse=True) if spent else npcs:
         prevented = min(spent, alert)
@@ -130,7 +134,7 @@ def _drain(scene: Scene, pc: Piece, matching: str, stacks: int, cause: str) -> i
     held = {pool: pc.pools[pool].value for pool in s.POOL_OF.values()}
     taken = min(stacks, sum(held.values()))
     for _ in range(taken):
-        order = (matching, scene[FROM], max(held, key=held.__getitem__))
+        order = (matching, scene.said(pc, FROM), max(held, key=held.__getitem__))
         held[next(pool for pool in order if pool and held[pool])] -= 1
     for pool, value in held.items():
         scene.set_pool(pc, pool, value, cause)

@@ -1,12 +1,8 @@
 """The Stealth check, and all that modifies it on either side."""
 
-from typing import TypeVar
-
-from ...contract import Field, Flag, Modifier, OneOf, Piece, Scene, Score, space
+from ...contract import Flag, Modifier, OneOf, Piece, Scene, Score, space
 from ...dice import parse_dice
 from . import sheets as s
-
-T = TypeVar("T")
 
 SIZES = {"slight": 1, "regular": 2, "huge": 5}
 
@@ -14,88 +10,83 @@ FAST_HANDS = Flag("fast_hands", "Speed in place of Agility.")
 INTERPRET = Flag("interpret", "Intelligence in place of Wisdom, for all observers or as `G1.interpret`.")
 ADVANTAGE = OneOf("advantage", None, SIZES, "+1, +2 or +5.")
 DISADVANTAGE = OneOf("disadvantage", None, SIZES, "-1, -2 or -5.")
-COLD = Flag("cold", "-2, in very cold or wet conditions.", aliases=("wet",))
-BLINDED = Flag("blinded", "-5.")
-TOOLS = Flag("tools", "+2, for expertly made tools.")
-INVISIBLE = Flag("invisible", "+5.")
 LOW_LIGHT = Flag("low_light", "+2, but not against night vision.")
 DISTRACTION = Flag("distraction", "+5.")
 
-WORTH = {COLD: -2, BLINDED: -5, TOOLS: 2, INVISIBLE: 5, LOW_LIGHT: 2, DISTRACTION: 5}
+WORTH = {s.COLD: -2, s.BLINDED: -5, s.TOOLS: 2, s.INVISIBLE: 5, LOW_LIGHT: 2, DISTRACTION: 5}
 
 _TIES = {side: f"The {side} wins ties." for side in s.TIES.choices}
 
 
-def stealth_check(scene: Scene, pc: Piece, observers: list[Piece]) -> None:
-    """One roll against each observer's, starting afresh. Any one who wins catches the PC."""
-    catchers = _catchers(scene, pc, observers) if observers else []
-    caught_by = {npc.id for npc in catchers}
-    for key in pc.noticed_by:
-        if key not in caught_by:
-            scene.set_noticed(pc, scene.board.piece(key), False, told=False)
-    for npc in catchers:
-        scene.set_noticed(pc, npc, True)
-    if catchers and pc.state == "caught":
-        scene.resolve(pc, "is caught again", catchers)
-    elif observers and not catchers and pc.state == "unnoticed":
-        scene.resolve(pc, "goes unnoticed", observers)
-    caught_if_noticed(scene, pc)
+def stealth_check(scene: Scene, sneaker: Piece, observers: list[Piece]) -> None:
+    """One roll against each observer's, starting afresh. Any one who wins catches the sneaker."""
+    was_caught = sneaker.state == "caught" or bool(sneaker.noticed_by)
+    catchers = _catchers(scene, sneaker, observers) if observers else []
+    caught_by = {observer.id for observer in catchers}
+    for key in sneaker.noticed_by:
+        if key not in caught_by:  # an NPC has no state to tell this by
+            scene.set_noticed(sneaker, scene.board.piece(key), False, told=sneaker.kind == "npc")
+    for observer in catchers:
+        scene.set_noticed(sneaker, observer, True)
+    if catchers and was_caught:
+        scene.resolve(sneaker, "is caught again", catchers)
+    elif observers and not catchers and not was_caught:
+        scene.resolve(sneaker, "goes unnoticed", observers)
+    caught_if_noticed(scene, sneaker)
 
 
-def _catchers(scene: Scene, pc: Piece, observers: list[Piece]) -> list[Piece]:
-    stealth, ties, dim = _stealth(scene, pc, observers), scene.option(s.TIES), _in_low_light(scene, pc)
+def _catchers(scene: Scene, sneaker: Piece, observers: list[Piece]) -> list[Piece]:
+    stealth, ties, dim = _stealth(scene, sneaker, observers), scene.option(s.TIES), _in_low_light(scene, sneaker)
     catchers: list[Piece] = []
-    for npc in observers:
-        unseen = _not_being_seen(scene, npc, dim)
-        look = _perception(scene, npc, blinded=BLINDED in unseen)
-        edge = [_modifier(cause) for cause in unseen if cause is not BLINDED]
+    for observer in observers:
+        unseen = _not_being_seen(scene, sneaker, observer, dim)
+        look = _perception(scene, observer, blinded=s.BLINDED in unseen)
+        edge = [_modifier(cause) for cause in unseen if cause is not s.BLINDED]
         if not scene.contest(stealth, look, wins_ties=ties == "sneaker", rule=_TIES[ties], modifiers=edge):
-            catchers.append(npc)
+            catchers.append(observer)
     return catchers
 
 
-def caught_if_noticed(scene: Scene, pc: Piece) -> None:
-    scene.set_state(pc, "caught" if pc.noticed_by else "unnoticed")
+def caught_if_noticed(scene: Scene, piece: Piece) -> None:
+    if piece.kind == "pc":
+        scene.set_state(piece, "caught" if piece.noticed_by else "unnoticed")
 
 
-def _stealth(scene: Scene, pc: Piece, observers: list[Piece]) -> Score:
+def _stealth(scene: Scene, sneaker: Piece, observers: list[Piece]) -> Score:
     """Stealth dice plus Agility, or Speed for fast hands."""
-    score = s.SPEED if scene[FAST_HANDS] else s.AGILITY
-    modifiers = _circumstances(scene, pc, COLD, BLINDED, TOOLS, DISTRACTION)
-    dice, own = parse_dice(scene.stat(pc, s.STEALTH)), Modifier(score.name, scene.stat(pc, score))
-    return scene.roll(pc, "Stealth", dice, skill=own, modifiers=modifiers, against=observers)
+    score = s.SPEED if scene.said(sneaker, FAST_HANDS) else s.AGILITY
+    modifiers = _circumstances(scene, sneaker, s.COLD, s.BLINDED, s.TOOLS, DISTRACTION)
+    dice, own = parse_dice(scene.stat(sneaker, s.STEALTH)), Modifier(score.name, scene.stat(sneaker, score))
+    return scene.roll(sneaker, "Stealth", dice, skill=own, modifiers=modifiers, against=observers)
 
 
-def _perception(scene: Scene, npc: Piece, *, blinded: bool) -> Score:
+def _perception(scene: Scene, observer: Piece, *, blinded: bool) -> Score:
     """Perception dice plus Wisdom, or Intelligence to interpret."""
-    score = s.INTELLIGENCE if scene[INTERPRET] or scene.scoped(npc, INTERPRET) else s.WISDOM
-    modifiers = _circumstances(scene, npc, COLD, TOOLS) if npc.id in scene.command.scoped else []
+    interprets = scene.said(observer, INTERPRET) if scene.gives(observer, INTERPRET) else scene[INTERPRET]
+    score = s.INTELLIGENCE if interprets else s.WISDOM
+    modifiers = _circumstances(scene, observer, s.COLD, s.TOOLS)
     if blinded:
-        modifiers.append(_modifier(BLINDED))
-    dice, own = parse_dice(scene.stat(npc, s.PERCEPTION)), Modifier(score.name, scene.stat(npc, score))
-    return scene.roll(npc, "Perception", dice, skill=own, modifiers=modifiers)
+        modifiers.append(_own_modifier(scene, observer, s.BLINDED))
+    dice, own = parse_dice(scene.stat(observer, s.PERCEPTION)), Modifier(score.name, scene.stat(observer, score))
+    return scene.roll(observer, "Perception", dice, skill=own, modifiers=modifiers)
 
 
 def _circumstances(scene: Scene, piece: Piece, *conditions: Flag) -> list[Modifier]:
-    """Different causes add up. A flag with no name before it is the sneaker's."""
-
-    def given(key: Field[T]) -> T:
-        return scene.scoped(piece, key) or (scene[key] if piece.kind == "pc" else key.default)
-
-    modifiers = [_modifier(condition) for condition in conditions if given(condition)]
-    if size := given(ADVANTAGE):
+    """Different causes add up."""
+    modifiers = [_own_modifier(scene, piece, condition) for condition in conditions if scene.said(piece, condition)]
+    if size := scene.said(piece, ADVANTAGE):
         modifiers.append(Modifier(f"{size} advantage", SIZES[size]))
-    if size := given(DISADVANTAGE):
+    if size := scene.said(piece, DISADVANTAGE):
         modifiers.append(Modifier(f"{size} disadvantage", -SIZES[size]))
     return modifiers
 
 
-def _not_being_seen(scene: Scene, npc: Piece, low_light: bool) -> list[Flag]:
+def _not_being_seen(scene: Scene, sneaker: Piece, observer: Piece, low_light: bool) -> list[Flag]:
     """These do not stack: invisibility, a blinded observer and low light are one cause, and the largest counts."""
     holds = {
-        INVISIBLE: scene[INVISIBLE],
-        BLINDED: scene.scoped(npc, BLINDED),
-        LOW_LIGHT: low_light and not scene.stat(npc, s.NIGHT_VISION),
+        s.INVISIBLE: scene.said(sneaker, s.INVISIBLE),
+        s.BLINDED: scene.said(observer, s.BLINDED),
+        LOW_LIGHT: low_light and not scene.stat(observer, s.NIGHT_VISION),
     }
     causes = [cause for cause in holds if holds[cause]]
     if causes and scene.option(s.UNSEEN) == "once":
@@ -103,10 +94,17 @@ def _not_being_seen(scene: Scene, npc: Piece, low_light: bool) -> list[Flag]:
     return causes
 
 
-def _in_low_light(scene: Scene, pc: Piece) -> bool:
-    way = space.way_of(scene, pc)
-    return scene[LOW_LIGHT] or (bool(way) and all(space.ground_at(scene, step) == "shadow" for step in way))
+def _in_low_light(scene: Scene, sneaker: Piece) -> bool:
+    if scene.gives(sneaker, LOW_LIGHT):
+        return scene.said(sneaker, LOW_LIGHT)
+    way = space.way_of(scene, sneaker)
+    return bool(way) and all(space.ground_at(scene, step) == "shadow" for step in way)
 
 
-def _modifier(condition: Flag) -> Modifier:
-    return Modifier(condition.name.replace("_", " "), WORTH[condition])
+def _own_modifier(scene: Scene, piece: Piece, condition: Flag) -> Modifier:
+    """Players are not told of one that comes from a stat, which the GM may have set in secret."""
+    return _modifier(condition, secret=not scene.gives(piece, condition))
+
+
+def _modifier(condition: Flag, *, secret: bool = False) -> Modifier:
+    return Modifier(condition.name.replace("_", " "), WORTH[condition], secret=secret)

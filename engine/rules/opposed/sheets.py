@@ -21,9 +21,19 @@ INTELLIGENCE = Number("intelligence", 0, -100, 100, "Added to Perception in plac
 NIGHT_VISION = Flag("night_vision", "Low light does not count against it.")
 NPC_PACE = Number("pace", 6, 0, 1000, "Squares that it walks in a turn on a map.")
 
+COLD = Flag("cold", "-2, in very cold or wet conditions.", aliases=("wet",), fleeting=True)
+BLINDED = Flag("blinded", "-5.", fleeting=True)
+TOOLS = Flag("tools", "+2, for expertly made tools.", fleeting=True)
+INVISIBLE = Flag("invisible", "+5.", fleeting=True)
+LASTING = (COLD, BLINDED, TOOLS, INVISIBLE)
+"""Flags of a line that can also be `set`, and then hold for the encounter."""
+
+_SNEAKING = (STEALTH, AGILITY, SPEED)
+_OBSERVING = (PERCEPTION, WISDOM, INTELLIGENCE, NIGHT_VISION)
+
 PC = Sheet(
-    stats=(STEALTH, AGILITY, SPEED, PC_PACE),
+    stats=(*_SNEAKING, PC_PACE, *_OBSERVING, *LASTING),
     states={"unnoticed": "unnoticed", "caught": "caught"},
     first_state="unnoticed",
 )
-NPC = Sheet(stats=(PERCEPTION, WISDOM, INTELLIGENCE, NIGHT_VISION, NPC_PACE))
+NPC = Sheet(stats=(*_OBSERVING, NPC_PACE, *_SNEAKING, *LASTING), sneaks=True)

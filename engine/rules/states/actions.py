@@ -7,6 +7,7 @@ from ...contract import Flag, Mode, Piece, PieceRef, Scene, Square, Targets, Ver
 from . import sheets as s
 from .checks import BONUS, cover_of, keep_dc, oppose, opposed_check, perception_check, stealth_check, take_cover
 from .ladder import drop_to, known_to_all
+from .turns import reopen_turn
 
 PACE = Mode("pace", None, ("half", "full"), "Half speed by default, or on a map whichever the way needs.")
 GROUND = Mode("ground", None, ("covered", "open", "watched"), "By default as the PC's cover, or the map, has it.")
@@ -84,9 +85,13 @@ NAMED_ACTIONS = {
 
 
 def _perform(scene: Scene, kind: ActionClass, named: list[Piece]) -> None:
-    """A revealed PC has nothing left to lose."""
-    if scene.actor.state != "revealed":
-        kind.rule(scene, scene.actor, named)
+    """A PC who is not hiding needs no check. Something obvious gets them noticed, as does any sound past an NPC."""
+    pc = scene.actor
+    reopen_turn(scene, pc)
+    if pc.state != "revealed":
+        kind.rule(scene, pc, named)
+    elif kind is OBVIOUS or (named and kind is not SILENT):
+        known_to_all(scene, pc)
 
 
 def _named_action(name: str, kind: ActionClass, phrase: str) -> Verb:
@@ -106,6 +111,8 @@ def attack(scene: Scene) -> None:
     """Noisy: all opponents check, or the victim and those named. The victim has +10 until the round ends."""
     pc, victim = scene.actor, scene.board.piece(scene[VICTIM])
     scene.act(pc, "attacks", [victim])
+    if space.walled_off(scene, pc, victim) and space.walled_off(scene, victim, pc):
+        scene.remark(f"The map gives {pc.name} no sight of {victim.name}.")
     if victim.id not in (victims := scene.recall(pc, s.PcMemo).victims):
         scene.update_memo(pc, s.PcMemo, victims=(*victims, victim.id))
     if pc.state == "revealed":
@@ -121,7 +128,7 @@ def move(scene: Scene) -> None:
     pc, speed = scene.actor, scene.stat(scene.actor, s.SPEED)
     way = space.plan_way(scene, pc, speed // 2 if scene[PACE] == "half" else speed)
     pace = scene[PACE] or ("full" if len(way) * s.FEET_A_SQUARE > speed // 2 else "half")
-    ground = scene[GROUND] or (_ground_of_way(scene, pc, way) if way else _ground_of_cover(scene, pc))
+    ground = scene[GROUND] or _ground(scene, pc, way)
     # On a map, the kind of ground can depend on a secret watcher or area, so the sentence leaves it out.
     over = f" {_OVER[ground]}" if scene[GROUND] or not pc.at else ""
     scene.act(pc, f"moves at {pace} speed{over}", scene.targets, "past")
@@ -132,13 +139,21 @@ def move(scene: Scene) -> None:
     _perform(scene, distracted if scene[DISTRACTION] else plain, scene.targets)
 
 
-def _ground_of_cover(scene: Scene, pc: Piece) -> str:
-    cover = scene[s.COVER] if s.COVER.name in scene.command.values else cover_of(scene, pc)
-    return "open" if cover == "none" else "covered"
+def _ground(scene: Scene, pc: Piece, way: tuple[Square, ...]) -> str:
+    """A step is covered if the line or its square says so, or on a map if no opponent sees it."""
+    if scene.gives(pc, s.COVER) or not way:
+        cover = scene[s.COVER] if scene.gives(pc, s.COVER) else cover_of(scene, pc)
+        if cover != "none":
+            return "covered"
+        if not pc.at:
+            return "open"
+        bare = way or (pc.at,)
+    else:
+        bare = [step for step in way if not space.ground_at(scene, step)]
+    return "open" if any(_watches(scene, npc, pc, step) for step in bare for npc in scene.npcs) else "covered"
 
 
-def _ground_of_way(scene: Scene, pc: Piece, way: tuple[Square, ...]) -> str:
-    """A step is covered if its square is marked so, or if no opponent sees it."""
-    bare, land = [step for step in way if not space.ground_at(scene, step)], space.terrain(scene)
-    seen = (land.sees(npc.at, step) if npc.at else space.sees(scene, npc, pc) for step in bare for npc in scene.npcs)
-    return "open" if any(seen) else "covered"
+def _watches(scene: Scene, npc: Piece, pc: Piece, step: Square) -> bool:
+    if space.is_named(scene, npc):
+        return True
+    return space.terrain(scene).sees(npc.at, step) if npc.at else space.sees(scene, npc, pc)

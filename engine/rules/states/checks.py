@@ -23,15 +23,20 @@ BONUS = Number("bonus", 0, -100, 100, "Any other modifier to that piece's check.
 
 def cover_of(scene: Scene, pc: Piece) -> str:
     """What the GM has said, or else the ground that the PC stands on."""
-    said = scene.stat(pc, s.COVER)
-    return said if said != "none" else COVER_BY_GROUND[space.ground_at(scene, pc.at)]
+    return cover_on(scene, pc, space.ground_at(scene, pc.at))
+
+
+def cover_on(scene: Scene, pc: Piece, ground: str) -> str:
+    return scene.stated(pc, s.COVER) or COVER_BY_GROUND[ground]
 
 
 def take_cover(scene: Scene, pc: Piece) -> None:
     """Cover changes only if the line gives some."""
-    if s.COVER.name in scene.command.values and scene[s.COVER] != scene.stat(pc, s.COVER):
+    if scene.gives(pc, s.COVER):
+        before = scene.stat(pc, s.COVER)
         scene.set_stat(pc, s.COVER, scene[s.COVER], told=False)
-        scene.resolve(pc, IN_COVER[scene[s.COVER]])
+        if scene[s.COVER] != before:
+            scene.resolve(pc, IN_COVER[scene[s.COVER]])
 
 
 def stealth_check(scene: Scene, pc: Piece, against: Sequence[Piece] = ()) -> Score:
@@ -50,15 +55,24 @@ def best_perception(scene: Scene, npcs: Sequence[Piece], pc: Piece) -> Score:
 
 
 def _perception(scene: Scene, npc: Piece, pc: Piece) -> Score:
+    distance, cover = max((_hindrances(scene, npc, pc, glimpse) for glimpse in space.glimpses(scene, npc, pc)), key=sum)
     modifiers = (
-        Modifier("distance", -((space.distance(scene, npc, pc) or 0) // FEET_A_PENALTY)),
+        Modifier("distance", distance),
         Modifier("just attacked", JUST_ATTACKED if npc.id in scene.recall(pc, s.PcMemo).victims else 0),
-        Modifier("total cover", TOTAL_COVER if cover_of(scene, pc) == "total" else 0),
+        Modifier("total cover", cover),
         Modifier(pc.state, scene.option(s.SENSED_BONUS) if pc.state in s.SUSPECTED else 0),
         _bonus(scene, npc),
     )
     own = Modifier("perception", scene.stat(npc, s.PERCEPTION))
     return scene.roll(npc, "Perception", D20, skill=own, modifiers=modifiers)
+
+
+def _hindrances(scene: Scene, npc: Piece, pc: Piece, glimpse: space.Glimpse) -> tuple[int, int]:
+    """For distance and for cover, at one step of a move. The observer gets its best step."""
+    behind_a_wall = npc.at and pc.at and not glimpse.sight
+    ground = glimpse.ground if npc.at else space.ground_at(scene, pc.at)
+    covered = behind_a_wall or cover_on(scene, pc, ground) == "total"
+    return -((glimpse.distance or 0) // FEET_A_PENALTY), TOTAL_COVER if covered else 0
 
 
 def _bonus(scene: Scene, piece: Piece) -> Modifier:
@@ -67,18 +81,35 @@ def _bonus(scene: Scene, piece: Piece) -> Modifier:
 
 
 def perception_check(scene: Scene, npcs: Sequence[Piece], pc: Piece, among: Sequence[Piece] = ()) -> None:
-    """Against the standing DC. Success drops one step, and one more for each full 5 over.
+    """One check, the best of these NPCs', against the standing DC.
 
     If the NPCs were picked from `among` others, players must not be able to tell that a secret one was.
     """
-    if (dc := scene.stat(pc, s.DC)) is None:
-        dc = keep_dc(scene, pc, stealth_check(scene, pc, among or npcs))
-    best = best_perception(scene, npcs, pc)
-    if scene.contest(best, Score(pc, "standing DC", dc), wins_ties=True, rule=MEETS):
-        steps = 1 + sum(best.meets(dc, margin) for margin in STEP_MARGINS)
-        drop_to(scene, pc, below(pc.state, steps), "a Perception check met the DC", best.piece)
-    else:
+    if not _perceives(scene, npcs, pc, _standing_dc(scene, pc, among or npcs)):
         scene.resolve(pc, "goes unnoticed", among or npcs)
+
+
+def perception_checks(scene: Scene, npcs: Sequence[Piece], pc: Piece) -> None:
+    """Each NPC's own check, in turn, until the PC is revealed."""
+    dc = _standing_dc(scene, pc, npcs)
+    results = [_perceives(scene, [npc], pc, dc) for npc in npcs if pc.state != "revealed"]
+    if not any(results):
+        scene.resolve(pc, "goes unnoticed", npcs)
+
+
+def _standing_dc(scene: Scene, pc: Piece, against: Sequence[Piece]) -> int:
+    dc = scene.stat(pc, s.DC)
+    return keep_dc(scene, pc, stealth_check(scene, pc, against)) if dc is None else dc
+
+
+def _perceives(scene: Scene, npcs: Sequence[Piece], pc: Piece, dc: int) -> bool:
+    """Success drops one step, and one more for each full 5 over."""
+    best = best_perception(scene, npcs, pc)
+    if not scene.contest(best, Score(pc, "standing DC", dc), wins_ties=True, rule=MEETS):
+        return False
+    steps = 1 + sum(best.meets(dc, margin) for margin in STEP_MARGINS)
+    drop_to(scene, pc, below(pc.state, steps), "a Perception check met the DC", best.piece)
+    return True
 
 
 def opposed_check(scene: Scene, npcs: Sequence[Piece], pc: Piece) -> None:

@@ -1,12 +1,11 @@
-"""What opponents do, and what they see when a turn ends."""
+"""What opponents do."""
 
 from ...contract import Piece, Scene, Square, Targets, space, verb
 from . import sheets as s
-from .checks import BONUS, cover_of, perception_check
-from .ladder import drop_to, known_to_all
+from .checks import BONUS, perception_check, perception_checks
 
 
-@verb(by=("npc",), targets=Targets(("pc",)), keys=(BONUS,))
+@verb(by=("npc",), targets=Targets(("pc",)), keys=(BONUS,), scoped=(BONUS,), pc_keys=(s.COVER,))
 def perceive(scene: Scene) -> None:
     """A Perception check against the standing DC of the PCs named, or of all. Success drops a step, and one more
     for each full 5 over."""
@@ -18,15 +17,15 @@ def perceive(scene: Scene) -> None:
             scene.remark(f"{pc.name} is already revealed.")
 
 
-@verb()
+@verb(scoped=(BONUS,), pc_keys=(s.COVER,))
 def guards(scene: Scene) -> None:
     """The opponents' turn: those who noticed a PC go to look, and the rest patrol. Each who has sight of a PC, or
-    has noticed one, makes a Perception check."""
-    space.move_npcs(scene, s.SPEED, _where_last_noticed)
+    has noticed one, makes a Perception check of its own."""
+    space.move_npcs(scene, s.SPEED, _where_to_look)
     _look_around(scene, scene.npcs)
 
 
-@verb(by=("npc",), keys=(space.GOAL,))
+@verb(by=("npc",), keys=(space.GOAL, BONUS), scoped=(BONUS,), pc_keys=(s.COVER,))
 def move(scene: Scene) -> None:
     """One opponent's turn, steered by the GM. It then checks for each PC that it sees or has noticed."""
     npc = scene.actor
@@ -34,30 +33,16 @@ def move(scene: Scene) -> None:
     _look_around(scene, [npc])
 
 
-def _where_last_noticed(scene: Scene, npc: Piece) -> Square | None:
-    leads = (scene.recall(pc, s.PcMemo).last_known for pc in scene.pcs if npc.id in pc.noticed_by)
-    return next(filter(None, leads), None)
+def _where_to_look(scene: Scene, npc: Piece) -> Square | None:
+    """The nearest revealed PC, or else the nearest place where it noticed one."""
+    noticed = [pc for pc in scene.pcs if npc.id in pc.noticed_by]
+    revealed = space.nearest(npc, [pc.at for pc in noticed if pc.state == "revealed"])
+    return revealed or space.nearest(npc, [scene.recall(pc, s.PcMemo).last_known for pc in noticed])
 
 
 def _look_around(scene: Scene, npcs: list[Piece]) -> None:
     for pc in scene.pcs:
-        lookers = [npc for npc in npcs if npc.id in pc.noticed_by or space.sees(scene, npc, pc)]
-        if lookers and pc.state != "revealed":
-            perception_check(scene, lookers, pc)
-
-
-def ending_a_turn_in_view_reveals(scene: Scene, pc: Piece) -> None:
-    if pc.kind != "pc" or cover_of(scene, pc) != "none":
-        return
-    if watchers := [npc for npc in scene.npcs if space.sees(scene, npc, pc)]:
-        for npc in watchers:
-            drop_to(scene, pc, "revealed", "ended the turn in view", npc)
-        known_to_all(scene, pc)
-
-
-def end_round(scene: Scene) -> None:
-    for pc in scene.pcs:
-        ending_a_turn_in_view_reveals(scene, pc)
-    for piece in scene.board.pieces.values():
-        if piece.kind == "pc":  # includes a PC who has gone away since attacking
-            scene.update_memo(piece, s.PcMemo, victims=())
+        if pc.state == "revealed":
+            continue
+        if lookers := [npc for npc in npcs if npc.id in pc.noticed_by or space.sees(scene, npc, pc)]:
+            perception_checks(scene, lookers, pc)

@@ -16,9 +16,10 @@ CAP = OneOf(
     "Which result of an opposed check is no better than detected: by 10 to 19 as written, or plainly by 0 to 9.",
     house=True,
 )
+HEARING = Number("hearing", 60, 0, 5000, "Beyond this many feet, a PC out of sight hides unopposed.", house=True)
 
 STEALTH = Number("stealth", 0, -100, 100, "Added to Stealth checks.")
-COVER = OneOf("cover", "none", ("none", "partial", "total"), "Total includes darkness.", fleeting=True, shown="")
+COVER = OneOf("cover", "none", ("none", "partial", "total"), "Total includes darkness.", until_moved=True, shown="")
 DC = Number(
     "dc", None, -200, 200, "The standing DC: the PC's last Stealth check. `set` it when things change.", fleeting=True
 )
@@ -37,8 +38,11 @@ MEANINGS = {
 
 class PcMemo(Struct, frozen=True, omit_defaults=True):
     moved: bool = False
-    """Whether the PC has moved since their state last dropped."""
+    """Whether the PC has moved since their state last changed. On a map, `last_known` decides."""
     revealed_to: tuple[str, ...] = ()
     victims: tuple[str, ...] = ()
     """Those attacked this round."""
     last_known: Square | None = None
+    """Where the PC's state last changed."""
+    done_in: int = 0
+    """The round in which `done` ended the PC's turn."""

@@ -1,0 +1,47 @@
+"""What opponents see with no check: a PC who is not hiding, and one who ends a turn in view."""
+
+from ...contract import Piece, Scene, space
+from . import sheets as s
+from .checks import cover_of, cover_on
+from .ladder import drop_to, is_known, known_to_all
+
+
+def see_revealed_pcs(scene: Scene) -> None:
+    """An opponent who has sight of a revealed PC, outside total cover, has seen them. It tells the rest."""
+    for pc in scene.pcs:
+        if pc.state != "revealed" or len(pc.noticed_by) == len(scene.npcs):
+            continue
+        if not is_known(scene, pc):
+            for npc in scene.npcs:
+                if any(g.sight and cover_on(scene, pc, g.ground) != "total" for g in space.glimpses(scene, npc, pc)):
+                    scene.set_noticed(pc, npc, True)
+        if is_known(scene, pc):
+            known_to_all(scene, pc)
+
+
+def end_turn(scene: Scene, piece: Piece) -> None:
+    if piece.kind == "pc":
+        _ending_in_view_reveals(scene, piece)
+        scene.update_memo(piece, s.PcMemo, done_in=scene.encounter.round)
+
+
+def reopen_turn(scene: Scene, pc: Piece) -> None:
+    """A PC who acts after `done` has a turn to end again."""
+    if scene.recall(pc, s.PcMemo).done_in:
+        scene.update_memo(pc, s.PcMemo, done_in=0)
+
+
+def end_round(scene: Scene) -> None:
+    for pc in scene.pcs:
+        if scene.recall(pc, s.PcMemo).done_in != scene.encounter.round:
+            _ending_in_view_reveals(scene, pc)
+    for piece in scene.board.pieces.values():
+        if piece.kind == "pc":  # includes a PC who has gone away since attacking
+            scene.update_memo(piece, s.PcMemo, victims=(), done_in=0)
+
+
+def _ending_in_view_reveals(scene: Scene, pc: Piece) -> None:
+    if pc.state == "revealed" or cover_of(scene, pc) != "none":
+        return
+    if any(space.sees(scene, npc, pc) for npc in scene.npcs):
+        drop_to(scene, pc, "revealed", "ended the turn in view")
