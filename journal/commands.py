@@ -33,6 +33,8 @@ class Command(Struct, omit_defaults=True, gc=False):
     dice: dict[str, str | int] = {}
     """Typed faces or a called result, by who rolled."""
     map: Map | None = None
+    source: PieceId | None = None
+    """The piece that `like=` or `again` meant. Format 1's commands have none, and look the name up."""
     secret: bool = False
     force: bool = False
     uid: str = ""

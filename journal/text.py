@@ -31,8 +31,8 @@ def near_misses(word: str, known: Iterable[str]) -> list[str]:
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
-    """The nearest right words, or else what there is to choose from."""
-    names = list(dict.fromkeys(known))
+    """The nearest right words, or else what there is to choose from. Never the word that was refused."""
+    names = [name for name in dict.fromkeys(known) if name != word]
     if near := near_misses(word, names):
         return f"Did you mean {listed(near, 'or')}?"
     if len(names) > _MOST_LISTED:

@@ -51,6 +51,11 @@ class Board(Struct, gc=False):
         """A piece that is, or in this encounter was, on the board."""
         return self.pieces.get(key) or self.gone[key]
 
+    def shown(self, value: Value) -> Value:
+        """A stat as people read it: where it is a piece's id, that piece's name."""
+        piece = isinstance(value, str) and (self.pieces.get(value) or self.gone.get(value))
+        return piece.name if piece else value
+
     def present(self, kind: Kind) -> list[Piece]:
         return [piece for piece in self.pieces.values() if piece.kind == kind and AWAY not in piece.conditions]
 

@@ -124,7 +124,7 @@ def _piece(piece: Piece, board: Board, readout: Readout | None) -> PieceStatus:
         route=piece.route,
         items=[item.name for item in piece.items],
         secret_items=[item.name for item in piece.items if item.secret],
-        stats=dict(piece.sheets.get(labels.rules, {})),
+        stats={stat: board.shown(value) for stat, value in piece.sheets.get(labels.rules, {}).items()},
         readout=readout(piece) if readout else "",
         secret=piece.secret,
         known_as=piece.known_as or None,

@@ -1,5 +1,6 @@
 """Entries as steps of a story, for the GM or for players."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -10,11 +11,13 @@ from ..journal import events as ev
 from ..journal.entries import Entry, Lineage
 from ..journal.events import PIECE_FIELDS, Event, pieces_in
 from ..journal.journal import Journal
-from ..journal.pieces import Session
+from ..journal.pieces import Piece, Session
 from .board import Board, deep_copy
 from .players import hides_something, public_board, public_event
 from .replay import fold_entry, visit
 from .story import sentence
+
+_QUOTED_ID = re.compile(rb'(?<!\\)"([\w-]+\.\d+)"')
 
 
 class Beat(NamedTuple):
@@ -104,7 +107,7 @@ def _step(entry: Entry | None, beats: list[Beat], board: Board) -> Step:
 
 
 def _named(event: Event, board: Board) -> Event:
-    names: dict[str, object] = {}
+    names = _held_within(event, board)
     for field in PIECE_FIELDS:
         if not (held := getattr(event, field, None)):
             continue
@@ -113,6 +116,39 @@ def _named(event: Event, board: Board) -> Event:
         else:
             names[field] = tuple(board.piece(key).name for key in held)
     return replace(event, **names)
+
+
+def _held_within(event: Event, board: Board) -> dict[str, object]:
+    """The other fields that can hold a piece's id, with names in their place."""
+    match event:
+        case ev.StatSet(before=before, after=after):
+            return {"before": before and board.shown(before), "after": after and board.shown(after)}
+        case ev.MemoKept(memo=memo):
+            return {"memo": _named_memo(memo, board)}
+        case ev.Joined(record=record):
+            return {"record": _named_piece(record, board)}
+        case ev.EncounterStarted(party=party):
+            return {"party": tuple(_named_piece(pc, board) for pc in party)}
+        case _:
+            return {}
+
+
+def _named_piece(piece: Piece, board: Board) -> Piece:
+    return replace(
+        piece,
+        id=piece.name,
+        noticed_by=tuple(str(board.shown(key)) for key in piece.noticed_by),
+        sheets={name: {k: board.shown(v) for k, v in stats.items()} for name, stats in piece.sheets.items()},
+        bearings={str(board.shown(key)): bearing for key, bearing in piece.bearings.items()},
+        memo=_named_memo(piece.memo, board),
+    )
+
+
+def _named_memo(memo: msgspec.Raw, board: Board) -> msgspec.Raw:
+    def name(quoted_id: re.Match[bytes]) -> bytes:
+        return msgspec.json.encode(board.shown(quoted_id[1].decode()))
+
+    return msgspec.Raw(_QUOTED_ID.sub(name, bytes(memo)))
 
 
 def _is_kept_back(event: Event, board: Board) -> bool:

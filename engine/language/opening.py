@@ -9,7 +9,7 @@ from ...journal.text import fold_text, suggestion
 from ...projections.board import Board
 from .grammar import ANY_KIND, KIND_NAMES, Grammar
 from .names import Names
-from .words import PREFIXES, Word, ambiguous, prefix_hint, quoted
+from .words import PREFIXES, Word, ambiguous, hint_for, prefix_hint, quoted
 
 G = TypeVar("G", bound=Grammar)
 
@@ -45,7 +45,7 @@ class Lexicon(Generic[G]):
         elif word.folded in self.verbs[None]:
             hint = f"It needs no name before it: `{self.verbs[None][word.folded].usage}`."
         else:
-            hint = suggestion(word.text, self.verbs[actor.kind])
+            hint = hint_for(word, self.verbs[actor.kind])
         who = f"{actor.name} is {KIND_NAMES[actor.kind]}"
         raise Refusal(f"{who}, and has no verb “{word.raw}” under rules={self.rules}.", hint, word=word.raw)
 
@@ -128,4 +128,4 @@ def _unknown(word: Word, board: Board, lexicon: Lexicon[G]) -> Refusal:
             return Refusal(f"“{word.raw}” needs a name before it.", f"Try `{example} {word.folded}`.", word=word.raw)
     verbs = (verb for by_word in lexicon.verbs.values() for verb in by_word)
     known = [*(piece.name for piece in board.pieces.values()), *verbs, *PREFIXES]
-    return Refusal(f"“{word.raw}” is no name on the board, and no verb.", suggestion(word.text, known), word=word.raw)
+    return Refusal(f"“{word.raw}” is no name on the board, and no verb.", hint_for(word, known), word=word.raw)

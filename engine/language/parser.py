@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from ...journal.commands import Change, Command, roll_slot
 from ...journal.errors import Refusal
 from ...journal.pieces import Piece, Value
-from ...journal.text import fold_text, near_misses, suggestion
+from ...journal.text import fold_text, listed, near_misses
 from ...projections.board import Board
 from .fields import Field, PieceRef, by_name, unknown_key, whole_number
 from .grammar import KIND_NAMES, Grammar, key_form, one_of_kinds
 from .names import Names
 from .opening import G, Lexicon, read_opening
-from .words import PREFIXES, Word, keyword, split, text_after
+from .words import PREFIXES, Word, hint_for, keyword, split, text_after
 
 ROLL_KEY = re.compile(r"(dice|roll|d|r)([2-9]|[1-9]\d)?")
 _LINKS = ("past", "from", "and")
@@ -134,6 +134,8 @@ class _Arguments:
                 if (value := field.bare(Word(name, name, keyword(name)))) is not None:
                     self._scoped(scope, field, value, word)
                     return True
+            if ROLL_KEY.fullmatch(keyword(name)) and verb.rolls:
+                raise Refusal(f"{name} needs a value.", f"Write {word.raw}=N.", word=word.raw)
             if field := by_name(verb.named_keys).get(keyword(name)):
                 raise Refusal(f"{field.name} needs a value.", f"Write {scope}.{key_form(field)}.", word=word.raw)
             raise unknown_key(name, verb.name, by_name(verb.named_keys))
@@ -187,10 +189,12 @@ class _Arguments:
         hint = verb.usage_hint
         if word.folded in verb.fields:
             hint = f"It needs a value: {key_form(verb.fields[word.folded])}."
+        elif keys := [f"{field.name}={word.folded}" for field in verb.keys if word.folded in field.choices]:
+            hint = f"It needs its key: {listed(keys, 'or')}."
         elif word.text.isdecimal() and verb.rolls:
             hint = f"For a roll, write roll={word.text}. Leave no spaces around `=`."
         elif self._looks_like_flag(word) and not word.text[:1].isdecimal():
-            hint = suggestion(word.text, self._flag_words())
+            hint = hint_for(word, self._flag_words())
         elif verb.places:
             hint += " Put quotes around words that belong together."
         return Refusal(f"{verb.name} does not take “{word.raw}”.", hint, word=word.raw)

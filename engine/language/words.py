@@ -1,13 +1,13 @@
 """Splitting a line into words, and quoting words to make a line."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple, cast
 from unicodedata import normalize
 
 from ...journal.errors import Refusal
-from ...journal.text import fold_text, listed
+from ...journal.text import fold_text, listed, suggestion
 
 LONGEST_LINE = 10_000
 QUOTES = '"“”„‟'
@@ -81,6 +81,13 @@ def entry_number(text: str) -> int | None:
     """For a word that can be either an entry, as "12" or "#12", or a name."""
     match = re.fullmatch(r"#?(\d{1,15})", text)
     return int(match[1]) if match else None
+
+
+def hint_for(word: Word, known: Collection[str]) -> str:
+    """For a word that is none of the `known` verbs or flags as it was typed."""
+    if not word.key and keyword(word.text) in known and not word.folded:
+        return "Leave out the quotes."
+    return suggestion(word.key or word.text, known)
 
 
 def prefix_hint(prefix: str) -> str:

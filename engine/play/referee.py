@@ -70,9 +70,7 @@ def resolve(line: Line, board: Board, command_id: int) -> Command:
 
 def reaches_back(command: Command) -> bool:
     """Whether it can depend on more than the present board."""
-    if command.verb == pieces.add.name:
-        return bool(pieces.LIKE.of(command.values) or pieces.AGAIN.of(command.values))
-    return command.verb == reveal.reveal.name
+    return bool(pieces.source_named(command)) or command.verb == reveal.reveal.name
 
 
 def play(scene: Scene) -> None:
@@ -133,9 +131,9 @@ def _keep_cover(scene: Scene) -> None:
 def _typed_roll(board: Board, slot: str, given: str | int) -> str:
     typed = f"roll={given}" if isinstance(given, int) else f"dice={given}"
     who = roller_in(slot)
-    if piece := board.pieces.get(who):
+    if piece := board.pieces.get(who) or board.gone.get(who):
         return f"{typed} for {piece.name}"
-    return f"{typed} for {who}" if who else typed
+    return f"{typed} for {who}" if who.isidentifier() else typed  # a side roll's name, and never a piece's id
 
 
 def _check_installed(board: Board) -> None:

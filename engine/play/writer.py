@@ -18,6 +18,7 @@ from ...projections.replay import board_at, fold_entry, has_snapshot, snapshot_o
 from ..contract.declared import faulty_rule
 from ..language.scripts import Line
 from ..language.words import clean
+from ..table.pieces import pin_source
 from . import referee
 from .lookback import Lookback
 from .table_dice import Physical, TableDice
@@ -59,11 +60,14 @@ class Writer:
     def resolve(self, line: Line, in_place_of: Command | None = None) -> Command:
         command = referee.resolve(line, self.board, in_place_of.id if in_place_of else self.next_number)
         command.uid = in_place_of.uid if in_place_of else new_uid()
+        pin_source(command, self.board, self._past(), in_place_of)
         return command
 
     def decide(self, command: Command, recorded: Iterable[Event] = (), physical: Physical = "none") -> list[Event]:
-        past = Lookback(self.journal, self.head.number, self.flush)
-        return referee.decide(self.board, command, TableDice(command, self._rng, recorded, physical), past)
+        return referee.decide(self.board, command, TableDice(command, self._rng, recorded, physical), self._past())
+
+    def _past(self) -> Lookback:
+        return Lookback(self.journal, self.head.number, self.flush)
 
     def write(self, line: str, command: Command, events: Sequence[Event], at: str = "") -> list[Event]:
         """The stored bytes are read back and folded first, so nothing unreadable is ever committed."""

@@ -81,10 +81,7 @@ def explain_piece(journal: Journal, lineage: Lineage, board: Board, typed: str) 
 def _sheet(journal: Journal, lineage: Lineage, board: Board, piece: Piece) -> list[str]:
     scene = looking_at(board, Lookback(journal, lineage.head))
     given = piece.sheets.get(scene.system.name, {})
-    stats = ", ".join(
-        f"{stat} {board.piece(value).name if value in (*board.pieces, *board.gone) else spelled(value)}"
-        for stat, value in given.items()
-    )
+    stats = ", ".join(f"{stat} {spelled(board.shown(value))}" for stat, value in given.items())
     readout = scene.system.readout(scene, piece)
     return list(filter(None, (stats and f"Stats: {stats}. The rest are defaults.", readout and f"Now: {readout}.")))
 

@@ -9,7 +9,7 @@ from ...journal.commands import Change
 from ...journal.errors import Refusal
 from ...journal.pieces import PARTY, Bearing, Gauge, Piece, Value, Visibility
 from ...journal.text import listed, near_misses
-from ..contract import Flag, Number, OneOf, PieceRef, Scene, System, Text
+from ..contract import Flag, Number, OneOf, PieceRef, Scene, System, Text, space
 from ..language.fields import LARGEST_NUMBER, Field, unknown_key, whole_number
 from ..language.grammar import KIND_NAMES, key_form
 from ..language.names import Names
@@ -21,6 +21,21 @@ BY_THE_GM = "set by the GM"
 DISTANCE = Number("distance", None, 0, 100_000, "How far from the party, in the system's unit.")
 SIGHT = Flag("sight", "Whether it has sight of the party.")
 ROUND = Number("round", 1, 1, LARGEST_NUMBER, "The round's number.")
+OTHER_KEYS = (
+    "state",
+    "distance",
+    "sight",
+    "to",
+    "at",
+    "known_as",
+    "noticed_by",
+    "because",
+    "round",
+    "phase",
+    "outcome",
+)
+"""The words that `set` has under any rules."""
+_FORMS = {"known_as": "NAME", "at": "X,Y", "noticed_by": "NAME,NAME"}
 
 Before = list[tuple[str, Value | None]]
 """The keys that were set, each with the value that it had."""
@@ -160,12 +175,16 @@ def _assign_other(scene: Scene, piece: Piece, change: Change, cause: str) -> Val
     if key == "state" and sheet.states:
         before = piece.state
         scene.set_state(piece, _chosen(change, sheet.states), cause)
+        if before in sheet.out_of_action:
+            space.make_room(scene, piece)
         return before
     if key in conditions:
         scene.set_condition(piece, key, bool(read_change(Flag(key, ""), change, None)), cause)
-    elif key == "noticed_by" and piece.kind == "pc" and change.text is not None:
+    elif key in _keys_of_every_table(scene, piece) and not (change.text or (key == "noticed_by" and change.text == "")):
+        raise Refusal(f"{key} needs a value.", f"Write {key}={_FORMS[key]}.", word=key)
+    elif key == "noticed_by" and key in _keys_of_every_table(scene, piece):
         _assign_noticers(scene, piece, change)
-    elif key == piece_names.KNOWN_AS.name and change.text is not None:
+    elif key == piece_names.KNOWN_AS.name and change.text:
         if piece.secret and scene.secret:
             hint = f'`reveal {quoted(piece.name)} known_as="..."` does that.'
             raise Refusal(f"Players would see {piece.name}, in disguise.", hint, word=key)
@@ -175,6 +194,11 @@ def _assign_other(scene: Scene, piece: Piece, change: Change, cause: str) -> Val
     else:
         raise with_quoting_hint(_unknown(scene, piece, change, [*sheet.fields, *piece.pools, *conditions]), change)
     return None
+
+
+def _keys_of_every_table(scene: Scene, piece: Piece) -> list[str]:
+    can_be_noticed = piece.kind == "pc" or scene.system.sheet(piece.kind).sneaks
+    return [key for key in _FORMS if key != "noticed_by" or can_be_noticed]
 
 
 def _assign_gauge(scene: Scene, piece: Piece | None, name: str, change: Change, cause: str) -> int:
@@ -187,7 +211,8 @@ def _assign_gauge(scene: Scene, piece: Piece | None, name: str, change: Change, 
     if value < 0 or (gauge.max is not None and value > gauge.max):
         owner = piece.name if piece else "The table"
         reach = "up" if gauge.max is None else f"to {gauge.max}"
-        problem, hint = f"{owner} cannot have {name} at {value}.", f"It is {gauge.value} now, and runs from 0 {reach}."
+        now = f"is {gauge.value} now, and " if cause else ""  # `add` gives no cause, and its piece has no value yet
+        problem, hint = f"{owner} cannot have {name} at {value}.", f"It {now}runs from 0 {reach}."
         if not gauge.lasting:
             raise Refusal(problem, hint, word=change.text or "")
         scene.refuse(problem, hint)
@@ -216,24 +241,28 @@ def _assign_bearing(scene: Scene, piece: Piece, changes: list[Change], towards: 
         scene.remark(f"{piece.name} is on the map, which decides this for each PC who is on it too.")
 
 
-def _assign_noticers(scene: Scene, pc: Piece, change: Change) -> None:
+def _assign_noticers(scene: Scene, piece: Piece, change: Change) -> None:
     names = Names(scene.board)
     named = [names.find(name.strip()).id for name in (change.text or "").split(",") if name.strip()]
     for other in scene.board.pieces.values():
-        if other.id in named and other.kind == "pc":
-            raise Refusal(f"{other.name} is a PC.", "Name the NPCs who have noticed.", word=change.text or "")
+        if other.id in named and (other.kind == "pc") == (piece.kind == "pc"):
+            hint = f"Name the {'NPCs' if piece.kind == 'pc' else 'PCs'} who have noticed."
+            raise Refusal(f"{other.name} is {KIND_NAMES[other.kind]}.", hint, word=change.text or "")
         if other.id in named or change.op == "=":
-            scene.set_noticed(pc, other, other.id in named and change.op != "-=")
+            scene.set_noticed(piece, other, other.id in named and change.op != "-=")
 
 
 def _unknown(scene: Scene, piece: Piece, change: Change, known: list[str]) -> Refusal:
     key = change.key
-    of_its_kind = ["noticed_by"] if piece.kind == "pc" else [DISTANCE.name, SIGHT.name]
-    known = [*known, "state", "known_as", "at", *of_its_kind]
+    states = ["state"] if scene.system.sheet(piece.kind).states else []
+    bearings = [] if piece.kind == "pc" else [DISTANCE.name, SIGHT.name]
+    known = [*known, *states, *_keys_of_every_table(scene, piece), *bearings]
     refusal = unknown_key(key, f"Under rules={scene.system.name}, {KIND_NAMES[piece.kind]}", known)
     if sheets := [f"{system.name}.{key}=" for system in working_systems() if key in system.sheet(piece.kind).fields]:
         refusal.hint = f"Name the sheet that it belongs to: {listed(sheets, 'or')}."
-    elif change.text is not None and not near_misses(key, known):
+    elif key == "state":
+        refusal.hint = f"These rules give it no states. `remove {quoted(piece.name)}` takes it out of play."
+    elif change.text is not None and key not in OTHER_KEYS and not near_misses(key, known):
         refusal.hint += f" For a pool of your own, use `track NAME {key}=N`."
     return refusal
 

@@ -1,16 +1,19 @@
 """Who is on the board."""
 
+from contextlib import suppress
 from typing import cast
 
 from msgspec.structs import replace
 
 from ...journal import events as ev
-from ...journal.commands import Change
+from ...journal.commands import Change, Command
 from ...journal.errors import Refusal
 from ...journal.pieces import AWAY, Kind, Piece, Value
 from ...journal.text import fold_text
+from ...projections.board import Board
 from ...projections.players import seen_as
-from ..contract import Flag, Number, OneOf, PieceRef, Scene, Targets, Text, verb
+from ..contract import Flag, Number, OneOf, PieceRef, Scene, Targets, Text, space, verb
+from ..contract.scene import Past
 from ..language.grammar import ANY_KIND, KIND_NAMES
 from ..language.names import Names
 from ..language.words import Word, ambiguous
@@ -70,6 +73,7 @@ def back(scene: Scene) -> None:
     if AWAY not in scene.actor.conditions:
         raise Refusal(f"{scene.actor.name} is not away.", "`NAME away` marks a player absent.")
     scene.set_condition(scene.actor, AWAY, False)
+    space.make_room(scene, scene.actor)
 
 
 @verb(places=(PIECE, NEW), rolls=False, when="any time")
@@ -100,7 +104,7 @@ def _newcomers(scene: Scene, kind: Kind) -> list[Piece]:
     name, alias, count = _tidy(scene[NAME]), _tidy(scene[KNOWN_AS]), scene[TIMES]
     names = group_names(scene, name, count, secret=scene.secret or bool(alias)) if count else [name]
     aliases = group_names(scene, alias, count, secret=False) if count and alias else [alias] * len(names)
-    sheets = kept_sheets(_earlier(scene, scene[LIKE], any_of_a_kind=True)) if scene[LIKE] else {}
+    sheets = kept_sheets(_source(scene)) if scene[LIKE] else {}
     # A piece with a name for players is one that they see, so `secret` then hides only who it is.
     secret = scene.secret and not alias
     return [
@@ -112,7 +116,7 @@ def _newcomers(scene: Scene, kind: Kind) -> list[Piece]:
 def _returning(scene: Scene, kind: Kind) -> Piece:
     if scene[TIMES] or scene[LIKE]:
         raise Refusal("`again` brings back one person, as they were.", "For copies, use `like=NAME`.", word="again")
-    old = _earlier(scene, scene[NAME])
+    old = _source(scene)
     if old.id in scene.board.pieces:
         raise Refusal(f"{old.name} is already on the board.", "Leave this line out.", word=scene[NAME])
     if "token" in (kind, old.kind) and kind != old.kind:
@@ -139,13 +143,43 @@ def _returning(scene: Scene, kind: Kind) -> Piece:
     )
 
 
-def _earlier(scene: Scene, typed: str, *, any_of_a_kind: bool = False) -> Piece:
+def source_named(command: Command) -> str:
+    """The name that an `add` line looks back for, if it does."""
+    if command.verb != add.name:
+        return ""
+    return NAME.of(command.values) if AGAIN.of(command.values) else LIKE.of(command.values)
+
+
+def pin_source(command: Command, board: Board, past: Past, in_place_of: Command | None) -> None:
+    """Keep which piece `like=` or `again` means, since an amend can give its name to another."""
+    if not source_named(command):
+        return
+    if in_place_of and in_place_of.source and source_named(in_place_of) == source_named(command):
+        command.source = in_place_of.source
+        return
+    with suppress(Refusal):  # the rule gives this refusal in its turn
+        command.source = _earlier(command, board, past).id
+
+
+def _source(scene: Scene) -> Piece:
+    command, board = scene.command, scene.board
+    if command.source is None:
+        return _earlier(command, board, scene.past)
+    piece = board.pieces.get(command.source) or board.gone.get(command.source) or scene.past.last_seen(command.source)
+    if piece is None:
+        cause = f"The piece that “{source_named(command)}” meant was never added."
+        raise Refusal(cause, "Name another piece, or give the stats.", word=source_named(command))
+    return piece
+
+
+def _earlier(command: Command, board: Board, past: Past) -> Piece:
     """An exact name wins, on this board and then in the past, before any shortened one."""
-    here = Names(scene.board).candidates(typed)
+    typed, any_of_a_kind = source_named(command), not AGAIN.of(command.values)
+    here = Names(board).candidates(typed)
     found = _called_exactly(typed, here)
     if not found:
-        past = scene.past.named(typed)
-        found = _called_exactly(typed, past) or here or past
+        earlier = past.named(typed)
+        found = _called_exactly(typed, earlier) or here or earlier
     if not found:
         raise Refusal(f"Nobody has been called “{typed}”.", "`footfall find TEXT` searches the campaign.", word=typed)
     first, *others = found

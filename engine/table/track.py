@@ -6,25 +6,11 @@ from ...journal.pieces import Gauge, Piece
 from ..contract import Scene, Targets, verb
 from ..language.fields import whole_number
 from ..language.grammar import ANY_KIND
-from .assignments import pool_visibility, reshape
+from .assignments import OTHER_KEYS, pool_visibility, reshape
 from .carry_over import words_of
 
 MOST_POOLS = 50
 LONGEST_POOL_NAME = 40
-
-_OTHER_KEYS = {
-    "state",
-    "distance",
-    "sight",
-    "to",
-    "at",
-    "known_as",
-    "noticed_by",
-    "because",
-    "round",
-    "phase",
-    "outcome",
-}
 
 
 @verb(targets=Targets(ANY_KIND), open_keys="pool=N[/MAX]", rolls=False, when="any time")
@@ -44,7 +30,7 @@ def _track(scene: Scene, piece: Piece | None, change: Change) -> None:
     old = gauges.get(name)
     if not old and (not name.isidentifier() or len(name) > LONGEST_POOL_NAME):
         raise Refusal(f"“{name}” cannot name a pool.", "Use one word, such as spell_slots=3.", word=name)
-    if name in _OTHER_KEYS or name in words_of(scene.system, piece and piece.kind) or (old and not old.lasting):
+    if name in OTHER_KEYS or name in words_of(scene.system, piece and piece.kind) or (old and not old.lasting):
         raise Refusal(
             f"The rules use the word “{name}”.", "`set` changes theirs. Call your own pool something else.", word=name
         )

@@ -1,6 +1,8 @@
 """Moves on a map: to the goal that a line names, towards a lead, and round a patrol."""
 
 from collections.abc import Callable, Iterable
+from itertools import product
+from math import hypot
 
 from msgspec.structs import replace
 
@@ -22,6 +24,7 @@ GOAL = Squares("to", "On a map, the square to move to.")
 
 _MOST_LAPS = 2
 """Laps of a patrol in one turn. This ends the loop when its stops are all one square, or out of reach."""
+_FARTHEST_ASIDE = 4
 
 
 def plan_way(scene: Scene, piece: Piece, speed: int | None) -> Way:
@@ -50,6 +53,15 @@ def plan_way(scene: Scene, piece: Piece, speed: int | None) -> Way:
 
 def standing_on(scene: Scene, at: Square, besides: Piece) -> list[Piece]:
     return [other for other in _standing(scene, besides) if other.at == at]
+
+
+def make_room(scene: Scene, piece: Piece) -> None:
+    """For a piece that finds itself on a taken square. It steps aside, unless only the other is secret."""
+    if piece.at is None or piece.kind == "token" or piece.state in scene.board.labels.out_of_action:
+        return
+    for other in standing_on(scene, piece.at, piece):
+        if other.at == piece.at:
+            _step_aside(scene, other if other.secret and not piece.secret else piece, piece.at)
 
 
 def walk(scene: Scene, piece: Piece, way: Way, *, sneaking: bool = False) -> None:
@@ -101,7 +113,7 @@ def knows_of_intruder(scene: Scene, npc: Piece) -> bool:
 
 def head_for(scene: Scene, npc: Piece, goal: Square, speed: int) -> None:
     """As far towards a square as its speed allows, opening the doors on the way."""
-    if npc.at:
+    if npc.at and terrain(scene).contains(goal):  # a lead can date from an earlier, larger map
         _go(scene, npc, _towards(scene, npc, npc.at, goal)[: speed // scene.system.square])
 
 
@@ -174,7 +186,19 @@ def _go(scene: Scene, npc: Piece, way: Way) -> int:
             if door.closed:
                 change_door(scene, index, replace(door, closed=False))
         walk(scene, npc, way)
+        make_room(scene, npc)
     return len(way)
+
+
+def _step_aside(scene: Scene, piece: Piece, start: Square) -> None:
+    land, taken = terrain(scene), _in_the_way(scene, piece)
+    for reach in range(1, _FARTHEST_ASIDE + 1):
+        for dx, dy in sorted(product(range(-reach, reach + 1), repeat=2), key=lambda step: hypot(*step)):
+            to = (start[0] + dx, start[1] + dy)
+            if land.contains(to) and to not in taken and (way := land.route(start, to)) and len(way) <= reach:
+                scene.emit(ev.Moved(piece.id, start, to, way[:-1]))
+                make_room(scene, piece)
+                return
 
 
 def _standing(scene: Scene, besides: Piece) -> list[Piece]:
