@@ -290,6 +290,13 @@ class RouteSet(GmEvent, frozen=True, tag="route_set"):
     route: tuple[Square, ...]
 
 
+class RouteShown(BaseEvent, frozen=True, tag="route_shown"):
+    """Players learn a patrol, as it is at this moment."""
+
+    piece: PieceId
+    route: tuple[Square, ...]
+
+
 Event = (
     SessionBegan
     | EncounterStarted
@@ -325,6 +332,7 @@ Event = (
     | AreaMarked
     | Moved
     | RouteSet
+    | RouteShown
 )
 
 

@@ -85,6 +85,8 @@ class Piece(Struct, omit_defaults=True, gc=False):
     known_as: str = ""
     former_names: tuple[str, ...] = ()
     """Those of this encounter, so that an old name does not pass to a neighbour."""
+    known_route: tuple[Square, ...] = ()
+    """Its patrol as players last learnt it."""
 
 
 class Labels(Record, frozen=True):

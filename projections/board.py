@@ -229,6 +229,10 @@ def _route_set(board: Board, event: ev.RouteSet) -> None:
     board.pieces[event.piece].route = event.route
 
 
+def _route_shown(board: Board, event: ev.RouteShown) -> None:
+    board.pieces[event.piece].known_route = event.route
+
+
 Fold = Callable[[Board, Any], None]
 
 FOLDS: dict[type, Fold] = {
@@ -259,6 +263,7 @@ FOLDS: dict[type, Fold] = {
     ev.AreaMarked: _area_marked,
     ev.Moved: _moved,
     ev.RouteSet: _route_set,
+    ev.RouteShown: _route_shown,
 }
 """Each applies its event in place, or raises `LookupError` if the board lacks what it is about.
 

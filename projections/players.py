@@ -89,6 +89,8 @@ def _about_piece(event: Event, name: str, board: Board) -> Event | None:
             return ev.StatSet(name, sheet, stat, before, after, visibility="public", told=told)
         case ev.Moved(_, before, after, way):
             return ev.Moved(name, before, after, way, told=told)
+        case ev.RouteShown(_, route):
+            return ev.RouteShown(name, route, told=told)
         case _:
             return _about_table(event, name, board)
 
@@ -156,6 +158,7 @@ def _piece(piece: Piece, board: Board) -> Piece:
         items=tuple(Item(item.name) for item in piece.items if not item.secret),
         sheets={labels.rules: shown} if shown else {},
         at=piece.at,
+        route=piece.known_route,
     )
 
 

@@ -180,6 +180,8 @@ def _map(event: Event) -> str:
             return f"{piece} {'moves to' if before else 'is at'} {square(after)}."
         case ev.RouteSet(piece, route):
             return f"{piece} patrols by {listed(map(square, route))}." if route else f"{piece} has no patrol."
+        case ev.RouteShown(piece, route):
+            return f"{piece} is seen to {f'patrol by {listed(map(square, route))}' if route else 'have no patrol'}."
         case _:
             return ""
 

@@ -9,13 +9,14 @@ from ...projections.formatting import duration, square
 from ..language.fields import Count, DiceField, Duration, Field, Flag, Mode, Number, OneOf, PieceRef, Squares, Text
 from ..language.grammar import Targets
 from .scene import Scene
-from .scores import Score
+from .scores import Contest, Score
 from .system import Condition, Pool, Sheet, System, Values, Verb, verb
 
 __all__ = [
     "NO_RULES",
     "Choice",
     "Condition",
+    "Contest",
     "Count",
     "DiceField",
     "Duration",

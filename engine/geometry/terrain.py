@@ -1,7 +1,7 @@
 """A map with its indexes for sight and routes. Each is built on first use, since most commands need few of them."""
 
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property, lru_cache, partial
 
 from ...journal.errors import Refusal
@@ -132,6 +132,12 @@ class Terrain:
             or routes.route(grid, start, routes.nearest_reachable(grid, start, goal, avoid), avoid)
             or ()
         )
+
+    def rings(self, start: Square) -> Iterator[list[Square]]:
+        """The start, then the squares one step from it, then two, for as far as a walk can go."""
+        self.require(start)
+        grid = self._grid(through_doors=False)
+        return (list(grid.squares(wave)) for wave in grid.waves(grid.region([start])))
 
     def doors_crossed(self, a: Square, b: Square) -> tuple[int, ...]:
         """The places in `map.doors` of the doors, open or closed, on the step between two neighbours."""

@@ -60,7 +60,7 @@ def start(scene: Scene) -> None:
             secret=scene.secret,
         )
     )
-    for pc in scene.pcs:
+    for pc in board.pieces.values():  # with those who are away, who can be back at any time
         system.on_join(scene, pc)
     for name in dict.fromkeys(name for gauges in (meters, *(pc.pools for pc in party)) for name in gauges):
         if name.startswith(OWN):

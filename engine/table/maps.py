@@ -50,6 +50,8 @@ def map_(scene: Scene) -> None:
             put(scene, piece, "off")
         if piece.route:
             scene.emit(ev.RouteSet(piece.id, ()))
+        if piece.known_route:
+            scene.emit(ev.RouteShown(piece.id, (), told=False))
     scene.emit(ev.MapLaid(laid))
 
 
@@ -84,7 +86,7 @@ def place(scene: Scene) -> None:
 
 @verb(places=(GUARD,), keys=(STOPS,), rolls=False, when="in an encounter")
 def route(scene: Scene) -> None:
-    """Gives a guard a patrol, which it walks on the line `guards`. Players never see it."""
+    """Gives a guard a patrol, which it walks on the line `guards`. Players see it only if the rules show it."""
     guard, stops = scene.board.pieces[scene[GUARD]], space.squares_in(scene, scene[STOPS])
     if len(stops) > MOST_STOPS:
         raise Refusal(f"A patrol has at most {MOST_STOPS} stops.", "Give only its corners: guards find the way.")

@@ -18,6 +18,7 @@ _NOT_NARRATED = {
     # Told by a heading, a quotation, the map or the GM's own sections, or not told at all.
     *(ev.SessionBegan, ev.EncounterStarted, ev.RoundBegan, ev.Noted, ev.Disclosed, ev.Overruled, ev.Remarked),
     *(ev.ChoiceChanged, ev.BearingSet, ev.MapLaid, ev.WallsBuilt, ev.AreaMarked, ev.RouteSet, ev.Moved),
+    ev.RouteShown,
 }
 _DETAILS = {ev.Rolled, ev.PoolChanged, ev.StatSet, ev.NoticeChanged, ev.Compared}
 _END_OF_TURN = "done"

@@ -2,6 +2,8 @@
 
 from .doors import ARMS_LENGTH, change_door, find_secret_doors, reach_to
 from .ground import ground_at, ground_is_secret, laid_map, square_in, squares_in, steps_between, terrain
+from .neighbours import close_in, free_squares, is_next_to, step_aside
+from .scouting import secret_ground_in_sight, show_ground, show_patrol
 from .senses import Glimpse, distance, distance_now, glimpses, is_named, sees, sees_now, walled_off, way_of
 from .walking import (
     GOAL,
@@ -15,6 +17,7 @@ from .walking import (
     standing_on,
     steer,
     walk,
+    way_to,
 )
 
 __all__ = [
@@ -22,14 +25,17 @@ __all__ = [
     "GOAL",
     "Glimpse",
     "change_door",
+    "close_in",
     "distance",
     "distance_now",
     "find_secret_doors",
+    "free_squares",
     "glimpses",
     "ground_at",
     "ground_is_secret",
     "head_for",
     "is_named",
+    "is_next_to",
     "knows_of_intruder",
     "laid_map",
     "move_npcs",
@@ -38,15 +44,20 @@ __all__ = [
     "plan_way",
     "quarry_of",
     "reach_to",
+    "secret_ground_in_sight",
     "sees",
     "sees_now",
+    "show_ground",
+    "show_patrol",
     "square_in",
     "squares_in",
     "standing_on",
     "steer",
+    "step_aside",
     "steps_between",
     "terrain",
     "walk",
     "walled_off",
     "way_of",
+    "way_to",
 ]

@@ -19,6 +19,8 @@ class Glimpse(NamedTuple):
     sight: bool
     ground: str = ""
     """Either "shadow" or "cover", if the PC's square is marked so."""
+    at: Square | None = None
+    """The PC's square, if both are on the map."""
 
 
 def way_of(scene: Scene, piece: Piece) -> tuple[Square, ...]:
@@ -34,7 +36,7 @@ def glimpses(scene: Scene, watcher: Piece, pc: Piece) -> Iterable[Glimpse]:
     land, unit = terrain(scene), scene.system.square
     steps = [(step, ground_at(scene, step)) for step in way_of(scene, pc)]
     return (
-        Glimpse(land.distance(post, step) * unit, land.sees(post, step), ground)
+        Glimpse(land.distance(post, step) * unit, land.sees(post, step), ground, step)
         for post, (step, ground) in product(way_of(scene, watcher), steps)
     )
 

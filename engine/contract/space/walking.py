@@ -1,6 +1,7 @@
 """Moves on a map: to the goal that a line names, towards a lead, and round a patrol."""
 
 from collections.abc import Callable, Iterable
+from itertools import cycle
 
 from msgspec.structs import replace
 
@@ -20,15 +21,14 @@ Way = tuple[Square, ...]
 
 GOAL = Squares("to", "On a map, the square to move to.")
 
-_MOST_LAPS = 2
-"""Laps of a patrol in one turn. This ends the loop when its stops are all one square, or out of reach."""
-
 
 def plan_way(scene: Scene, piece: Piece, speed: int | None) -> Way:
     """The steps to the line's `to=`, if it has one. `speed` is in the system's unit."""
-    if not scene[GOAL]:
-        return ()
-    land, goal = terrain(scene), square_in(scene, scene[GOAL])
+    return way_to(scene, piece, square_in(scene, scene[GOAL]), speed) if scene[GOAL] else ()
+
+
+def way_to(scene: Scene, piece: Piece, goal: Square, speed: int | None) -> Way:
+    land = terrain(scene)
     if piece.at is None:
         raise Refusal(f"{piece.name} is not on the map.", "Put them there first: `place NAME x,y`.")
     for other in standing_on(scene, goal, piece) if goal != piece.at else ():
@@ -39,7 +39,7 @@ def plan_way(scene: Scene, piece: Piece, speed: int | None) -> Way:
     reach = None if speed is None else speed // scene.system.square
     if reach is not None and len(way) > reach:
         _refuse_distance(scene, piece, piece.at, way, reach)
-    opponents = {at: other for at, other in _in_the_way(scene, piece).items() if other.kind != piece.kind}
+    opponents = {at: other for at, other in in_the_way(scene, piece).items() if other.kind != piece.kind}
     if passed := [opponents[step].name for step in way[:-1] if step in opponents]:
         detour = land.route(piece.at, goal, blocked=opponents)
         if detour and (reach is None or len(detour) <= reach):
@@ -49,7 +49,7 @@ def plan_way(scene: Scene, piece: Piece, speed: int | None) -> Way:
 
 
 def standing_on(scene: Scene, at: Square, besides: Piece) -> list[Piece]:
-    return [other for other in _standing(scene, besides) if other.at == at]
+    return [other for other in standing(scene, besides) if other.at == at]
 
 
 def walk(scene: Scene, piece: Piece, way: Way) -> None:
@@ -110,10 +110,11 @@ def patrol(scene: Scene, npc: Piece, speed: int) -> None:
     if npc.at is None or not npc.route or knows_of_intruder(scene, npc):
         return
     way, arrivals, reach = list[Square](), list[int](), speed // scene.system.square
-    for stop in npc.route * _MOST_LAPS:
+    for stop in cycle(npc.route):
         way += _towards(scene, npc, way[-1] if way else npc.at, stop)
         arrivals.append(len(way))
-        if len(way) >= reach:
+        # A lap with no step in it means that the stops are all one square, or out of reach.
+        if len(way) >= reach or arrivals.count(len(way)) > len(npc.route):
             break
     walked = _go(scene, npc, tuple(way[:reach]))
     if passed := sum(arrival <= walked for arrival in arrivals) % len(npc.route):
@@ -160,13 +161,13 @@ def _joined_for_players(scene: Scene, move: ev.Moved) -> ev.Moved:
 
 
 def _towards(scene: Scene, npc: Piece, start: Square, goal: Square) -> Way:
-    blocked = [at for at, other in _in_the_way(scene, npc).items() if other.kind != npc.kind]
+    blocked = [at for at, other in in_the_way(scene, npc).items() if other.kind != npc.kind]
     return terrain(scene).route_towards(start, goal, blocked=blocked, through_doors=True)
 
 
 def _go(scene: Scene, npc: Piece, way: Way) -> int:
     """Move an NPC, through other NPCs but never onto an occupied square. Returns the number of steps taken."""
-    taken = _in_the_way(scene, npc)
+    taken = in_the_way(scene, npc)
     while way and way[-1] in taken:
         way = way[:-1]
     if npc.at and way:
@@ -177,11 +178,11 @@ def _go(scene: Scene, npc: Piece, way: Way) -> int:
     return len(way)
 
 
-def _standing(scene: Scene, besides: Piece) -> list[Piece]:
+def standing(scene: Scene, besides: Piece) -> list[Piece]:
     out = scene.board.labels.out_of_action
     return [other for other in scene.pcs + scene.npcs if other.id != besides.id and other.state not in out]
 
 
-def _in_the_way(scene: Scene, mover: Piece) -> dict[Square, Piece]:
+def in_the_way(scene: Scene, mover: Piece) -> dict[Square, Piece]:
     """The occupied squares. A secret piece never blocks a public one, since the detour would give it away."""
-    return {other.at: other for other in _standing(scene, mover) if other.at and (mover.secret or not other.secret)}
+    return {other.at: other for other in standing(scene, mover) if other.at and (mover.secret or not other.secret)}

@@ -73,6 +73,8 @@ def _of_piece(event: Event, piece: Piece, board: Board) -> object:
             return piece.at
         case ev.RouteSet():
             return piece.route
+        case ev.RouteShown():
+            return piece.route, piece.known_route
         case ev.Renamed():
             return piece.name, piece.known_as
         case ev.Joined():

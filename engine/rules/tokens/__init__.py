@@ -4,7 +4,6 @@ from ...contract import System
 from . import actions, answers, combat, guards, moves, overrides, patrols, questions, rounds
 from . import sheets as s
 from .readout import readout
-from .suspicion import search_if_meter_is_full
 
 SYSTEM = System(
     name="tokens",
@@ -19,7 +18,7 @@ SYSTEM = System(
     sheets={"pc": s.PC, "npc": s.GUARD, "token": s.TOKEN},
     options=(s.GUARDS, s.METER, s.SUSPICION, s.AWARE, s.DETECTION_ENDS, s.STEALTH_TOTAL, s.BAND_SQUARES, s.NEAR),
     meters=s.METERS,
-    on_join=search_if_meter_is_full,
+    on_join=overrides.after_joining,
     on_leave=overrides.after_leaving,
     on_set=overrides.after_set,
     on_done=rounds.end_turn,

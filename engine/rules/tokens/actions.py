@@ -4,9 +4,11 @@ from ...contract import Modifier, Number, Piece, Refusal, Scene, Score, Targets,
 from . import sheets as s
 from .detection import TIES
 from .noise import make_noise
-from .questions import USUAL_NEED, attempt, face_down_tokens, in_view, turn_up
+from .questions import LONG_TASK, USUAL_NEED, attempt, face_down_tokens, turn_up
+from .reach import in_view, must_be_next_to, must_see_or_be_near
+from .scouting import find_hiding_places, learn_patrols, spot_secret_guards
 from .senses import awake
-from .suspicion import raise_suspicion, will_search
+from .suspicion import distract_until_next_round_ends, raise_suspicion, will_search
 from .turns import EFFORT, attack_roll, meets_need, no_roll, skill_roll, take_action
 
 FAILED_DISTRACTION_TOKENS = 1
@@ -22,32 +24,29 @@ ONE_GUARD = Targets(("npc",), least=1, most=1)
 
 @verb(by=("pc",), targets=Targets(("token",)), keys=EFFORT)
 def observe(scene: Scene) -> None:
-    """An Action, for no tokens. Turns up, without setting off, each token in sight no farther than the Hits."""
+    """An Action, for no tokens. Shows patrols, and safely finds tokens and hiding places within the Hits."""
     pc = scene.actor
     scene.act(pc, "observes")
     take_action(scene, pc, "observe")
     hits = skill_roll(scene, pc, s.OBSERVATION)
     for token in scene.targets or [token for token in face_down_tokens(scene) if in_view(scene, pc, token)]:
         squares = space.distance(scene, token, pc)
-        if squares is None and not scene.targets:
+        if pc.at and token.at and not in_view(scene, pc, token):
+            scene.remark(f"{pc.name} has no sight of {token.name}.")
+        elif squares is None and not scene.targets:
             scene.remark(f"{token.name} is in sight, but its distance is not known.")
         elif hits.meets(1 if squares is None else squares):
             turn_up(scene, token)
-    _spot_secret_guards(scene, pc, hits)
-
-
-def _spot_secret_guards(scene: Scene, pc: Piece, hits: Score) -> None:
-    for guard in scene.npcs:
-        if guard.secret and in_view(scene, pc, guard):
-            squares = space.distance(scene, guard, pc)
-            if squares is not None and hits.meets(squares):
-                scene.remark(f"That is enough to spot {guard.name}, whom `reveal` shows to players.")
+    find_hiding_places(scene, pc, hits)
+    learn_patrols(scene, pc)
+    spot_secret_guards(scene, pc, hits)
 
 
 @verb(by=("pc",), targets=ONE_GUARD, keys=EFFORT)
 def distract(scene: Scene) -> None:
     """An Action, for 1 token: Sneaking against the guard's Deduction. Failure costs a second token and 1 Suspicion."""
     pc, guard = scene.actor, awake(scene, scene.targets[0])
+    must_see_or_be_near(scene, pc, guard)
     scene.act(pc, "tries to distract", [guard])
     take_action(scene, pc, "distract")
     hits = skill_roll(scene, pc, s.SNEAKING, [guard])
@@ -55,24 +54,16 @@ def distract(scene: Scene) -> None:
     if not scene.contest(hits, deduction, wins_ties=False, rule=TIES):
         _failed_distraction(scene, pc, guard)
     elif scene.stat(guard, s.CAUTIOUS):
-        scene.set_state(guard, "observing", "too cautious to go and look")
+        distract_until_next_round_ends(scene, guard, "observing", "too cautious to go and look")
     else:
-        _distracted_until_next_round_ends(scene, guard)
+        distract_until_next_round_ends(scene, guard, "distracted")
 
 
 def _failed_distraction(scene: Scene, pc: Piece, guard: Piece) -> None:
     scene.resolve(None, "The distraction fails", [guard])
     scene.adjust_pool(pc, "tokens", -FAILED_DISTRACTION_TOKENS, "")
-    will_search(scene, [guard], pc)
+    will_search(scene, [guard], pc.at)
     raise_suspicion(scene, FAILED_DISTRACTION_SUSPICION)
-
-
-def _distracted_until_next_round_ends(scene: Scene, guard: Piece) -> None:
-    earlier = guard.state
-    if earlier == "distracted":
-        earlier = scene.recall(guard, s.GuardMemo).earlier_stance or s.GUARD.first_state
-    scene.update_memo(guard, s.GuardMemo, earlier_stance=earlier, distracted_until=scene.encounter.round + 1)
-    scene.set_state(guard, "distracted")
 
 
 @verb(by=("pc",), keys=(NEED, *EFFORT))
@@ -81,13 +72,25 @@ def search(scene: Scene) -> None:
     pc = scene.actor
     scene.act(pc, "searches")
     take_action(scene, pc, "search")
-    before = scene.recall(pc, s.PcMemo).progress
-    found, progress = attempt(scene, skill_roll(scene, pc, s.SEARCHING), scene[NEED], before)
-    scene.update_memo(pc, s.PcMemo, progress=progress)
-    if found:
-        scene.resolve(pc, "finds it")
+    hits, need = skill_roll(scene, pc, s.SEARCHING), scene[NEED]
+    if need < LONG_TASK:
+        scene.resolve(pc, "finds it" if meets_need(scene, hits, need) else "finds nothing")
     else:
-        scene.resolve(pc, "has not found it yet" if progress > before else "finds nothing")
+        _search_over_rounds(scene, pc, hits, need)
+
+
+def _search_over_rounds(scene: Scene, pc: Piece, hits: Score, need: int) -> None:
+    """It never ends in the round in which it began, however many Hits there are."""
+    memo, now = scene.recall(pc, s.PcMemo), scene.encounter.round
+    began = memo.search_began if memo.search_began or memo.progress else now
+    if began == now:
+        found, progress = False, memo.progress + hits.total()
+    else:
+        found, progress = attempt(scene, hits, need, memo.progress)
+    scene.update_memo(pc, s.PcMemo, progress=progress, search_began=0 if found else began)
+    scene.resolve(pc, "finds it" if found else "has not found it yet" if progress else "finds nothing")
+    if progress >= need:
+        scene.remark("That is enough Hits, but such a search takes rounds. Another `search` in a later round ends it.")
 
 
 @verb(by=("pc",), keys=(POOL, OTHER_NEED, *EFFORT))
@@ -109,6 +112,7 @@ def free(scene: Scene) -> None:
     pc, (caught,) = scene.actor, scene.targets or [scene.actor]
     if "trapped" not in caught.conditions:
         raise Refusal(f"{caught.name} is not trapped.", "Name the PC who is.")
+    must_be_next_to(scene, pc, caught)
     scene.act(pc, "works the trap loose")
     take_action(scene, pc, "other")
     scene.set_condition(caught, "trapped", False)

@@ -1,9 +1,10 @@
 """Surprise attacks, and a PC who fights while the others sneak on."""
 
-from ...contract import Flag, Mode, Refusal, Scene, verb
+from ...contract import Flag, Mode, Piece, Refusal, Scene, verb
 from .actions import ONE_GUARD
-from .detection import detect, end_if_all_fight, join_combat
+from .detection import detect, end_if_all_fight, is_known, join_combat, lose_track
 from .noise import make_noise
+from .reach import must_see
 from .senses import awake
 from .suspicion import take_stance
 from .turns import take_action, use_action
@@ -18,6 +19,7 @@ KO = Flag("ko", "The guard goes down.")
 def attack(scene: Scene) -> None:
     """A surprise attack: an Action, for 1 token and 4 dice of noise. A guard who survives detects the PC."""
     pc, guard = scene.actor, awake(scene, scene.targets[0])
+    must_see(scene, pc, guard)
     if guard.state == "searching":
         scene.refuse(f"{guard.name} is searching, and cannot be surprised.", "`fight` attacks openly.")
     elif guard.id in pc.noticed_by:
@@ -26,8 +28,8 @@ def attack(scene: Scene) -> None:
     scene.remark(f"{guard.name} defends with armour alone.")
     take_action(scene, pc, "attack")
     if scene[RESULT] == "ko":
-        take_stance(scene, guard, "ko")
-    make_noise(scene, pc, ATTACK_NOISE, sources=[guard])
+        _knock_out(scene, guard)
+    make_noise(scene, pc, ATTACK_NOISE, source=guard)
     if scene[RESULT] == "survives":
         detect(scene, pc, [guard])
 
@@ -36,14 +38,20 @@ def attack(scene: Scene) -> None:
 def fight(scene: Scene) -> None:
     """A combat Action, for no tokens, while the others sneak on. Starting a fight unseen is a Detection Event."""
     pc, guard = scene.actor, awake(scene, scene.targets[0])
+    must_see(scene, pc, guard)
     scene.act(pc, "fights", [guard])
     use_action(scene, pc)
     if pc.state != "detected":
         detect(scene, pc, [guard])
     join_combat(scene, pc, guard)
     if scene[KO]:
-        take_stance(scene, guard, "ko")
+        _knock_out(scene, guard)
     end_if_all_fight(scene)
+
+
+def _knock_out(scene: Scene, guard: Piece) -> None:
+    take_stance(scene, guard, "ko")
+    lose_track(scene)
 
 
 @verb(by=("pc",))
@@ -54,6 +62,6 @@ def disengage(scene: Scene) -> None:
         raise Refusal(f"{pc.name} is not in combat.", "Leave this line out.")
     use_action(scene, pc)
     scene.set_condition(pc, "in_combat", False)
-    if all(scene.board.piece(key).state == "ko" for key in pc.noticed_by):
+    if not is_known(scene, pc):
         scene.clear_noticed(pc)
         scene.set_state(pc, "unseen")

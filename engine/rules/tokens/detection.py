@@ -4,31 +4,12 @@ from collections.abc import Sequence
 
 from ...contract import Choice, Piece, Scene, Score, counted, listed
 from . import sheets as s
-from .senses import alertness_roll, concealment, hides_from, searching_roll, stealth_total
-from .suspicion import raise_suspicion, will_search
+from .refuges import Watcher, has_refuge
+from .suspicion import raise_suspicion
 
 DETECTION_SUSPICION = 1
 SUSPICIOUS_GUARD_SUSPICION = 1
 TIES = "Guards win ties."
-
-
-def alertness_check(scene: Scene, guard: Piece, pc: Piece) -> None:
-    """An Alertness roll that meets the stealth total spots a PC. Against concealment there is no roll."""
-    if hides_from(scene, concealment(scene, pc), pc, guard):
-        scene.remark(f"{pc.name} is concealed from {guard.name}, so there is no roll.")
-        return
-    look = alertness_roll(scene, guard)
-    check_stealth(scene, pc, stealth_total(scene, pc, guard), [look], own_turn=False)
-
-
-def searching_check(scene: Scene, guard: Piece, pc: Piece) -> None:
-    """In the open, a Searching skill that meets the stealth total detects a PC. Otherwise the guard rolls to spot."""
-    stealth, skill = stealth_total(scene, pc, guard), Score(guard, "Searching skill", scene.stat(guard, s.SEARCHING))
-    in_the_open = not hides_from(scene, concealment(scene, pc), pc, guard)
-    if in_the_open and not scene.contest(stealth, skill, wins_ties=False, rule=TIES):
-        detect(scene, pc, [guard])
-    else:
-        check_stealth(scene, pc, stealth, [searching_roll(scene, guard)], own_turn=False)
 
 
 def check_stealth(
@@ -41,11 +22,13 @@ def check_stealth(
     if not sure and not best.meets(hits):
         scene.resolve(pc, "goes unnoticed", _lookers(looks))
         return
-    scene.set_state(pc, "spotted")
+    _spot(scene, pc)
+    watchers = [*zip(_lookers(looks), evaded, strict=True), *((piece, False) for piece in _lookers(sure))]
+    escapes = can_escape(scene, pc, watchers, own_turn)
     # Odds need not ask the price where nothing can pay it, and can stop at the choice without asking who spotted.
-    cornered = not _can_escape(pc, own_turn) and best.meets(hits, by=pc.pools["tokens"].value)
+    cornered = not escapes and best.meets(hits, by=pc.pools["tokens"].value)
     price = 0 if cornered else max(best.total() - hits + 1, 1)
-    has_choice = not cornered and offer_ways_out(scene, pc, price, own_turn)
+    has_choice = not cornered and offer_ways_out(scene, pc, price, own_turn, escapes=escapes)
     spotters = _lookers([*(look for look, missed in zip(looks, evaded, strict=True) if not missed), *sure])
     if has_choice:
         keys = tuple([spotter.id for spotter in spotters])
@@ -54,16 +37,24 @@ def check_stealth(
         detect(scene, pc, spotters)
 
 
+def _spot(scene: Scene, pc: Piece) -> None:
+    """One guard's detection is not undone by being spotted by another."""
+    if pc.state == "detected":
+        scene.resolve(pc, "is spotted again")
+    else:
+        scene.set_state(pc, "spotted")
+
+
 def _lookers(looks: Sequence[Score]) -> list[Piece]:
     return [look.piece for look in looks if look.piece]
 
 
-def offer_ways_out(scene: Scene, pc: Piece, price: int, own_turn: bool) -> bool:
+def offer_ways_out(scene: Scene, pc: Piece, price: int, own_turn: bool, *, escapes: bool) -> bool:
     """The choice is the player's. False if there is nothing to do but accept."""
     ways: dict[str, str] = {}
     if price <= pc.pools["tokens"].value:
         ways["spend"] = f"spend {counted(price, 'token')}"
-    if _can_escape(pc, own_turn):
+    if escapes:
         ways["escape"] = "escape" if escapes_by_action(pc, own_turn) else "escape for 1 Motivation"
     if ways:
         prompt = listed([*ways.values(), "accept"], "or")
@@ -71,8 +62,9 @@ def offer_ways_out(scene: Scene, pc: Piece, price: int, own_turn: bool) -> bool:
     return bool(ways)
 
 
-def _can_escape(pc: Piece, own_turn: bool) -> bool:
-    return "trapped" not in pc.conditions and (escapes_by_action(pc, own_turn) or pc.pools["motivation"].value > 0)
+def can_escape(scene: Scene, pc: Piece, watchers: Sequence[Watcher], own_turn: bool) -> bool:
+    can_pay = escapes_by_action(pc, own_turn) or pc.pools["motivation"].value > 0
+    return can_pay and "trapped" not in pc.conditions and has_refuge(scene, pc, watchers)
 
 
 def escapes_by_action(pc: Piece, own_turn: bool) -> bool:
@@ -86,10 +78,24 @@ def spotters_of(scene: Scene, pc: Piece) -> list[Piece]:
 
 
 def slip_away(scene: Scene, pc: Piece) -> None:
-    """The PC is unseen, unless they are fighting, and those who spotted them will search."""
+    """This undoes one Spotted Event, and no earlier detection."""
     scene.offer(pc, None)
-    scene.set_state(pc, "detected" if "in_combat" in pc.conditions else "unseen")
-    will_search(scene, spotters_of(scene, pc), pc)
+    if pc.state == "spotted":
+        scene.set_state(pc, "detected" if "in_combat" in pc.conditions or is_known(scene, pc) else "unseen")
+
+
+def is_known(scene: Scene, pc: Piece) -> bool:
+    """Whether anybody who has detected the PC is still conscious."""
+    return any(scene.board.piece(key).state != "ko" for key in pc.noticed_by)
+
+
+def lose_track(scene: Scene) -> None:
+    """A detected PC who is not fighting is unseen again once all who detected them are down or gone."""
+    for pc in scene.board.pieces.values():
+        forgotten = pc.state == "detected" and "in_combat" not in pc.conditions and not is_known(scene, pc)
+        if forgotten and not scene.recall(pc, s.PcMemo).ruled_detected:
+            scene.clear_noticed(pc)
+            scene.set_state(pc, "spotted" if pc.id in scene.board.choices else "unseen", "no guard knows of them")
 
 
 def detect(scene: Scene, pc: Piece, watchers: Sequence[Piece]) -> None:

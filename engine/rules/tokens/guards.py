@@ -1,15 +1,15 @@
 """The guards' Actions and checks."""
 
-from collections.abc import Callable
-
 from ...contract import Mode, Piece, Refusal, Scene, Targets, space, verb
 from ...dice import parse_dice
 from . import sheets as s
-from .detection import alertness_check, end_if_all_fight, join_combat, searching_check
+from .checks import alertness_check, check_each, look_around, near_pcs, searching_check
+from .detection import end_if_all_fight, join_combat
 from .partners import group_of, keep_up
-from .senses import awake, has_detected, near_glimpses
-from .suspicion import meter_is_full, take_stance
-from .turns import pay, use_action
+from .reach import must_see
+from .senses import awake
+from .suspicion import meter_is_full, stance_after_distraction, take_stance
+from .turns import PC_KEYS, has_acted, pay, use_action
 
 GUARD_DIE = ("resting", "slow", "fast", "observing", "searching", "distracted")
 """Its faces, from 1."""
@@ -42,7 +42,7 @@ def observe(scene: Scene) -> None:
     _guard_action(scene, "observing")
 
 
-@verb(by=("npc",), keys=(PACE, space.GOAL))
+@verb(by=("npc",), keys=(PACE, space.GOAL), pc_keys=PC_KEYS)
 def patrol(scene: Scene) -> None:
     """An Action: slowly, at half speed, or fast."""
     _guard_action(scene, scene[PACE])
@@ -54,11 +54,10 @@ def distracted(scene: Scene) -> None:
     _guard_action(scene, "distracted")
 
 
-@verb(by=("npc",), targets=_PCS, keys=(space.GOAL,), aliases=("pursue",))
+@verb(by=("npc",), targets=_PCS, keys=(space.GOAL,), pc_keys=PC_KEYS, aliases=("pursue",))
 def search(scene: Scene) -> None:
     """An Action: the guard rolls Searching from now on. It looks at once for any PC named."""
     _guard_action(scene, "searching")
-    look_around(scene, scene.actor, scene.targets)
 
 
 @verb(by=("npc",))
@@ -70,19 +69,19 @@ def random(scene: Scene) -> None:
     _guard_action(scene, GUARD_DIE[face - 1])
 
 
-@verb(by=("npc",), targets=_PCS)
+@verb(by=("npc",), targets=_PCS, pc_keys=PC_KEYS)
 def notice(scene: Scene) -> None:
     """No Action: an Alertness roll against the stealth total of the PCs named, or else of those near."""
     guard = awake(scene, scene.actor)
     scene.act(guard, "looks around")
     if not (pcs := scene.targets or near_pcs(scene, guard)):
         scene.remark(f"No PC is known to be near {guard.name}. Name one to make the roll.")
-    _check_each(scene, guard, pcs, alertness_check)
+    check_each(scene, guard, pcs, alertness_check)
     if guard.state == "searching":
         scene.remark(f"{guard.name} is searching. Its `search` rolls Searching instead, even against concealment.")
 
 
-@verb(by=("npc",), targets=_ONE_PC)
+@verb(by=("npc",), targets=_ONE_PC, pc_keys=PC_KEYS)
 def interrupt(scene: Scene) -> None:
     """On a full meter, a guard who heard a noise this round spends 1 Motivation to search for the PC at once."""
     guard, (pc,) = awake(scene, scene.actor), scene.targets
@@ -94,7 +93,7 @@ def interrupt(scene: Scene) -> None:
     scene.act(guard, "rushes towards the noise")
     pay(scene, guard, "motivation", MOTIVATION_TO_INTERRUPT)
     take_stance(scene, guard, "searching")
-    if memo.lead:
+    if memo.lead and space.terrain(scene).contains(memo.lead):
         space.head_for(scene, guard, memo.lead, scene.stat(guard, s.SPEED))
     searching_check(scene, guard, pc)
 
@@ -111,55 +110,47 @@ def alarm(scene: Scene) -> None:
 def attack(scene: Scene) -> None:
     """An Action that puts a PC in combat. Once all of them are, the outcome is `detected`."""
     guard, (pc,) = awake(scene, scene.actor), scene.targets
+    must_see(scene, guard, pc)
     scene.act(guard, "attacks", [pc])
     _act_in_stance(scene, guard)
     join_combat(scene, pc, guard)
     end_if_all_fight(scene)
 
 
-def near_pcs(scene: Scene, guard: Piece) -> list[Piece]:
-    """The near PCs who are still sneaking, and have no pending choice."""
-    sneaking = (pc for pc in scene.pcs if "in_combat" not in pc.conditions and pc.id not in scene.board.choices)
-    return [pc for pc in sneaking if not has_detected(guard, pc) and near_glimpses(scene, guard, pc)]
-
-
-def look_around(scene: Scene, guard: Piece, pcs: list[Piece]) -> None:
-    """A searching guard rolls Searching in place of Alertness."""
-    _check_each(scene, guard, pcs, searching_check if guard.state == "searching" else alertness_check)
-
-
-def _check_each(scene: Scene, guard: Piece, pcs: list[Piece], check: Callable[[Scene, Piece, Piece], None]) -> None:
-    for pc in pcs:
-        if not scene.encounter.outcome or scene.command.force:
-            check(scene, guard, pc)
-
-
-def speed_in(scene: Scene, guard: Piece, stance: str) -> int:
-    return scene.stat(guard, s.SPEED) // (2 if stance == "slow" else 1)
-
-
 def _guard_action(scene: Scene, stance: str) -> None:
+    """A move on the map brings a check for each near PC, by the guard and by each partner who came along."""
     guard = awake(scene, scene.actor)
     scene.act(guard, DOES[stance], scene.targets, "for")
+    reach = _reach_of_action(scene, guard, stance)
     use_action(scene, guard)
     take_stance(scene, guard, stance, told=False)
-    space.walk(scene, guard, space.plan_way(scene, guard, speed_in(scene, guard, stance)))
-    if stance in ON_THE_MOVE:
-        _partners_follow(scene, guard)
-    if scene[space.GOAL] and not scene.targets:
-        look_around(scene, guard, near_pcs(scene, guard))
+    space.walk(scene, guard, space.plan_way(scene, guard, reach))
+    followers = _partners_follow(scene, guard) if stance in ON_THE_MOVE else []
+    check_each(scene, guard, scene.targets, searching_check)
+    if scene[space.GOAL]:
+        for looker in followers if scene.targets else [guard, *followers]:
+            look_around(scene, looker)
 
 
-def _partners_follow(scene: Scene, leader: Piece) -> None:
-    for follower in group_of(scene, leader)[1:]:
-        if follower.state != "distracted":
-            take_stance(scene, follower, leader.state, "coordinated")
-            if scene[space.GOAL]:
-                keep_up(scene, follower, leader)
+def _reach_of_action(scene: Scene, guard: Piece, stance: str) -> int:
+    """Two slow Actions cover the whole of an odd speed: the second has the odd square."""
+    speed = scene.stat(guard, s.SPEED)
+    return (speed + has_acted(guard)) // 2 if stance == "slow" else speed
+
+
+def _partners_follow(scene: Scene, leader: Piece) -> list[Piece]:
+    """All but those who are distracted, or busy with an intruder. Returns those who do."""
+    partners = group_of(scene, leader)[1:]
+    followers = [one for one in partners if one.state != "distracted" and not space.knows_of_intruder(scene, one)]
+    for follower in followers:
+        take_stance(scene, follower, leader.state, "coordinated")
+        if scene[space.GOAL]:
+            keep_up(scene, follower, leader, scene.stat(follower, s.SPEED))
+            scene.update_memo(follower, s.GuardMemo, followed_round=scene.encounter.round, due=False)
+    return followers
 
 
 def _act_in_stance(scene: Scene, guard: Piece) -> None:
     """An Action that sets no stance of its own still ends a distraction."""
     use_action(scene, guard)
-    earlier = scene.recall(guard, s.GuardMemo).earlier_stance if guard.state == "distracted" else ""
-    take_stance(scene, guard, earlier or guard.state, told=False)
+    take_stance(scene, guard, stance_after_distraction(scene, guard), told=False)

@@ -1,22 +1,12 @@
 """The Actions that keep a PC hidden: entering stealth, hiding, sneaking and dashing."""
 
-from collections.abc import Iterable
-
-from ...contract import Field, Number, Piece, Scene, Score, Square, Targets, space, verb
+from ...contract import Field, Number, Piece, Scene, Score, Targets, space, verb
 from . import sheets as s
+from .concealment import conceal_as_said, concealment, is_concealed, leave_concealment
 from .detection import check_stealth
-from .questions import set_off
-from .senses import (
-    conceal,
-    concealment,
-    conscious_guards,
-    has_detected,
-    hides_from,
-    near_glimpses,
-    passive_alertness,
-    searching_roll,
-)
+from .senses import conscious_guards, has_detected, near_glimpses, passive_alertness, searching_roll
 from .turns import EFFORT, meets_need, no_roll, skill_roll, take_action
+from .walks import walk_past_tokens
 
 HARD_GOING = Number("athletics", None, 1, 50, "The Hits that an Athletics roll needs on the way.")
 TRICKY_GOING = Number("acrobatics", None, 1, 50, "The Hits that an Acrobatics roll needs on the way.")
@@ -28,12 +18,15 @@ _MOVING = (space.GOAL, s.CONCEALMENT, *EFFORT)
 
 @verb(by=("pc",), keys=(s.CONCEALMENT, *EFFORT))
 def enter(scene: Scene) -> None:
-    """Enters stealth when the guards are `aware`: gains Hits less the highest Passive Alertness. No Action."""
+    """Under `aware`, once and before any Action: gains Hits less the highest Passive Alertness. It is no Action."""
     pc = scene.actor
     if not scene.option(s.AWARE):
         scene.refuse("The guards are unaware, so PCs start with all their tokens.", "`hide` regains tokens.")
-    if scene.recall(pc, s.PcMemo).entered:
+    memo = scene.recall(pc, s.PcMemo)
+    if memo.entered:
         scene.refuse(f"{pc.name} has already entered stealth.", "`hide` regains tokens.")
+    elif memo.acted or memo.die:
+        scene.refuse(f"{pc.name} has taken an Action, and it is too late to enter stealth.", "`hide` regains tokens.")
     scene.act(pc, "enters stealth")
     _find_concealment(scene, pc)
     hits, cancelled = skill_roll(scene, pc, s.HIDING), 0
@@ -42,7 +35,7 @@ def enter(scene: Scene) -> None:
         scene.contest(hits, sharpest, wins_ties=False, rule="Only Hits beyond it become tokens.")
         cancelled = sharpest.total()
     scene.adjust_pool(pc, "tokens", max(hits.total() - cancelled, 0), "")
-    scene.update_memo(pc, s.PcMemo, total=hits.total(), entered=True)
+    scene.update_memo(pc, s.PcMemo, total=hits.total(), sneaked=False, entered=True)
 
 
 @verb(by=("pc",), keys=(s.CONCEALMENT, *EFFORT))
@@ -54,22 +47,20 @@ def hide(scene: Scene) -> None:
     _find_concealment(scene, pc)
     hits = skill_roll(scene, pc, s.HIDING).total()
     scene.adjust_pool(pc, "tokens", hits, "")
-    scene.update_memo(pc, s.PcMemo, total=hits)
+    scene.update_memo(pc, s.PcMemo, total=hits, sneaked=False)
 
 
 def _find_concealment(scene: Scene, pc: Piece) -> None:
-    """Cover, shadow or, on a map, a square that no guard sees."""
-    if s.CONCEALMENT.name in scene.command.values:
-        conceal(scene, pc, scene[s.CONCEALMENT])
+    """Cover, shadow or, on a map, walls. It must stop every guard who has sight, at any distance."""
+    conceal_as_said(scene, pc)
     kind = concealment(scene, pc)
-    watchers = [guard for guard in conscious_guards(scene) if space.sees(scene, guard, pc)]
-    if kind != "none":
-        for guard in watchers:
-            if not hides_from(scene, kind, pc, guard):
-                scene.remark(f"{guard.name} can see through that {kind}.")
-    elif watchers or not pc.at:
-        seen = f", and {watchers[0].name} has sight" if watchers else ""
+    sighted = (guard for guard in conscious_guards(scene) if space.sees(scene, guard, pc))
+    watcher = next((guard for guard in sighted if not is_concealed(scene, pc, guard)), None)
+    if kind == "none" and (watcher or not pc.at):
+        seen = f", and {watcher.name} has sight" if watcher else ""
         scene.refuse(f"{pc.name} has no concealment{seen}.", "Add `concealment=cover` or `concealment=shadow`.")
+    elif watcher:
+        scene.refuse(f"That {kind} does not hide {pc.name} from {watcher.name}.", "Get out of its sight first.")
 
 
 @verb(by=("pc",), targets=_PAST, keys=_MOVING, side_rolls=("noise",))
@@ -108,62 +99,32 @@ def _move(scene: Scene, pc: Piece, speed: int) -> None:
     """Moving ends concealment, unless the line gives some. One roll serves for all the guards along the way."""
     if "trapped" in pc.conditions:
         scene.refuse(f"{pc.name} is trapped.", "`free` works loose.")
-    way, guards = space.plan_way(scene, pc, speed), scene.targets or conscious_guards(scene)
-    conceal(scene, pc, scene[s.CONCEALMENT])
-    sure = _walk_past_tokens(scene, pc, way) if way else []
-    near = _near_guards(scene, pc, guards)
+    way = space.plan_way(scene, pc, speed)
+    leave_concealment(scene, pc)
+    sure = walk_past_tokens(scene, pc, way)
+    turned_up = [look.piece for look in sure if look.piece]
+    near = [guard for guard in _near_guards(scene, pc) if guard not in turned_up]
     if not near and not sure:
         no_roll(scene)
-        scene.update_memo(pc, s.PcMemo, total=None)
+        scene.update_memo(pc, s.PcMemo, total=None, sneaked=False)
         return
-    watchers = [*(guard for guard, _ in near), *(look.piece for look in sure if look.piece)]
-    hits = skill_roll(scene, pc, s.SNEAKING, watchers)
-    scene.update_memo(pc, s.PcMemo, total=hits.total())
-    looks = [look for guard, glimpses in near if (look := _look(scene, guard, pc, glimpses))]
+    hits = skill_roll(scene, pc, s.SNEAKING, [*near, *turned_up])
+    scene.update_memo(pc, s.PcMemo, total=hits.total(), sneaked=True)
+    looks = [look for guard in near if (look := _look(scene, guard, pc))]
     if looks or sure:
         check_stealth(scene, pc, hits, looks, sure=sure, own_turn=True)
 
 
-def _near_guards(scene: Scene, pc: Piece, guards: list[Piece]) -> list[tuple[Piece, Iterable[space.Glimpse]]]:
-    """Each with its glimpses of the PC on the way. A guard named on the line is near, wherever it stands."""
+def _near_guards(scene: Scene, pc: Piece) -> list[Piece]:
+    """At any step of the way. A guard named on the line is near, wherever it stands."""
     if scene.command.targets:
-        awake = [guard for guard in guards if guard.state != "ko"]
-        return [(guard, near_glimpses(scene, guard, pc) or space.glimpses(scene, guard, pc)) for guard in awake]
-    watching = [guard for guard in guards if not has_detected(guard, pc)]
-    return [(guard, glimpses) for guard in watching if (glimpses := near_glimpses(scene, guard, pc))]
+        return [guard for guard in scene.targets if guard.state != "ko"]
+    watching = (guard for guard in conscious_guards(scene) if not has_detected(guard, pc))
+    return [guard for guard in watching if near_glimpses(scene, guard, pc)]
 
 
-def _look(scene: Scene, guard: Piece, pc: Piece, glimpses: Iterable[space.Glimpse]) -> Score | None:
+def _look(scene: Scene, guard: Piece, pc: Piece) -> Score | None:
     """A searching guard rolls. Any other has its Passive Alertness, if the PC is out of concealment at some step."""
     if guard.state == "searching":
         return searching_roll(scene, guard)
-    said = s.CONCEALMENT.name in scene.command.values
-    kinds = [scene[s.CONCEALMENT]] if said else [glimpse.ground for glimpse in glimpses]
-    return None if all(hides_from(scene, kind, pc, guard) for kind in kinds) else passive_alertness(scene, guard)
-
-
-def _walk_past_tokens(scene: Scene, pc: Piece, way: tuple[Square, ...]) -> list[Score]:
-    """A token next to a step goes off there, and a trap can end the move. Returns the rolls of those that spot."""
-    waiting = [token for token in scene.board.present("token") if _goes_off_in_passing(scene, token)]
-    sure, walked = list[Score](), 0
-    for steps, step in enumerate(way, 1):
-        if met := [token for token in waiting if _is_next_to(scene, step, token)]:
-            waiting = [token for token in waiting if token not in met]
-            space.walk(scene, pc, way[walked:steps])
-            walked = steps
-            sure += [look for token in met if (look := set_off(scene, pc, token))]
-            if "trapped" in pc.conditions:
-                return sure
-    if walked and space.steps_between(way[walked - 1], way[-1]) > 1:
-        conceal(scene, pc, scene[s.CONCEALMENT])  # any shadow or cover that a token gave is left behind
-    space.walk(scene, pc, way[walked:])
-    return sure
-
-
-def _goes_off_in_passing(scene: Scene, token: Piece) -> bool:
-    """A token that is face up is stepped around, unless it watches."""
-    return token.state == "face_down" or scene.stat(token, s.FACE) in ("security", "guard")
-
-
-def _is_next_to(scene: Scene, step: Square, token: Piece) -> bool:
-    return bool(token.at and space.steps_between(step, token.at) <= 1 and space.terrain(scene).sees(step, token.at))
+    return None if is_concealed(scene, pc, guard) else passive_alertness(scene, guard)

@@ -1,12 +1,30 @@
-"""What follows when the GM sets a value, or takes a piece out of play."""
+"""What follows when the GM sets a value, or brings a piece into play or takes it out."""
 
-from ...contract import Piece, Scene, Value
+from ...contract import Piece, Scene, Value, space
 from . import sheets as s
-from .detection import detect, end_if_all_fight, offer_ways_out, slip_away, spotters_of
-from .suspicion import forget_distraction, full_meter_sets_guards_searching
+from .detection import (
+    can_escape,
+    detect,
+    end_if_all_fight,
+    is_known,
+    lose_track,
+    offer_ways_out,
+    slip_away,
+    spotters_of,
+)
+from .keys import note_old_keys
+from .questions import replace_guard_token
+from .suspicion import forget_distraction, full_meter_sets_guards_searching, search_if_meter_is_full
+
+
+def after_joining(scene: Scene, piece: Piece) -> None:
+    if piece.kind == "pc":
+        note_old_keys(scene, piece)
+    search_if_meter_is_full(scene, piece)
 
 
 def after_leaving(scene: Scene, _: Piece) -> None:
+    lose_track(scene)
     _reconsider_choices(scene)
     end_if_all_fight(scene)
 
@@ -15,28 +33,44 @@ def after_set(scene: Scene, piece: Piece | None, key: str, before: Value | None)
     if piece is None:
         if key in ("suspicion", "suspicion.max"):
             full_meter_sets_guards_searching(scene)
+    elif piece.kind == "token":
+        replace_guard_token(scene, scene.board.pieces[piece.id])
+    elif key == "noticed_by":
+        _after_noticers(scene, piece)
     elif key == "in_combat":
+        lose_track(scene)
         end_if_all_fight(scene)
     elif key == "state" and piece.kind == "npc":
-        _after_stance(scene, piece)
+        _after_stance(scene, piece, before)
     elif key == "state" and piece.kind == "pc":
-        _after_state(scene, piece, before)
+        _after_state(scene, piece)
     _reconsider_choices(scene)
 
 
-def _after_stance(scene: Scene, guard: Piece) -> None:
+def _after_stance(scene: Scene, guard: Piece, before: Value | None) -> None:
     forget_distraction(scene, guard)
     if guard.state in ("ko", "searching"):
         scene.set_condition(guard, "will_search", False, told=False)
+    if guard.state == "ko":
+        lose_track(scene)
+    elif before == "ko":
+        space.step_aside(scene, guard)  # somebody may be standing over it
 
 
-def _after_state(scene: Scene, pc: Piece, before: Value | None) -> None:
+def _after_noticers(scene: Scene, pc: Piece) -> None:
+    if is_known(scene, pc):
+        scene.set_state(pc, "detected")
+    lose_track(scene)
+
+
+def _after_state(scene: Scene, pc: Piece) -> None:
     """The GM's word settles a pending choice, at no cost to anybody."""
     if pc.state == "unseen":
         scene.clear_noticed(pc)
-    elif pc.state == "detected" and before == "spotted" and pc.id in scene.board.choices:
+    elif pc.state == "detected" and pc.id in scene.board.choices:
         for spotter in spotters_of(scene, pc):
             scene.set_noticed(pc, spotter, True)
+    scene.update_memo(pc, s.PcMemo, ruled_detected=pc.state == "detected" and not is_known(scene, pc))
     if pc.state != "spotted":
         scene.offer(pc, None)
 
@@ -47,7 +81,8 @@ def _reconsider_choices(scene: Scene) -> None:
         if pc.id not in scene.board.choices:  # an earlier detection has ended the encounter
             continue
         memo, spotters = scene.recall(pc, s.PcMemo), spotters_of(scene, pc)
+        escapes = can_escape(scene, pc, [(spotter, False) for spotter in spotters], memo.own_turn)
         if not spotters:
             slip_away(scene, pc)
-        elif not offer_ways_out(scene, pc, memo.price, memo.own_turn):
+        elif not offer_ways_out(scene, pc, memo.price, memo.own_turn, escapes=escapes):
             detect(scene, pc, spotters)

@@ -15,9 +15,9 @@ def group_of(scene: Scene, guard: Piece) -> list[Piece]:
     return group
 
 
-def keep_up(scene: Scene, follower: Piece, leader: Piece) -> None:
+def keep_up(scene: Scene, follower: Piece, leader: Piece, reach: int) -> None:
     if leader.at:
-        space.head_for(scene, follower, leader.at, scene.stat(follower, s.SPEED))
+        space.head_for(scene, follower, leader.at, reach)
 
 
 def _pairs(scene: Scene) -> list[tuple[Piece, Piece]]:

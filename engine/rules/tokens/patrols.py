@@ -2,19 +2,20 @@
 
 from ...contract import Piece, Scene, Square, space, verb
 from . import sheets as s
-from .guards import DOES, ON_THE_MOVE, look_around, near_pcs, speed_in
+from .checks import look_around, make_waiting_checks
+from .guards import DOES, ON_THE_MOVE
 from .partners import group_of, keep_up
 from .rounds import end_turn
 from .senses import conscious_guards
 from .suspicion import take_stance
-from .turns import has_acted, use_action
+from .turns import PC_KEYS, actions_a_round, has_acted, use_action
 
 
-@verb()
+@verb(pc_keys=PC_KEYS)
 def guards(scene: Scene) -> None:
     """The turn of every guard who has not acted: patrols, searches and checks. It stops for a choice, then goes on."""
-    waiting = [guard for guard in conscious_guards(scene) if not has_acted(guard)]
-    if not waiting:
+    waiting = [guard for guard in conscious_guards(scene) if not _has_had_its_turn(scene, guard)]
+    if not waiting and all(scene.recall(guard, s.GuardMemo).unchecked_way is None for guard in conscious_guards(scene)):
         scene.refuse("No guard is waiting to act this round.", "`round` begins the next.")
         waiting = conscious_guards(scene)
     scene.resolve(None, "The guards take their turn")
@@ -26,46 +27,84 @@ def resume_guards_turn(scene: Scene) -> None:
         _play_turns(scene, [guard for guard in conscious_guards(scene) if scene.recall(guard, s.GuardMemo).due])
 
 
+def _has_had_its_turn(scene: Scene, guard: Piece) -> bool:
+    return has_acted(guard) or scene.recall(guard, s.GuardMemo).followed_round == scene.encounter.round
+
+
 def _play_turns(scene: Scene, waiting: list[Piece]) -> None:
     """Guards who travel together move together, and then each looks around."""
+    make_waiting_checks(scene)
     while waiting and not scene.board.choices and not scene.encounter.outcome:
-        group = [guard for guard in group_of(scene, waiting[0]) if guard in waiting]
-        waiting = [guard for guard in waiting if guard not in group]
-        _move_group(scene, group)
-        for guard in group:
+        group = group_of(scene, waiting[0])
+        ready = [guard for guard in group if guard in waiting]
+        waiting = [guard for guard in waiting if guard not in ready]
+        _move_group(scene, group, ready)
+        for guard in ready:
             scene.update_memo(guard, s.GuardMemo, due=False)
             end_turn(scene, guard)
-            look_around(scene, guard, near_pcs(scene, guard))
+            look_around(scene, guard)
     for guard in waiting:
         scene.update_memo(guard, s.GuardMemo, due=True)
 
 
-def _move_group(scene: Scene, group: list[Piece]) -> None:
-    """A searcher leads, or else a guard with a route."""
-    searchers = [guard for guard in group if guard.state == "searching" or "will_search" in guard.conditions]
-    movers = [guard for guard in group if guard in searchers or guard.state in ON_THE_MOVE]
-    if not movers:
-        return
-    leader = (searchers or [guard for guard in movers if guard.route] or movers)[0]
-    stance = "searching" if searchers else leader.state
-    _set_out(scene, leader, stance)
-    if searchers and (lead := _lead_of(scene, leader)):
-        space.head_for(scene, leader, lead, speed_in(scene, leader, stance))
+def _move_group(scene: Scene, group: list[Piece], ready: list[Piece]) -> None:
+    """A pursuer leads, or else a searcher, or else a guard with a route. Only a pursuer leaves a partner behind."""
+    pursuers = [guard for guard in ready if space.knows_of_intruder(scene, guard)]
+    searchers = pursuers + [guard for guard in ready if guard not in pursuers and _searches(guard)]
+    if searchers:
+        movers = searchers + [guard for guard in ready if guard not in searchers and guard.state != "distracted"]
     else:
-        space.patrol(scene, leader, speed_in(scene, leader, stance))
-    for follower in movers:
-        if follower is not leader:
-            _set_out(scene, follower, stance)
-            keep_up(scene, follower, leader)
+        movers = sorted((guard for guard in ready if guard.state in ON_THE_MOVE), key=lambda guard: not guard.route)
+    staying = [guard for guard in group if guard not in movers]
+    if pursuers or not staying:
+        _travel(scene, movers, "searching" if searchers else movers[0].state)
+        return
+    for guard in movers:
+        if searchers:
+            _set_out(scene, guard, "searching")
+        scene.act(guard, "stays with", staying)
+
+
+def _searches(guard: Piece) -> bool:
+    return guard.state == "searching" or "will_search" in guard.conditions
+
+
+def _travel(scene: Scene, movers: list[Piece], stance: str) -> None:
+    """The first of them leads, no faster than the others can follow."""
+    leader, start = movers[0], movers[0].at
+    reach = min([_reach(scene, leader, stance), *(_reach(scene, other, "fast") for other in movers[1:] if other.at)])
+    for guard in movers:
+        _set_out(scene, guard, stance)
+        if quarry := _quarry_of(scene, guard):
+            space.close_in(scene, guard, quarry, _reach(scene, guard, stance))
+        elif guard is not leader:
+            if leader.at != start or stance == "searching":
+                keep_up(scene, guard, leader, _reach(scene, guard, "fast"))
+        elif stance == "searching" and (lead := _lead_of(scene, guard)):
+            space.head_for(scene, guard, lead, reach)
+        else:
+            space.patrol(scene, guard, reach)
 
 
 def _set_out(scene: Scene, guard: Piece, stance: str) -> None:
-    scene.act(guard, DOES[stance])
+    scene.act(guard, "pursues" if space.knows_of_intruder(scene, guard) else DOES[stance])
     use_action(scene, guard)
     take_stance(scene, guard, stance, told=False)
+
+
+def _reach(scene: Scene, guard: Piece, stance: str) -> int:
+    """The squares that all its Actions cover."""
+    return scene.stat(guard, s.SPEED) * actions_a_round(guard) // (2 if stance == "slow" else 1)
+
+
+def _quarry_of(scene: Scene, guard: Piece) -> Square | None:
+    """The nearest PC that it is fighting, or else that it has detected."""
+    foes = [pc.at for pc in scene.pcs if guard.id in pc.noticed_by and "in_combat" in pc.conditions]
+    return space.nearest(guard, foes) or space.quarry_of(scene, guard)
 
 
 def _lead_of(scene: Scene, guard: Piece) -> Square | None:
     """The square to search: the guard's own lead, or else the last noise that any guard has heard."""
     memos = sorted((scene.recall(other, s.GuardMemo) for other in scene.npcs), key=lambda memo: -memo.heard_round)
-    return scene.recall(guard, s.GuardMemo).lead or next((memo.lead for memo in memos if memo.lead), None)
+    leads = (memo.lead for memo in (scene.recall(guard, s.GuardMemo), *memos))
+    return next((lead for lead in leads if lead and space.terrain(scene).contains(lead)), None)

@@ -2,12 +2,17 @@
 
 from msgspec.structs import replace
 
-from ...contract import Item, Piece, Refusal, Scene, Score, Targets, fold_text, space, verb
+from ...contract import Item, Piece, Refusal, Scene, Score, Targets, space, verb
 from . import sheets as s
+from .concealment import CONCEALED, take_shelter
 from .detection import check_stealth
+from .keys import has_key_to, note_new_key
 from .noise import make_noise
-from .senses import alertness_pool, alertness_roll, conceal, conscious_guards, stealth_total
+from .reach import in_view, must_be_next_to
+from .scouting import learn_patrols
+from .senses import alertness_pool, alertness_roll, conscious_guards
 from .suspicion import search_if_meter_is_full
+from .totals import stealth_total
 from .turns import EFFORT, defence_roll, meets_need, no_roll, skill_roll, take_action
 
 TRAP_NEED = 1
@@ -39,17 +44,22 @@ _ONE_TOKEN = Targets(("token",), least=1, most=1)
 def touch(scene: Scene) -> None:
     """Comes next to a Question Token, which turns up and goes off. It takes no Action."""
     pc, (token,) = scene.actor, scene.targets
+    face = scene.stat(token, s.FACE)
+    must_be_next_to(scene, pc, token)
     scene.act(pc, "comes next to", [token])
     if look := set_off(scene, pc, token, effort=True):
-        check_stealth(scene, pc, stealth_total(scene, pc, token, effort=True), [], sure=[look], own_turn=True)
-    elif scene.stat(token, s.FACE) != "trap":
+        check_stealth(scene, pc, stealth_total(scene, pc, token), [], sure=[look], own_turn=True)
+    elif face != "trap":
         no_roll(scene)
+    if face in CONCEALED:
+        take_shelter(scene, pc, face)
 
 
 @verb(by=("pc",), targets=_ONE_TOKEN)
 def take(scene: Scene) -> None:
     """Collects a treasure or a key that is face up, as loot. An Action, for 2 tokens."""
     pc, (token,) = scene.actor, scene.targets
+    must_be_next_to(scene, pc, token)
     if token.state != "face_up":
         scene.refuse(f"{token.name} is still face down.", "`touch` or `observe` turns it up.")
     _check_face(scene, token, ("treasure", "key"), "taken")
@@ -62,19 +72,26 @@ def take(scene: Scene) -> None:
 def _collect(scene: Scene, pc: Piece, token: Piece) -> None:
     """What the GM gave the token, or else the token itself."""
     is_key, secret = scene.stat(token, s.FACE) == "key", scene.secret or token.secret
+    held_before = len(pc.items)
     if not token.items:
         name = scene.stat(token, s.ITEM) or token.known_as or token.name
         scene.give_item(pc, Item(name, is_key, secret))
     for held in token.items:
         scene.give_item(pc, replace(held, key=is_key, secret=held.secret or secret), giver=token, was=held)
+    if is_key:
+        for key in pc.items[held_before:]:
+            note_new_key(scene, key)
 
 
 @verb(by=("pc",), targets=_ONE_TOKEN, keys=(s.NEED, *EFFORT))
 def unlock(scene: Scene) -> None:
     """Opens a lock or a secret door. An Action: free with a key, or else 2 tokens and a Lockpicking roll."""
     pc, (token,) = scene.actor, scene.targets
+    must_be_next_to(scene, pc, token)
     _check_face(scene, token, ("lock", "secret_door"), "unlocked")
-    has_key = any(_opens(scene, item, token) for item in pc.items)
+    if scene.stat(token, s.FACE) == "secret_door":
+        space.find_secret_doors(scene, token)
+    has_key = has_key_to(scene, pc, token)
     scene.act(pc, "tries a key in" if has_key else "picks at", [token])
     take_action(scene, pc, "other", free=has_key)
     if has_key:
@@ -109,17 +126,11 @@ def turn_up(scene: Scene, token: Piece) -> None:
     if token.state != "face_up":
         scene.set_state(token, "face_up", told=False)
         scene.resolve(token, f"turns out to be {TURNS_OUT_TO_BE[scene.stat(token, s.FACE)]}")
+    replace_guard_token(scene, token)
 
 
 def face_down_tokens(scene: Scene) -> list[Piece]:
     return [token for token in scene.board.present("token") if token.state == "face_down"]
-
-
-def in_view(scene: Scene, viewer: Piece, piece: Piece) -> bool:
-    """On a map it is the viewer's sight that counts, which need not be mutual."""
-    if viewer.at and piece.at:
-        return space.terrain(scene).sees(viewer.at, piece.at)
-    return space.sees(scene, piece, viewer)
 
 
 def set_off(scene: Scene, pc: Piece, token: Piece, *, effort: bool = False) -> Score | None:
@@ -127,32 +138,38 @@ def set_off(scene: Scene, pc: Piece, token: Piece, *, effort: bool = False) -> S
     turn_up(scene, token)
     face = scene.stat(token, s.FACE)
     if face in NOISE_DICE:
-        make_noise(scene, pc, NOISE_DICE[face], sources=[token])
+        make_noise(scene, pc, NOISE_DICE[face], source=token)
     elif face == "security":
         best = max(conscious_guards(scene), key=lambda guard: alertness_pool(scene, guard), default=None)
         return alertness_roll(scene, token, like=best)
     elif face == "guard":
-        return alertness_roll(scene, _becomes_a_guard(scene, token))
+        return alertness_roll(scene, scene.board.pieces[token.id])
     elif face == "trap":
         _spring_trap(scene, pc, token, effort)
     elif face == "vantage":
-        for other in face_down_tokens(scene):
-            if in_view(scene, token if token.at and other.at else pc, other):
-                turn_up(scene, other)
+        _survey(scene, pc, token)
     elif face == "secret_door":
         space.find_secret_doors(scene, token)
-    elif face in ("shadow", "cover"):
-        conceal(scene, pc, face)
     return None
 
 
-def _becomes_a_guard(scene: Scene, token: Piece) -> Piece:
+def _survey(scene: Scene, pc: Piece, vantage: Piece) -> None:
+    for token in face_down_tokens(scene):
+        if in_view(scene, vantage if vantage.at and token.at else pc, token):
+            turn_up(scene, token)
+    learn_patrols(scene, vantage if vantage.at else pc)
+
+
+def replace_guard_token(scene: Scene, token: Piece) -> None:
+    """A Guard token that is face up becomes a guard, on the nearest free square."""
+    if token.kind != "token" or token.state != "face_up" or scene.stat(token, s.FACE) != "guard":
+        return
     stats = {name: value for name, value in token.sheets.get(scene.system.name, {}).items() if name in s.GUARD.fields}
     pools = {pool.name: pool.gauge(stats, scene.encounter.options) for pool in s.GUARD.pools}
     record = replace(token, kind="npc", state=s.GUARD.first_state, conditions=(), pools=pools | token.pools)
     guard = scene.transform(replace(record, sheets={scene.system.name: stats}))
+    space.step_aside(scene, guard)
     search_if_meter_is_full(scene, guard)
-    return guard
 
 
 def _spring_trap(scene: Scene, pc: Piece, trap: Piece, effort: bool) -> None:
@@ -163,15 +180,12 @@ def _spring_trap(scene: Scene, pc: Piece, trap: Piece, effort: bool) -> None:
         scene.set_condition(pc, "trapped", True)
 
 
-def _opens(scene: Scene, item: Item, lock: Piece) -> bool:
-    if wanted := scene.stat(lock, s.KEY):
-        return fold_text(item.name) == fold_text(wanted)
-    return item.key or not {"key", "keys"}.isdisjoint(fold_text(item.name).split())
-
-
 def _check_face(scene: Scene, token: Piece, faces: tuple[str, ...], finished: str) -> None:
+    face = scene.stat(token, s.FACE)
+    if face == "guard":
+        raise Refusal(f"{token.name} is a guard, and cannot be {finished}.", "`touch` or `observe` turns it up.")
     turn_up(scene, token)
-    if (face := scene.stat(token, s.FACE)) not in faces:
+    if face not in faces:
         scene.refuse(f"{token.name} is {TURNS_OUT_TO_BE[face]}, and cannot be {finished}.")
     if finished in token.conditions:
         raise Refusal(f"{token.name} is already {finished}.", f"`set NAME {finished}=no` puts it back.")

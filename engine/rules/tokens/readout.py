@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from ...contract import Piece, Scene, counted
 from . import sheets as s
-from .senses import concealment, passive_alertness
+from .concealment import concealment
+from .senses import passive_alertness
 from .turns import STEALTH_DIE
 
 

@@ -3,7 +3,7 @@
 from ...contract import Piece, Scene
 from . import sheets as s
 from .senses import conscious_guards
-from .suspicion import forget_distraction, raise_suspicion, take_stance
+from .suspicion import forget_distraction, raise_suspicion, stance_after_distraction, take_stance
 from .turns import actions_a_round, has_acted
 
 SUSPICION_A_ROUND = 1
@@ -31,8 +31,6 @@ def _settle_stance(scene: Scene, guard: Piece) -> None:
     if took_no_action and "will_search" in guard.conditions:
         take_stance(scene, guard, "searching")
     elif 0 < memo.distracted_until <= now:
+        scene.set_state(guard, stance_after_distraction(scene, guard), "the distraction is over")
         forget_distraction(scene, guard)
-        if guard.state == "distracted":
-            scene.set_state(guard, memo.earlier_stance, "the distraction is over")
-    if memo.due:
-        scene.update_memo(guard, s.GuardMemo, due=False)
+    scene.update_memo(guard, s.GuardMemo, due=False, unchecked_way=None)

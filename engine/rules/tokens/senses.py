@@ -2,13 +2,12 @@
 
 from bisect import bisect_left
 
-from ...contract import Modifier, Piece, Scene, Score, space
+from ...contract import Modifier, Piece, Scene, Score, Square, space
 from . import sheets as s
-from .turns import dice_from, no_roll, red_dice, size_of, skill_pool, skill_roll
+from .turns import dice_from, red_dice, size_of
 
 STANCE_ALERTNESS = {"resting": -2, "fast": -1, "observing": 2}
 ALERT_DICE = 2
-CONCEALED = {"shadow": "is in shadow", "cover": "is behind cover"}
 
 
 def conscious_guards(scene: Scene) -> list[Piece]:
@@ -46,58 +45,27 @@ def searching_roll(scene: Scene, guard: Piece) -> Score:
     return scene.roll(guard, "Searching", red_dice(size_of(pool)), modifiers=pool, unit="Hit")
 
 
-def stealth_total(scene: Scene, pc: Piece, against: Piece, *, effort: bool = False) -> Score:
-    """The Hits of the PC's latest enter, hide, sneak or dash. If that made no roll, it is rolled now."""
-    skill = s.SNEAKING if concealment(scene, pc) == "none" else s.HIDING
-    static, total = scene.option(s.STEALTH_TOTAL) == "static", scene.recall(pc, s.PcMemo).total
-    if total is None and not static:
-        # Players never see this roll: its absence would tell them of an earlier, secret check.
-        hits = skill_roll(scene, pc, skill, [against], effort=effort, hidden=True)
-        scene.update_memo(pc, s.PcMemo, total=hits.total())
-        return hits
-    if effort:
-        no_roll(scene)
-    if static:
-        pool = skill_pool(scene, pc, skill)
-        causes = tuple([Modifier(part.cause, part.value) for part in pool if part.value])
-        return Score(pc, "stealth rating", size_of(pool), causes)
-    return Score(pc, "stealth total", total)
-
-
-def concealment(scene: Scene, pc: Piece) -> str:
-    """What the GM has said, or else the ground that the PC stands on."""
-    said = scene.stat(pc, s.CONCEALMENT)
-    return said if said != "none" else space.ground_at(scene, pc.at) or "none"
-
-
-def conceal(scene: Scene, pc: Piece, kind: str) -> None:
-    if kind != scene.stat(pc, s.CONCEALMENT):
-        scene.set_stat(pc, s.CONCEALMENT, kind, told=False)
-        if kind in CONCEALED:
-            scene.resolve(pc, CONCEALED[kind])
-
-
-def hides_from(scene: Scene, kind: str, pc: Piece, guard: Piece) -> bool:
-    """Whether a kind of concealment holds against a guard's senses."""
-    if _senses(scene, guard, pc):
-        return False
-    return kind == "cover" or (kind == "shadow" and not scene.stat(guard, s.DARKVISION))
-
-
-def _senses(scene: Scene, guard: Piece, pc: Piece) -> bool:
+def senses(scene: Scene, guard: Piece, pc: Piece) -> bool:
     """A guard thinks to use the Sense power only while it searches."""
     return guard.state == "searching" and scene.stat(guard, s.SENSE) and not scene.stat(pc, s.SENSE_IMMUNE)
 
 
 def near_glimpses(scene: Scene, guard: Piece, pc: Piece) -> list[space.Glimpse]:
     """A guard is near when it has sight and is not known to be too far. The Sense power needs only a distance."""
-    sensing = _senses(scene, guard, pc)
+    sensing = senses(scene, guard, pc)
     return [
         glimpse
         for glimpse in space.glimpses(scene, guard, pc)
         if glimpse.sight or (sensing and glimpse.distance is not None)
         if _least_distance(scene, guard, glimpse) <= scene.option(s.NEAR)
     ]
+
+
+def is_near_square(scene: Scene, watcher: Piece, pc: Piece, at: Square) -> bool:
+    """Whether it would be near the PC on that square, from where it stands now."""
+    if watcher.at is None or space.steps_between(watcher.at, at) > scene.option(s.NEAR):
+        return False
+    return senses(scene, watcher, pc) or at in space.terrain(scene).seen_from(watcher.at, scene.option(s.NEAR))
 
 
 def has_detected(guard: Piece, pc: Piece) -> bool:

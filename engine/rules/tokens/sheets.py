@@ -68,7 +68,7 @@ AGILITY = _attribute("agility", "More dice for the other skills, and a defence a
 TOUGHNESS = _attribute("toughness", "A defence against traps.")
 SPEED = Number("speed", 6, 0, 1000, "Squares in a move at full speed.")
 CONCEALMENT = OneOf(
-    "concealment", "none", ("none", "cover", "shadow"), "What hides the PC now.", fleeting=True, shown=""
+    "concealment", "none", ("none", "cover", "shadow"), "What hides the PC now.", until_moved=True, shown=""
 )
 SENSE_IMMUNE = Flag("sense_immune", "The Sense power cannot find this PC.", aliases=("droid", "shielded"))
 
@@ -90,7 +90,7 @@ SENSE = Flag("sense", "While it searches, no concealment or wall hides a PC who 
 FACE = OneOf("face", "noise1", FACES, "What is under the question mark.", shown="face_up")
 NEED = Number("need", None, 1, 100, "The evades that a trap takes (1), or the Hits that a lock does (2).")
 ITEM = Text("item", "What a treasure or a key is called as loot. Otherwise it has the token's name.")
-KEY = Text("key", "The one item that opens a lock. Otherwise any key does.")
+KEY = Text("key", "The one item that opens a lock. Otherwise any key found in this encounter does.")
 
 QUALITIES = (ALERT, SUSPICIOUS, CAUTIOUS, COORDINATED, HOSTILE, DARKVISION, SENSE)
 _GUARD_STATS = (PERCEPTION, ALERTNESS, SEARCHING, DEDUCTION, SPEED, RANGE, *QUALITIES, PARTNER)
@@ -171,11 +171,24 @@ TOKEN = Sheet(
 class PcMemo(Struct, frozen=True, omit_defaults=True):
     total: int | None = None
     """The Hits of the latest Action that kept the PC hidden, if it made a roll."""
+    sneaked: bool = False
+    """Whether that roll was Sneaking, and not Hiding."""
     die: int = 0
     """The face of the Stealth Die."""
     entered: bool = False
+    acted: bool = False
+    """Whether it is too late to `enter`."""
     progress: int = 0
     """Hits so far in a search over several rounds."""
+    search_began: int = 0
+    """The round in which that search began."""
+    shelter: str = ""
+    """The shadow or cover of a token that the PC set off while on `shelter_at`."""
+    shelter_at: Square | None = None
+    old_keys: tuple[str, ...] = ()
+    """The keys that the PC brought from earlier encounters."""
+    ruled_detected: bool = False
+    """Whether the GM set the PC's state to `detected`, which then depends on no guard."""
     price: int = 0
     spotters: tuple[str, ...] = ()
     own_turn: bool = False
@@ -191,6 +204,10 @@ class GuardMemo(Struct, frozen=True, omit_defaults=True):
     """Where it last heard or saw something."""
     due: bool = False
     """Whether its part of the guards' turn was put off by a pending choice."""
+    unchecked_way: tuple[Square, ...] | None = None
+    """The squares that it walked, while its checks wait for a pending choice."""
+    followed_round: int = 0
+    """A round in which it moved along with its partner."""
 
 
 class LockMemo(Struct, frozen=True, omit_defaults=True):

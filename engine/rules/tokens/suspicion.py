@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ...contract import Piece, Scene
+from ...contract import Piece, Scene, Square
 from . import sheets as s
 from .senses import conscious_guards
 
@@ -42,10 +42,23 @@ def forget_distraction(scene: Scene, guard: Piece) -> None:
         scene.update_memo(guard, s.GuardMemo, earlier_stance="", distracted_until=0)
 
 
-def will_search(scene: Scene, guards: Iterable[Piece], source: Piece, cause: str = "") -> None:
-    """On a map, they will head for where the source is now."""
+def distract_until_next_round_ends(scene: Scene, guard: Piece, stance: str, cause: str = "") -> None:
+    earlier = scene.recall(guard, s.GuardMemo).earlier_stance or guard.state
+    earlier = s.GUARD.first_state if earlier == "distracted" else earlier
+    scene.update_memo(guard, s.GuardMemo, earlier_stance=earlier, distracted_until=scene.encounter.round + 1)
+    scene.set_state(guard, stance, cause)
+
+
+def stance_after_distraction(scene: Scene, guard: Piece) -> str:
+    """The earlier one or, on a full meter, searching. A guard that no PC has distracted keeps its own."""
+    earlier = scene.recall(guard, s.GuardMemo).earlier_stance
+    return "searching" if earlier and meter_is_full(scene) else earlier or guard.state
+
+
+def will_search(scene: Scene, guards: Iterable[Piece], lead: Square | None, cause: str = "") -> None:
+    """On a map, they will head for the lead."""
     for guard in guards:
         if guard.kind == "npc" and guard.state != "ko":
             scene.set_condition(guard, "will_search", True, cause, told=guard.state != "searching")
-            if source.at:
-                scene.update_memo(guard, s.GuardMemo, lead=source.at)
+            if lead:
+                scene.update_memo(guard, s.GuardMemo, lead=lead)

@@ -19,6 +19,8 @@ STEALTH_DIE = ("hide", "sneak", "dash", "observe", "search", "distract")
 MOTIVATION = Number("motivation", 0, 0, 50, "Spends this much Motivation for as many more dice.")
 CONCENTRATE = Flag("concentrate", "Takes a further Action, and turns each focus into a Hit.")
 EFFORT = (MOTIVATION, CONCENTRATE)
+PC_KEYS = (s.CONCEALMENT, *EFFORT)
+"""What can be said for a PC on a guard's line, as in `Vex.motivation=1`."""
 
 _BY_INTELLIGENCE = (s.HIDING, s.OBSERVATION, s.SEARCHING)
 
@@ -27,6 +29,10 @@ def use_action(scene: Scene, piece: Piece) -> None:
     if piece.pools["actions"].value == 0:
         scene.refuse(f"{piece.name} has no Action left this round.", "`round` begins the next.")
     scene.adjust_pool(piece, "actions", -1, "", told=False)
+    if piece.kind == "npc":
+        scene.update_memo(piece, s.GuardMemo, due=False)
+    elif scene.option(s.AWARE):
+        scene.update_memo(piece, s.PcMemo, acted=True)
 
 
 def actions_a_round(piece: Piece) -> int:
@@ -103,7 +109,7 @@ def attack_roll(
     """Red dice, for Hits. With `effort` it is the line's own roll, which Motivation and Concentrate go to."""
     if effort:
         pool = [*pool, _make_effort(scene, pc, against)]
-    dice = red_dice(size_of(pool), concentrated=effort and scene[CONCENTRATE])
+    dice = red_dice(size_of(pool), concentrated=effort and scene.said(pc, CONCENTRATE))
     return scene.roll(pc, purpose, dice, modifiers=pool, against=against, unit="Hit", side=side, hidden=hidden)
 
 
@@ -113,7 +119,8 @@ def defence_roll(scene: Scene, pc: Piece, trap: Piece, *, effort: bool) -> Score
     pool = [Modifier(attribute.name, max(scene.stat(pc, attribute), 1), dice=True, secret=True)]
     if effort:
         pool.append(_make_effort(scene, pc, [trap]))
-    dice = symbol_pool(GREEN, size_of(pool), EVADES + CONCENTRATED if effort and scene[CONCENTRATE] else EVADES)
+    concentrated = effort and scene.said(pc, CONCENTRATE)
+    dice = symbol_pool(GREEN, size_of(pool), EVADES + CONCENTRATED if concentrated else EVADES)
     return scene.roll(pc, "Defence", dice, modifiers=pool, against=[trap], unit="evade")
 
 
@@ -137,9 +144,9 @@ def _check_effort(scene: Scene, pc: Piece) -> None:
 
 
 def _make_effort(scene: Scene, pc: Piece, against: Sequence[Piece]) -> Modifier:
-    if scene[CONCENTRATE]:
+    if scene.said(pc, CONCENTRATE):
         use_action(scene, pc)
         scene.resolve(pc, "concentrates", against)
-    if scene[MOTIVATION]:
-        pay(scene, pc, "motivation", scene[MOTIVATION], "for more dice")
-    return Modifier("Motivation", scene[MOTIVATION], dice=True)
+    if motivation := scene.said(pc, MOTIVATION):
+        pay(scene, pc, "motivation", motivation, "for more dice")
+    return Modifier("Motivation", motivation, dice=True)

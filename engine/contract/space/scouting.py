@@ -1,0 +1,43 @@
+"""What a PC who studies the map learns for the players: patrols, and ground that was secret."""
+
+from collections.abc import Collection, Iterator
+from itertools import count, takewhile
+
+from ....journal import events as ev
+from ....journal.maps import Area, Square
+from ....journal.pieces import Piece
+from ..scene import Scene
+from .ground import laid_map, terrain
+
+
+def show_patrol(scene: Scene, npc: Piece) -> None:
+    """Players learn the route as it is now, and nothing of any later change. A secret NPC's stays secret."""
+    if not npc.secret and sorted(npc.route) != sorted(npc.known_route):
+        scene.emit(ev.RouteShown(npc.id, npc.route))
+
+
+def secret_ground_in_sight(scene: Scene, viewer: Piece) -> list[Square]:
+    """The squares that a piece sees, and whose marking players do not."""
+    if viewer.at is None or not any(area.secret for area in laid_map(scene).areas):
+        return []
+    land = terrain(scene)
+    return [at for at in sorted(land.seen_from(viewer.at)) if (area := land.area_at(at)) and area.secret]
+
+
+def show_ground(scene: Scene, squares: Collection[Square]) -> None:
+    """Only these squares come to light, however far their areas run."""
+    areas = {at: area for at in squares if (area := terrain(scene).area_at(at))}
+    for kind in sorted({area.kind for area in areas.values()}):
+        for first, last in _rectangles({at for at, area in areas.items() if area.kind == kind}):
+            scene.emit(ev.AreaMarked(Area(kind, first, last)))
+
+
+def _rectangles(squares: set[Square]) -> Iterator[tuple[Square, Square]]:
+    """Opposite corners of rectangles that tile the squares. Each grows down, then right, as far as it can."""
+    while squares:
+        left, top = min(squares)
+        right, rows = left, list(takewhile(lambda y, x=left: (x, y) in squares, count(top)))
+        while all((right + 1, y) in squares for y in rows):
+            right += 1
+        squares.difference_update((x, y) for x in range(left, right + 1) for y in rows)
+        yield (left, top), (right, rows[-1])
