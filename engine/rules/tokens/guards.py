@@ -5,7 +5,7 @@ from ...dice import parse_dice
 from . import sheets as s
 from .checks import alertness_check, check_each, look_around, near_pcs, searching_check
 from .detection import end_if_all_fight, join_combat
-from .partners import group_of, keep_up
+from .partners import call_partners, keep_up
 from .reach import must_see
 from .senses import awake
 from .suspicion import meter_is_full, stance_after_distraction, take_stance
@@ -125,7 +125,9 @@ def _guard_action(scene: Scene, stance: str) -> None:
     use_action(scene, guard)
     take_stance(scene, guard, stance, told=False)
     space.walk(scene, guard, space.plan_way(scene, guard, reach))
-    followers = _partners_follow(scene, guard) if stance in ON_THE_MOVE else []
+    followers = call_partners(scene, guard) if stance in ON_THE_MOVE else []
+    if scene[space.GOAL]:
+        _bring_along(scene, guard, followers)
     check_each(scene, guard, scene.targets, searching_check)
     if scene[space.GOAL]:
         for looker in followers if scene.targets else [guard, *followers]:
@@ -138,16 +140,11 @@ def _reach_of_action(scene: Scene, guard: Piece, stance: str) -> int:
     return (speed + has_acted(guard)) // 2 if stance == "slow" else speed
 
 
-def _partners_follow(scene: Scene, leader: Piece) -> list[Piece]:
-    """All but those who are distracted, or busy with an intruder. Returns those who do."""
-    partners = group_of(scene, leader)[1:]
-    followers = [one for one in partners if one.state != "distracted" and not space.knows_of_intruder(scene, one)]
+def _bring_along(scene: Scene, leader: Piece, followers: list[Piece]) -> None:
+    """At no Action, but `guards` does not move them again."""
     for follower in followers:
-        take_stance(scene, follower, leader.state, "coordinated")
-        if scene[space.GOAL]:
-            keep_up(scene, follower, leader, scene.stat(follower, s.SPEED))
-            scene.update_memo(follower, s.GuardMemo, followed_round=scene.encounter.round, due=False)
-    return followers
+        keep_up(scene, follower, leader, scene.stat(follower, s.SPEED))
+        scene.update_memo(follower, s.GuardMemo, followed_round=scene.encounter.round, due=False)
 
 
 def _act_in_stance(scene: Scene, guard: Piece) -> None:

@@ -3,6 +3,7 @@
 from ...contract import Piece, Scene, space
 from . import sheets as s
 from .senses import conscious_guards
+from .suspicion import take_stance
 
 
 def group_of(scene: Scene, guard: Piece) -> list[Piece]:
@@ -13,6 +14,15 @@ def group_of(scene: Scene, guard: Piece) -> list[Piece]:
             if member in pair:
                 group += [other for other in pair if other not in group]
     return group
+
+
+def call_partners(scene: Scene, leader: Piece) -> list[Piece]:
+    """They take the leader's stance, unless they are distracted or busy with an intruder. Returns those who do."""
+    partners = group_of(scene, leader)[1:]
+    followers = [one for one in partners if one.state != "distracted" and not space.knows_of_intruder(scene, one)]
+    for follower in followers:
+        take_stance(scene, follower, leader.state, "coordinated")
+    return followers
 
 
 def keep_up(scene: Scene, follower: Piece, leader: Piece, reach: int) -> None:

@@ -2,6 +2,7 @@
 
 from ...contract import Piece, Scene
 from . import sheets as s
+from .partners import call_partners
 from .senses import conscious_guards
 from .suspicion import forget_distraction, raise_suspicion, stance_after_distraction, take_stance
 from .turns import actions_a_round, has_acted
@@ -30,6 +31,7 @@ def _settle_stance(scene: Scene, guard: Piece) -> None:
     took_no_action = not has_acted(guard) or memo.idle_round == now
     if took_no_action and "will_search" in guard.conditions:
         take_stance(scene, guard, "searching")
+        call_partners(scene, guard)
     elif 0 < memo.distracted_until <= now:
         scene.set_state(guard, stance_after_distraction(scene, guard), "the distraction is over")
         forget_distraction(scene, guard)

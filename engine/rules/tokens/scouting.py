@@ -1,6 +1,6 @@
 """What a PC learns by observing, or from a vantage point, besides the Question Tokens."""
 
-from ...contract import Piece, Scene, Score, space
+from ...contract import Piece, Scene, Score, listed, space
 from .reach import in_view
 from .senses import conscious_guards
 
@@ -15,7 +15,10 @@ def find_hiding_places(scene: Scene, pc: Piece, hits: Score) -> None:
     """The shadow and cover in sight, no farther than the Hits."""
     if start := pc.at:
         squares = space.secret_ground_in_sight(scene, pc)
-        space.show_ground(scene, [at for at in squares if hits.meets(space.steps_between(start, at))])
+        found = [at for at in squares if hits.meets(space.steps_between(start, at))]
+        if kinds := sorted({space.ground_at(scene, at) for at in found} - {""}):
+            scene.resolve(pc, f"finds {listed(kinds)} to hide in")
+        space.show_ground(scene, found)
 
 
 def spot_secret_guards(scene: Scene, pc: Piece, hits: Score) -> None:
