@@ -176,7 +176,7 @@ def _assign_other(scene: Scene, piece: Piece, change: Change, cause: str) -> Val
         before = piece.state
         scene.set_state(piece, _chosen(change, sheet.states), cause)
         if before in sheet.out_of_action:
-            space.make_room(scene, piece)
+            space.step_aside(scene, piece)
         return before
     if key in conditions:
         scene.set_condition(piece, key, bool(read_change(Flag(key, ""), change, None)), cause)

@@ -73,7 +73,7 @@ def back(scene: Scene) -> None:
     if AWAY not in scene.actor.conditions:
         raise Refusal(f"{scene.actor.name} is not away.", "`NAME away` marks a player absent.")
     scene.set_condition(scene.actor, AWAY, False)
-    space.make_room(scene, scene.actor)
+    space.step_aside(scene, scene.actor)
 
 
 @verb(places=(PIECE, NEW), rolls=False, when="any time")

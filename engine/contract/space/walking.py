@@ -1,8 +1,8 @@
 """Moves on a map: to the goal that a line names, towards a lead, and round a patrol."""
 
-from collections.abc import Callable, Iterable
-from itertools import product
-from math import hypot
+from collections.abc import Callable, Iterable, Iterator
+from itertools import cycle, islice
+from math import dist
 
 from msgspec.structs import replace
 
@@ -22,16 +22,14 @@ Way = tuple[Square, ...]
 
 GOAL = Squares("to", "On a map, the square to move to.")
 
-_MOST_LAPS = 2
-"""Laps of a patrol in one turn. This ends the loop when its stops are all one square, or out of reach."""
-_FARTHEST_ASIDE = 4
-
 
 def plan_way(scene: Scene, piece: Piece, speed: int | None) -> Way:
     """The steps to the line's `to=`, if it has one. `speed` is in the system's unit."""
-    if not scene[GOAL]:
-        return ()
-    land, goal = terrain(scene), square_in(scene, scene[GOAL])
+    return way_to(scene, piece, square_in(scene, scene[GOAL]), speed) if scene[GOAL] else ()
+
+
+def way_to(scene: Scene, piece: Piece, goal: Square, speed: int | None) -> Way:
+    land = terrain(scene)
     if piece.at is None:
         raise Refusal(f"{piece.name} is not on the map.", "Put them there first: `place NAME x,y`.")
     for other in standing_on(scene, goal, piece) if goal != piece.at else ():
@@ -42,7 +40,7 @@ def plan_way(scene: Scene, piece: Piece, speed: int | None) -> Way:
     reach = None if speed is None else speed // scene.system.square
     if reach is not None and len(way) > reach:
         _refuse_distance(scene, piece, piece.at, way, reach)
-    opponents = {at: other for at, other in _in_the_way(scene, piece).items() if other.kind != piece.kind}
+    opponents = {at: other for at, other in in_the_way(scene, piece).items() if other.kind != piece.kind}
     if passed := [opponents[step].name for step in way[:-1] if step in opponents]:
         detour = land.route(piece.at, goal, blocked=opponents)
         if detour and (reach is None or len(detour) <= reach):
@@ -52,16 +50,27 @@ def plan_way(scene: Scene, piece: Piece, speed: int | None) -> Way:
 
 
 def standing_on(scene: Scene, at: Square, besides: Piece) -> list[Piece]:
-    return [other for other in _standing(scene, besides) if other.at == at]
+    return [other for other in standing(scene, besides) if other.at == at]
 
 
-def make_room(scene: Scene, piece: Piece) -> None:
-    """For a piece that finds itself on a taken square. It steps aside, unless only the other is secret."""
-    if piece.at is None or piece.kind == "token" or piece.state in scene.board.labels.out_of_action:
+def free_squares(scene: Scene, piece: Piece, speed: int | None = None) -> Iterator[set[Square]]:
+    """Where a piece could stop: its own square, then those one step away, then two, as far as its speed allows."""
+    taken = {other.at for other in standing(scene, piece)}
+    rings = terrain(scene).rings(piece.at) if piece.at else ()
+    for ring in islice(rings, None if speed is None else speed // scene.system.square + 1):
+        yield {at for at in ring if at not in taken}
+
+
+def step_aside(scene: Scene, piece: Piece, towards: Square | None = None) -> None:
+    """A piece that finds its square taken goes to the nearest free one. A secret piece gives way to a public one."""
+    if (start := piece.at) is None or piece.state in scene.board.labels.out_of_action:
         return
-    for other in standing_on(scene, piece.at, piece):
-        if other.at == piece.at:
-            _step_aside(scene, other if other.secret and not piece.secret else piece, piece.at)
+    if start not in in_the_way(scene, piece):
+        for hidden in standing_on(scene, start, piece):
+            step_aside(scene, hidden)
+    elif ring := next(filter(None, free_squares(scene, piece)), None):
+        goal = min(sorted(ring), key=lambda at: dist(at, towards or start))
+        walk(scene, piece, terrain(scene).route(start, goal) or ())
 
 
 def walk(scene: Scene, piece: Piece, way: Way, *, sneaking: bool = False) -> None:
@@ -122,10 +131,11 @@ def patrol(scene: Scene, npc: Piece, speed: int) -> None:
     if npc.at is None or not npc.route or knows_of_intruder(scene, npc):
         return
     way, arrivals, reach = list[Square](), list[int](), speed // scene.system.square
-    for stop in npc.route * _MOST_LAPS:
+    for stop in cycle(npc.route):
         way += _towards(scene, npc, way[-1] if way else npc.at, stop)
         arrivals.append(len(way))
-        if len(way) >= reach:
+        # A lap with no step in it means that the stops are all one square, or out of reach.
+        if len(way) >= reach or arrivals.count(len(way)) > len(npc.route):
             break
     walked = _go(scene, npc, tuple(way[:reach]))
     if passed := sum(arrival <= walked for arrival in arrivals) % len(npc.route):
@@ -172,13 +182,13 @@ def _joined_for_players(scene: Scene, move: ev.Moved) -> ev.Moved:
 
 
 def _towards(scene: Scene, npc: Piece, start: Square, goal: Square) -> Way:
-    blocked = [at for at, other in _in_the_way(scene, npc).items() if other.kind != npc.kind]
+    blocked = [at for at, other in in_the_way(scene, npc).items() if other.kind != npc.kind]
     return terrain(scene).route_towards(start, goal, blocked=blocked, through_doors=True)
 
 
 def _go(scene: Scene, npc: Piece, way: Way) -> int:
     """Move an NPC, through other NPCs but never onto an occupied square. Returns the number of steps taken."""
-    taken = _in_the_way(scene, npc)
+    taken = in_the_way(scene, npc)
     while way and way[-1] in taken:
         way = way[:-1]
     if npc.at and way:
@@ -186,26 +196,15 @@ def _go(scene: Scene, npc: Piece, way: Way) -> int:
             if door.closed:
                 change_door(scene, index, replace(door, closed=False))
         walk(scene, npc, way)
-        make_room(scene, npc)
+        step_aside(scene, npc)
     return len(way)
 
 
-def _step_aside(scene: Scene, piece: Piece, start: Square) -> None:
-    land, taken = terrain(scene), _in_the_way(scene, piece)
-    for reach in range(1, _FARTHEST_ASIDE + 1):
-        for dx, dy in sorted(product(range(-reach, reach + 1), repeat=2), key=lambda step: hypot(*step)):
-            to = (start[0] + dx, start[1] + dy)
-            if land.contains(to) and to not in taken and (way := land.route(start, to)) and len(way) <= reach:
-                scene.emit(ev.Moved(piece.id, start, to, way[:-1]))
-                make_room(scene, piece)
-                return
-
-
-def _standing(scene: Scene, besides: Piece) -> list[Piece]:
+def standing(scene: Scene, besides: Piece) -> list[Piece]:
     out = scene.board.labels.out_of_action
     return [other for other in scene.pcs + scene.npcs if other.id != besides.id and other.state not in out]
 
 
-def _in_the_way(scene: Scene, mover: Piece) -> dict[Square, Piece]:
+def in_the_way(scene: Scene, mover: Piece) -> dict[Square, Piece]:
     """The occupied squares. A secret piece never blocks a public one, since the detour would give it away."""
-    return {other.at: other for other in _standing(scene, mover) if other.at and (mover.secret or not other.secret)}
+    return {other.at: other for other in standing(scene, mover) if other.at and (mover.secret or not other.secret)}

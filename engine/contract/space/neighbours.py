@@ -1,0 +1,33 @@
+"""The squares around a piece: what it can touch, and how to get next to it."""
+
+from itertools import islice
+from math import dist
+
+from ....journal.maps import Square
+from ....journal.pieces import Piece
+from ..scene import Scene
+from .ground import steps_between, terrain
+from .walking import head_for, in_the_way
+
+_STEPS_ROUND_A_CORNER = 2
+
+
+def is_next_to(scene: Scene, at: Square, other: Square) -> bool:
+    """Whether a hand reaches from one square to the other: round a corner, but through no wall, door or window."""
+    if steps_between(at, other) > 1:
+        return False
+    land = terrain(scene)
+    way = land.route(at, other) if land.sees(at, other) else None
+    return way is not None and len(way) <= _STEPS_ROUND_A_CORNER
+
+
+def close_in(scene: Scene, npc: Piece, quarry: Square, speed: int) -> None:
+    """Head for a square next to the quarry. Where others got there first, go round them and do not queue."""
+    if (start := npc.at) is None:
+        return
+    around = [at for ring in islice(terrain(scene).rings(quarry), 1, 2) for at in ring]
+    taken = in_the_way(scene, npc)
+    free = [at for at in around if at not in taken]
+    goal = min(free, key=lambda at: dist(at, start)) if 0 < len(free) < len(around) else quarry
+    if start not in around:
+        head_for(scene, npc, goal, speed)
