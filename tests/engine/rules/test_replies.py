@@ -23,6 +23,9 @@ from support import Table
         ("alert", "Vex sneak past G1 roll=7", "Vex scores Mixed. G1 is bothered (Alert 1)."),
         ("states", "Vex move cover=total", "Vex is in total cover."),
         ("opposed", "Vex sneak roll=9 G1.roll=2", "Vex goes unnoticed."),
+        ("opposed", "G1 sneak roll=9 Vex.roll=2", "G1 goes unnoticed."),
+        ("opposed", "G1 sneak roll=2 Vex.roll=9", "Vex has noticed G1."),
+        ("alert", "guards Vex.spend=1", "Vex has no part in a check on this line"),
     ],
 )
 def test_the_reply_gives_the_outcome(table, rules, line, said):
@@ -60,6 +63,13 @@ HARMLESS_SECRETS = {
     ),
     "the nearest listener": (
         "start Job rules=states; add pc Vex; add npc G1; secret add npc Spy distance=5; Vex hide roll=50; Vex whisper"
+    ),
+    "an NPC who sneaks past": "start Job rules=opposed; add pc Vex; secret add npc Spy; secret Spy sneak roll=50",
+    "a lasting condition": (
+        "start Job rules=alert; add pc Vex; add npc G1 sight=yes; secret set Vex covered; guards Vex.roll=10"
+    ),
+    "a secret NPC where a patrol stops": (
+        "start Job rules=none; map 9x1; add npc G1; route G1 0,0 8,0; secret add npc Spy at=6,0; guards"
     ),
     "the only observer of a PC who was caught": (
         "start Job rules=opposed; add pc Vex state=caught; secret add npc Lurker; Vex sneak roll=50"

@@ -1,0 +1,386 @@
+"""What must hold in every system where rules meet each other and the map, over seeded play on seeded maps.
+
+Each property is shown to fail under a fault that is put in on purpose.
+"""
+
+from collections import Counter
+from itertools import pairwise, product
+from random import Random
+from typing import NamedTuple
+from unittest.mock import patch
+
+import pytest
+
+from footfall.engine import Refusal
+from footfall.engine.contract import Scene, space
+from footfall.engine.contract.scores import Score
+from footfall.engine.contract.space import walking
+from footfall.engine.geometry import Terrain, terrain_of
+from footfall.engine.language.scripts import Line
+from footfall.engine.play import referee
+from footfall.engine.play.table_dice import TableDice
+from footfall.journal import events as ev
+from footfall.journal.commands import roll_slot
+from footfall.projections.board import FOLDS, Board
+from footfall.projections.formatting import square
+from footfall.projections.ladder import Ladder
+
+SYSTEMS = ("tokens", "alert", "states", "opposed", "none")
+WITH_CHECKS = SYSTEMS[:-1]
+GAMES, LINES = 16, 90
+FEWEST = 10
+"""A property fails if it was put to the test fewer times than this."""
+
+WIDTH, HEIGHT, SEALED_FROM = 12, 5, 9
+"""A wall with no door seals off the columns from `SEALED_FROM` on."""
+PCS, NPCS, SECRET = ("Vex", "Orn"), ("Gil", "Hob", "Ida"), "Ida"
+FACES = ("key", "trap", "guard", "shadow", "noise2")
+HIDING_ROLLS = ("Stealth", "Sneaking", "Hiding", "Subtlety")
+
+LINES_OF = {
+    "tokens": (
+        *("{pc} sneak to={near}", "{pc} dash to={near}", "{pc} hide", "{pc} observe", "{pc} distract {npc}"),
+        *("{pc} touch {token}", "{pc} take Chest", "{pc} unlock Hasp", "{pc} attack {npc} ko"),
+        *("{npc} patrol to={near}", "{npc} search to={near}", "{npc} notice", "{npc} attack {pc}"),
+        *("round", "guards") * 2,
+    ),
+    "alert": (
+        *("{pc} sneak to={near}", "{pc} sneak to={near} spend=1", "{pc} act", "{pc} hide bank", "{pc} stealth hiding"),
+        *("{npc} move to={near}", "{npc} calm", "{npc} recruit Gil", "wait 10m", "{pc} escape", "fight"),
+    ),
+    "states": (
+        *("{pc} move to={near}", "{pc} move to={near} cover=total", "{pc} hide", "{pc} hide cover=total"),
+        *("{pc} whisper", "{pc} shout", "{pc} attack {npc}", "{npc} move to={near}", "{npc} perceive", "{pc} done"),
+    ),
+    "opposed": ("{pc} sneak to={near}", "{pc} sneak invisible", "{npc} sneak to={near}", "{npc} move to={near}"),
+    "none": ("{pc} move to={near}", "{npc} move to={near}"),
+}
+TABLE_LINES = (*("guards", "round", "{pc} open D1", "{npc} close D1", "{pc} back") * 3, "{pc} away")
+
+
+class Played(NamedTuple):
+    line: str
+    before: Board
+    events: list
+    after: Board
+
+
+def decided(board, line, rng, dice=None):
+    """One line on a board, with no journal. Raises its refusal."""
+    command = referee.resolve(Line(line), board, 0)
+    command.uid = f"{rng.getrandbits(32):x}"
+    command.dice |= dice or {}
+    events, after = referee.decide(board, command, TableDice(command, rng), past=None), board.copy()
+    for event in events:
+        FOLDS.get(type(event), lambda *_: None)(after, event)
+    return Played(line, board, events, after)
+
+
+def opening(system, rng):
+    split, gap = rng.randint(3, 6), rng.randrange(HEIGHT)
+    yield from (f"start Trial rules={system}", f"map {WIDTH}x{HEIGHT}", f"wall {SEALED_FROM},0 {SEALED_FROM},{HEIGHT}")
+    yield from (f"wall {split},0 {split},{rng.choice((3, HEIGHT))}", f"door {split},{gap} {split},{gap + 1}")
+    by_the_door = (f"{split - 1},{gap}", f"{split},{gap}")
+    shuffled = map(square, rng.sample(list(product(range(WIDTH), range(HEIGHT))), WIDTH * HEIGHT))
+    squares = (at for at in shuffled if at not in by_the_door)
+    yield from (f"area {ground} {next(squares)} {next(squares)}" for ground in rng.sample(("shadow", "cover"), 1))
+    yield from (f"add pc {name} at={at}" for name, at in zip(PCS, (by_the_door[0], next(squares)), strict=True))
+    for name in NPCS:
+        at = by_the_door[1] if name == NPCS[0] else next(squares)
+        yield f"{'secret ' * (name == SECRET)}add npc {name} at={at}"
+        columns = range(SEALED_FROM) if int(at.split(",")[0]) < SEALED_FROM else range(SEALED_FROM, WIDTH)
+        if rng.random() < 0.7:
+            yield f"route {name} {rng.choice(columns)},{rng.randrange(HEIGHT)} {at}"
+    if system == "tokens":
+        yield from (f"add token Q{n} face={face} at={next(squares)}" for n, face in enumerate(FACES))
+        yield f"add token Chest face=treasure state=face_up at={by_the_door[0]}"
+        yield f"add token Hasp face=lock state=face_up at={by_the_door[0]}"
+
+
+def next_line(system, board, rng):
+    """Mostly lines that the rules allow. None is `set`, `place`, `force` or `past`, where the GM's word wins."""
+    if board.encounter.outcome:
+        return "set outcome=none"
+    for key, choice in board.choices.items():
+        return f"{board.pieces[key].name} {rng.choice(choice.answers)}"
+    form = rng.choice(LINES_OF[system] if rng.random() < 0.6 else TABLE_LINES)
+    pc, npc = (named(board, rng.choice(names)) for names in (PCS, NPCS))
+    x, y = (npc if form.startswith("{npc}") else pc).at
+    near = min(max(x + rng.randint(-3, 3), 0), WIDTH - 1), min(max(y + rng.randint(-2, 2), 0), HEIGHT - 1)
+    tokens = sorted(board.present("token"), key=lambda token: space.steps_between(token.at, pc.at))
+    return form.format(pc=pc.name, npc=npc.name, near=square(near), token=tokens and rng.choice(tokens[:2]).name)
+
+
+def named(board, name):
+    return next(piece for piece in board.pieces.values() if piece.name == name)
+
+
+def games(system):
+    """Each line that was accepted."""
+    for seed in range(GAMES):
+        rng, board = Random(seed), Board()
+        for line in opening(system, rng):
+            board = decided(board, line, rng).after
+        for _ in range(LINES):
+            try:
+                played = decided(board, next_line(system, board, rng), rng)
+            except Refusal:
+                continue
+            yield played
+            board = played.after
+
+
+def holds(system, check):
+    """`check` returns how many times a line put the property to the test."""
+    tried = sum(check(played) for played in games(system))
+    if tried < FEWEST:
+        pytest.fail(f"The property was tried only {tried} times.")
+
+
+def of_type(played, kind):
+    return [event for event in played.events if isinstance(event, kind)]
+
+
+def is_sealed(at):
+    return at[0] >= SEALED_FROM
+
+
+# The properties
+
+
+def nothing_out_of_reach_is_handled(played):
+    """A door or a token is on the next square, and a guard who is fought is in sight."""
+    tried, board, land = 0, played.before, terrain_of(played.before.map)
+    for act in of_type(played, ev.Acted):
+        actor, others = board.pieces.get(act.piece), [board.pieces.get(key) for key in act.others]
+        if act.verb in ("open", "close"):
+            x, y, *_ = board.map.doors[0].bounds
+            assert actor.at[0] in (x - 1, x) and abs(actor.at[1] - y) <= 1, played.line
+        elif act.verb in ("touch", "take", "unlock") and actor and actor.kind == "pc":
+            assert space.steps_between(actor.at, others[0].at) <= 1, played.line
+            assert is_sealed(actor.at) == is_sealed(others[0].at), played.line
+        elif act.verb == "attack" and board.labels.rules == "tokens" and played.line.startswith(actor.name):
+            assert land.sees(actor.at, others[0].at), played.line
+        else:
+            continue
+        tried += 1
+    return tried
+
+
+def no_square_is_shared(played):
+    board = played.after
+    standing = [
+        one for one in board.present("pc") + board.present("npc") if one.state not in board.labels.out_of_action
+    ]
+    assert max(Counter(piece.at for piece in standing).values()) == 1, played.line
+    return bool(of_type(played, ev.Moved))
+
+
+def nobody_walks_across_a_sealing_wall(played):
+    for move in (moves := of_type(played, ev.Moved)):
+        for a, b in pairwise((move.before, *move.way, move.after)):
+            assert space.steps_between(a, b) == 1 and is_sealed(a) == is_sealed(b), played.line
+    return len(moves)
+
+
+def nobody_sees_across_a_sealing_wall(played):
+    """Under `alert` and `states` an NPC can hear through a wall, and the wall then counts as cover."""
+    board, rules, tried = played.after, played.after.labels.rules, 0
+
+    def apart(a, b):
+        return is_sealed(board.piece(a).at) != is_sealed(board.piece(b).at)
+
+    for pc, npc in product(board.present("pc"), board.present("npc")):
+        if apart(pc.id, npc.id):
+            tried += 1
+            assert not terrain_of(board.map).sees(npc.at, pc.at), played.line
+            if rules in ("tokens", "opposed"):
+                assert npc.id not in pc.noticed_by and pc.id not in npc.noticed_by, played.line
+    for roll in of_type(played, ev.Rolled):
+        causes = {modifier.cause for modifier in roll.modifiers}
+        if rules == "alert" and all(apart(roll.piece, other) for other in roll.others):
+            assert "covered" in causes and "close" not in causes, played.line
+        elif rules == "states" and roll.purpose == "Perception" and all(apart(roll.piece, pc.id) for pc in pcs(board)):
+            assert "total cover" in causes, played.line
+    return tried
+
+
+def pcs(board):
+    return [piece for piece in board.pieces.values() if piece.kind == "pc"]
+
+
+def states_agree_with_notice(played):
+    """Nobody awake has noticed a PC who is best hidden, and somebody has noticed one who is found."""
+    board, tried = played.after, 0
+    ladder = Ladder.of(board.labels)
+    for pc in pcs(board):
+        noticers = [key for key in pc.noticed_by if board.piece(key).state not in board.labels.out_of_action]
+        assert not (noticers and ladder.is_best(pc.state)), played.line
+        if ladder.is_found(pc.state) and played.before.pieces[pc.id].state != pc.state:
+            assert noticers, played.line
+        tried += bool(noticers)
+    return tried
+
+
+def exposure(board, pc):
+    """After the worst answer to any choice, since a choice leaves the matter open."""
+    while board.choices:
+        key, choice = next(iter(board.choices.items()))
+        board = decided(board, f"{board.pieces[key].name} {choice.answers[-1]}", Random(0)).after
+    return Ladder.of(board.labels).rank(board.pieces[pc].state)
+
+
+def called(rolls):
+    """Rolls as they fell, to be given to a line again. Stats are 0 here, or else count dice."""
+    made, dice = Counter(), {}
+    for roll in rolls:
+        made[roll.piece] += 1
+        dice[roll_slot(roll.piece, made[roll.piece])] = roll.total - sum(m.value for m in roll.modifiers if not m.dice)
+    return dice
+
+
+def failing_never_helps(played):
+    """The worst roll leaves a PC no better hidden than before, or than the best roll, even after paying."""
+    rollers = {roll.piece for roll in of_type(played, ev.Rolled) if roll.purpose in HIDING_ROLLS} - {None}
+    tried = 0
+    for pc in [piece for piece in pcs(played.before) if piece.id in rollers]:
+        ladder, worst = Ladder.of(played.before.labels), 0 if played.before.labels.rules == "tokens" else -50
+        failed, won = (
+            decided(played.before, played.line, Random(0), called(of_type(played, ev.Rolled)) | {pc.id: roll})
+            for roll in (worst, 50)
+        )
+        if played.before.choices or pc.id not in {roll.piece for roll in of_type(failed, ev.Rolled)}:
+            continue
+        assert exposure(failed.after, pc.id) >= exposure(won.after, pc.id), played.line
+        choice = failed.after.choices.get(pc.id)
+        if choice and "spend" in choice.answers:
+            failed = decided(failed.after, f"{pc.name} spend", Random(0))
+        unopposed = not of_type(failed, ev.Compared) and not choice
+        assert unopposed or exposure(failed.after, pc.id) >= ladder.rank(pc.state), played.line
+        tried += 1
+    return tried
+
+
+def by_hand(played, npc):
+    """The NPC's own line for what it did on `guards`, or None if it had had its turn."""
+    after = played.after.pieces[npc.id]
+    if played.before.labels.rules != "tokens":
+        return f"{npc.name} move to={square(after.at)}"
+    if npc.state == "ko" or npc.pools["actions"].value < npc.pools["actions"].max:
+        return None
+    if not any(act.piece == npc.id for act in of_type(played, ev.Acted)):
+        return f"{npc.name} notice"
+    return f"{npc.name} {'search' if after.state == 'searching' else f'patrol {after.state}'} to={square(after.at)}"
+
+
+def guards_is_its_parts(played):
+    """`guards` against each NPC's own line, on the same way and with the same rolls, as far as any choice.
+
+    Under `alert` and `opposed` one roll of a PC's serves for all NPCs, so turns with two such NPCs are compared
+    with the PC's own line instead.
+    """
+    if played.line != "guards" or of_type(played, ev.DoorChanged):
+        return 0
+    rolls, board = of_type(played, ev.Rolled), played.before
+    if board.labels.rules in ("alert", "opposed") and any(roll.others[1:] for roll in rolls):
+        return _one_roll_serves_for_all(played, rolls)
+    for npc in board.present("npc"):
+        moves = [move for move in of_type(played, ev.Moved) if move.piece == npc.id]
+        way = tuple(step for move in moves for step in (*move.way, move.after))
+        if board.choices or board.encounter.outcome or not (line := by_hand(played, npc)):
+            continue
+        with patch.object(walking, "way_to", return_value=way):  # `to=` alone would take the shortest
+            step = decided(board, line, Random(0), called(rolls))
+        for made in of_type(step, ev.Rolled):
+            used = next((roll for roll in rolls if roll.piece == made.piece), None)
+            assert used, f"`{line}` makes a roll that `guards` did not"
+            rolls.remove(used)
+        board = step.after
+    assert (rolls, outcome(board)) == ([], outcome(played.after))
+    return bool(of_type(played, ev.Rolled)) or board.labels.rules == "none"
+
+
+def _one_roll_serves_for_all(played, rolls):
+    board = played.before.copy()
+    for npc in board.present("npc"):
+        npc.at = played.after.pieces[npc.id].at
+    verb = "hide" if board.labels.rules == "alert" else "sneak"
+    for roll in [roll for roll in rolls if roll.others]:
+        line = " ".join([board.piece(roll.piece).name, verb, *(board.piece(key).name for key in roll.others)])
+        board = decided(board, line, Random(0), called(rolls[rolls.index(roll) :])).after
+    assert outcome(board) == outcome(played.after)
+    return 1
+
+
+def outcome(board):
+    """All but the Actions, which `guards` uses up."""
+    pieces = {
+        piece.name: (piece.at, piece.state, {*piece.noticed_by}, {*piece.conditions}, piece.pools | {"actions": None})
+        for piece in board.pieces.values()
+    }
+    return pieces, board.meters, board.choices
+
+
+PROPERTIES = {
+    nothing_out_of_reach_is_handled: SYSTEMS,
+    no_square_is_shared: SYSTEMS,
+    nobody_walks_across_a_sealing_wall: SYSTEMS,
+    nobody_sees_across_a_sealing_wall: SYSTEMS,
+    states_agree_with_notice: WITH_CHECKS,
+    failing_never_helps: WITH_CHECKS,
+    guards_is_its_parts: SYSTEMS,
+}
+
+
+def _upside_down(score, total=Score.total):
+    return 20 - total(score) if score.piece and score.piece.kind == "pc" else total(score)
+
+
+def _guards_with_a_slip(scene, play=referee.play):
+    """The guards' turn leaves a PC on another square."""
+    play(scene)
+    if scene.command.verb == "guards":
+        scene.events += [ev.Moved(pc.id, pc.at, (0, 0)) for pc in scene.pcs]
+
+
+def _never_found(scene, piece, state, *cause, set_state=Scene.set_state, **how):
+    """Whatever happens, a PC is left best hidden."""
+    best = Ladder.of(scene.board.labels)[0]
+    set_state(scene, piece, best if piece.kind == "pc" else state, *cause, **how)
+
+
+FAULTS = {
+    nothing_out_of_reach_is_handled: (space, "ARMS_LENGTH", 99),
+    no_square_is_shared: (walking, "standing", lambda *_: []),
+    nobody_walks_across_a_sealing_wall: (Terrain, "route", lambda _, start, goal, **__: (goal,)),
+    nobody_sees_across_a_sealing_wall: (Terrain, "sees", lambda *_: True),
+    states_agree_with_notice: (Scene, "set_state", _never_found),
+    failing_never_helps: (Score, "total", _upside_down),
+    guards_is_its_parts: (referee, "play", _guards_with_a_slip),
+}
+CASES = [
+    pytest.param(check, system, id=f"{check.__name__}-{system}")
+    for check, systems in PROPERTIES.items()
+    for system in systems
+]
+
+
+@pytest.mark.parametrize(("check", "system"), CASES)
+def test_it_holds(check, system):
+    holds(system, check)
+
+
+@pytest.mark.parametrize(("check", "system"), CASES)
+def test_it_fails_under_a_fault(check, system, monkeypatch):
+    monkeypatch.setattr(*FAULTS[check])
+
+    with pytest.raises(AssertionError):
+        holds(system, check)
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_every_sort_of_line_is_accepted_in_these_games(system):
+    accepted = Counter(word for played in games(system) for word in played.line.split()[:2])
+    verbs = {form.split()[form.startswith("{")] for form in (*LINES_OF[system], *TABLE_LINES)}
+
+    assert {verb for verb in verbs if accepted[verb] < 2} == set()
