@@ -18,8 +18,8 @@ from collections.abc import Iterator
 from math import floor, inf
 
 from ...journal.maps import Square
+from ...projections.grid.lines import UNIT, ExactLine, Point
 from .bitsets import members
-from .lines import UNIT, ExactLine, Point
 from .sight import INSET, corners
 from .wall_index import WallIndex
 

@@ -9,9 +9,9 @@ from functools import cached_property
 from typing import Self
 
 from ...journal.maps import Square
+from ...projections.grid.lines import ExactLine
+from ...projections.grid.steps import HEADINGS, Heading, stopped_steps
 from .bitsets import bits_of, members
-from .lines import ExactLine
-from .steps import HEADINGS, Heading, stopped_steps
 
 Region = int
 

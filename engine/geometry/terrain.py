@@ -6,14 +6,14 @@ from functools import cached_property, lru_cache, partial
 
 from ...journal.errors import Refusal
 from ...journal.maps import Area, Map, Square
+from ...projections.grid.lines import ExactLine, to_line
+from ...projections.grid.steps import HEADINGS, stopped_steps
 from . import field_of_view, routes, sight
 from .bitsets import bits_of
-from .lines import ExactLine, to_line
 from .routes import Route
 from .sight import Blocked, Clear
 from .squares import distance
 from .step_grid import StepGrid
-from .steps import HEADINGS, stopped_steps
 from .wall_index import WallIndex
 
 _TERRAINS_KEPT = 8
