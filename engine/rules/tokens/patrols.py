@@ -105,6 +105,9 @@ def _quarry_of(scene: Scene, guard: Piece) -> Square | None:
 
 def _lead_of(scene: Scene, guard: Piece) -> Square | None:
     """The square to search: the guard's own lead, or else the last noise that any guard has heard."""
-    memos = sorted((scene.recall(other, s.GuardMemo) for other in scene.npcs), key=lambda memo: -memo.heard_round)
-    leads = (memo.lead for memo in (scene.recall(guard, s.GuardMemo), *memos))
-    return next((lead for lead in leads if lead and space.terrain(scene).contains(lead)), None)
+    lead = scene.recall(guard, s.GuardMemo).lead
+    if lead is None:
+        memos = (scene.recall(other, s.GuardMemo) for other in scene.npcs)
+        latest = max((memo for memo in memos if memo.lead), key=lambda memo: memo.heard_round, default=None)
+        lead = latest and latest.lead
+    return lead if lead and space.terrain(scene).contains(lead) else None

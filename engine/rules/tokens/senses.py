@@ -52,6 +52,8 @@ def senses(scene: Scene, guard: Piece, pc: Piece) -> bool:
 
 def near_glimpses(scene: Scene, guard: Piece, pc: Piece) -> list[space.Glimpse]:
     """A guard is near when it has sight and is not known to be too far. The Sense power needs only a distance."""
+    if (space.distance(scene, guard, pc) or 0) > scene.option(s.NEAR):
+        return []  # most guards are far off, and sight costs more than distance
     sensing = senses(scene, guard, pc)
     return [
         glimpse
@@ -61,11 +63,13 @@ def near_glimpses(scene: Scene, guard: Piece, pc: Piece) -> list[space.Glimpse]:
     ]
 
 
-def is_near_square(scene: Scene, watcher: Piece, pc: Piece, at: Square) -> bool:
-    """Whether it would be near the PC on that square, from where it stands now."""
-    if watcher.at is None or space.steps_between(watcher.at, at) > scene.option(s.NEAR):
-        return False
-    return senses(scene, watcher, pc) or at in space.terrain(scene).seen_from(watcher.at, scene.option(s.NEAR))
+def near_squares(scene: Scene, watcher: Piece, pc: Piece, among: set[Square]) -> set[Square]:
+    """Those on which the PC would be near it, from where it stands now."""
+    if watcher.at is None:
+        return set()
+    if senses(scene, watcher, pc):
+        return {at for at in among if space.steps_between(watcher.at, at) <= scene.option(s.NEAR)}
+    return among & space.terrain(scene).seen_from(watcher.at, scene.option(s.NEAR))
 
 
 def has_detected(guard: Piece, pc: Piece) -> bool:
