@@ -60,6 +60,7 @@ class Writer:
             if key.required or self.chance(0.7 * self.on_map if is_goal else 0.15):
                 words.append(self.stat(key) if "=" in key_usage(key) or isinstance(key, Flag) else self.value(key))
         words += [f"{self.name(('npc',))}.{self.stat(key)}" for key in self.some(verb.scoped, 0.1)]
+        words += [f"{self.name(('pc',))}.{self.stat(key)}" for key in self.some(verb.pc_keys, 0.1)]
         words += [f"roll={self.rng.randint(0, 12)}"] * (verb.rolls and self.chance(0.3))
         return " ".join(words)
 

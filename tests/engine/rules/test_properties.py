@@ -35,6 +35,12 @@ WIDTH, HEIGHT, SEALED_FROM = 12, 5, 9
 """A wall with no door seals off the columns from `SEALED_FROM` on."""
 PCS, NPCS, SECRET = ("Vex", "Orn"), ("Gil", "Hob", "Ida"), "Ida"
 FACES = ("key", "trap", "guard", "shadow", "noise2")
+GUARD_ACTIONS = {
+    "patrols slowly": "patrol slow",
+    "patrols fast": "patrol fast",
+    "searches": "search",
+    "pursues": "search",
+}
 HIDING_ROLLS = ("Stealth", "Sneaking", "Hiding", "Subtlety")
 
 LINES_OF = {
@@ -241,24 +247,22 @@ def called(rolls):
 
 def failing_never_helps(played):
     """The worst roll leaves a PC no better hidden than before, or than the best roll, even after paying."""
-    rollers = {roll.piece for roll in of_type(played, ev.Rolled) if roll.purpose in HIDING_ROLLS} - {None}
-    tried = 0
-    for pc in [piece for piece in pcs(played.before) if piece.id in rollers]:
-        ladder, worst = Ladder.of(played.before.labels), 0 if played.before.labels.rules == "tokens" else -50
-        failed, won = (
-            decided(played.before, played.line, Random(0), called(of_type(played, ev.Rolled)) | {pc.id: roll})
-            for roll in (worst, 50)
-        )
-        if played.before.choices or pc.id not in {roll.piece for roll in of_type(failed, ev.Rolled)}:
-            continue
-        assert exposure(failed.after, pc.id) >= exposure(won.after, pc.id), played.line
-        choice = failed.after.choices.get(pc.id)
-        if choice and "spend" in choice.answers:
-            failed = decided(failed.after, f"{pc.name} spend", Random(0))
-        unopposed = not of_type(failed, ev.Compared) and not choice
-        assert unopposed or exposure(failed.after, pc.id) >= ladder.rank(pc.state), played.line
-        tried += 1
+    rolls, board, tried = of_type(played, ev.Rolled), played.before, 0
+    worst = 0 if board.labels.rules == "tokens" else -50
+    for pc in () if board.choices else pcs(board):
+        purposes = [roll.purpose for roll in rolls if roll.piece == pc.id]
+        for slot in [roll_slot(pc.id, n) for n, purpose in enumerate(purposes, 1) if purpose in HIDING_ROLLS]:
+            failed, won = (decided(board, played.line, Random(0), called(rolls) | {slot: n}) for n in (worst, 50))
+            assert exposure(failed.after, pc.id) >= exposure(won.after, pc.id), played.line
+            if of_type(failed, ev.Compared):  # a roll against nobody cannot fail
+                assert exposure(after_paying(failed.after, pc), pc.id) >= exposure(board, pc.id), played.line
+            tried += 1
     return tried
+
+
+def after_paying(board, pc):
+    can_pay = pc.id in board.choices and "spend" in board.choices[pc.id].answers
+    return decided(board, f"{pc.name} spend", Random(0)).after if can_pay else board
 
 
 def by_hand(played, npc):
@@ -268,9 +272,8 @@ def by_hand(played, npc):
         return f"{npc.name} move to={square(after.at)}"
     if npc.state == "ko" or npc.pools["actions"].value < npc.pools["actions"].max:
         return None
-    if not any(act.piece == npc.id for act in of_type(played, ev.Acted)):
-        return f"{npc.name} notice"
-    return f"{npc.name} {'search' if after.state == 'searching' else f'patrol {after.state}'} to={square(after.at)}"
+    phrase = next((act.phrase for act in of_type(played, ev.Acted) if act.piece == npc.id), None)
+    return f"{npc.name} {GUARD_ACTIONS[phrase]} to={square(after.at)}" if phrase else f"{npc.name} notice"
 
 
 def guards_is_its_parts(played):
@@ -279,7 +282,7 @@ def guards_is_its_parts(played):
     Under `alert` and `opposed` one roll of a PC's serves for all NPCs, so turns with two such NPCs are compared
     with the PC's own line instead.
     """
-    if played.line != "guards" or of_type(played, ev.DoorChanged):
+    if played.line != "guards" or of_type(played, ev.DoorChanged) or _a_secret_gave_way(played):
         return 0
     rolls, board = of_type(played, ev.Rolled), played.before
     if board.labels.rules in ("alert", "opposed") and any(roll.others[1:] for roll in rolls):
@@ -298,6 +301,13 @@ def guards_is_its_parts(played):
         board = step.after
     assert (rolls, outcome(board)) == ([], outcome(played.after))
     return bool(of_type(played, ev.Rolled)) or board.labels.rules == "none"
+
+
+def _a_secret_gave_way(played):
+    """No steered move can end on a secret piece, as a patrol can."""
+    moves, secret = of_type(played, ev.Moved), named(played.before, SECRET)
+    left = {move.before for move in moves if move.piece == secret.id}
+    return any(move.after in left for move in moves if move.piece != secret.id)
 
 
 def _one_roll_serves_for_all(played, rolls):

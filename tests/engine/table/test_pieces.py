@@ -10,7 +10,7 @@ PARTNERS = ("start Job rules=tokens", "add pc Vex", "add npc Gil coordinated", "
 def test_a_stat_that_names_a_piece_is_told_by_name(table):
     table.given(*PARTNERS)
 
-    assert table.when("set Gil partner=Hob").text == "Gil's partner is now Hob."
+    assert table.when("set Gil partner=Hob").text == "Gil's partner is now Hob (set by the GM)."
 
     table.given("rename Hob Hobart", "remove Hobart")
     assert table.campaign.status().pieces["Gil"].stats["partner"] == "Hobart"
@@ -20,7 +20,7 @@ def test_a_stat_that_names_a_piece_is_told_by_name(table):
     "command",
     [
         *("status", "status --json", "log", "log --json", "why Gil", "why Vex --json", "find partner --json"),
-        *("diff main other", "diff main other --json", "recap", "recap --format json", "replay --json"),
+        *("diff main other", "diff main other --json", "recap", "recap --gm --all --json", "replay --json"),
     ],
 )
 def test_no_command_shows_an_id(table, command):
