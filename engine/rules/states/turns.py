@@ -27,7 +27,7 @@ def end_turn(scene: Scene, piece: Piece) -> None:
 
 def reopen_turn(scene: Scene, pc: Piece) -> None:
     """A PC who acts after `done` has a turn to end again."""
-    if scene.recall(pc, s.PcMemo).done_in:
+    if scene.recall(pc, s.PcMemo).done_in == scene.encounter.round:
         scene.update_memo(pc, s.PcMemo, done_in=0)
 
 
@@ -37,7 +37,7 @@ def end_round(scene: Scene) -> None:
             _ending_in_view_reveals(scene, pc)
     for piece in scene.board.pieces.values():
         if piece.kind == "pc":  # includes a PC who has gone away since attacking
-            scene.update_memo(piece, s.PcMemo, victims=(), done_in=0)
+            scene.update_memo(piece, s.PcMemo, victims=())
 
 
 def _ending_in_view_reveals(scene: Scene, pc: Piece) -> None:

@@ -3,6 +3,7 @@
 import pytest
 
 from footfall.engine import Refusal
+from footfall.engine.history.merge.piece_ids import in_command
 
 PARTNERS = ("start Job rules=tokens", "add pc Vex", "add npc Gil coordinated", "add npc Hob coordinated partner=Gil")
 
@@ -65,6 +66,10 @@ def test_an_amend_that_drops_the_source_does_not_copy_a_namesake(table):
 
     with pytest.raises(Refusal, match="The piece that “Sentry” meant was never added"):
         table.footfall("amend", table.entry("perception=7"), "--drop")
+
+
+def test_a_merge_that_gives_the_source_another_id_takes_the_copy_along():
+    assert in_command({"verb": "add", "source": "4.0"}, {"4": "k3Vq9x_a"})["source"] == "k3Vq9x_a.0"
 
 
 @pytest.mark.parametrize(
