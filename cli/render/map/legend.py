@@ -42,9 +42,8 @@ def legend(status: Status, laid: Map, inks: dict[str, Ink], width: int, *, watch
     """Its lines, the most needed first."""
     pieces = [_entry(ink, _about("" if name == ink.text else name, status.pieces[name])) for name, ink in inks.items()]
     lines = [*_packed(pieces, width), *_packed(_key(status, laid, watched), width)]
-    if status.entry is not UNSET:
-        lines += _packed(chain(_doors(laid), _secret_areas(laid), _patrols(status)), width)
-    return lines
+    for_the_gm = chain(_doors(laid), _secret_areas(laid)) if status.entry is not UNSET else ()
+    return lines + _packed(chain(for_the_gm, _patrols(status)), width)
 
 
 def _labels_for(name: str, piece: PieceStatus, room: int) -> Iterator[str]:

@@ -23,10 +23,11 @@ def walk_past_tokens(scene: Scene, pc: Piece, way: tuple[Square, ...], fleeing: 
         walked = steps
         sure += _set_off_all(scene, pc, tokens)
         if _is_stopped(scene, pc, tokens):
-            space.step_aside(scene, pc, towards=start)  # the step may have been through an ally's square
             break
     else:
         space.walk(scene, pc, way[walked:])
+    if walked:  # it can have ended on an ally's square, or where a guard has just appeared
+        space.step_aside(scene, pc, towards=start)
     for token in met:
         face = scene.stat(token, s.FACE)
         if face in CONCEALED and pc.at and token.at and space.is_next_to(scene, pc.at, token.at):

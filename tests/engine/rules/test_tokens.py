@@ -64,3 +64,23 @@ def test_the_odds_of_an_escape_follow_from_who_spots(table):
 
     assert odds.exact
     assert odds.states == {"spotted": Fraction(1, 2), "detected": Fraction(1, 2)}
+
+
+def test_the_players_map_names_the_patrols_that_they_know(table):
+    table.given(*HALL, "add npc Seen", "add npc Walled", "route Seen 7,0 7,4", "route Walled 9,0 9,4", "Vex observe")
+
+    drawn = table.footfall("status", "--players")
+
+    assert "Seen patrols 7,0 → 7,4" in drawn
+    assert "Walled patrols" not in drawn
+
+
+def test_the_odds_of_a_guard_token_give_it_the_state_that_play_does(table):
+    table.given("start Hall rules=tokens", "add pc Vex", "add token Q1 face=guard")
+
+    reported = table.footfall("odds", "Vex touch Q1")
+    table.when("Vex touch Q1")
+
+    table.then("Q1.state=slow")
+    assert "patrolling slowly" in reported
+    assert "face up" not in reported
