@@ -27,7 +27,7 @@ def secret_ground_in_sight(scene: Scene, viewer: Piece) -> list[Square]:
 def show_ground(scene: Scene, squares: Collection[Square]) -> None:
     """Only these squares come to light, however far their areas run."""
     areas = {at: area for at in squares if (area := terrain(scene).area_at(at))}
-    for kind in sorted({area.kind for area in areas.values()}):
+    for kind in ("shadow", "cover", "open"):
         for first, last in _rectangles({at for at, area in areas.items() if area.kind == kind}):
             scene.emit(ev.AreaMarked(Area(kind, first, last)))
 
