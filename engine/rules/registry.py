@@ -9,13 +9,13 @@ from ..contract import NO_RULES, Refusal, System, suggestion
 ENTRY_POINT = "footfall.rules"
 
 # These are found without reading every installed package's metadata, which would slow each command.
-_BUILT_IN = ("tokens", "alert", "states", "opposed", NO_RULES)
+BUILT_IN = ("tokens", "alert", "states", "opposed", NO_RULES)
 
 
 def system_names() -> list[str]:
     from importlib.metadata import entry_points
 
-    return list(dict.fromkeys([*_BUILT_IN, *sorted(entry_points(group=ENTRY_POINT).names)]))
+    return list(dict.fromkeys([*BUILT_IN, *sorted(entry_points(group=ENTRY_POINT).names)]))
 
 
 def working_systems() -> list[System]:
@@ -29,7 +29,7 @@ def working_systems() -> list[System]:
 
 @cache
 def system_named(name: str) -> System:
-    if name in _BUILT_IN:
+    if name in BUILT_IN:
         return import_module(f".{name}", __package__).SYSTEM
     from importlib.metadata import entry_points
 
