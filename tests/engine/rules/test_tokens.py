@@ -1,5 +1,6 @@
 """What the worked cases cannot state of `tokens`: what players learn, and what odds report."""
 
+import re
 from fractions import Fraction
 
 import pytest
@@ -82,5 +83,4 @@ def test_the_odds_of_a_guard_token_give_it_the_state_that_play_does(table):
     table.when("Vex touch Q1")
 
     table.then("Q1.state=slow")
-    assert "patrolling slowly" in reported
-    assert "face up" not in reported
+    assert re.findall(r"^ +Q1 +(\D+?) +100%", reported, re.MULTILINE) == ["slow"]
