@@ -51,6 +51,11 @@ class Board(Struct, gc=False):
         """A piece that is, or in this encounter was, on the board."""
         return self.pieces.get(key) or self.gone[key]
 
+    def shown(self, value: Value) -> Value:
+        """A stat as people read it: where it is a piece's id, that piece's name."""
+        piece = isinstance(value, str) and (self.pieces.get(value) or self.gone.get(value))
+        return piece.name if piece else value
+
     def present(self, kind: Kind) -> list[Piece]:
         return [piece for piece in self.pieces.values() if piece.kind == kind and AWAY not in piece.conditions]
 
@@ -229,6 +234,10 @@ def _route_set(board: Board, event: ev.RouteSet) -> None:
     board.pieces[event.piece].route = event.route
 
 
+def _route_shown(board: Board, event: ev.RouteShown) -> None:
+    board.pieces[event.piece].known_route = event.route
+
+
 Fold = Callable[[Board, Any], None]
 
 FOLDS: dict[type, Fold] = {
@@ -259,6 +268,7 @@ FOLDS: dict[type, Fold] = {
     ev.AreaMarked: _area_marked,
     ev.Moved: _moved,
     ev.RouteSet: _route_set,
+    ev.RouteShown: _route_shown,
 }
 """Each applies its event in place, or raises `LookupError` if the board lacks what it is about.
 

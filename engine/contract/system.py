@@ -33,6 +33,7 @@ class _Shape(TypedDict, total=False):
     targets: Targets
     keys: tuple[Field[object], ...]
     scoped: tuple[Field[object], ...]
+    pc_keys: tuple[Field[object], ...]
     rest: Field[object]
     elsewhere: Field[object]
     in_full: bool
@@ -89,6 +90,8 @@ class Sheet(Struct, frozen=True, dict=True):
     conditions: tuple[Condition, ...] = ()
     out_of_action: tuple[str, ...] = ()
     """The states in which the piece watches nothing, and is in nobody's way."""
+    sneaks: bool = False
+    """Whether an NPC can be noticed by PCs, as a PC always can by NPCs."""
 
     def __post_init__(self) -> None:
         named = (self.first_state, *self.out_of_action) if self.states or self.first_state else self.out_of_action
@@ -99,6 +102,10 @@ class Sheet(Struct, frozen=True, dict=True):
     @cached_property
     def fields(self) -> dict[str, Field[object]]:
         return by_name(self.stats)
+
+    @cached_property
+    def until_moved(self) -> tuple[Field[object], ...]:
+        return tuple(stat for stat in self.stats if stat.until_moved)
 
 
 def _nothing(*_: object) -> None:
@@ -131,6 +138,8 @@ class System(Struct, frozen=True, kw_only=True, dict=True):
     """After a piece is removed, or a PC goes away."""
     on_set: Callable[["Scene", Piece | None, str, Value | None], None] = _nothing
     """After the GM sets a key of a piece or of the table. It is given the value before."""
+    on_play: Rule = _nothing
+    """Before and after each line of play, such as a verb of the system's, `done` or `round`."""
     on_done: Callable[["Scene", Piece], None] = _nothing
     on_round: Rule = _nothing
     """Before the round's number goes up."""

@@ -1,7 +1,9 @@
 """Moves on a map: to the goal that a line names, towards a lead, and round a patrol."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import cycle, islice
+from math import dist
 
 from msgspec.structs import replace
 
@@ -14,22 +16,21 @@ from ....projections.formatting import square
 from ...language.fields import Field, Squares
 from ..scene import Scene
 from .doors import change_door, doors_on
-from .ground import square_in, terrain
+from .ground import square_in, steps_between, terrain
 
 Way = tuple[Square, ...]
 """The squares entered, in order."""
 
 GOAL = Squares("to", "On a map, the square to move to.")
 
-_MOST_LAPS = 2
-"""Laps of a patrol in one turn. This ends the loop when its stops are all one square, or out of reach."""
-
 
 def plan_way(scene: Scene, piece: Piece, speed: int | None) -> Way:
     """The steps to the line's `to=`, if it has one. `speed` is in the system's unit."""
-    if not scene[GOAL]:
-        return ()
-    land, goal = terrain(scene), square_in(scene, scene[GOAL])
+    return way_to(scene, piece, square_in(scene, scene[GOAL]), speed) if scene[GOAL] else ()
+
+
+def way_to(scene: Scene, piece: Piece, goal: Square, speed: int | None) -> Way:
+    land = terrain(scene)
     if piece.at is None:
         raise Refusal(f"{piece.name} is not on the map.", "Put them there first: `place NAME x,y`.")
     for other in standing_on(scene, goal, piece) if goal != piece.at else ():
@@ -40,7 +41,7 @@ def plan_way(scene: Scene, piece: Piece, speed: int | None) -> Way:
     reach = None if speed is None else speed // scene.system.square
     if reach is not None and len(way) > reach:
         _refuse_distance(scene, piece, piece.at, way, reach)
-    opponents = {at: other for at, other in _in_the_way(scene, piece).items() if other.kind != piece.kind}
+    opponents = {at: other for at, other in in_the_way(scene, piece).items() if other.kind != piece.kind}
     if passed := [opponents[step].name for step in way[:-1] if step in opponents]:
         detour = land.route(piece.at, goal, blocked=opponents)
         if detour and (reach is None or len(detour) <= reach):
@@ -50,23 +51,47 @@ def plan_way(scene: Scene, piece: Piece, speed: int | None) -> Way:
 
 
 def standing_on(scene: Scene, at: Square, besides: Piece) -> list[Piece]:
-    return [other for other in _standing(scene, besides) if other.at == at]
+    return [other for other in standing(scene, besides) if other.at == at]
 
 
-def walk(scene: Scene, piece: Piece, way: Way) -> None:
-    """A PC who goes through a secret door has found it."""
+def free_squares(scene: Scene, piece: Piece, speed: int | None = None) -> Iterator[set[Square]]:
+    """Where a piece could stop: its own square, then those one step away, then two, as far as its speed allows."""
+    taken = {other.at for other in standing(scene, piece)}
+    rings = terrain(scene).rings(piece.at) if piece.at else ()
+    for ring in islice(rings, None if speed is None else speed // scene.system.square + 1):
+        yield {at for at in ring if at not in taken}
+
+
+def step_aside(scene: Scene, piece: Piece, towards: Square | None = None) -> None:
+    """A piece that finds its square taken goes to the nearest free one. A secret piece gives way to a public one."""
+    if (start := piece.at) is None or piece.state in scene.board.labels.out_of_action:
+        return
+    if start not in in_the_way(scene, piece):
+        for hidden in standing_on(scene, start, piece):
+            step_aside(scene, hidden)
+    elif ring := next(filter(None, free_squares(scene, piece)), None):
+        goal = min(sorted(ring), key=lambda at: dist(at, towards or start))
+        walk(scene, piece, terrain(scene).route(start, goal) or ())
+
+
+def walk(scene: Scene, piece: Piece, way: Way, *, sneaking: bool = False) -> None:
+    """A PC who goes through a secret door has found it. An NPC keeps watch from its first square, unless `sneaking`."""
     if not way or piece.at is None:
         return
     if piece.kind == "pc" and not piece.secret:
         for index, door in doors_on(scene, piece.at, way).items():
             if door.secret and not door.closed:
                 change_door(scene, index, replace(door, secret=False))
-    scene.ways[piece.id] = scene.ways.get(piece.id, ()) + way
+    watches = piece.kind == "npc" and not sneaking
+    scene.ways[piece.id] = scene.ways.get(piece.id, (piece.at,) if watches else ()) + way
     scene.emit(_joined_for_players(scene, ev.Moved(piece.id, piece.at, way[-1], way[:-1])))
 
 
 def move_npcs(scene: Scene, speed: Field[int], lead_of: Callable[[Scene, Piece], Square | None] | None = None) -> None:
-    """The moving part of the NPCs' turn. Each heads for its lead if it has one, and otherwise patrols."""
+    """The moving part of the NPCs' turn. Each heads for its lead if it has one, and otherwise patrols.
+
+    A lead on the NPC's own square keeps it there.
+    """
     scene.resolve(None, "The guards take their turn")
     for npc in scene.npcs:
         if lead := lead_of and lead_of(scene, npc):
@@ -82,25 +107,36 @@ def steer(scene: Scene, piece: Piece, speed: int | None) -> None:
 
 
 def quarry_of(scene: Scene, npc: Piece) -> Square | None:
-    """Where a PC stands whom the NPC has noticed."""
-    return next((pc.at for pc in scene.pcs if npc.id in pc.noticed_by), None)
+    """Where the nearest PC stands whom the NPC has noticed."""
+    return nearest(npc, [pc.at for pc in scene.pcs if npc.id in pc.noticed_by])
+
+
+def nearest(npc: Piece, squares: Iterable[Square | None]) -> Square | None:
+    """As the crow flies, and the first of equals."""
+    start = npc.at
+    return start and min(filter(None, squares), key=lambda at: steps_between(start, at), default=None)
+
+
+def knows_of_intruder(scene: Scene, npc: Piece) -> bool:
+    return any(npc.id in pc.noticed_by for pc in scene.pcs)
 
 
 def head_for(scene: Scene, npc: Piece, goal: Square, speed: int) -> None:
     """As far towards a square as its speed allows, opening the doors on the way."""
-    if npc.at:
+    if npc.at and terrain(scene).contains(goal):  # a lead can date from an earlier, larger map
         _go(scene, npc, _towards(scene, npc, npc.at, goal)[: speed // scene.system.square])
 
 
 def patrol(scene: Scene, npc: Piece, speed: int) -> None:
-    """Walk the route in a loop. It is kept with the next stop first."""
-    if npc.at is None or not npc.route:
+    """Walk the route in a loop. It is kept with the next stop first. A guard who knows of an intruder stays put."""
+    if npc.at is None or not npc.route or knows_of_intruder(scene, npc):
         return
     way, arrivals, reach = list[Square](), list[int](), speed // scene.system.square
-    for stop in npc.route * _MOST_LAPS:
+    for stop in cycle(npc.route):
         way += _towards(scene, npc, way[-1] if way else npc.at, stop)
         arrivals.append(len(way))
-        if len(way) >= reach:
+        # A lap with no step in it means that the stops are all one square, or out of reach.
+        if len(way) >= reach or arrivals.count(len(way)) > len(npc.route):
             break
     walked = _go(scene, npc, tuple(way[:reach]))
     if passed := sum(arrival <= walked for arrival in arrivals) % len(npc.route):
@@ -149,29 +185,29 @@ def _joined_for_players(scene: Scene, move: ev.Moved) -> ev.Moved:
 
 
 def _towards(scene: Scene, npc: Piece, start: Square, goal: Square) -> Way:
-    blocked = [at for at, other in _in_the_way(scene, npc).items() if other.kind != npc.kind]
+    blocked = [at for at, other in in_the_way(scene, npc).items() if other.kind != npc.kind]
     return terrain(scene).route_towards(start, goal, blocked=blocked, through_doors=True)
 
 
 def _go(scene: Scene, npc: Piece, way: Way) -> int:
     """Move an NPC, through other NPCs but never onto an occupied square. Returns the number of steps taken."""
-    taken = _in_the_way(scene, npc)
+    taken = in_the_way(scene, npc)
     while way and way[-1] in taken:
         way = way[:-1]
     if npc.at and way:
         for index, door in doors_on(scene, npc.at, way).items():
             if door.closed:
                 change_door(scene, index, replace(door, closed=False))
-        scene.ways.setdefault(npc.id, (npc.at,))
         walk(scene, npc, way)
+        step_aside(scene, npc)
     return len(way)
 
 
-def _standing(scene: Scene, besides: Piece) -> list[Piece]:
+def standing(scene: Scene, besides: Piece) -> list[Piece]:
     out = scene.board.labels.out_of_action
     return [other for other in scene.pcs + scene.npcs if other.id != besides.id and other.state not in out]
 
 
-def _in_the_way(scene: Scene, mover: Piece) -> dict[Square, Piece]:
+def in_the_way(scene: Scene, mover: Piece) -> dict[Square, Piece]:
     """The occupied squares. A secret piece never blocks a public one, since the detour would give it away."""
-    return {other.at: other for other in _standing(scene, mover) if other.at and (mover.secret or not other.secret)}
+    return {other.at: other for other in standing(scene, mover) if other.at and (mover.secret or not other.secret)}

@@ -3,6 +3,7 @@
 from ...contract import Piece, Scene, space
 from . import sheets as s
 from .senses import conscious_guards
+from .suspicion import take_stance
 
 
 def group_of(scene: Scene, guard: Piece) -> list[Piece]:
@@ -15,9 +16,18 @@ def group_of(scene: Scene, guard: Piece) -> list[Piece]:
     return group
 
 
-def keep_up(scene: Scene, follower: Piece, leader: Piece) -> None:
+def call_partners(scene: Scene, leader: Piece) -> list[Piece]:
+    """They take the leader's stance, unless they are distracted or busy with an intruder. Returns those who do."""
+    partners = group_of(scene, leader)[1:]
+    followers = [one for one in partners if one.state != "distracted" and not space.knows_of_intruder(scene, one)]
+    for follower in followers:
+        take_stance(scene, follower, leader.state, "coordinated")
+    return followers
+
+
+def keep_up(scene: Scene, follower: Piece, leader: Piece, reach: int) -> None:
     if leader.at:
-        space.head_for(scene, follower, leader.at, scene.stat(follower, s.SPEED))
+        space.head_for(scene, follower, leader.at, reach)
 
 
 def _pairs(scene: Scene) -> list[tuple[Piece, Piece]]:
