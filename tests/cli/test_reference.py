@@ -66,6 +66,7 @@ def test_json_gives_forms_and_defaults(rules):
     assert [(rule["name"], rule["form"], rule["default"]) for rule in book["house_rules"]] == [
         ("sensed_bonus", "0 to 20", 2),
         ("cap", "written, plain", "written"),
+        ("hearing", "0 to 5000", 60),
     ]
     assert book in json.loads(rules("--json"))
 

@@ -8,15 +8,21 @@ from .ladder import drop_to, is_known, known_to_all
 
 def see_revealed_pcs(scene: Scene) -> None:
     """An opponent who has sight of a revealed PC, outside total cover, has seen them. It tells the rest."""
+    npcs = scene.npcs
     for pc in scene.pcs:
-        if pc.state != "revealed" or len(pc.noticed_by) == len(scene.npcs):
+        if pc.state != "revealed" or len(pc.noticed_by) == len(npcs):
             continue
-        if not is_known(scene, pc):
-            for npc in scene.npcs:
-                if any(g.sight and cover_on(scene, pc, g.ground) != "total" for g in space.glimpses(scene, npc, pc)):
-                    scene.set_noticed(pc, npc, True)
         if is_known(scene, pc):
             known_to_all(scene, pc)
+        elif watchers := [npc for npc in npcs if space.sees(scene, npc, pc) and _has_clear_view(scene, npc, pc)]:
+            for npc in watchers:
+                scene.set_noticed(pc, npc, True)
+            known_to_all(scene, pc)
+
+
+def _has_clear_view(scene: Scene, npc: Piece, pc: Piece) -> bool:
+    glimpses = space.glimpses(scene, npc, pc)
+    return any(glimpse.sight and cover_on(scene, pc, glimpse.ground) != "total" for glimpse in glimpses)
 
 
 def end_turn(scene: Scene, piece: Piece) -> None:
