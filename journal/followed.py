@@ -138,7 +138,7 @@ class FollowedJournal(Journal):
             raise
         except FileError as error:
             if self._keep_lines(None, moved):
-                self.notify(f"{self.database.path} is gone or cannot be read. {self._how_to_restore()}")
+                self.notify(f"{self.database.path} went missing or could not be read. {self._how_to_restore()}")
             if self._kept:
                 error.hint += f" What was played here is safe in {self._kept}."
             raise

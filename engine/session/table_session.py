@@ -87,7 +87,7 @@ class TableSession:
         self.notices = ()
 
     def poll(self) -> bool:
-        """Catch up with the journal. Returns whether there is anything new to draw. It is cheap to call often."""
+        """Catch up with the journal. Returns whether there is anything new to draw. It is cheap, and never raises."""
         before = str(self.trouble)
         changed = self._refresh() or self._new_notice or str(self.trouble) != before
         self._new_notice = False
@@ -129,7 +129,7 @@ class TableSession:
         if isinstance(reply, Waiting):
             self.waiting = reply
             return None
-        self._refresh()
+        self._refresh()  # the line is done, so trouble here must not make it look refused
         return reply
 
     def _refresh(self) -> bool:

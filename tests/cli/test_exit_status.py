@@ -125,3 +125,11 @@ def test_ctrl_c_from_the_commit_on_never_hides_it(footfall, table, moment, repli
 
     assert (done.returncode, "note x" in done.stdout, DONE in done.stderr) == (0, replies, not replies)
     assert lines_in(table.campaign)[2:] == ["note x"]
+
+
+def test_ctrl_c_stops_a_simulation_with_a_word(footfall, table):
+    table.campaign.path.with_name("plan.txt").write_text("note x")
+
+    done = footfall("simulate", "plan.txt", "--runs", "5", first=ctrl_c_after("Campaign.simulate"))
+
+    assert (done.returncode, done.stderr) == (130, "Stopped. Nothing was written.\n")

@@ -1,9 +1,7 @@
 import pytest
-from typer.testing import CliRunner
 
-from footfall.cli.app import build_app
 from footfall.cli.render.odds import summary_line
-from footfall.engine import Campaign, Refusal
+from footfall.engine import Refusal
 from footfall.engine.odds import summarize
 
 
@@ -93,12 +91,3 @@ def test_a_run_is_kept_only_when_asked(heist):
 def test_options_that_do_not_fit_are_refused(heist, options):
     with pytest.raises(Refusal, match=r"choose a run to keep|several plans|“pray” answers no choice"):
         heist.footfall("simulate", "bold.txt", *options)
-
-
-def test_ctrl_c_stops_with_a_word(heist, monkeypatch):
-    def interrupted(*_, **__):
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr(Campaign, "simulate", interrupted)
-    result = CliRunner().invoke(build_app(["simulate"]), ["simulate", "bold.txt", "-j", str(heist.campaign.path)])
-    assert (result.exit_code, result.stderr) == (130, "Stopped. Nothing was written.\n")

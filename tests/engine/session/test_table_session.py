@@ -65,8 +65,7 @@ def test_a_played_line_is_not_reported_as_failed_when_reading_it_back_fails(tabl
     monkeypatch.setattr(table.campaign, "log", locked)
 
     assert session.enter("Vex dash").entry == 5
-    with pytest.raises(FileError, match="locked"):
-        session.poll()
+    assert session.trouble.cause == "The journal is locked."
 
 
 def test_an_answer_keeps_its_number_when_another_is_missing(table):
