@@ -180,15 +180,17 @@ def _map(event: Event) -> str:
             return f"{piece} {'moves to' if before else 'is at'} {square(after)}."
         case ev.RouteSet(piece, route):
             return f"{piece} patrols by {listed(map(square, route))}." if route else f"{piece} has no patrol."
+        case ev.RouteShown(piece, route):
+            return f"{piece} is seen to {f'patrol by {listed(map(square, route))}' if route else 'have no patrol'}."
         case _:
             return ""
 
 
 def _door(before: Door | None, after: Door) -> str:
-    kind = "secret door" if after.secret else "door"
+    kind = f"secret {after.kind}" if after.secret else after.kind
     door = f"{kind} from {square(after.bounds[:2])} to {square(after.bounds[2:])}"
-    if before and before.secret and not after.secret:
-        return f"A secret {door} comes to light{'' if after.closed else ', and stands open'}."
-    if before is None or before.secret != after.secret:
+    if before is None or not before.is_same(after) or (after.secret and not before.secret):
         return f"There is {'a closed' if after.closed else 'an open'} {door}."
+    if before.secret and not after.secret:
+        return f"A secret {door} comes to light{'' if after.closed else ', and stands open'}."
     return f"The {door} {'closes' if after.closed else 'opens'}."

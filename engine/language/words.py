@@ -1,14 +1,14 @@
 """Splitting a line into words, and quoting words to make a line."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple, cast
 from unicodedata import normalize
 
 from ...journal.errors import Refusal
 from ...journal.shell import for_shell
-from ...journal.text import fold_text, listed
+from ...journal.text import fold_text, listed, suggestion
 
 LONGEST_LINE = 10_000
 QUOTES = '"“”„‟'
@@ -95,6 +95,13 @@ def entry_number(text: str) -> int | None:
     return int(match[1]) if match else None
 
 
+def hint_for(word: Word, known: Collection[str]) -> str:
+    """For a word that is none of the `known` verbs or flags as it was typed."""
+    if not word.key and keyword(word.text) in known and not word.folded:
+        return "Leave out the quotes."
+    return suggestion(word.key or word.text, known)
+
+
 def prefix_hint(prefix: str) -> str:
     return f"`{prefix}` goes at the start of the line."
 
@@ -144,12 +151,13 @@ def _requoted(argument: str, *, opens: bool, ends: bool) -> str:
 def _without_stray_spaces(words: list[Word]) -> list[Word]:
     """People type `tokens = 3`, `dice=4, 6` and `10 minutes` as they would write them."""
     joined: list[Word] = []
-    wants_value = False
+    wants_value = in_comment = False
     for word in words:
         last = joined[-1] if joined else None
         is_operator = word.raw in ("=", "+=", "-=", "−=")
         goes_on_a_list = last and last.key and last.raw.endswith(",") and _FACES.fullmatch(word.raw)
-        is_unit = last and last.raw.isdecimal() and _UNIT.fullmatch(word.folded)
+        in_comment = in_comment or word.raw.startswith("#")
+        is_unit = last and last.raw.isdecimal() and _UNIT.fullmatch(word.folded) and not in_comment
         if last and (wants_value or is_operator or goes_on_a_list or is_unit):
             word = _word(joined.pop().raw + word.raw)
         joined.append(word)

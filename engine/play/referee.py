@@ -60,9 +60,7 @@ def resolve(line: Line, board: Board, command_id: int) -> Command:
     if verb.name not in _TABLE_VERB_NAMES:
         command.rules = lexicon.rules
     elif verb is maps.map_ and (typed := maps.file_named(command.values)):
-        from ..geometry import load_map
-
-        command.map = load_map(line.file(typed))
+        maps.load_into(command, line.file(typed))
     elif verb is doors.open_ or verb is doors.close or verb is reveal.reveal:
         doors.pin_door(command, board.map)
     return command
@@ -70,9 +68,7 @@ def resolve(line: Line, board: Board, command_id: int) -> Command:
 
 def reaches_back(command: Command) -> bool:
     """Whether it can depend on more than the present board."""
-    if command.verb == pieces.add.name:
-        return bool(pieces.LIKE.of(command.values) or pieces.AGAIN.of(command.values))
-    return command.verb == reveal.reveal.name
+    return bool(pieces.source_named(command)) or command.verb == reveal.reveal.name
 
 
 def play(scene: Scene) -> None:
@@ -89,7 +85,14 @@ def play(scene: Scene) -> None:
     _check_pieces(scene, verb)
     if verb.when != "any time":
         _check_moment(scene, verb, actor)
-    verb.rule(scene)
+    if command.scoped:
+        _keep_cover(scene)
+    if verb.when == "in play":
+        scene.system.on_play(scene)
+        verb.rule(scene)
+        scene.system.on_play(scene)
+    else:
+        verb.rule(scene)
     if actor and actor.secret:
         scene.remark(
             f"{actor.name} is secret, so this line is too. `reveal {quoted(actor.name)}` shows players the piece."
@@ -102,6 +105,8 @@ def decide(board: Board, command: Command, dice: TableDice, past: Past) -> list[
     play(scene)
     for slot, given in dice.unused.items():
         scene.remark(f"{_typed_roll(board, slot, given)} was not needed, and was not used.")
+    for piece in [board.pieces[key] for key in command.scoped if key not in scene.consulted]:
+        scene.remark(f"{piece.name} has no part in a check on this line, so its keys and flags were not used.")
     return scene.events
 
 
@@ -111,12 +116,22 @@ def looking_at(board: Board, past: Past) -> Scene:
     return Scene(board, system_of(board), command, TableDice(command, Random()), past)
 
 
+def _keep_cover(scene: Scene) -> None:
+    """A word such as `Vex.cover=total` outlasts its line."""
+    for key, values in scene.command.scoped.items():
+        piece = scene.board.pieces[key]
+        for stat in scene.system.sheet(piece.kind).until_moved:
+            if stat.name in values:
+                scene.consulted.add(key)
+                scene.set_stat(piece, stat, values[stat.name])
+
+
 def _typed_roll(board: Board, slot: str, given: str | int) -> str:
     typed = f"roll={given}" if isinstance(given, int) else f"dice={given}"
     who = roller_in(slot)
-    if piece := board.pieces.get(who):
+    if piece := board.pieces.get(who) or board.gone.get(who):
         return f"{typed} for {piece.name}"
-    return f"{typed} for {who}" if who else typed
+    return f"{typed} for {who}" if who.isidentifier() else typed  # a side roll's name, and never a piece's id
 
 
 def _check_installed(board: Board) -> None:

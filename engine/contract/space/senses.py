@@ -19,6 +19,8 @@ class Glimpse(NamedTuple):
     sight: bool
     ground: str = ""
     """Either "shadow" or "cover", if the PC's square is marked so."""
+    at: Square | None = None
+    """The PC's square, if both are on the map."""
 
 
 def way_of(scene: Scene, piece: Piece) -> tuple[Square, ...]:
@@ -34,7 +36,7 @@ def glimpses(scene: Scene, watcher: Piece, pc: Piece) -> Iterable[Glimpse]:
     land, unit = terrain(scene), scene.system.square
     steps = [(step, ground_at(scene, step)) for step in way_of(scene, pc)]
     return (
-        Glimpse(land.distance(post, step) * unit, land.sees(post, step), ground)
+        Glimpse(land.distance(post, step) * unit, land.sees(post, step), ground, step)
         for post, (step, ground) in product(way_of(scene, watcher), steps)
     )
 
@@ -45,6 +47,21 @@ def sees(scene: Scene, watcher: Piece, pc: Piece) -> bool:
         return _bearing(watcher, pc).sight
     land = terrain(scene)
     return any(land.sees(post, step) for post, step in product(way_of(scene, watcher), way_of(scene, pc)))
+
+
+def sees_now(scene: Scene, watcher: Piece, pc: Piece) -> bool:
+    """From where both stand at this moment."""
+    return terrain(scene).sees(watcher.at, pc.at) if watcher.at and pc.at else _bearing(watcher, pc).sight
+
+
+def walled_off(scene: Scene, watcher: Piece, pc: Piece) -> bool:
+    """Whether both are on the map, and it gives the watcher no sight at any step on this line."""
+    return bool(watcher.at and pc.at) and not sees(scene, watcher, pc)
+
+
+def is_named(scene: Scene, watcher: Piece) -> bool:
+    """Whether the line names the watcher, as in `past G`. It can then notice, whatever the map says."""
+    return watcher.id in scene.command.targets
 
 
 def distance(scene: Scene, watcher: Piece, pc: Piece) -> int | None:

@@ -65,8 +65,7 @@ def test_a_played_line_is_not_reported_as_failed_when_reading_it_back_fails(tabl
     monkeypatch.setattr(table.campaign, "log", locked)
 
     assert session.enter("Vex dash").entry == 5
-    with pytest.raises(FileError, match="locked"):
-        session.poll()
+    assert session.trouble.cause == "The journal is locked."
 
 
 def test_an_answer_keeps_its_number_when_another_is_missing(table):
@@ -98,6 +97,14 @@ def test_rolls_are_asked_for_in_turn_and_nothing_is_written_until_the_last(table
     assert table.campaign.version == version
     assert session.enter("1").line == 'Vex sneak past Guard 1 dice=hhc "Guard 1".roll=1'
     assert session.asked is None
+
+
+@pytest.mark.parametrize(("answer", "total"), [("70 3", 73), ("00,0", 100), ("70", 70)])
+def test_percentile_dice_are_answered_with_both_dice_or_their_number(table, answer, total):
+    session = opened(table, dice="all")
+    assert session.enter("roll d% # loot").needed.prompt == "The GM, loot, 1d100"
+
+    assert session.enter(answer).text.startswith(f"The GM rolls {total} for loot")
 
 
 def test_a_button_waits_for_the_roll_which_can_be_abandoned_or_handed_over(table):
