@@ -38,6 +38,8 @@ def _hint_for(error: OSError) -> str:
 @contextmanager
 def _draft(path: Path) -> Generator[Path]:
     with reporting(path, "write"):
+        if os.name == "nt" and ":" in path.name:  # Windows would take it for a hidden stream of another file
+            raise OSError(errno.EINVAL, os.strerror(errno.EINVAL))
         draft = path.parent / f".{path.name}.{os.urandom(4).hex()}.part"
         draft.touch(exist_ok=False)
         try:

@@ -1,5 +1,6 @@
 """The manual is true: its examples run, its links lead somewhere, and it leaves no command out."""
 
+import os
 import re
 from pathlib import Path
 
@@ -23,7 +24,7 @@ def text_of(page):
 
 
 def squeezed(text):
-    return " ".join(_VARIES.sub("*", text).split())
+    return " ".join(_VARIES.sub("*", text).replace(os.sep, "/").split())
 
 
 def run_session(block):

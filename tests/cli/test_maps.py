@@ -5,6 +5,7 @@ import pytest
 from rich.cells import cell_len
 from rich.console import Console
 
+from footfall.cli.output import console
 from footfall.cli.render.map.draw import draw_map
 from support import FIXTURES
 
@@ -158,4 +159,4 @@ def test_a_name_is_never_markup(table):
 def test_status_draws_the_map(table):
     table.given(*CELL)
 
-    assert drawn(table, 80) in table.footfall("status")
+    assert drawn(table, console().width) in table.footfall("status")

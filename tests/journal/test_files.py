@@ -116,7 +116,8 @@ def test_the_bytes_are_flushed_before_the_name_and_the_folder_after(tmp_path, mo
     with writing(path) as draft:
         draft.write_text("whole")
 
-    assert flushed == [(path.stat().st_ino, False), (tmp_path.stat().st_ino, True)]
+    folder = [] if os.name == "nt" else [(tmp_path.stat().st_ino, True)]  # Windows cannot flush one
+    assert flushed == [(path.stat().st_ino, False), *folder]
     assert list(tmp_path.iterdir()) == [path]
 
 

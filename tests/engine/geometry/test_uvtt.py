@@ -1,4 +1,5 @@
 import json
+import os
 from codecs import BOM_UTF8
 from pathlib import Path
 
@@ -192,7 +193,11 @@ def test_a_huge_file_is_refused(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "cause"),
-    [("missing.uvtt", "There is no file"), (".", "is not a file"), ("x" * 300, "cannot be read")],
+    [
+        ("missing.uvtt", "There is no file"),
+        (".", "is not a file"),
+        ("x" * 300, "There is no file" if os.name == "nt" else "cannot be read"),
+    ],
 )
 def test_a_path_that_leads_to_no_file_is_refused(tmp_path, name, cause):
     with pytest.raises(Refusal, match=cause):

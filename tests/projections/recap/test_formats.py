@@ -145,7 +145,7 @@ def test_a_broken_template_is_named_and_leaves_the_old_file(table, folder, templ
 
 
 def test_a_folder_with_no_template_is_refused(table, folder):
-    for wrong, cause in ((folder, "holds none of"), (folder / "missing", "No such file")):
+    for wrong, cause in ((folder, "holds none of"), (folder / "missing", "Cannot read .*missing")):
         with pytest.raises(FileError, match=cause):
             table.footfall("recap", "--templates", wrong)
 
