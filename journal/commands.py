@@ -1,6 +1,5 @@
 """A line with its names resolved, so that it can be decided again whatever pieces are called by then."""
 
-import os
 from base64 import urlsafe_b64encode
 from typing import Literal
 
@@ -45,8 +44,9 @@ class Command(Struct, omit_defaults=True, gc=False):
         return f"{self.uid or self.id}.{index}"
 
 
-def new_uid() -> str:
-    return urlsafe_b64encode(os.urandom(6)).decode()
+def uid_from(data: bytes) -> str:
+    """48 bits of random or hashed data, in 8 characters."""
+    return urlsafe_b64encode(data[:6]).decode()
 
 
 def roll_slot(who: str, occurrence: int) -> str:

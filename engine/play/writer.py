@@ -6,7 +6,7 @@ from random import Random
 import msgspec
 
 from ...journal.clock import now
-from ...journal.commands import Command, new_uid
+from ...journal.commands import Command, uid_from
 from ...journal.entries import BATCH, Entry
 from ...journal.errors import Damage, Refusal
 from ...journal.events import EncounterStarted, Event
@@ -34,6 +34,7 @@ class Writer:
         refresh_caches(journal, head)
         self._number, self._hash = journal.entries.newest()
         self._now = now()
+        self._uids = Random()  # never the dice's generator, which two copies can seed alike
         self._entries: list[Entry] = []
         self._index_rows: list[IndexRow] = []
 
@@ -59,7 +60,7 @@ class Writer:
 
     def resolve(self, line: Line, in_place_of: Command | None = None) -> Command:
         command = referee.resolve(line, self.board, in_place_of.id if in_place_of else self.next_number)
-        command.uid = in_place_of.uid if in_place_of else new_uid()
+        command.uid = in_place_of.uid if in_place_of else uid_from(self._uids.randbytes(6))
         pin_source(command, self.board, self._past(), in_place_of)
         return command
 

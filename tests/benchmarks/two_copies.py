@@ -48,7 +48,7 @@ class TwoCopies(RuleBasedStateMachine):
         super().__init__()
         self.folder, self.serial = TemporaryDirectory(), count()
         self.copies, self.had = [], [set(), set()]
-        self.old_ids = patch("footfall.engine.play.writer.new_uid", lambda: "")
+        self.old_ids = patch("footfall.engine.play.writer.uid_from", lambda _: "")
 
     @initialize(as_in_format_1=st.booleans())
     def part(self, as_in_format_1):

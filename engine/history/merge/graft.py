@@ -8,7 +8,6 @@ An entry that we have already is not copied again. Afterwards, the same line has
 branch, so the rest of a merge needs only our own journal.
 """
 
-from base64 import urlsafe_b64encode
 from bisect import bisect_left
 from collections import defaultdict, deque
 from collections.abc import Callable
@@ -18,7 +17,7 @@ from typing import NamedTuple
 
 from msgspec import json
 
-from ....journal.commands import Command
+from ....journal.commands import Command, uid_from
 from ....journal.entries import ROOT, Entry
 from ....journal.integrity import checked_entries
 from ....journal.journal import Journal
@@ -122,9 +121,7 @@ class Graft:
 
 def _name_everywhere(first: Entry, command: Command) -> str:
     """A line's uid. One of format 1 has none, and gets one from the entry that first held it."""
-    return (
-        command.uid or urlsafe_b64encode(sha256(f"{command.id} {first.at} {first.line}".encode()).digest()[:6]).decode()
-    )
+    return command.uid or uid_from(sha256(f"{command.id} {first.at} {first.line}".encode()).digest())
 
 
 def _content(entry: Entry, command_id: int) -> bytes:
