@@ -9,6 +9,7 @@ import typer
 from . import options
 from .commands import COMMANDS
 from .line_arguments import LineCommand
+from .wildcards import run_expanding_files
 
 # Their words can begin with a hyphen, as in `do roll 1d20 -1`.
 _TAKE_LINES = ("do", "amend", "find", "odds")
@@ -42,4 +43,4 @@ def _commands_needed(arguments: list[str]) -> Collection[str]:
 
 
 def run() -> None:
-    build_app(_commands_needed(sys.argv[1:]))(prog_name="footfall")
+    run_expanding_files(build_app(_commands_needed(sys.argv[1:])), sys.argv[1:])
