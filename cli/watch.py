@@ -40,6 +40,7 @@ def keep_drawn(campaign: Campaign, seen: Callable[[], object], draw: Callable[[]
             drawn = view
             for notice in notices if clear else ():  # clearing has wiped them
                 show_notice(notice)
+            notices.clear()
 
     campaign.on_notice, trouble = tell, ""
     with suppress(KeyboardInterrupt):

@@ -10,6 +10,7 @@ from random import Random
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from ..journal.commits import watching_commits
+from ..journal.copies import copies_to_merge
 from ..journal.entries import Lineage
 from ..journal.errors import Refusal
 from ..journal.events import Event
@@ -71,6 +72,8 @@ class Campaign:
         self._file = FollowedJournal(Path(path), self._notify)
         self._seed, self._rng = seed, Random(seed)
         self._latest = ("", Board())  # by the hash of its entry, since another version of the file has other entries
+        self._copies_told: set[Path] = set()
+        self._looked_for_copies_after = -1
 
     def _notify(self, notice: str) -> None:
         self.on_notice(notice)
@@ -85,7 +88,18 @@ class Campaign:
             self._file.caches_in_doubt = False
             with watching_commits(None):
                 mend_caches(self._file)
+        if self._looked_for_copies_after != self._file.replacements:
+            self._looked_for_copies_after = self._file.replacements
+            self._offer_copies()
         return self._file
+
+    def _offer_copies(self) -> None:
+        told = self._copies_told | {kept.resolve() for kept in [self._file.kept] if kept}
+        if copies := [(copy, what) for copy, what in copies_to_merge(self.path).items() if copy.resolve() not in told]:
+            from .history.merge.offers import offer_merges
+
+            self._copies_told = told | {copy.resolve() for copy, _ in copies}
+            offer_merges(self._file, copies)
 
     # Files
 
@@ -411,7 +425,7 @@ class Campaign:
         from .history.amend.edits import as_edits
         from .history.merge.apply import merge
 
-        self._file.copies_known.add(Path(other).resolve())
+        self._copies_told.add(Path(other).resolve())
         return merge(self._journal, Path(other), as_, as_edits(edits), self._seed, dry_run)
 
     def _position(self, branch: str | None, players: bool) -> Operation:

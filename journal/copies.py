@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from .files import SUFFIX
+from .shell import for_shell
 
 UNMERGED = "unmerged"
 
@@ -34,14 +35,25 @@ def copies_to_merge(journal: Path) -> dict[Path, str]:
         _OURS_TO_MERGE: "holds what was played on a version of this journal that was then replaced",
         _FROM_A_SYNC_CLIENT: "is a sync client's conflicted copy: the journal was changed on two computers at once",
     }
-    found = _named_as_journals(journal.parent)
-    return {path: what for path in found for ending, what in kinds.items() if _is_copy_of(journal, path, ending)}
+    # A sync client leaves its copy beside the file itself, and not beside a link to it.
+    places = [journal, journal.resolve()] if journal.is_symlink() else [journal]
+    return {
+        path: what
+        for place in places
+        for path in _named_as_journals(place.parent)
+        for ending, what in kinds.items()
+        if _is_copy_of(place, path, ending)
+    }
 
 
-def unused_copy_name(journal: Path, label: str, suffix: str = SUFFIX) -> Path:
+def merge_command(other: Path, journal: Path) -> str:
+    return f"footfall merge {for_shell(str(other))} -j {for_shell(str(journal))}"
+
+
+def unused_copy_name(journal: Path, label: str) -> Path:
     """Such as `campaign.format-1.footfall`, or else `campaign.format-1-2.footfall`."""
     numbers = (f"-{number}" if number > 1 else "" for number in count(1))
-    paths = (journal.with_name(f"{journal.stem}.{label}{number}{suffix}") for number in numbers)
+    paths = (journal.with_name(f"{journal.stem}.{label}{number}{SUFFIX}") for number in numbers)
     return next(path for path in paths if not os.path.lexists(path))
 
 

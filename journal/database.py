@@ -173,6 +173,10 @@ class Database:
         with self._translating():
             return self._connection.in_transaction
 
+    def write_only_at_commit(self) -> None:
+        """A long write then stays in memory, so any change to the file before its commit is somebody else's."""
+        self.rows("PRAGMA cache_spill=OFF")
+
     def forget_pages(self) -> None:
         """SQLite believes its cache while the file's count of commits is the same, as another copy's can be."""
         self.rows("PRAGMA shrink_memory")

@@ -124,6 +124,10 @@ class Entries:
         rows = self._database.rows("SELECT number, hash FROM entries ORDER BY number DESC LIMIT 1")
         return rows[0] if rows else (0, "")
 
+    def first_hash(self) -> str:
+        """All copies of a journal have the same. Empty until a line is played."""
+        return str(self._database.value("SELECT hash FROM entries ORDER BY number LIMIT 1") or "")
+
     def before(self, number: int) -> int:
         """The entry written before this one. Numbers have gaps only in a recovered journal."""
         return self._database.value("SELECT max(number) FROM entries WHERE number < ?", number) or 0

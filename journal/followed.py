@@ -4,6 +4,8 @@ Before each use it asks whether the file is as it was left. If not, it opens the
 
     the new file has our last operation    another program wrote, or a newer version came: go on
     it does not, or it cannot be read      keep what we acknowledged in a file beside it, and say so
+
+A write asks again just before its commit.
 """
 
 from collections.abc import Generator, Iterable, Iterator
@@ -12,46 +14,48 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from .commits import watching_commits
-from .copies import UNMERGED, copies_to_merge, unused_copy_name
+from .copies import UNMERGED, merge_command, unused_copy_name
 from .database import Database, Locked
 from .errors import Damage, FileError, FootfallError
-from .files import ROLLBACK, replacing
+from .files import ROLLBACK
+from .integrity import check_chain, check_pages
 from .journal import Journal, Notify
 from .leftovers import beside, set_aside_leftovers
 from .merges import has_seen
-from .shell import for_shell
 from .tail import Tail
 
 T = TypeVar("T")
 
-_SCRIPT = ".txt"
-
 
 class _Stamp(NamedTuple):
-    file: tuple[int, int]
-    content: tuple[int, int, int]
+    """What the system says of a file. All are 0 for a missing one."""
+
+    identity: tuple[int, int] = (0, 0)
+    content: tuple[int, int] = (0, 0)
+    status: int = 0
+    """It changes with the permissions too."""
 
 
 class FollowedJournal(Journal):
     def __init__(self, path: Path, notify: Notify) -> None:
         self._stamp, self._rollback_file = _stamp_of(path), beside(path, ROLLBACK)
         self._set_aside = set_aside_leftovers(path)
-        super().__init__(Database.open(path), notify)
+        super().__init__(_opened(path), notify)
         self.caches_in_doubt = False
         """A crash may have left them half written. Whoever checks them clears this."""
-        self._replacements = 0
-        self.copies_known: set[Path] = set()
-        """The copies to merge that the GM needs no word of."""
-        self._looked_for_copies = False
+        self.replacements = 0
+        self.kept: Path | None = None
+        """The latest file in which this program has kept its lines."""
         self._last = _newest_in(self)
         """The number and hash of the newest operation that this program has seen."""
-        self._version_base = 0
-        self._tail: Tail | None = None
-        """None until this program writes."""
-        self._acknowledged: list[range] = []
-        """The entries that it wrote."""
         self._own_last = (0, "")
-        self._kept: Path | None = None
+        """The same of the newest that it wrote."""
+        self._tail: Tail | None = None
+        """None until it writes."""
+        self._tail_is_kept = False
+        self._may_be_mixed = False
+        """A copy that overwrites the file bit by bit leaves pages of both versions in it for a while."""
+        self._version_base = 0
 
     @property
     def version(self) -> int:
@@ -69,42 +73,49 @@ class FollowedJournal(Journal):
         if self._set_aside:
             unused, self._set_aside, self.caches_in_doubt = self._set_aside, None, True
             self.notify(f"A crash left a file that {self.database.path} is sound without. It is now {unused.name}.")
-        if not self._looked_for_copies:
-            self._looked_for_copies = True
-            self._offer_copies()
 
     def steadily(self, items: Iterable[T]) -> Iterator[T]:
         """For what is read bit by bit: it must not begin in one file and end in another."""
-        replacements = self._replacements
+        replacements = self.replacements
 
         def read() -> Iterator[T]:
             try:
                 for item in items:
-                    if self._replacements != replacements:
+                    if self.replacements != replacements:
                         break
                     yield item
             except Damage:
                 self.follow()
-                if self._replacements == replacements:
+                if self.replacements == replacements:
                     raise
-            if self._replacements != replacements:
+            if self.replacements != replacements:
                 raise FileError(f"{self.database.path} was replaced while it was being read.", "Read it again.")
 
         return read()
 
     @contextmanager
     def transaction(self, *, keep: bool = True) -> Generator[None]:
+        if self._may_be_mixed and keep:
+            check_pages(self)
+            check_chain(self)
+            self._may_be_mixed = False
         rows = None
         with super().transaction(keep=keep):
-            tail, (before, _) = self._tail or Tail(self), self.entries.newest()
-            yield
-            rows = tail.newer_rows(self) if keep else None
-        if rows is not None:
+            locked = self._stamp_once_locked()
+            tail = (self._tail or Tail(self)) if keep else None
+            try:
+                yield
+                rows = tail and tail.newer_rows(self)
+            finally:  # also in place of any damage that the other version's pages made it seem to have
+                if _stamp_of(self.database.location)[:2] != locked[:2]:
+                    raise self._replaced_meanwhile()
+        if tail and rows:
             tail.add(rows)
-            newest, self._tail, self._kept = tail.operations[-1], tail, None
+            newest, self._tail, self._tail_is_kept = tail.operations[-1], tail, False
             self._own_last = self._last = newest.number, newest.hash
-            self._acknowledged += filter(None, [range(before + 1, newest.written + 1)])
-            self._stamp = self._stamp_after_writing()
+            # If the file was moved just now, the old stamp stays, so that the next look finds that out.
+            if (now := _stamp_of(self.database.location)).identity == self._stamp.identity:
+                self._stamp = now
 
     def close(self) -> None:
         """A replacement that nobody has noticed yet is the last chance to keep our lines."""
@@ -113,103 +124,101 @@ class FollowedJournal(Journal):
                 self.follow()
         super().close()
 
+    # Noticing
+
     def _is_as_left(self) -> bool:
         """File times can be too coarse to show a change, so the newest operation is read from the disk as well."""
         if _stamp_of(self.database.location) != self._stamp or self._rollback_file.exists():
             return False
         return _newest_in(self) == self._last
 
-    def _stamp_after_writing(self) -> _Stamp | None:
-        """If the file was moved during the write, the old stamp stays, so that the next look finds it out."""
-        now = _stamp_of(self.database.location)
-        return now if now and self._stamp and now.file == self._stamp.file else self._stamp
+    def _stamp_once_locked(self) -> _Stamp:
+        """While we waited for the lock, another program may have written, or the file may have been replaced."""
+        stamp = _stamp_of(self.database.location)
+        if stamp != self._stamp:
+            self.database.forget_pages()
+            if stamp.identity != self._stamp.identity or not _holds(self, self._last):
+                raise self._replaced_meanwhile()
+        return stamp
+
+    def _replaced_meanwhile(self) -> FileError:
+        cause = f"{self.database.path} was replaced while this was being written."
+        return FileError(cause, "Nothing was changed. Look at the board, and give it again.")
 
     def _open_again(self) -> None:
-        location = self.database.location
-        stamp = _stamp_of(location)
-        moved = not (stamp and self._stamp and stamp.file == self._stamp.file)
+        stamp = _stamp_of(location := self.database.location)
         try:
             self._set_aside = set_aside_leftovers(location)
             with ExitStack() as unless_taken_up:
-                new = unless_taken_up.enter_context(closing(Journal(Database.open(location))))
-                self._take_up(new, moved)
+                new = unless_taken_up.enter_context(closing(Journal(_opened(location))))
+                self._take_up(new, stamp)
                 unless_taken_up.pop_all()
         except Locked:
             raise
         except FileError as error:
-            if self._keep_lines(None, moved):
+            if self._tail and not self._tail_is_kept:
+                self._keep_lines(self._tail, None, stamp)
                 self.notify(f"{self.database.path} went missing or could not be read. {self._how_to_restore()}")
-            if self._kept:
-                error.hint += f" What was played here is safe in {self._kept}."
+            if self._tail:
+                error.hint += f" What was played here is safe in {self.kept}."
             raise
         self.database.take_over(new.database)
         self._stamp = stamp
 
-    def _take_up(self, new: Journal, moved: bool) -> None:
-        number, hash_ = self._last
-        path = self.database.path
-        if new.operations.hash_of(number) == hash_:
+    def _take_up(self, new: Journal, stamp: _Stamp) -> None:
+        path, newest = self.database.path, _newest_in(new)
+        if _holds(new, self._last):
+            self._may_be_mixed |= newest == self._last and stamp.content != self._stamp.content
             if self._tail:
                 self._tail.add(self._tail.newer_rows(new))
-            if moved:
+            if stamp.identity != self._stamp.identity:
                 self.notify(f"{path} was replaced by a copy that has all its lines. Footfall has taken that up.")
         else:
             notice = f"{path} was replaced by another version, and Footfall has taken that up."
-            if self._tail and not has_seen(new, *self._own_last):
-                self._keep_lines(new, moved)
-                notice += f" It lacks what was played here. {self._how_to_restore()}"
-            self._version_base, self._replacements = self.version + 1, self._replacements + 1
-            self._tail, self._acknowledged, self._looked_for_copies = None, [], False
+            if self._tail and _lacks(new, self._own_last):
+                if not self._tail_is_kept:
+                    self._keep_lines(self._tail, new, stamp)
+                notice += f" It lacks what was played here. {self._how_to_restore(self._tail.is_of_another(new))}"
+            self._version_base, self.replacements = self.version + 1, self.replacements + 1
+            self._tail, self._may_be_mixed = None, True
             self.notify(notice)
-        self._last, self._kept = _newest_in(new), None
+        self._last, self._tail_is_kept = newest, False
 
-    def _keep_lines(self, new: Journal | None, moved: bool) -> bool:
-        """As a whole journal if there is a way, since only that can be merged, and otherwise as a script.
+    # Keeping our lines
 
-        Returns whether it wrote a file.
-        """
-        tail, location = self._tail, self.database.location
-        if tail is None or (self._kept and self._kept.suffix != _SCRIPT):
-            return False
-        kept = unused_copy_name(location, UNMERGED)
-        if tail.can_rebuild(new):
-            tail.rebuild(kept, new)
-        elif moved and not self._rollback_file.exists():  # the old connection would take that file for its own
+    def _keep_lines(self, tail: Tail, new: Journal | None, stamp: _Stamp) -> None:
+        """A file that was moved or deleted can still be read through our connection, and is the better source."""
+        kept = unused_copy_name(self.database.location, UNMERGED)
+        # That connection would take a rollback file at the path for its own.
+        moved = stamp.identity != self._stamp.identity and not self._rollback_file.exists()
+        if moved and _newest_in(self)[0] and _holds(self, self._own_last):
             self.backup(kept)
-        elif self._kept:
-            return False
         else:
-            kept = unused_copy_name(location, UNMERGED, _SCRIPT)
-            lines = [entry.line for entry in tail.entries if any(entry.number in own for own in self._acknowledged)]
-            with replacing(kept) as draft:
-                draft.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
-        self._kept = kept
-        self.copies_known.add(kept.resolve())
-        return True
+            tail.save(kept, new)
+        self.kept, self._tail_is_kept = kept, True
 
-    def _how_to_restore(self) -> str:
-        kept = self.database.path.with_name(self._kept.name if self._kept else "")
-        if kept.suffix == _SCRIPT:
-            return f"Its past is not there either, so the lines are kept as a script, without their dice, in {kept}."
-        return f"All of it is kept in {kept}. To bring it back:\n  {self._merge_command(kept)}"
+    def _how_to_restore(self, is_another_campaign: bool = False) -> str:
+        kept = self.database.path.with_name(self.kept.name if self.kept else "")
+        if is_another_campaign:
+            return f"It is another campaign altogether. This one is kept in {kept}."
+        return f"That is kept in {kept}. To bring it back:\n  {merge_command(kept, self.database.path)}"
 
-    def _offer_copies(self) -> None:
-        for copy, what in copies_to_merge(self.database.location).items():
-            if copy.resolve() not in self.copies_known and self._lacks_some_of(copy):
-                self.copies_known.add(copy.resolve())
-                shown = self.database.path.with_name(copy.name)
-                self.notify(
-                    f"{shown} {what}. It can be deleted once its lines are brought in:\n  {self._merge_command(shown)}"
-                )
 
-    def _lacks_some_of(self, copy: Path) -> bool:
-        """If it cannot be read, `merge` will say why."""
-        with suppress(FileError), closing(Journal(Database.open(copy, "immutable=1"))) as other:
-            return not has_seen(self, *other.operations.newest())
-        return True
+def _opened(path: Path) -> Database:
+    database = Database.open(path)
+    database.write_only_at_commit()
+    return database
 
-    def _merge_command(self, other: Path) -> str:
-        return f"footfall merge {for_shell(str(other))} -j {for_shell(str(self.database.path))}"
+
+def _holds(journal: Journal, operation: tuple[int, str]) -> bool:
+    number, hash_ = operation
+    return journal.operations.hash_of(number) == hash_
+
+
+def _lacks(journal: Journal, operation: tuple[int, str]) -> bool:
+    with suppress(Damage):
+        return not has_seen(journal, *operation)
+    return True
 
 
 def _newest_in(journal: Journal) -> tuple[int, str]:
@@ -220,9 +229,9 @@ def _newest_in(journal: Journal) -> tuple[int, str]:
         return 0, ""
 
 
-def _stamp_of(path: Path) -> _Stamp | None:
+def _stamp_of(path: Path) -> _Stamp:
     try:
         found = path.stat()
     except OSError:
-        return None
-    return _Stamp((found.st_dev, found.st_ino), (found.st_size, found.st_mtime_ns, found.st_ctime_ns))
+        return _Stamp()
+    return _Stamp((found.st_dev, found.st_ino), (found.st_size, found.st_mtime_ns), found.st_ctime_ns)

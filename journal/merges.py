@@ -43,8 +43,6 @@ def standing_merges(journal: Journal) -> Iterator[tuple[Operation, MergeRecord]]
 
 
 def has_seen(journal: Journal, number: int, hash_: str) -> bool:
-    """Whether an operation is part of this journal's history, or was the newest of a copy that it has merged."""
-    if journal.operations.hash_of(number) == hash_:
-        return True
-    sql = "SELECT 1 FROM operations WHERE kind IN ('merge', 'arrive') AND instr(detail, ?) LIMIT 1"
-    return bool(journal.database.value(sql, hash_))
+    """Whether an operation is part of this journal's history, or was the newest of a copy whose merge stands."""
+    in_its_history = journal.operations.hash_of(number) == hash_
+    return in_its_history or any(record.hash == hash_ for _, record in standing_merges(journal))

@@ -20,16 +20,18 @@ _Row = TypeVar("_Row")
 
 
 class Tail:
-    def __init__(self, journal: Journal) -> None:
+    def __init__(self, journal: Journal, *, whole: bool = False) -> None:
+        self._first_hash = ""
         self.entries: deque[Entry] = deque(maxlen=MOST_ROWS)
         self.operations: deque[Operation] = deque(maxlen=MOST_ROWS)
-        self.add(self.newer_rows(journal, EARLIER_ROWS))
+        self.add(self.newer_rows(journal, MOST_ROWS if whole else EARLIER_ROWS))
 
     def newer_rows(self, journal: Journal, most: int = MOST_ROWS) -> Rows:
         def after(table: str, held: deque[Entry] | deque[Operation]) -> list[tuple[object, ...]]:
             sql = f"SELECT * FROM {table} WHERE number > ? ORDER BY number DESC LIMIT ?"
             return journal.database.rows(sql, held[-1].number if held else 0, most)[::-1]
 
+        self._first_hash = self._first_hash or journal.entries.first_hash()
         entries, operations = after("entries", self.entries), after("operations", self.operations)
         return [*map(Entry._make, entries)], [*map(Operation._make, operations)]
 
@@ -37,7 +39,7 @@ class Tail:
         self.entries += rows[0]
         self.operations += rows[1]
 
-    def can_rebuild(self, other: Journal | None) -> bool:
+    def goes_on_from(self, other: Journal | None) -> bool:
         """Whether all that came before these rows is in the other version, if anything did."""
         entry_is_linked = all(entry.follows(_hash_before(entry, other)) for entry in islice(self.entries, 1))
         first = self.operations[0]
@@ -47,8 +49,16 @@ class Tail:
         written = next(held, None) or other.entries.hash_before(first.written + 1)
         return entry_is_linked and first.hash == first.seal(other.operations.hash_of(first.number - 1), written)
 
-    def rebuild(self, path: Path, other: Journal | None) -> None:
-        """Write the journal that these rows ended. Its caches are left stale, for its first write to fill."""
+    def is_of_another(self, journal: Journal) -> bool:
+        """Whether the journal is no copy of the one that these rows came from."""
+        return bool(self._first_hash) and journal.entries.first_hash() not in ("", self._first_hash)
+
+    def save(self, path: Path, other: Journal | None) -> None:
+        """Write the journal that these rows ended, with its beginning from the other version.
+
+        If that lacks it, the file is a fragment, which `merge` completes. Its caches are left stale.
+        """
+        other = other if self.goes_on_from(other) else None
         entries: Iterable[Entry] = self.entries
         operations: Iterable[Operation] = self.operations
         if other and self.entries:
@@ -62,6 +72,14 @@ class Tail:
                 journal.operations.add(batch)
             journal.snapshots.disown()
             journal.index.disown()
+
+
+def is_fragment(journal: Journal) -> bool:
+    """Whether its first entry or operation follows from a row that it lacks."""
+    sql = "SELECT * FROM {0} WHERE number = (SELECT min(number) FROM {0}) AND number > 1"
+    entries = map(Entry._make, journal.database.rows(sql.format("entries")))
+    operations = map(Operation._make, journal.database.rows(sql.format("operations")))
+    return not (all(entry.follows("") for entry in entries) and all(map(journal.operations.is_sound, operations)))
 
 
 def _hash_before(entry: Entry, other: Journal | None) -> str:

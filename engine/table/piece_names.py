@@ -16,6 +16,10 @@ LONGEST_NAME = 80
 KNOWN_AS = Text("known_as", "The name that players see until `reveal`.")
 
 
+class NameInUse(Refusal):
+    """`word` is the name."""
+
+
 def check_name(scene: Scene, name: str, owner: Piece | None = None) -> None:
     folded = fold_text(name)
     if len(name) > LONGEST_NAME or name.isdecimal() or folded in (*PREFIXES, "note", "include"):
@@ -23,7 +27,7 @@ def check_name(scene: Scene, name: str, owner: Piece | None = None) -> None:
         raise Refusal(f"“{name[:LONGEST_NAME]}” cannot be a name.", hint, word=name)
     for piece in scene.board.pieces.values():
         if piece is not owner and folded in (fold_text(piece.name), fold_text(piece.known_as)):
-            raise Refusal(_in_use(name, piece), "Choose another, or `rename` that one.", word=name)
+            raise NameInUse(_in_use(name, piece), "Choose another, or `rename` that one.", word=name)
 
 
 def relabel(scene: Scene, piece: Piece, name: str, seen: str | None) -> None:

@@ -11,6 +11,7 @@ from benchmarks.faults import lines_in
 from benchmarks.replacements import replacements
 
 from footfall.engine import Campaign, FileError
+from footfall.engine.play.writer import Writer
 from footfall.journal import tail
 from footfall.journal.copies import journals_in
 
@@ -180,7 +181,7 @@ def test_while_the_file_is_gone_or_half_copied_lines_are_refused(campaign, lapto
         )
         in_place(other, ours.path)
         assert lines_in(ours) == [*SHARED, "note b"]
-        run_the_merge_in(campaign.notices[1], ours)
+        run_the_merge_in(campaign.notices[-1], ours)
         assert lines_in(ours) == [*SHARED, "note b", "note a"]
 
 
@@ -198,17 +199,11 @@ def test_while_the_file_is_gone_or_half_copied_lines_are_refused(campaign, lapto
 def test_a_conflicted_copy_is_offered_until_it_is_merged(campaign, laptop, name):
     shutil.copy(laptop("note b"), campaign.path.with_name(f"{name}.footfall"))
 
-    def notices_on_opening():
-        with Campaign.open(campaign.path) as fresh:
-            fresh.on_notice = (notices := []).append
-            fresh.status(), fresh.status()
-        return notices
-
-    (notice,) = notices_on_opening()
+    (notice,) = offers(campaign.path)
 
     assert "conflicted copy" in notice and journals_in(campaign.path.parent) == [campaign.path]
     run_the_merge_in(notice, campaign)
-    assert lines_in(campaign)[-1] == "note b" and notices_on_opening() == []
+    assert lines_in(campaign)[-1] == "note b" and offers(campaign.path) == []
 
 
 def test_another_campaign_with_a_like_name_still_counts(campaign):
@@ -220,6 +215,92 @@ def test_another_campaign_with_a_like_name_still_counts(campaign):
 
 def test_no_acknowledged_line_is_lost_or_doubled_however_often_the_file_is_replaced(tmp_path):
     assert replacements(tmp_path, 20, seed=1)["merges"] > 5
+
+
+@pytest.mark.parametrize("replace", WAYS)
+def test_a_write_that_the_file_is_replaced_under_is_refused_and_harms_nothing(campaign, laptop, replace, monkeypatch):
+    other = laptop("note theirs")
+    campaign.do("note ours")
+    flush = Writer.flush
+    monkeypatch.setattr(Writer, "flush", lambda writer: (flush(writer), replace(other, campaign.path)))
+    if replace is in_place_with_its_times:
+        laptop(f"note {'long ' * 1900}")  # only its size can give it away
+
+    with pytest.raises(FileError, match="replaced while this was being written"):
+        campaign.run("note lost\n" * 600)
+
+    assert campaign.path.read_bytes() == other.read_bytes()
+    monkeypatch.undo()
+    campaign.status()
+    run_the_merge_in(campaign.notices[0], campaign)
+    assert lines_in(campaign)[-1] == "note ours" and "note lost" not in lines_in(campaign)
+
+
+def test_no_line_is_written_into_a_file_that_holds_pages_of_two_versions(campaign, laptop):
+    theirs = laptop(*[f"note {number} {'x' * 5000}" for number in range(4)]).read_bytes()
+    campaign.run("\n".join(f"note {number} {'y' * 5000}" for number in range(4)))
+
+    with campaign.path.open("r+b", buffering=0) as file:
+        file.write(theirs[: 3 * 8192])
+        with pytest.raises(FileError, match="damaged"):
+            campaign.do("note mid")
+        file.write(theirs[3 * 8192 :])
+        file.truncate()
+
+    assert campaign.audit().damage is None and len(lines_in(campaign)) == len(SHARED) + 4
+
+
+def test_a_fragment_that_was_kept_at_quitting_is_offered_later_and_merges_whole(campaign, laptop, monkeypatch):
+    monkeypatch.setattr(tail, "EARLIER_ROWS", 1)
+    other = laptop("note theirs")
+    with Campaign.open(campaign.path) as ours:
+        rolled = ours.do("roll 9d20").text
+        ours.do("note undone"), ours.undo(), ours.branch("aside"), ours.do("remove Vex")
+        campaign.path.write_bytes(b"")
+    in_place(other, campaign.path)
+
+    with Campaign.open(campaign.path) as later:
+        later.on_notice = (notices := []).append
+        later.status()
+        run_the_merge_in(notices[0], later)
+
+        assert lines_in(later) == [*SHARED, "note theirs", "roll 9d20"] and list(later.log())[-1].text == rolled
+        assert list(later.branches()) == ["main", "aside"]
+
+
+def test_another_campaign_in_its_place_is_not_offered_a_merge(campaign, tmp_path_factory):
+    with Campaign.create(tmp_path_factory.mktemp("other") / "other.footfall") as other:
+        other.do("note elsewhere")
+
+    in_place(other.path, campaign.path)
+
+    assert lines_in(campaign) == ["note elsewhere"]
+    assert ["another campaign" in notice and "footfall merge" not in notice for notice in campaign.notices] == [True]
+
+
+def offers(path):
+    with Campaign.open(path) as fresh:
+        fresh.on_notice = (notices := []).append
+        fresh.status(), fresh.status()
+    return notices
+
+
+def test_a_conflicted_copy_is_offered_only_while_it_has_something_new(campaign, laptop):
+    copy = shutil.copy(laptop("note b"), campaign.path.with_name("test (1).footfall"))
+    campaign.merge(copy), campaign.undo()
+    assert len(offers(campaign.path)) == 1
+
+    with Campaign.open(copy) as other:
+        other.undo()
+    assert offers(campaign.path) == []
+
+
+@posix_only
+def test_a_conflicted_copy_is_found_through_a_link(campaign, laptop, tmp_path_factory):
+    shutil.copy(laptop("note b"), campaign.path.with_name("test (1).footfall"))
+    (link := tmp_path_factory.mktemp("desk") / "link.footfall").symlink_to(campaign.path)
+
+    assert "test (1)" in offers(link)[0]
 
 
 # After a crash

@@ -31,6 +31,10 @@ class Patch:
         self.is_patch = bool(words) and not self._opens_a_line() and all(map(self._subject, self._words))
 
     @property
+    def only_forces(self) -> bool:
+        return [word.folded for word in self._prefixes] == ["force"] and not self._words
+
+    @property
     def frees_a_roll(self) -> bool:
         """Whether it takes a typed roll out, for Footfall to make."""
         return self.is_patch and any(_roll_key(word) and not word.text for word in self._words)

@@ -9,6 +9,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from random import Random
 
+from msgspec.structs import replace
+
 from ....journal.commands import Command
 from ....journal.entries import Entry, Lineage
 from ....journal.errors import Refusal
@@ -107,7 +109,12 @@ class Rewrite:
     def _replace(self, entry: Entry, command: Command, old: list[Event], typed: str) -> None:
         before = self.writer.board.copy()
         patch = Patch(typed, command, before)
-        text = patch.applied_to(in_present_names(self._journal, entry, before)) if patch.is_patch else typed
+        try:
+            text = patch.applied_to(in_present_names(self._journal, entry, before)) if patch.is_patch else typed
+        except Refusal:
+            if not patch.only_forces:
+                raise
+            return self._force(entry, command, old, patch.applied_to(entry.line))
         if command.secret:
             text = kept_secret(entry.line, text)
         line, *included = lines_meant_by(text) or [Line("")]
@@ -119,7 +126,13 @@ class Rewrite:
         self.changes.append(change)
         self._same_board = False
         self._note_choice(entry, new)
-        self._play_new(included, entry)
+        return self._play_new(included, entry)
+
+    def _force(self, entry: Entry, command: Command, old: list[Event], line: str) -> None:
+        """For a line whose words have come to mean something else, such as another door. Its command has not."""
+        forced = replace(command, force=True)
+        self._roll_afresh(command.id)
+        self._write_changed("edited", entry._replace(line=line), old, forced, self.writer.decide(forced, old))
 
     # The lines in between
 

@@ -1,16 +1,20 @@
 """A line that no longer holds in an amend or a merge, and the further edit that gets past it."""
 
 from collections.abc import Callable, Sequence
+from itertools import count
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from ....journal.entries import Entry
 from ....journal.errors import Refusal
-from ....journal.text import listed
+from ....journal.text import fold_text, listed
 from ....projections.board import Board
 from ...contract.scene import AgainstTheRules
-from ...language.words import quoted
+from ...language.words import quoted, split
 from ...play.referee import verb_of
 from ...play.table_dice import WrongFaces
+from ...table.piece_names import NameInUse
 from .edits import Edit
 
 _MOST_REMEDIES = 20
@@ -59,17 +63,26 @@ def stopped(
     while len(advice) < _MOST_REMEDIES and (remedy := _remedy_for(stop, edit_is_the_gms=stop.edit in asked)):
         edits = _with_remedy(edits, remedy.edit)
         advice.append(remedy.advice if stop is first else f"Then: {_cause(stop)} {remedy.advice}")
-        try:
-            dry_run(edits)
-        except Stuck as stuck:
-            stop = stuck.stop
-        except Refusal:  # an inserted line is at fault, and will say so in its turn
+        result = _tried(edits, dry_run)
+        if isinstance(result, AgainstTheRules) and remedy.edit.inserts:  # the answer itself needs overruling
+            edits[-1] = replace(remedy.edit, line=f"force {remedy.edit.line}")
+            result = _tried(edits, dry_run)
+        if not isinstance(result, Stop):  # it works, or an inserted line is at fault and will say so in its turn
             break
-        else:
-            break
+        stop = result
     if not advice:
         return first.refusal
     return Stopped(f"{_cause(first)} Nothing was changed.", advice, edits, command_for(edits))
+
+
+def _tried(edits: Sequence[Edit], dry_run: Callable[[Sequence[Edit]], object]) -> Stop | Refusal | None:
+    try:
+        dry_run(edits)
+    except Stuck as stuck:
+        return stuck.stop
+    except Refusal as refusal:
+        return refusal
+    return None
 
 
 def _cause(stop: Stop) -> str:
@@ -88,10 +101,27 @@ def _remedy_for(stop: Stop, *, edit_is_the_gms: bool) -> Remedy | None:
         return answer
     if edit_is_the_gms:
         return None
+    if isinstance(refusal, NameInUse) and (line := _with_a_free_name(stop.entry.line, refusal.word, stop.board)):
+        return Remedy(
+            Edit(number, "replace", line), "The command gives it another name, and its later lines follow it."
+        )
     if isinstance(refusal, AgainstTheRules):
         advice = f'The command overrules the rules; "drop {number}" takes the line out instead.'
         return Remedy(Edit(number, "replace", f"force {typed}".strip()), advice)
     return Remedy(Edit(number, "drop"), f'The command drops the line; "{number} LINE" replaces it instead.')
+
+
+def _with_a_free_name(line: str, name: str, board: Board) -> str | None:
+    """None if the line does not spell the name out as one word."""
+    taken = {fold_text(each) for piece in board.pieces.values() for each in (piece.name, piece.known_as)}
+    free = quoted(next(new for number in count(2) if fold_text(new := f"{name} {number}") not in taken))
+    words = split(line)
+    for place, word in reversed(list(enumerate(words))):
+        if fold_text(word.text) == fold_text(name):
+            spelled = [each.raw for each in words]
+            spelled[place] = f"{word.key}={free}" if word.key else free
+            return " ".join(spelled)
+    return None
 
 
 def _with_remedy(edits: Sequence[Edit], remedy: Edit) -> list[Edit]:

@@ -1,23 +1,25 @@
 """Merging: graft the other copy's entries, see how the two `main` branches stand, and move ours."""
 
 from collections import Counter
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Generator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from msgspec import Struct
-from msgspec.structs import replace
 
+from ....journal.commits import watching_commits
 from ....journal.database import Rollback
 from ....journal.entries import Lineage
-from ....journal.errors import Refusal
+from ....journal.errors import Damage, Refusal
 from ....journal.followed import FollowedJournal
 from ....journal.journal import Journal
 from ....journal.merges import MergeRecord
 from ....journal.operations import MAIN, Operation
 from ....journal.pieces import Piece, lasting
 from ....journal.shell import for_shell
+from ....journal.tail import Tail, is_fragment
 from ....projections.board import Board
 from ....projections.diff import Row
 from ....projections.replay import board_at
@@ -27,9 +29,13 @@ from ..amend.rewrite import Rewrite
 from ..amend.stops import Stopped, Stuck, stopped
 from .arrivals import Arrivals
 from .compare import Comparison, How, compare, last_shared_operation
-from .graft import Graft, last_shared_entry
+from .graft import Graft
 
 WHAT_IF = "other-copy"
+
+
+class NotACopy(Refusal):
+    """The other journal is another campaign's."""
 
 
 class Merge(Struct, kw_only=True):
@@ -57,11 +63,7 @@ def merge(
     journal: Journal, other: Path, what_if: str | None, edits: Sequence[Edit], seed: int | None, dry_run: bool
 ) -> Merge:
     """`edits` get past a stop, and name entries by the other copy's numbers."""
-    with closing(FollowedJournal(other, journal.notify)) as theirs:
-        has_entries = all(copy.entries.newest()[0] for copy in (journal, theirs))
-        if has_entries and not last_shared_entry(journal, theirs):
-            hint = "Two copies share their first entry. To take a party into another campaign, `run` a script."
-            raise Refusal(f"{other} is not a copy of {journal.database.path}.", hint)
+    with _opened(other, journal) as theirs:
 
         def attempt(edits: Sequence[Edit], dry_run: bool) -> Merge:
             return _Attempt(journal, theirs, edits, seed).run(what_if, dry_run)
@@ -74,6 +76,28 @@ def merge(
         refusal.cause = f"In {other}: {refusal.cause}"
         refusal.hint = f"With `--as NAME`, its lines come as a what-if instead. {refusal.hint}"
     raise refusal
+
+
+@contextmanager
+def _opened(other: Path, ours: Journal) -> Generator[Journal]:
+    """A fragment, which a program saved from its memory, is first given its beginning from our journal."""
+    with ExitStack() as stack:
+        theirs = stack.enter_context(closing(FollowedJournal(other, ours.notify)))
+        if is_fragment(theirs):
+            tail, whole = Tail(theirs, whole=True), Path(stack.enter_context(TemporaryDirectory()), other.name)
+            if not tail.goes_on_from(ours):
+                cause = f"{other} lacks its beginning, and {ours.database.path} does not have all of that."
+                raise Damage(
+                    cause, f"`footfall recover -j {for_shell(str(other))}` saves the encounters that it holds whole."
+                )
+            with watching_commits(None):
+                tail.save(whole, ours)
+            theirs = stack.enter_context(closing(Journal.open(whole)))
+            theirs.database.path = other
+        if len({copy.entries.first_hash() for copy in (ours, theirs)} - {""}) > 1:
+            hint = "Two copies share their first entry. To take a party into another campaign, `run` a script."
+            raise NotACopy(f"{other} is not a copy of {ours.database.path}.", hint)
+        yield theirs
 
 
 def _command_for(other: Path, edits: Sequence[Edit]) -> str:
@@ -148,7 +172,7 @@ class _Attempt:
 
     def _play_after(self, main: Operation, new: Lineage, graft: Graft) -> tuple[int, list[ChangedLine]]:
         their_number = graft.theirs()
-        edits = {replace(edit, entry=graft.ours(edit.entry) or 0): edit for edit in self._edits}
+        edits = {Edit(graft.ours(e.entry) or 0, e.how, graft.our_line(e.line)): e for e in self._edits}
         for edit, typed in edits.items():
             if edit.entry not in new:
                 hint = "`--also` takes the numbers that its new lines have in the other copy."

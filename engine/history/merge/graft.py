@@ -8,6 +8,7 @@ An entry that we have already is not copied again. Afterwards, the same line has
 branch, so the rest of a merge needs only our own journal.
 """
 
+import re
 from bisect import bisect_left
 from collections import defaultdict, deque
 from collections.abc import Callable
@@ -26,6 +27,8 @@ from ...play.writer import Writer
 from ...table.reveal import ENTRY, reveal
 from . import piece_ids
 
+_REVEAL = re.compile(r"^((?:force\s+)?rev\w*\s+(?:entry=)?#?)(\d{1,12})\b", re.IGNORECASE)
+
 
 class _Ids(NamedTuple):
     """What a journal knows a line by."""
@@ -39,7 +42,7 @@ def last_alike(ours: Callable[[int], str], theirs: Callable[[int], str], most: i
     return bisect_left(range(1, most + 1), True, key=lambda number: ours(number) != theirs(number))
 
 
-def last_shared_entry(ours: Journal, theirs: Journal) -> int:
+def _last_shared_entry(ours: Journal, theirs: Journal) -> int:
     def hashes(journal: Journal) -> Callable[[int], str]:
         return lambda number: journal.entries.hash_before(number + 1)
 
@@ -50,7 +53,7 @@ class Graft:
     """Inside the caller's transaction."""
 
     def __init__(self, ours: Journal, theirs: Journal, their_last: int) -> None:
-        self._shared = last_shared_entry(ours, theirs)
+        self._shared = _last_shared_entry(ours, theirs)
         self._numbers: dict[int, int] = {}
         self._lines: dict[str, _Ids] = {}
         """Our lines since the copies parted, by what they are called in every copy."""
@@ -68,6 +71,10 @@ class Graft:
     def ours(self, number: int) -> int | None:
         """Our number for one of their entries."""
         return number if number <= self._shared else self._numbers.get(number)
+
+    def our_line(self, line: str) -> str:
+        """`reveal 12` names one of their entries. Under that number we may have another secret."""
+        return _REVEAL.sub(lambda found: f"{found[1]}{self.ours(int(found[2])) or found[2]}", line)
 
     def theirs(self) -> dict[int, int]:
         """Their number for each entry that is not shared."""
@@ -99,7 +106,8 @@ class Graft:
         if command.id not in self._ids:
             name, number = _name_everywhere(entry, command), self._writer.next_number
             # A line that keeps its number keeps its bytes, so that the two hash chains go on together.
-            ids = self._lines.get(name) or _Ids(number, command.uid if number == command.id else name)
+            keeps_its_bytes = number == command.id and not self._stems
+            ids = self._lines.get(name) or _Ids(number, command.uid if keeps_its_bytes else name)
             self._ids[command.id] = ids
             if (was := command.uid or str(command.id)) != (now := ids.uid or str(ids.id)):
                 self._stems[was] = now
@@ -110,18 +118,20 @@ class Graft:
         stored = json.decode(entry.command) | {"id": ids.id, "uid": ids.uid}
         if not ids.uid:
             del stored["uid"]
+        line = entry.line
         if command.verb == reveal.name and (revealed := ENTRY.of(command.values)):
-            stored["values"][ENTRY.name] = self.ours(revealed) or revealed
+            stored["values"][ENTRY.name], line = self.ours(revealed) or revealed, self.our_line(line)
         events = entry.events
         if self._stems:
             stored = piece_ids.in_command(stored, self._stems)
             events = json.encode(piece_ids.in_events(json.decode(events), self._stems)).decode()
-        return entry._replace(parent=self.ours(entry.parent) or 0, command=json.encode(stored).decode(), events=events)
+        parent = self.ours(entry.parent) or 0
+        return entry._replace(parent=parent, line=line, command=json.encode(stored).decode(), events=events)
 
 
 def _name_everywhere(first: Entry, command: Command) -> str:
     """A line's uid. One of format 1 has none, and gets one from the entry that first held it."""
-    return command.uid or uid_from(sha256(f"{command.id} {first.at} {first.line}".encode()).digest())
+    return command.uid or uid_from(sha256(f"{command.id} {first.at} {first.line} {first.events}".encode()).digest())
 
 
 def _content(entry: Entry, command_id: int) -> bytes:

@@ -398,6 +398,13 @@ def test_rewording_a_note_in_an_old_journal_changes_nothing_else(saltmarsh, monk
     assert (reasons(amendment), amendment.board, saltmarsh.board()) == ([(entry, "edited")], [], board)
 
 
+def test_the_command_that_a_stop_prints_works_even_where_its_answer_must_be_forced(saltmarsh):
+    with pytest.raises(Stopped) as caught:
+        saltmarsh.amend("drop 61")
+
+    assert saltmarsh.amend(caught.value.edits).outcomes
+
+
 def test_an_edit_that_lasts_leaves_the_rest_of_an_old_journal_as_played(saltmarsh, rounds_now_cost_2):
     before = [step.text for step in saltmarsh.log()]
     rounds_now_cost_2()

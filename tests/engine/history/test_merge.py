@@ -211,6 +211,38 @@ def test_what_a_merge_left_out_or_changed_stays_so(ours, theirs, edit):
     assert since_parting(ours) == [*before, "note c"] and "note b" not in before
 
 
+def test_a_reveal_is_renumbered_in_its_words_and_in_an_edit(ours, theirs):
+    ours.do("secret note OURS"), theirs.run("secret note THEIRS\nreveal 5")
+
+    ours.merge(theirs.path, edits="6 force reveal 5")
+    ours.amend(f"{ours.status().entry} {list(ours.log())[-1].line}")
+
+    assert [step.text for step in ours.log(players=True)][-1] == "It comes out: THEIRS"
+    assert changes_nothing(ours, theirs)
+
+
+def test_a_name_that_both_copies_gave_is_numbered_and_keeps_its_lines(ours, theirs):
+    ours.do("add pc Orn"), theirs.run("add pc Orn stealth=1\ngive Orn Crown")
+
+    with pytest.raises(Stopped, match="is in use") as caught:
+        ours.merge(theirs.path)
+    ours.merge(theirs.path, edits=caught.value.edits)
+
+    assert [ours.status().pieces[name].items for name in ("Orn", "Orn 2")] == [[], ["Crown"]]
+
+
+def test_a_door_that_has_another_number_here_can_be_forced(table, opening):
+    ours = table.given("start Hall rules=none", "map 9x3", "add pc Vex at=0,0").campaign
+    theirs = opening(ours.path, "laptop")
+    ours.run("door 8,0 8,1\nplace Vex 5,2"), theirs.run("door 1,0 1,1\nVex open D1")
+
+    with pytest.raises(Stopped, match="not next to D2") as caught:
+        ours.merge(theirs.path)
+    ours.merge(theirs.path, edits=caught.value.edits)
+
+    assert [door.closed for door in ours.status().map.doors] == [True, False]
+
+
 # What-ifs
 
 

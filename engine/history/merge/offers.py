@@ -1,0 +1,34 @@
+"""Telling the GM of a copy beside the journal that has something to merge."""
+
+from collections.abc import Iterable
+from contextlib import closing, suppress
+from pathlib import Path
+
+from ....journal.copies import merge_command
+from ....journal.database import Database
+from ....journal.errors import FootfallError
+from ....journal.journal import Journal
+from ....journal.merges import has_seen
+from .apply import NotACopy, merge
+
+
+def offer_merges(journal: Journal, copies: Iterable[tuple[Path, str]]) -> None:
+    """Each copy comes with the words for what it is."""
+    for copy, what in copies:
+        if _has_news(journal, copy):
+            command = merge_command(copy, journal.database.path)
+            journal.notify(f"{copy} {what}. It can be deleted once its lines are brought in:\n  {command}")
+
+
+def _has_news(journal: Journal, copy: Path) -> bool:
+    """If that cannot be found out, the merge will say why."""
+    with suppress(FootfallError):
+        with closing(Journal(Database.open(copy, "immutable=1"))) as other:
+            if has_seen(journal, *other.operations.newest()):
+                return False
+        try:
+            tried = merge(journal, copy, None, (), 0, dry_run=True)
+        except NotACopy:
+            return False
+        return tried.how != "nothing new" or bool(tried.branches)
+    return True
