@@ -4,7 +4,7 @@ from .die import Face, SymbolDie
 from .expression import Dice
 from .groups import best_of
 from .lexer import purpose_of
-from .parser import parse_dice
+from .parser import parse_dice, warnings_about
 from .pools import symbol_pool
 from .throwing import Thrown, read_faces, rethrow, throw
 
@@ -20,4 +20,5 @@ __all__ = [
     "rethrow",
     "symbol_pool",
     "throw",
+    "warnings_about",
 ]

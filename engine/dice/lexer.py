@@ -36,6 +36,7 @@ class Lexer:
         self._tokens = [_SYNONYMS.get(token, token) for token in found if token] + [END]
         self.place = 0
         self.next = self._tokens[0]
+        self.warnings: list[str] = []
 
     def take(self) -> str:
         token = self.next
@@ -64,8 +65,15 @@ class Lexer:
 
     def refuse(self, start: int, fault: str, hint: str) -> Refusal:
         """Blame everything taken since `start`."""
-        word = self.text[self._spans[start][0] : self._spans[self.place - 1][1]]
+        word = self._taken_since(start)
         return Refusal(f"'{word}' {fault}.", hint, word=word)
+
+    def warn(self, start: int, reading: str, hint: str) -> None:
+        """Say how everything taken since `start` is read, where the GM may have meant something else."""
+        self.warnings.append(f"'{self._taken_since(start)}' {reading}. {hint}")
+
+    def _taken_since(self, start: int) -> str:
+        return self.text[self._spans[start][0] : self._spans[self.place - 1][1]]
 
     def unexpected(self, hint: str) -> Refusal:
         """Blame the next token, or the last one if there is no other."""

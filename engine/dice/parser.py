@@ -37,8 +37,22 @@ class _Within(NamedTuple):
     floor: bool = False
 
 
-@lru_cache(maxsize=1024)
+class _Parsed(NamedTuple):
+    dice: Dice
+    warnings: tuple[str, ...]
+
+
 def parse_dice(text: str) -> Dice:
+    return _parse(text).dice
+
+
+def warnings_about(text: str) -> tuple[str, ...]:
+    """A sentence or two for each part of the expression that may not mean what the GM thinks."""
+    return _parse(text).warnings
+
+
+@lru_cache(maxsize=1024)
+def _parse(text: str) -> _Parsed:
     if len(text) > MAX_LENGTH:
         raise Refusal("The dice expression is too long.", f"Keep it within {MAX_LENGTH} characters.")
     lexer = Lexer(text)
@@ -48,7 +62,7 @@ def parse_dice(text: str) -> Dice:
     if lexer.next != END:
         raise lexer.unexpected(_HINTS.get(lexer.next, _AFTER_THE_END))
     check_dice_count(dice.size, text.strip())
-    return dice
+    return _Parsed(dice, tuple(lexer.warnings))
 
 
 def _sum(lexer: Lexer, within: _Within) -> Dice:

@@ -22,6 +22,7 @@ _MARKED_SIDES = (20, 100)
 """The dice on which `cs` and `cf` only mark criticals, when one is rolled or kept."""
 _SORTS = ("s", "sa", "sd")
 _COMPARISONS = ("=", "<", "<=", ">", ">=")
+_ONCE_AT_EACH_END = "Keep or drop once at each end, as in 4d6kh3 or 3d20dh1dl1. To count faces, write 10d6cs<=3."
 _MODIFIERS = frozenset((*_REROLLS, *_EXPLOSIONS, *_CLAMPS, *_KEEPS, *_COUNTS, *_SORTS, *_COMPARISONS))
 
 
@@ -123,8 +124,7 @@ class _ModifierParser:
         bound = self._integer()
         if self._is_several() and not self.lowest <= bound <= self.highest:
             total = f"{'max' if name == 'min' else 'min'}({self._dice()},{bound})"
-            hint = f"To bound each die, give one of its faces. To bound the total, write {total}."
-            raise self._refuse("can be read in two ways", hint)
+            self.lexer.warn(self.start, "bounds each die", f"To bound the total, write {total}.")
         limit = max if name == "min" else min
         self.lowest, self.highest = limit(self.lowest, bound), limit(self.highest, bound)
         return Clamp(f"{name}{bound}", bound, is_minimum=name == "min")
@@ -142,9 +142,10 @@ class _ModifierParser:
         is_repeat = name in self.keeps and not typed.startswith("d")
         follows_a_keep = self.keeps[-1:] in (["kh"], ["kl"]) and len(self.kept) < self.count
         is_idle = name[0] == "k" and follows_a_keep and self.kept[keep.ranks] == self.kept
+        if is_repeat and name[0] == "k":
+            raise self._refuse("can be read in two ways", _ONCE_AT_EACH_END)
         if is_repeat or (is_idle and not self.explodes):
-            hint = "Keep or drop once at each end, as in 4d6kh3 or 3d20dh1dl1. To count faces, write 10d6cs<=3."
-            raise self._refuse("can be read in two ways", hint)
+            self.lexer.warn(self.start, "keeps or drops in turn, from the dice that are left", _ONCE_AT_EACH_END)
         self.keeps.append(name)
         self.kept = self.kept[keep.ranks]
         return keep
@@ -165,11 +166,12 @@ class _ModifierParser:
     def _check_count(self, target: Target, *, is_bare: bool) -> None:
         """A count that is the same whatever is rolled was probably meant to compare the total."""
         ends = (self.lowest in target, self.highest in target)
-        never = not any(ends) and not self.lowest <= target.number <= self.highest
-        if never or (all(ends) and is_bare and self._is_several()):
-            fault = f"can be read in two ways, and {'no' if never else 'every'} face meets it"
+        comparing = f"To compare the total with {target.number}, roll {self._dice()}."
+        if not any(ends) and not self.lowest <= target.number <= self.highest:
             counting = f"To count dice, give a target that some faces meet: a {self.die.name} shows {self.die.span}."
-            raise self._refuse(fault, f"To compare the total with {target.number}, roll {self._dice()}. {counting}")
+            raise self._refuse("can be read in two ways, and no face meets it", f"{comparing} {counting}")
+        if all(ends) and is_bare and self._is_several():
+            self.lexer.warn(self.start, "counts dice, and every face meets it", comparing)
 
     def _dice(self) -> str:
         """The pool, with the modifiers that have been read."""

@@ -5,7 +5,7 @@ import re
 from ...journal import events as ev
 from ...journal.errors import Refusal
 from ..contract import Scene, Text, verb
-from ..dice import parse_dice, purpose_of
+from ..dice import parse_dice, purpose_of, warnings_about
 from ..language.grammar import ANY_KIND
 from ..language.words import unquoted
 
@@ -31,6 +31,8 @@ def roll(scene: Scene) -> None:
     expression = unquoted(scene[EXPRESSION])
     purpose = scene[PURPOSE] or purpose_of(expression)
     scene.roll(scene.actor if scene.command.actor else None, purpose, parse_dice(expression), hidden=False)
+    for warning in warnings_about(expression):
+        scene.remark(warning)
 
 
 @verb(rest=FILE, rolls=False, when="any time")
