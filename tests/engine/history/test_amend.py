@@ -398,6 +398,24 @@ def test_rewording_a_note_in_an_old_journal_changes_nothing_else(saltmarsh, monk
     assert (reasons(amendment), amendment.board, saltmarsh.board()) == ([(entry, "edited")], [], board)
 
 
+@pytest.mark.parametrize(
+    ("edit", "changed"),
+    [
+        ("53 roll=4", [53]),  # a sneak that still succeeds, before a guards' turn that today's rules play otherwise
+        ("113 roll=5", [113, 115, 119, 125]),  # a cheaper way out, and each later line that counts Vex's tokens
+        ("145 roll=22", [145]),
+        ("165 dice=18", [165, 170]),  # a standing DC, and the check against it
+    ],
+)
+def test_amending_a_roll_in_an_old_journal_changes_only_what_follows_from_it(saltmarsh, edit, changed):
+    before = list(saltmarsh.log())
+
+    amendment = saltmarsh.amend(edit)
+
+    assert [old.entry for old, new in zip(before, saltmarsh.log(), strict=True) if old.text != new.text] == changed
+    assert reasons(amendment) == [(changed[0], "edited"), *((entry, "follows from the edit") for entry in changed[1:])]
+
+
 def test_an_edit_that_lasts_leaves_the_rest_of_an_old_journal_as_played(saltmarsh, rounds_now_cost_2):
     before = [step.text for step in saltmarsh.log()]
     rounds_now_cost_2()
