@@ -88,11 +88,11 @@ def _advantages(scene: Scene, pc: Piece, npcs: list[Piece]) -> list[Modifier]:
 
 
 def _map_covers(scene: Scene, pc: Piece, npcs: list[Piece]) -> bool:
-    """Whether every step is in shadow or cover, or out of all these NPCs' sight."""
+    """Whether every step is in shadow or cover, or out of all these NPCs' sight, with one of them on the map."""
     if all(space.ground_at(scene, step) for step in space.way_of(scene, pc)):
         return True
     glimpses = (glimpse for npc in npcs for glimpse in space.glimpses(scene, npc, pc))
-    return all(npc.at for npc in npcs) and all(glimpse.ground or not glimpse.sight for glimpse in glimpses)
+    return any(npc.at for npc in npcs) and all(glimpse.ground or not glimpse.sight for glimpse in glimpses)
 
 
 def _is_close(glimpse: space.Glimpse) -> bool:

@@ -3,8 +3,9 @@
 from ...contract import Piece, Scene, Square, space, verb
 from . import sheets as s
 from .alertness import is_alarmed
+from .covert import in_range
 from .phases import in_a_fight
-from .triggers import REACTION, to_hide_from, trigger
+from .triggers import REACTION, trigger
 
 
 @verb(pc_keys=REACTION)
@@ -34,6 +35,8 @@ def _destination(scene: Scene, npc: Piece) -> Square | None:
 
 
 def _pcs_in_range_hide(scene: Scene, npcs: list[Piece]) -> None:
+    """An NPC who is aware of the PC counts only in a fight, where the test earns stacks."""
     for pc in scene.pcs:
-        if near := to_hide_from(scene, pc, npcs):
+        counted = [npc for npc in npcs if in_a_fight(scene) or npc.id not in pc.noticed_by]
+        if near := [npc for npc in counted if in_range(scene, npc, pc)]:
             trigger(scene, pc, "hiding", near)

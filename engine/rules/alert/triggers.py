@@ -44,7 +44,7 @@ def act(scene: Scene) -> None:
 def hide(scene: Scene) -> None:
     """An NPC who starts its turn in range, or comes into range, triggers a Hiding test."""
     scene.act(scene.actor, "hides", scene.targets, "from")
-    trigger(scene, scene.actor, "hiding", scene.targets or to_hide_from(scene, scene.actor, scene.npcs))
+    trigger(scene, scene.actor, "hiding", scene.targets or _npcs_in_range(scene, scene.actor))
 
 
 @verb(by=("pc",), keys=(SKILL, *CIRCUMSTANCES, WAIVE, PLACE))
@@ -88,11 +88,6 @@ def trigger(scene: Scene, pc: Piece, skill: str, npcs: list[Piece]) -> None:
         _threaten(scene, pc, pool, npcs, scene.option(s.THREAT))
     else:
         _threaten(scene, pc, pool, npcs, max(scene.option(s.THREAT) - stacks, 0))
-
-
-def to_hide_from(scene: Scene, pc: Piece, npcs: list[Piece]) -> list[Piece]:
-    """Those in range. One who is aware of the PC counts only in a fight, where the test earns stacks."""
-    return [npc for npc in npcs if (in_a_fight(scene) or npc.id not in pc.noticed_by) and in_range(scene, npc, pc)]
 
 
 def _npcs_in_range(scene: Scene, pc: Piece) -> list[Piece]:
