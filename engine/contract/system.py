@@ -139,7 +139,7 @@ class System(Struct, frozen=True, kw_only=True, dict=True):
     on_set: Callable[["Scene", Piece | None, str, Value | None], None] = _nothing
     """After the GM sets a key of a piece or of the table. It is given the value before."""
     on_play: Rule = _nothing
-    """Before and after each line of play, such as a verb of the system's, `done` or `round`."""
+    """Before and after each line of play, such as a verb of the system's, `done`, `round` or a piece's `open`."""
     on_done: Callable[["Scene", Piece], None] = _nothing
     on_round: Rule = _nothing
     """Before the round's number goes up."""

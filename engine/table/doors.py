@@ -91,9 +91,15 @@ def _swing(scene: Scene, *, closed: bool) -> None:
         raise Refusal(f"D{index + 1} is already {'closed' if closed else 'open'}.", "Leave this line out.")
     if actor and actor.at and index not in space.terrain(scene).doors_in_reach(actor.at):
         scene.refuse(f"{actor.name} is not next to D{index + 1}.", "Leave the name out to move it yourself.")
-    if actor and not new.secret:
+    if actor is None:
+        space.change_door(scene, index, new)
+        return
+    # A piece at a door is play, though it takes no Action: it can be seen before the door shuts, or once it opens.
+    scene.system.on_play(scene)
+    if not new.secret:
         scene.act(actor, f"{'closes' if closed else 'opens'} a {new.kind}")
     space.change_door(scene, index, new)
+    scene.system.on_play(scene)
 
 
 def _door_named(scene: Scene, typed: str) -> int:

@@ -55,6 +55,7 @@ def best_perception(scene: Scene, npcs: Sequence[Piece], pc: Piece) -> Score:
 
 
 def _perception(scene: Scene, npc: Piece, pc: Piece) -> Score:
+    """The observer gets the best step of a move."""
     distance, cover = max((_hindrances(scene, npc, pc, glimpse) for glimpse in space.glimpses(scene, npc, pc)), key=sum)
     modifiers = (
         Modifier("distance", distance),
@@ -68,8 +69,8 @@ def _perception(scene: Scene, npc: Piece, pc: Piece) -> Score:
 
 
 def _hindrances(scene: Scene, npc: Piece, pc: Piece, glimpse: space.Glimpse) -> tuple[int, int]:
-    """For distance and for cover, at one step of a move. The observer gets its best step."""
-    behind_a_wall = npc.at and pc.at and not glimpse.sight
+    """For distance and for cover, at one step of a move. The GM's `cover=none` overrules even a wall."""
+    behind_a_wall = npc.at and pc.at and not glimpse.sight and scene.stated(pc, s.COVER) != "none"
     ground = glimpse.ground if npc.at else space.ground_at(scene, pc.at)
     covered = behind_a_wall or cover_on(scene, pc, ground) == "total"
     return -((glimpse.distance or 0) // FEET_A_PENALTY), TOTAL_COVER if covered else 0
