@@ -24,6 +24,12 @@ def change_door(scene: Scene, index: int, new: Door) -> None:
     scene.emit(ev.DoorChanged(index, old, new, visibility="secret" if new.secret else "public"))
 
 
+def open_doors_on(scene: Scene, start: Square, way: tuple[Square, ...]) -> None:
+    for index, door in doors_on(scene, start, way).items():
+        if door.closed:
+            change_door(scene, index, replace(door, closed=False))
+
+
 def find_secret_doors(scene: Scene, beside: Piece) -> None:
     if beside.at and not beside.secret:
         land = terrain(scene)

@@ -6,6 +6,7 @@ from math import dist
 from ....journal.maps import Square
 from ....journal.pieces import Piece
 from ..scene import Scene
+from .doors import open_doors_on
 from .ground import steps_between, terrain
 from .walking import head_for, in_the_way
 
@@ -30,4 +31,13 @@ def close_in(scene: Scene, npc: Piece, quarry: Square, speed: int) -> None:
     free = [at for at in around if at not in taken]
     goal = min(free, key=lambda at: dist(at, start)) if 0 < len(free) < len(around) else quarry
     if start not in around:
-        head_for(scene, npc, goal, speed)
+        go_to(scene, npc, goal, speed)
+
+
+def go_to(scene: Scene, npc: Piece, goal: Square, speed: int) -> None:
+    """As `head_for`. If somebody on the goal stops it at a closed door, it opens the door."""
+    head_for(scene, npc, goal, speed)
+    if npc.at and goal in in_the_way(scene, npc):
+        last_step = terrain(scene).route(npc.at, goal, through_doors=True)
+        if last_step == (goal,):
+            open_doors_on(scene, npc.at, last_step)

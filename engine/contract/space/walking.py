@@ -15,7 +15,7 @@ from ....journal.text import counted, listed
 from ....projections.formatting import square
 from ...language.fields import Field, Squares
 from ..scene import Scene
-from .doors import change_door, doors_on
+from .doors import change_door, doors_on, open_doors_on
 from .ground import square_in, steps_between, terrain
 
 Way = tuple[Square, ...]
@@ -195,9 +195,7 @@ def _go(scene: Scene, npc: Piece, way: Way) -> int:
     while way and way[-1] in taken:
         way = way[:-1]
     if npc.at and way:
-        for index, door in doors_on(scene, npc.at, way).items():
-            if door.closed:
-                change_door(scene, index, replace(door, closed=False))
+        open_doors_on(scene, npc.at, way)
         walk(scene, npc, way)
         step_aside(scene, npc)
     return len(way)

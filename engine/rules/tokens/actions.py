@@ -5,7 +5,7 @@ from . import sheets as s
 from .detection import TIES
 from .noise import make_noise
 from .questions import LONG_TASK, USUAL_NEED, attempt, face_down_tokens, turn_up
-from .reach import in_view, must_be_next_to, must_see_or_be_near
+from .reach import in_view, must_be_next_to
 from .scouting import find_hiding_places, learn_patrols, spot_secret_guards
 from .senses import awake
 from .suspicion import distract_until_next_round_ends, raise_suspicion, will_search
@@ -46,7 +46,6 @@ def observe(scene: Scene) -> None:
 def distract(scene: Scene) -> None:
     """An Action, for 1 token: Sneaking against the guard's Deduction. Failure costs a second token and 1 Suspicion."""
     pc, guard = scene.actor, awake(scene, scene.targets[0])
-    must_see_or_be_near(scene, pc, guard)
     scene.act(pc, "tries to distract", [guard])
     take_action(scene, pc, "distract")
     hits = skill_roll(scene, pc, s.SNEAKING, [guard])

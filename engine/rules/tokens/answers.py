@@ -51,6 +51,7 @@ def escape(scene: Scene) -> None:
         will_search(scene, spotters, spotted_at)
     if sure and not scene.encounter.outcome:
         check_stealth(scene, pc, stealth_total(scene, pc, sure[0].piece or pc), [], sure=sure, own_turn=own_turn)
+    scene.ways.pop(pc.id, None)  # the guards who are still to act see only where the escape ended
     resume_guards_turn(scene)
 
 

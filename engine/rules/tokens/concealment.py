@@ -23,11 +23,14 @@ def is_concealed(scene: Scene, pc: Piece, guard: Piece) -> bool:
 
 
 def hides(scene: Scene, pc: Piece, guard: Piece, glimpse: space.Glimpse) -> bool:
-    """A wall hides a PC, unless the line goes `past` that guard. Cover on the map is no use from the next square."""
-    on_map = bool(guard.at and pc.at)
-    if on_map and not glimpse.sight and not space.is_named(scene, guard):
+    """A wall hides a PC, unless the GM says `past` that guard or `concealment=none`.
+
+    Cover on the map is no use from the next square.
+    """
+    on_map, said = bool(guard.at and pc.at), scene.stated(pc, s.CONCEALMENT)
+    if on_map and not glimpse.sight and said != "none" and not space.is_named(scene, guard):
         return True
-    if said := scene.stated(pc, s.CONCEALMENT):
+    if said:
         return _stops(scene, guard, [said])
     kinds = _offered_at(scene, pc, glimpse.at or pc.at)
     if on_map and glimpse.sight and (glimpse.distance or 0) <= 1:
@@ -44,8 +47,9 @@ def _offered_at(scene: Scene, pc: Piece, at: Square | None) -> list[str]:
     if at is None:
         return []
     memo = scene.recall(pc, s.PcMemo)
-    faces = [scene.stat(token, s.FACE) for token in scene.board.present("token") if token.at == at]
-    kinds = (memo.shelter if memo.shelter_at == at else "", *faces, space.ground_at(scene, at))
+    shelter = memo.shelter if memo.shelter_at == at else ""
+    tokens = [token for token in scene.board.present("token") if token.at == at or token.id == shelter]
+    kinds = (*(scene.stat(token, s.FACE) for token in tokens), space.ground_at(scene, at))
     return [kind for kind in kinds if kind in CONCEALED]
 
 
@@ -61,14 +65,14 @@ def leave_concealment(scene: Scene, pc: Piece) -> None:
     conceal_as_said(scene, pc)
 
 
-def take_shelter(scene: Scene, pc: Piece, kind: str) -> None:
-    """In a token's shadow or cover. On a map it counts as the square's own."""
+def take_shelter(scene: Scene, pc: Piece, token: Piece) -> None:
+    """In a token's shadow or cover. On a map it counts as the square's own, so the GM's word comes first."""
+    kind = scene.stat(token, s.FACE)
     if pc.at is None:
         _conceal(scene, pc, kind)
-    elif not scene.gives(pc, s.CONCEALMENT):
-        scene.set_stat(pc, s.CONCEALMENT, None, told=False)
-        scene.update_memo(pc, s.PcMemo, shelter=kind, shelter_at=pc.at)
-        scene.resolve(pc, CONCEALED[kind])
+    elif not scene.stated(pc, s.CONCEALMENT):
+        scene.update_memo(pc, s.PcMemo, shelter=token.id, shelter_at=pc.at)
+        scene.resolve(pc, CONCEALED[kind], [token])
 
 
 def _conceal(scene: Scene, pc: Piece, kind: str) -> None:

@@ -93,8 +93,8 @@ def interrupt(scene: Scene) -> None:
     scene.act(guard, "rushes towards the noise")
     pay(scene, guard, "motivation", MOTIVATION_TO_INTERRUPT)
     take_stance(scene, guard, "searching")
-    if memo.lead and space.terrain(scene).contains(memo.lead):
-        space.head_for(scene, guard, memo.lead, scene.stat(guard, s.SPEED))
+    if memo.lead:
+        space.go_to(scene, guard, memo.lead, scene.stat(guard, s.SPEED))
     searching_check(scene, guard, pc)
 
 

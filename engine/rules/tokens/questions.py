@@ -52,7 +52,7 @@ def touch(scene: Scene) -> None:
     elif face != "trap":
         no_roll(scene)
     if face in CONCEALED:
-        take_shelter(scene, pc, face)
+        take_shelter(scene, pc, token)
 
 
 @verb(by=("pc",), targets=_ONE_TOKEN)
@@ -117,7 +117,7 @@ def attempt(scene: Scene, hits: Score, need: int, progress: int) -> tuple[bool, 
     """Whether a task is done, and the Hits that carry over to the next try."""
     if need < LONG_TASK:
         return meets_need(scene, hits, need), progress
-    if meets_need(scene, hits, need - progress, "remaining need" if progress else "need"):
+    if meets_need(scene, hits, max(need - progress, 0), "remaining need" if progress else "need"):
         return True, 0
     return False, progress + hits.total()
 

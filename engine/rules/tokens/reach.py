@@ -1,7 +1,6 @@
 """What a piece can act on from its square. The map decides only between two pieces that are both on it."""
 
 from ...contract import Piece, Scene, space, square
-from . import sheets as s
 
 
 def in_view(scene: Scene, viewer: Piece, piece: Piece) -> bool:
@@ -18,10 +17,3 @@ def must_see(scene: Scene, piece: Piece, other: Piece) -> None:
     """For an attack, whose range is a matter for the rules of combat."""
     if piece.at and other.at and not in_view(scene, piece, other):
         scene.refuse(f"{piece.name} has no sight of {other.name}.", "`footfall sight` shows what is in the way.")
-
-
-def must_see_or_be_near(scene: Scene, piece: Piece, other: Piece) -> None:
-    """For a distraction, which can be something thrown or a sound round a corner."""
-    near = scene.option(s.NEAR)
-    if piece.at and other.at and space.steps_between(piece.at, other.at) > near and not in_view(scene, piece, other):
-        scene.refuse(f"{other.name} is out of {piece.name}'s sight, and more than {near} squares away.")

@@ -1,6 +1,7 @@
 """What a guard can notice, and with what number."""
 
 from bisect import bisect_left
+from collections.abc import Iterable
 
 from ...contract import Modifier, Piece, Scene, Score, Square, space
 from . import sheets as s
@@ -63,13 +64,13 @@ def near_glimpses(scene: Scene, guard: Piece, pc: Piece) -> list[space.Glimpse]:
     ]
 
 
-def near_squares(scene: Scene, watcher: Piece, pc: Piece, among: set[Square]) -> set[Square]:
+def near_squares(scene: Scene, watcher: Piece, pc: Piece, among: Iterable[Square]) -> frozenset[Square]:
     """Those on which the PC would be near it, from where it stands now."""
     if watcher.at is None:
-        return set()
+        return frozenset()
     if senses(scene, watcher, pc):
-        return {at for at in among if space.steps_between(watcher.at, at) <= scene.option(s.NEAR)}
-    return among & space.terrain(scene).seen_from(watcher.at, scene.option(s.NEAR))
+        return frozenset([at for at in among if space.steps_between(watcher.at, at) <= scene.option(s.NEAR)])
+    return space.terrain(scene).seen_from(watcher.at, scene.option(s.NEAR)).intersection(among)
 
 
 def has_detected(guard: Piece, pc: Piece) -> bool:

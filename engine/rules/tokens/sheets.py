@@ -183,7 +183,7 @@ class PcMemo(Struct, frozen=True, omit_defaults=True):
     search_began: int = 0
     """The round in which that search began."""
     shelter: str = ""
-    """The shadow or cover of a token that the PC set off while on `shelter_at`."""
+    """The shadow or cover token that the PC set off while on `shelter_at`."""
     shelter_at: Square | None = None
     old_keys: tuple[str, ...] = ()
     """The keys that the PC brought from earlier encounters."""

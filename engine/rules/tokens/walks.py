@@ -12,7 +12,10 @@ WORK_FACE_UP = ("security", "guard", "secret_door")
 
 
 def walk_past_tokens(scene: Scene, pc: Piece, way: tuple[Square, ...], fleeing: Sequence[Piece] = ()) -> list[Score]:
-    """A token goes off once, on the first step next to it. Returns the rolls of those that spot the PC."""
+    """A token goes off once, on the first step next to it. A trap or a Guard token can end the move there.
+
+    Returns the rolls of those that spot the PC.
+    """
     start, met, sure, walked = pc.at, list(fleeing), list[Score](), 0
     for steps, step in enumerate(way, 1):
         tokens = [token for token in scene.board.present("token") if token not in met and _goes_off(scene, token, step)]
@@ -21,17 +24,17 @@ def walk_past_tokens(scene: Scene, pc: Piece, way: tuple[Square, ...], fleeing: 
         met += tokens
         space.walk(scene, pc, way[walked:steps])
         walked = steps
+        guards_before = len(scene.npcs)
         sure += _set_off_all(scene, pc, tokens)
-        if _is_stopped(scene, pc, tokens):
+        if len(scene.npcs) > guards_before or _is_caught(scene, pc, tokens):
             break
     else:
         space.walk(scene, pc, way[walked:])
-    if walked:  # it can have ended on an ally's square, or where a guard has just appeared
+    if walked:  # it can have ended on an ally's square
         space.step_aside(scene, pc, towards=start)
     for token in met:
-        face = scene.stat(token, s.FACE)
-        if face in CONCEALED and pc.at and token.at and space.is_next_to(scene, pc.at, token.at):
-            take_shelter(scene, pc, face)
+        if scene.stat(token, s.FACE) in CONCEALED and pc.at and token.at and space.is_next_to(scene, pc.at, token.at):
+            take_shelter(scene, pc, token)
     return sure
 
 
@@ -48,7 +51,5 @@ def _set_off_all(scene: Scene, pc: Piece, tokens: list[Piece]) -> list[Score]:
     return [look for token in in_order if (look := set_off(scene, pc, token))]
 
 
-def _is_stopped(scene: Scene, pc: Piece, tokens: list[Piece]) -> bool:
-    """By a trap that catches the PC, or by a token that was a guard."""
-    faces = [scene.stat(token, s.FACE) for token in tokens]
-    return "guard" in faces or ("trap" in faces and "trapped" in pc.conditions)
+def _is_caught(scene: Scene, pc: Piece, tokens: list[Piece]) -> bool:
+    return "trapped" in pc.conditions and any(scene.stat(token, s.FACE) == "trap" for token in tokens)

@@ -84,3 +84,20 @@ def test_the_odds_of_a_guard_token_give_it_the_state_that_play_does(table):
 
     table.then("Q1.state=slow")
     assert re.findall(r"^ +Q1 +(\D+?) +100%", reported, re.MULTILINE) == ["slow"]
+
+
+def test_players_are_not_told_of_a_secret_tokens_shadow(table):
+    table.given(*HALL, "secret add token Q face=shadow at=2,0")
+
+    table.when("Vex sneak to=1,0")
+
+    table.then('"Vex.readout=in shadow, die 2 (sneak)"')
+    assert "shadow" not in table.told_to_players()
+
+
+def test_a_long_search_with_hits_to_spare_needs_none_to_finish(table):
+    table.given(*HALL, "Vex search need=8 roll=9", "round")
+
+    step = table.when("Vex search need=8 roll=0")
+
+    assert "the remaining need of 0. Vex finds it." in step.text
