@@ -38,6 +38,6 @@ def go_to(scene: Scene, npc: Piece, goal: Square, speed: int) -> None:
     """As `head_for`. If somebody on the goal stops it at a closed door, it opens the door."""
     head_for(scene, npc, goal, speed)
     if npc.at and goal in in_the_way(scene, npc):
-        last_step = terrain(scene).route(npc.at, goal, through_doors=True)
-        if last_step == (goal,):
-            open_doors_on(scene, npc.at, last_step)
+        way = terrain(scene).route(npc.at, goal, through_doors=True) or ()
+        if len(way) == 1:
+            open_doors_on(scene, npc.at, way)

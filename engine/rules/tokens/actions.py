@@ -81,7 +81,8 @@ def search(scene: Scene) -> None:
 def _search_over_rounds(scene: Scene, pc: Piece, hits: Score, need: int) -> None:
     """It never ends in the round in which it began, however many Hits there are."""
     memo, now = scene.recall(pc, s.PcMemo), scene.encounter.round
-    began = memo.search_began if memo.search_began or memo.progress else now
+    under_way = memo.search_began or memo.progress  # older journals kept only the progress
+    began = memo.search_began if under_way else now
     if began == now:
         found, progress = False, memo.progress + hits.total()
     else:

@@ -25,7 +25,7 @@ def enter(scene: Scene) -> None:
     memo = scene.recall(pc, s.PcMemo)
     if memo.entered:
         scene.refuse(f"{pc.name} has already entered stealth.", "`hide` regains tokens.")
-    elif memo.acted or memo.die:
+    elif memo.acted or memo.die:  # older journals kept only the Stealth Die
         scene.refuse(f"{pc.name} has taken an Action, and it is too late to enter stealth.", "`hide` regains tokens.")
     scene.act(pc, "enters stealth")
     _find_concealment(scene, pc)

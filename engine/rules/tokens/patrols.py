@@ -51,10 +51,7 @@ def _move_group(scene: Scene, group: list[Piece], ready: list[Piece]) -> None:
     """A pursuer leads, or else a searcher, or else a guard with a route. Only a pursuer leaves a partner behind."""
     pursuers = [guard for guard in ready if space.knows_of_intruder(scene, guard)]
     searchers = pursuers + [guard for guard in ready if guard not in pursuers and _searches(guard)]
-    if searchers:
-        movers = searchers + [guard for guard in ready if guard not in searchers and guard.state != "distracted"]
-    else:
-        movers = sorted((guard for guard in ready if guard.state in ON_THE_MOVE), key=lambda guard: not guard.route)
+    movers = _with_partners(searchers, ready) if searchers else _patrollers(ready)
     staying = [guard for guard in group if guard not in movers]
     if pursuers or not staying:
         _travel(scene, movers, "searching" if searchers else movers[0].state)
@@ -63,6 +60,16 @@ def _move_group(scene: Scene, group: list[Piece], ready: list[Piece]) -> None:
         if searchers:
             _set_out(scene, guard, "searching")
         scene.act(guard, "stays with", staying)
+
+
+def _with_partners(searchers: list[Piece], ready: list[Piece]) -> list[Piece]:
+    """A search takes along even a partner who is resting, but not one who is distracted."""
+    return searchers + [guard for guard in ready if guard not in searchers and guard.state != "distracted"]
+
+
+def _patrollers(ready: list[Piece]) -> list[Piece]:
+    """Those with a route come first."""
+    return sorted((guard for guard in ready if guard.state in ON_THE_MOVE), key=lambda guard: not guard.route)
 
 
 def _searches(guard: Piece) -> bool:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from ...contract import Piece, Scene, counted
 from . import sheets as s
 from .concealment import concealment
-from .senses import passive_alertness
-from .turns import STEALTH_DIE
+from .senses import passive_alertness, searching_pool
+from .turns import STEALTH_DIE, size_of
 
 
 def readout(scene: Scene, piece: Piece) -> str:
@@ -29,7 +29,7 @@ def _of_pc(scene: Scene, pc: Piece) -> Iterator[str]:
 
 def _of_guard(scene: Scene, guard: Piece) -> Iterator[str]:
     if guard.state == "searching":
-        yield f"rolls {max(scene.stat(guard, s.PERCEPTION) + scene.stat(guard, s.SEARCHING), 0)}"
+        yield f"rolls {size_of(searching_pool(scene, guard))}"
     elif guard.state != "ko":
         yield f"Passive {passive_alertness(scene, guard).total()}"
     if band := scene.stat(guard, s.RANGE):

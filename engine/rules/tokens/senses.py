@@ -25,6 +25,10 @@ def alertness_pool(scene: Scene, guard: Piece) -> int:
     return max(scene.stat(guard, s.PERCEPTION) + scene.stat(guard, s.ALERTNESS), 0)
 
 
+def searching_pool(scene: Scene, guard: Piece) -> list[Modifier]:
+    return [dice_from(scene, guard, stat) for stat in (s.PERCEPTION, s.SEARCHING)]
+
+
 def passive_alertness(scene: Scene, guard: Piece) -> Score:
     """Half the Alertness pool, then the guard's latest Action. Halves round down, and it is never below 0."""
     half = alertness_pool(scene, guard) // 2
@@ -42,7 +46,7 @@ def alertness_roll(scene: Scene, watcher: Piece, like: Piece | None = None) -> S
 
 
 def searching_roll(scene: Scene, guard: Piece) -> Score:
-    pool = [dice_from(scene, guard, stat) for stat in (s.PERCEPTION, s.SEARCHING)]
+    pool = searching_pool(scene, guard)
     return scene.roll(guard, "Searching", red_dice(size_of(pool)), modifiers=pool, unit="Hit")
 
 

@@ -240,9 +240,15 @@ def called(rolls):
     """Rolls as they fell, to be given to a line again. Stats are 0 here, or else count dice."""
     made, dice = Counter(), {}
     for roll in rolls:
-        made[roll.piece] += 1
-        dice[roll_slot(roll.piece, made[roll.piece])] = roll.total - sum(m.value for m in roll.modifiers if not m.dice)
+        slot = slot_of(roll)
+        made[slot] += 1
+        dice[roll_slot(slot, made[slot])] = roll.total - sum(m.value for m in roll.modifiers if not m.dice)
     return dice
+
+
+def slot_of(roll):
+    """A token's noise is rolled about a PC, but is not one of the PC's own rolls."""
+    return "noise" if roll.purpose == "noise" else roll.piece
 
 
 def failing_never_helps(played):
@@ -250,7 +256,7 @@ def failing_never_helps(played):
     rolls, board, tried = of_type(played, ev.Rolled), played.before, 0
     worst = 0 if board.labels.rules == "tokens" else -50
     for pc in () if board.choices else pcs(board):
-        purposes = [roll.purpose for roll in rolls if roll.piece == pc.id]
+        purposes = [roll.purpose for roll in rolls if slot_of(roll) == pc.id]
         for slot in [roll_slot(pc.id, n) for n, purpose in enumerate(purposes, 1) if purpose in HIDING_ROLLS]:
             failed, won = (decided(board, played.line, Random(0), called(rolls) | {slot: n}) for n in (worst, 50))
             assert exposure(failed.after, pc.id) >= exposure(won.after, pc.id), played.line

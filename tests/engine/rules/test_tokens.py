@@ -100,4 +100,4 @@ def test_a_long_search_with_hits_to_spare_needs_none_to_finish(table):
 
     step = table.when("Vex search need=8 roll=0")
 
-    assert "the remaining need of 0. Vex finds it." in step.text
+    assert "wins against the remaining need of 0." in step.text
