@@ -2,7 +2,7 @@
 
 from .doors import change_door, find_secret_doors
 from .ground import ground_at, ground_is_secret, laid_map, square_in, squares_in, steps_between, terrain
-from .neighbours import close_in, go_to, is_next_to
+from .neighbours import close_in, is_next_to
 from .scouting import secret_ground_in_sight, show_ground, show_patrol
 from .senses import Glimpse, distance, distance_now, glimpses, is_named, sees, sees_now, walled_off, way_of
 from .walking import (
@@ -32,7 +32,6 @@ __all__ = [
     "find_secret_doors",
     "free_squares",
     "glimpses",
-    "go_to",
     "ground_at",
     "ground_is_secret",
     "head_for",

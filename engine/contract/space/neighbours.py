@@ -6,7 +6,6 @@ from math import dist
 from ....journal.maps import Square
 from ....journal.pieces import Piece
 from ..scene import Scene
-from .doors import open_doors_on
 from .ground import steps_between, terrain
 from .walking import head_for, in_the_way
 
@@ -31,13 +30,4 @@ def close_in(scene: Scene, npc: Piece, quarry: Square, speed: int) -> None:
     free = [at for at in around if at not in taken]
     goal = min(free, key=lambda at: dist(at, start)) if 0 < len(free) < len(around) else quarry
     if start not in around:
-        go_to(scene, npc, goal, speed)
-
-
-def go_to(scene: Scene, npc: Piece, goal: Square, speed: int) -> None:
-    """As `head_for`. If somebody on the goal stops it at a closed door, it opens the door."""
-    head_for(scene, npc, goal, speed)
-    if npc.at and goal in in_the_way(scene, npc):
-        way = terrain(scene).route(npc.at, goal, through_doors=True) or ()
-        if len(way) == 1:
-            open_doors_on(scene, npc.at, way)
+        head_for(scene, npc, goal, speed)

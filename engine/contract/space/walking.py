@@ -123,8 +123,13 @@ def knows_of_intruder(scene: Scene, npc: Piece) -> bool:
 
 def head_for(scene: Scene, npc: Piece, goal: Square, speed: int) -> None:
     """As far towards a square as its speed allows, opening the doors on the way."""
-    if npc.at and terrain(scene).contains(goal):  # a lead can date from an earlier, larger map
-        _go(scene, npc, _towards(scene, npc, npc.at, goal)[: speed // scene.system.square])
+    if not (npc.at and terrain(scene).contains(goal)):  # a lead can date from an earlier, larger map
+        return
+    _go(scene, npc, _towards(scene, npc, npc.at, goal)[: speed // scene.system.square])
+    # Somebody who stands just behind a door keeps the NPC from passing it, but not from opening it.
+    if goal in in_the_way(scene, npc) and steps_between(npc.at, goal) == 1:
+        way = terrain(scene).route(npc.at, goal, through_doors=True) or ()
+        open_doors_on(scene, npc.at, way if len(way) == 1 else ())
 
 
 def patrol(scene: Scene, npc: Piece, speed: int) -> None:

@@ -94,7 +94,7 @@ def interrupt(scene: Scene) -> None:
     pay(scene, guard, "motivation", MOTIVATION_TO_INTERRUPT)
     take_stance(scene, guard, "searching")
     if memo.lead:
-        space.go_to(scene, guard, memo.lead, scene.stat(guard, s.SPEED))
+        space.head_for(scene, guard, memo.lead, scene.stat(guard, s.SPEED))
     searching_check(scene, guard, pc)
 
 

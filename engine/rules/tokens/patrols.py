@@ -88,7 +88,7 @@ def _travel(scene: Scene, movers: list[Piece], stance: str) -> None:
             if leader.at != start or stance == "searching":
                 keep_up(scene, guard, leader, _reach(scene, guard, "fast"))
         elif stance == "searching" and (lead := _lead_of(scene, guard)):
-            space.go_to(scene, guard, lead, reach)
+            space.head_for(scene, guard, lead, reach)
         else:
             space.patrol(scene, guard, reach)
 
