@@ -15,7 +15,7 @@ from ....journal.text import counted, listed
 from ....projections.formatting import square
 from ...language.fields import Field, Squares
 from ..scene import Scene
-from .doors import change_door, doors_on
+from .doors import change_door, doors_on, open_doors_on
 from .ground import square_in, steps_between, terrain
 
 Way = tuple[Square, ...]
@@ -123,8 +123,13 @@ def knows_of_intruder(scene: Scene, npc: Piece) -> bool:
 
 def head_for(scene: Scene, npc: Piece, goal: Square, speed: int) -> None:
     """As far towards a square as its speed allows, opening the doors on the way."""
-    if npc.at and terrain(scene).contains(goal):  # a lead can date from an earlier, larger map
-        _go(scene, npc, _towards(scene, npc, npc.at, goal)[: speed // scene.system.square])
+    if not (npc.at and terrain(scene).contains(goal)):  # a lead can date from an earlier, larger map
+        return
+    _go(scene, npc, _towards(scene, npc, npc.at, goal)[: speed // scene.system.square])
+    # Somebody who stands just behind a door keeps the NPC from passing it, but not from opening it.
+    if goal in in_the_way(scene, npc) and steps_between(npc.at, goal) == 1:
+        way = terrain(scene).route(npc.at, goal, through_doors=True) or ()
+        open_doors_on(scene, npc.at, way if len(way) == 1 else ())
 
 
 def patrol(scene: Scene, npc: Piece, speed: int) -> None:
@@ -195,9 +200,7 @@ def _go(scene: Scene, npc: Piece, way: Way) -> int:
     while way and way[-1] in taken:
         way = way[:-1]
     if npc.at and way:
-        for index, door in doors_on(scene, npc.at, way).items():
-            if door.closed:
-                change_door(scene, index, replace(door, closed=False))
+        open_doors_on(scene, npc.at, way)
         walk(scene, npc, way)
         step_aside(scene, npc)
     return len(way)

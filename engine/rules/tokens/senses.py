@@ -1,6 +1,7 @@
 """What a guard can notice, and with what number."""
 
 from bisect import bisect_left
+from collections.abc import Iterable
 
 from ...contract import Modifier, Piece, Scene, Score, Square, space
 from . import sheets as s
@@ -24,6 +25,10 @@ def alertness_pool(scene: Scene, guard: Piece) -> int:
     return max(scene.stat(guard, s.PERCEPTION) + scene.stat(guard, s.ALERTNESS), 0)
 
 
+def searching_pool(scene: Scene, guard: Piece) -> list[Modifier]:
+    return [dice_from(scene, guard, stat) for stat in (s.PERCEPTION, s.SEARCHING)]
+
+
 def passive_alertness(scene: Scene, guard: Piece) -> Score:
     """Half the Alertness pool, then the guard's latest Action. Halves round down, and it is never below 0."""
     half = alertness_pool(scene, guard) // 2
@@ -41,7 +46,7 @@ def alertness_roll(scene: Scene, watcher: Piece, like: Piece | None = None) -> S
 
 
 def searching_roll(scene: Scene, guard: Piece) -> Score:
-    pool = [dice_from(scene, guard, stat) for stat in (s.PERCEPTION, s.SEARCHING)]
+    pool = searching_pool(scene, guard)
     return scene.roll(guard, "Searching", red_dice(size_of(pool)), modifiers=pool, unit="Hit")
 
 
@@ -63,13 +68,13 @@ def near_glimpses(scene: Scene, guard: Piece, pc: Piece) -> list[space.Glimpse]:
     ]
 
 
-def near_squares(scene: Scene, watcher: Piece, pc: Piece, among: set[Square]) -> set[Square]:
+def near_squares(scene: Scene, watcher: Piece, pc: Piece, among: Iterable[Square]) -> frozenset[Square]:
     """Those on which the PC would be near it, from where it stands now."""
     if watcher.at is None:
-        return set()
+        return frozenset()
     if senses(scene, watcher, pc):
-        return {at for at in among if space.steps_between(watcher.at, at) <= scene.option(s.NEAR)}
-    return among & space.terrain(scene).seen_from(watcher.at, scene.option(s.NEAR))
+        return frozenset([at for at in among if space.steps_between(watcher.at, at) <= scene.option(s.NEAR)])
+    return space.terrain(scene).seen_from(watcher.at, scene.option(s.NEAR)).intersection(among)
 
 
 def has_detected(guard: Piece, pc: Piece) -> bool:
