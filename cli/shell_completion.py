@@ -38,7 +38,7 @@ def _offered(ctx: typer.Context, incomplete: str, read: Callable[[Campaign], Ite
     journal = ctx.params.get("journal") or ctx.find_root().params.get("journal")
     try:
         with Campaign.open(journal_path(journal and Path(journal))) as campaign:
-            campaign.on_notice = lambda notice: None
+            campaign.on_notice = lambda _: None
             words = [word for word in read(campaign) if word.isprintable()]
     except FootfallError:
         return []

@@ -12,9 +12,10 @@ from ..projections.board import NO_RULES
 from ..projections.status import Status
 from ..projections.timeline import Beat, Step
 from ..projections.undo import Undone
-from .campaign import Campaign, Run
+from .campaign import Campaign
 from .language.scripts import Script, is_include, lines_of
 from .language.words import LONGEST_LINE, as_arguments, join_arguments, opens_a_note, quoted, unquoted, word_span
+from .play.append import Run
 from .play.table_dice import Physical, RollNeeded
 
 __all__ = [

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from os import PathLike
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, Self
 
 from ..journal.commits import watching_commits
-from ..journal.copies import copies_to_merge
 from ..journal.entries import Lineage
 from ..journal.errors import Refusal
 from ..journal.events import Event
-from ..journal.followed import FollowedJournal
-from ..journal.journal import Journal
+from ..journal.journal import Journal, Notify
 from ..journal.operations import MAIN, Operation
 from ..journal.progress import Progress, silent
 from ..projections.board import Board, deep_copy
@@ -27,6 +25,8 @@ from ..projections.undo import Undone, undone
 from .language.names import Names
 from .language.scripts import Line, Script, lines_meant_by, lines_of
 from .language.words import entry_number
+from .open_file import OpenFile
+from .play.append import Run, append
 from .play.lookback import Lookback
 from .play.referee import looking_at
 from .play.table_dice import Physical
@@ -51,55 +51,28 @@ if TYPE_CHECKING:
 File = str | PathLike[str]
 
 
-def _log(notice: str) -> None:
-    from logging import getLogger
-
-    getLogger("footfall").warning(notice)
-
-
-class Run(NamedTuple):
-    entries: range
-    steps: list[Step]
-    """The last of them, or all, as asked."""
-
-
 class Campaign:
     """One journal. Each change is durable before its method returns, and a `FootfallError` changes nothing."""
 
     def __init__(self, path: File, seed: int | None = None) -> None:
-        self.on_notice: Callable[[str], None] = _log
-        """Is told what the GM should know about the file, such as that it was upgraded or replaced."""
-        self._file = FollowedJournal(Path(path), self._notify)
+        self._file = OpenFile(Path(path))
         self._seed, self._rng = seed, Random(seed)
         self._latest = ("", Board())  # by the hash of its entry, since another version of the file has other entries
-        self._copies_told: set[Path] = set()
-        self._looked_for_copies_after = -1
-
-    def _notify(self, notice: str) -> None:
-        self.on_notice(notice)
 
     @property
-    def _journal(self) -> FollowedJournal:
+    def on_notice(self) -> Notify:
+        """Is told what the GM should know about the file, such as that it was upgraded or replaced."""
+        return self._file.notify
+
+    @on_notice.setter
+    def on_notice(self, notify: Notify) -> None:
+        self._file.notify = notify
+
+    @property
+    def _journal(self) -> OpenFile:
         """The journal as its file is at this moment. Each method takes it before it reads or writes."""
-        self._file.follow()
-        if self._file.caches_in_doubt:
-            from .history.audit import mend_caches
-
-            self._file.caches_in_doubt = False
-            with watching_commits(None):
-                mend_caches(self._file)
-        if self._looked_for_copies_after != self._file.replacements:
-            self._looked_for_copies_after = self._file.replacements
-            self._offer_copies()
+        self._file.make_ready()
         return self._file
-
-    def _offer_copies(self) -> None:
-        told = self._copies_told | {kept.resolve() for kept in [self._file.kept] if kept}
-        if copies := [(copy, what) for copy, what in copies_to_merge(self.path).items() if copy.resolve() not in told]:
-            from .history.merge.offers import offer_merges
-
-            self._copies_told = told | {copy.resolve() for copy, _ in copies}
-            offer_merges(self._file, copies)
 
     # Files
 
@@ -209,20 +182,11 @@ class Campaign:
         journal = self._journal
         with journal.transaction(keep=not dry_run):
             now = journal.operations.current()
-            before = self._board(now.head)
-            writer = Writer(journal, journal.entries.get(now.head), before.copy(), self._rng)
-            first = writer.next_number
-            for line in lines:
-                writer.play(line, rolls, physical if len(lines) == 1 else "none")
-            writer.flush()
-            entries = range(first, writer.next_number)
-            if entries:
-                journal.operations.record("append", now.branch, entries[-1], now.undo)
-            shown = entries if tell is None else entries[max(len(entries) - tell, 0) :]
-            told = list(steps(journal, Lineage([shown]), known=(now.head, before.copy())))
+            writer = Writer(journal, journal.entries.get(now.head), self._board(now.head).copy(), self._rng)
+            run = append(writer, now, lines, tell, physical, rolls)
         if not dry_run:
             self._latest = (writer.head.hash, writer.board)
-        return Run(entries, told)
+        return run
 
     # Looking
 
@@ -425,7 +389,7 @@ class Campaign:
         from .history.amend.edits import as_edits
         from .history.merge.apply import merge
 
-        self._copies_told.add(Path(other).resolve())
+        self._file.know_of(Path(other))
         return merge(self._journal, Path(other), as_, as_edits(edits), self._seed, dry_run)
 
     def _position(self, branch: str | None, players: bool) -> Operation:

@@ -54,7 +54,7 @@ class Preview:
 def _serve(journal: Path, pipe: "Connection[Summary | WouldBeRefused, Question]") -> None:
     """It ends when the pipe closes, so it cannot outlive a front end that was killed."""
     with suppress(EOFError, OSError, FootfallError), Campaign.open(journal) as campaign:
-        campaign.on_notice = lambda notice: None  # the session's own campaign tells the GM
+        campaign.on_notice = lambda _: None  # the session's own campaign tells the GM
         while True:
             line, entry = pipe.recv()
             try:

@@ -1,6 +1,5 @@
 """Telling the GM of a copy beside the journal that has something to merge."""
 
-from collections.abc import Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -12,12 +11,11 @@ from ....journal.merges import has_seen
 from .apply import NotACopy, merge
 
 
-def offer_merges(journal: Journal, copies: Iterable[tuple[Path, str]]) -> None:
-    """Each copy comes with the words for what it is."""
-    for copy, what in copies:
-        if _has_news(journal, copy):
-            command = merge_command(copy, journal.database.path)
-            journal.notify(f"{copy} {what}. It can be deleted once its lines are brought in:\n  {command}")
+def offer_merge(journal: Journal, copy: Path, what: str) -> None:
+    """`what` says what the copy is."""
+    if _has_news(journal, copy):
+        command = merge_command(copy, journal.database.path)
+        journal.notify(f"{copy} {what}. It can be deleted once its lines are brought in:\n  {command}")
 
 
 def _has_news(journal: Journal, copy: Path) -> bool:

@@ -1,0 +1,48 @@
+"""The journal that a campaign has open. Beyond following its file, it mends caches and offers merges."""
+
+from pathlib import Path
+
+from ..journal.commits import watching_commits
+from ..journal.copies import copies_to_merge
+from ..journal.followed import FollowedJournal
+
+
+def _log(notice: str) -> None:
+    from logging import getLogger
+
+    getLogger("footfall").warning(notice)
+
+
+class OpenFile(FollowedJournal):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path, _log)
+        self._copies_known: set[Path] = set()
+        self._looked_for_copies_after = -1
+        """How many replacements there had been at the last look."""
+
+    def make_ready(self) -> None:
+        """Call it before each use."""
+        self.follow()
+        if self.caches_in_doubt:
+            from .history.audit import mend_caches
+
+            self.caches_in_doubt = False
+            with watching_commits(None):
+                mend_caches(self)
+        if self._looked_for_copies_after != self.replacements:
+            self._looked_for_copies_after = self.replacements
+            self._offer_copies()
+
+    def know_of(self, copy: Path) -> None:
+        """The GM needs no word of this one."""
+        self._copies_known.add(copy.resolve())
+
+    def _offer_copies(self) -> None:
+        if self.kept:
+            self.know_of(self.kept)
+        for copy, what in copies_to_merge(self.database.path).items():
+            if copy.resolve() not in self._copies_known:
+                from .history.merge.offers import offer_merge
+
+                self.know_of(copy)
+                offer_merge(self, copy, what)

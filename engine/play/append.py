@@ -1,0 +1,33 @@
+"""Playing lines onto the end of a branch."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ...journal.entries import Lineage
+from ...journal.events import Event
+from ...journal.operations import Operation
+from ...projections.timeline import Step, steps
+from ..language.scripts import Line
+from .table_dice import Physical
+from .writer import Writer
+
+
+class Run(NamedTuple):
+    entries: range
+    steps: list[Step]
+    """The last of them, or all, as asked."""
+
+
+def append(
+    writer: Writer, branch: Operation, lines: list[Line], tell: int | None, physical: Physical, rolls: Iterable[Event]
+) -> Run:
+    """The writer stands at the branch's head, inside the caller's transaction. Only a lone line asks for real dice."""
+    journal, first, before = writer.journal, writer.next_number, writer.board.copy()
+    for line in lines:
+        writer.play(line, rolls, physical if len(lines) == 1 else "none")
+    writer.flush()
+    entries = range(first, writer.next_number)
+    if entries:
+        journal.operations.record("append", branch.branch, entries[-1], branch.undo)
+    shown = entries if tell is None else entries[max(len(entries) - tell, 0) :]
+    return Run(entries, list(steps(journal, Lineage([shown]), known=(branch.head, before))))
