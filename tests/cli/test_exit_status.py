@@ -14,6 +14,8 @@ posix_only = pytest.mark.skipif(os.name == "nt", reason="needs sh")
 needs_full_device = pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 REDIRECTIONS = [pytest.param(">/dev/full", marks=needs_full_device), pytest.param(">&-", marks=posix_only)]
 DONE = "Done and saved"
+IN_THE_FOREGROUND = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+"""Tests that run as a background job would pass on its deafness to Ctrl-C."""
 
 
 @pytest.fixture
@@ -22,7 +24,12 @@ def footfall(table):
     table.given("note one", "note two")
 
     def run(*arguments, redirection="", first="", stdout=subprocess.PIPE):
-        words = [sys.executable, "-c", f"{first}\nfrom footfall.cli.main import main\nmain()", *arguments]
+        words = [
+            sys.executable,
+            "-c",
+            f"{IN_THE_FOREGROUND}\n{first}\nfrom footfall.cli.main import main\nmain()",
+            *arguments,
+        ]
         words = ["sh", "-c", f'exec "$@" {redirection}', "sh", *words] if redirection else words
         environment = {key: value for key, value in os.environ.items() if key != "FOOTFALL_JOURNAL"}
         folder = table.campaign.path.parent
