@@ -25,7 +25,7 @@ from ..projections.undo import Undone, undone
 from .language.names import Names
 from .language.scripts import Line, Script, lines_meant_by, lines_of
 from .language.words import entry_number
-from .open_file import OpenFile
+from .open_file import OpenFile, log_notice
 from .play.append import Run, append
 from .play.lookback import Lookback
 from .play.referee import looking_at
@@ -55,18 +55,11 @@ class Campaign:
     """One journal. Each change is durable before its method returns, and a `FootfallError` changes nothing."""
 
     def __init__(self, path: File, seed: int | None = None) -> None:
-        self._file = OpenFile(Path(path))
+        self.on_notice: Notify = log_notice
+        """Is told what the GM should know about the file, such as that it was upgraded or replaced."""
+        self._file = OpenFile(Path(path), lambda notice: self.on_notice(notice))
         self._seed, self._rng = seed, Random(seed)
         self._latest = ("", Board())  # by the hash of its entry, since another version of the file has other entries
-
-    @property
-    def on_notice(self) -> Notify:
-        """Is told what the GM should know about the file, such as that it was upgraded or replaced."""
-        return self._file.notify
-
-    @on_notice.setter
-    def on_notice(self, notify: Notify) -> None:
-        self._file.notify = notify
 
     @property
     def _journal(self) -> OpenFile:

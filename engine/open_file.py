@@ -5,17 +5,18 @@ from pathlib import Path
 from ..journal.commits import watching_commits
 from ..journal.copies import copies_to_merge
 from ..journal.followed import FollowedJournal
+from ..journal.journal import Notify
 
 
-def _log(notice: str) -> None:
+def log_notice(notice: str) -> None:
     from logging import getLogger
 
     getLogger("footfall").warning(notice)
 
 
 class OpenFile(FollowedJournal):
-    def __init__(self, path: Path) -> None:
-        super().__init__(path, _log)
+    def __init__(self, path: Path, notify: Notify) -> None:
+        super().__init__(path, notify)
         self._copies_known: set[Path] = set()
         self._looked_for_copies_after = -1
         """How many replacements there had been at the last look."""
