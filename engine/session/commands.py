@@ -55,6 +55,7 @@ class Context(Protocol):
     campaign: Campaign
     view: View
     physical: Physical
+    notices: tuple[str, ...]
 
 
 class SessionCommand(NamedTuple):
@@ -147,7 +148,10 @@ def _merge(session: Context, rest: str) -> Reply:
     if not file and len(copies) != 1:
         raise Refusal("merge needs the other copy's file.", suggestion("", map(str, copies)) or "Give its path.")
     edits = [text for name, text in options if name == "--also"]
-    merged = campaign.merge(file or copies[0], as_=given.get("--as"), edits=edits, dry_run="--dry-run" in given)
+    other, dry_run = Path(file or copies[0]), "--dry-run" in given
+    merged = campaign.merge(other, as_=given.get("--as"), edits=edits, dry_run=dry_run)
+    if not dry_run:
+        session.notices = tuple(notice for notice in session.notices if other.name not in notice)
     session.view.follow_own_write()
     return merged
 

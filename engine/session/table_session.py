@@ -39,7 +39,7 @@ class TableSession:
         """Why the journal cannot be read, for as long as that lasts."""
         self._locked_since: float | None = None
         self.notices: tuple[str, ...] = ()
-        """What the GM must know about the file. Each stays until `dismiss_notices`."""
+        """What the GM must know about the file. Each stays until `dismiss_notices`, or the merge that it asks for."""
         self._new_notice = False
         campaign.on_notice = self._keep_notice
         self.view = View(campaign)

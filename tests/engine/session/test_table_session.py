@@ -1,5 +1,6 @@
 """An open table with no front end: lines and commands go in, and structs come out."""
 
+import shutil
 import time
 
 import pytest
@@ -293,3 +294,22 @@ def test_a_notice_about_the_file_is_kept_once_until_it_is_dismissed(table):
     assert session.notices == ("It was upgraded.",)
     session.dismiss_notices()
     assert session.notices == ()
+
+
+@pytest.mark.parametrize("pasted", [False, True], ids=["merge alone", "as the notice prints it"])
+def test_a_notice_goes_once_the_merge_that_it_asks_for_is_done(table, pasted):
+    path = table.given(*VAULT).campaign.path
+    with Campaign.open(shutil.copy(path, path.with_stem(f"{path.stem} (1)"))) as laptop:
+        laptop.do("give Vex Rope")
+    with Campaign.open(path) as campaign:
+        session = TableSession(campaign, "none")
+        (offer,) = session.notices
+        campaign.on_notice("It was upgraded.")
+        merge = offer.splitlines()[-1] if pasted else "merge"
+
+        session.enter(f"{merge} --dry-run")
+        assert session.notices == (offer, "It was upgraded.")
+        session.enter(merge)
+
+        assert [step.line for step in campaign.log()][-1] == "give Vex Rope"
+        assert session.notices == ("It was upgraded.",)
