@@ -35,9 +35,10 @@ class _Shape(TypedDict, total=False):
     scoped: tuple[Field[object], ...]
     pc_keys: tuple[Field[object], ...]
     rest: Field[object]
+    last: Field[object]
     elsewhere: Field[object]
     in_full: bool
-    yields_to_names: bool
+    gives_way: bool
     open_keys: str
     rolls: bool
     side_rolls: tuple[str, ...]

@@ -43,12 +43,15 @@ class Grammar(Struct, frozen=True, kw_only=True, dict=True):
     """Keys of a PC's own line that can be given for a roll which this line brings, as in `Vex.spend=1`."""
     rest: Field[object] | None = None
     """Takes the rest of the line: as typed if the verb has no keys, or else all but those keys."""
+    last: Field[object] | None = None
+    """Takes the last bare word, whatever it is, so that any number of names can stand before it."""
     elsewhere: Field[object] | None = None
     """Takes a name that belongs to no piece on the board."""
     in_full: bool = False
     """Whether it must be typed whole, because a slip would be costly."""
-    yields_to_names: bool = False
-    """Whether a piece that the word could name comes first, when even a short form of one of its verbs follows."""
+    gives_way: bool = False
+    """Whether all else that its word could mean comes first: a system's verb of that name, another verb that begins
+    alike, or a piece, when even a short form of one of its verbs follows."""
     open_keys: str = ""
     """How usage shows any further keys, which the parser passes on for the rule to read."""
     rolls: bool = True
@@ -70,7 +73,7 @@ class Grammar(Struct, frozen=True, kw_only=True, dict=True):
 
     @cached_property
     def required(self) -> list[Field[object]]:
-        return [field for field in (*self.places, *self.keys, self.rest) if field and field.required]
+        return [field for field in (*self.places, *self.keys, self.rest, self.last) if field and field.required]
 
     @property
     def usage(self) -> str:
@@ -81,8 +84,7 @@ class Grammar(Struct, frozen=True, kw_only=True, dict=True):
         parts += map(_place_usage, self.places)
         if self.targets:
             parts.append(self.targets.usage)
-        if self.rest:
-            parts.append(_place_usage(self.rest))
+        parts += map(_place_usage, filter(None, (self.rest, self.last)))
         parts += [_bracketed(key_usage(field), needed=field.required) for field in self.keys]
         if self.open_keys:
             parts.append(f"[{self.open_keys}...]")

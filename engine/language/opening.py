@@ -23,7 +23,8 @@ class Lexicon(Generic[G]):
         for verb in verbs:
             users = verb.by if verb.by and verb.needs_actor else (None, *verb.by)
             for kind in users:
-                self.verbs[kind] |= dict.fromkeys((verb.name, *verb.aliases), verb)
+                if not (verb.gives_way and verb.name in self.verbs[kind]):
+                    self.verbs[kind] |= dict.fromkeys((verb.name, *verb.aliases), verb)
 
     def matching(self, word: Word, kind: Kind | None) -> list[G]:
         verbs = self.verbs[kind]
@@ -32,7 +33,8 @@ class Lexicon(Generic[G]):
         if not word.folded:
             return []
         begun = {verb.name: verb for verb in verbs.values() if verb.name.startswith(word.folded)}
-        return [verb for verb in begun.values() if not verb.in_full]
+        found = [verb for verb in begun.values() if not verb.in_full]
+        return [verb for verb in found if not verb.gives_way] or found
 
     def find(self, word: Word, actor: Piece) -> G:
         found = self.matching(word, actor.kind)
@@ -89,11 +91,7 @@ def _subject(
 
     # A piece may be called "Door" or "Wall". It acts only if one of its own verbs follows in full.
     verb = lexicon.verbs[None].get(first.folded)
-    if (
-        verb
-        and not verb.yields_to_names
-        and not (named and following and following.folded in lexicon.verbs[named.kind])
-    ):
+    if verb and not verb.gives_way and not (named and following and following.folded in lexicon.verbs[named.kind]):
         return None, verb, index + 1
 
     pieces = [] if first.key else names.candidates(typed)

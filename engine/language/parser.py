@@ -40,6 +40,8 @@ class _Arguments:
 
     def read(self, words: Sequence[Word]) -> None:
         verb = self._verb
+        if verb.last:
+            words = self._without_last(verb.last, words)
         places = list(verb.places)
         rest: list[str] = []
         index = 0
@@ -71,6 +73,19 @@ class _Arguments:
                 raise Refusal(f"{verb.name} needs {what}.", verb.usage_hint)
         if verb.targets and len(command.targets) < verb.targets.least:
             raise Refusal(f"{verb.name} needs the name of {one_of_kinds(verb.targets.kinds)}.", verb.usage_hint)
+
+    def _without_last(self, field: Field[object], words: Sequence[Word]) -> Sequence[Word]:
+        verb = self._verb
+        bare = [index for index, word in enumerate(words) if not word.key]
+        if not bare or words[bare[-1]].unclosed or any(word.raw == "#" for word in words):
+            return words  # what is wrong is said further on
+        word = words[bare[-1]]
+        if word.folded in PREFIXES:
+            raise unknown_key(word.text, verb.name, ())
+        if len(bare) == 1 and verb.targets and verb.targets.least and self._names.is_here(word.text):
+            raise Refusal(f"{verb.name} needs its {field.name}, after the name.", verb.usage_hint)
+        self._command.values[field.name] = field.read(word.text)
+        return [*words[: bare[-1]], *words[bare[-1] + 1 :]]
 
     def _placed(self, field: Field[object], words: Sequence[Word], index: int) -> int:
         if isinstance(field, PieceRef):

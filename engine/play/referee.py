@@ -19,7 +19,7 @@ from ..rules.registry import system_named
 from ..table import TABLE_VERBS, doors, encounters, maps, pieces, reveal
 from .table_dice import TableDice
 
-_TABLE_VERB_NAMES = {verb.name for verb in TABLE_VERBS}
+_TABLE_RULES = {verb.rule for verb in TABLE_VERBS}
 
 
 class NoChoice(Refusal):
@@ -57,7 +57,7 @@ def resolve(line: Line, board: Board, command_id: int) -> Command:
     except Refusal:
         _check_installed(board)  # missing rules are the better cause to give
         raise
-    if verb.name not in _TABLE_VERB_NAMES:
+    if verb.rule not in _TABLE_RULES:
         command.rules = lexicon.rules
     elif verb is maps.map_ and (typed := maps.file_named(command.values)):
         maps.load_into(command, line.file(typed))

@@ -24,7 +24,7 @@ def door(scene: Scene) -> None:
     _put_in(scene, window=False)
 
 
-@verb(keys=(CORNERS, OPEN), yields_to_names=True, rolls=False, when="in an encounter")
+@verb(keys=(CORNERS, OPEN), gives_way=True, rolls=False, when="in an encounter")
 def window(scene: Scene) -> None:
     """Puts a window between two corners. Sight always passes it, and pieces only once it is opened. It is numbered
     with the doors."""
