@@ -37,9 +37,9 @@ class Table:
     def when(self, line):
         return self.campaign.do(line)
 
-    def then(self, expectations):
+    def then(self, expectations, *, players=False):
         """For example `Vex.tokens=4 suspicion.max=8 G1.has=will_search pending=no`. See `fixtures/README.md`."""
-        status = self.campaign.status()
+        status = self.campaign.status(players=players)
         wanted = dict.fromkeys(tuple(word.split("=", 1)) for word in _words(expectations))
         assert [(path, _look_up(status, path, value)) for path, value in wanted] == list(wanted)
 
@@ -71,8 +71,10 @@ class Table:
     def play_case(self, lines):
         for line in lines:
             mark, _, rest = line.partition(" ")
-            if mark == "?":
-                self.then(rest)
+            if mark in ("?", "?p"):
+                self.then(rest, players=mark == "?p")
+            elif mark in ("+", "-"):
+                assert (rest in self.told_to_players()) == (mark == "+"), (line, self.told_to_players())
             elif mark == "@":
                 a, b, answer = _words(rest)
                 assert self.campaign.sight(a, b).sees == {"yes": True, "no": False}[answer], line
@@ -139,11 +141,15 @@ def _look_up(status, path, wanted):
         return status.branch
     if subject == "pending":
         return "yes" if status.pending else "no"
+    if not hasattr(status.encounter, subject):
+        return "gone"
     return str(getattr(status.encounter, subject) or "none")
 
 
 def _of_piece(piece, path, wanted):
     match path:
+        case []:
+            return "here"
         case ["has" | "lacks" as test]:
             return wanted if (wanted in piece.conditions) == (test == "has") else piece.conditions
         case ["noticed_by" | "items" as names]:
@@ -153,7 +159,7 @@ def _of_piece(piece, path, wanted):
         case ["state" | "kind" | "readout" as field]:
             return getattr(piece, field)
         case [pool, *rest]:
-            return _of_gauge(piece.pools[pool], rest)
+            return _of_gauge(piece.pools[pool], rest) if pool in piece.pools else "gone"
 
 
 def _of_gauge(gauge, path):
