@@ -9,7 +9,22 @@ from typing import Literal
 from msgspec import Raw, Struct
 
 from .maps import Area, Door, Map, Segment, Square
-from .pieces import Bearing, Choice, Gauge, Item, Labels, Modifier, Piece, PieceId, Session, Value, Visibility
+from .pieces import (
+    Bearing,
+    Choice,
+    Gauge,
+    Item,
+    Labels,
+    Modifier,
+    Piece,
+    PieceId,
+    Seat,
+    Session,
+    Timer,
+    Value,
+    Visibility,
+    Wounds,
+)
 
 PIECE_FIELDS = ("piece", "other", "others")
 
@@ -66,6 +81,23 @@ class TimePassed(BaseEvent, frozen=True, tag="time_passed"):
 
     before: int
     after: int
+
+
+class Seated(BaseEvent, frozen=True, tag="seated"):
+    """A piece takes a place in the turn order or, with None, gives it up."""
+
+    piece: PieceId
+    seat: Seat | None
+
+
+class TurnBegan(BaseEvent, frozen=True, tag="turn_began"):
+    """With None, no turn is under way."""
+
+    piece: PieceId | None
+
+
+class OrderCleared(BaseEvent, frozen=True, tag="order_cleared"):
+    pass
 
 
 # Who is on the board
@@ -185,6 +217,8 @@ class MeterMoved(BaseEvent, frozen=True, tag="meter_moved"):
     before: int
     after: int
     cause: str = ""
+    filled: bool = False
+    """Set for a clock of the GM's own that this move fills."""
 
 
 class Tracked(BaseEvent, frozen=True, tag="tracked"):
@@ -193,6 +227,27 @@ class Tracked(BaseEvent, frozen=True, tag="tracked"):
     piece: PieceId | None
     name: str
     gauge: Gauge
+
+
+class Untracked(BaseEvent, frozen=True, tag="untracked"):
+    piece: PieceId | None
+    name: str
+
+
+class Paid(BaseEvent, frozen=True, tag="paid"):
+    """The piece gets an amount from `other`. It tells the story, and each pool changes by an event of its own."""
+
+    piece: PieceId
+    other: PieceId
+    pool: str
+    amount: int
+
+
+class WoundsShown(BaseEvent, frozen=True, tag="wounds_shown"):
+    """Players see how an NPC is faring."""
+
+    piece: PieceId
+    wounds: Wounds | None
 
 
 class StateChanged(BaseEvent, frozen=True, tag="state_changed"):
@@ -207,6 +262,14 @@ class ConditionChanged(BaseEvent, frozen=True, tag="condition_changed"):
     condition: str
     held: bool
     cause: str = ""
+    secret: bool = False
+    """Whether the condition itself is kept from players."""
+
+
+class TimerSet(GmEvent, frozen=True, tag="timer_set"):
+    piece: PieceId
+    condition: str
+    timer: Timer | None
 
 
 class NoticeChanged(BaseEvent, frozen=True, tag="notice_changed"):
@@ -304,6 +367,9 @@ Event = (
     | RoundBegan
     | PhaseChanged
     | TimePassed
+    | Seated
+    | TurnBegan
+    | OrderCleared
     | Joined
     | Left
     | Renamed
@@ -318,8 +384,12 @@ Event = (
     | PoolChanged
     | MeterMoved
     | Tracked
+    | Untracked
+    | Paid
+    | WoundsShown
     | StateChanged
     | ConditionChanged
+    | TimerSet
     | NoticeChanged
     | ItemMoved
     | ChoiceChanged

@@ -17,7 +17,13 @@ Visibility = Literal["public", "secret", "gm"]
 
 NO_MEMO = Raw(b"{}")
 PARTY = "party"
-AWAY = "away"
+HP = "hp"
+TABLE_SHEET = "table"
+"""The sheet of the stats that a piece has under any rules."""
+
+AWAY, DOWN, ALLY = TABLE_CONDITIONS = "away", "down", "ally"
+
+Wounds = Literal["unhurt", "hurt", "badly hurt", "down"]
 
 
 class Record(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -38,9 +44,43 @@ def lasting(gauges: dict[str, Gauge]) -> dict[str, Gauge]:
 
 
 class Item(Record, frozen=True):
+    """One thing, or a stack of them."""
+
     name: str
     key: bool = False
     secret: bool = False
+    count: int = 1
+
+    def is_like(self, other: "Item") -> bool:
+        return (self.name, self.key, self.secret) == (other.name, other.key, other.secret)
+
+
+class Seat(Record, frozen=True):
+    """A place in the turn order."""
+
+    initiative: int
+    arrival: int
+    """Counts up from 1 as seats are taken, and settles ties. It is 0 for players, whose seats give only the order."""
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        """The lowest goes first."""
+        return -self.initiative, self.arrival
+
+
+class Timer(Record, frozen=True):
+    """When a condition ends: at a minute of game time, as a round begins, or at a place in the turn order."""
+
+    minute: int | None = None
+    round: int | None = None
+    other: PieceId | None = None
+    """Whose place it waits for: in that round or, without one, when it next comes up."""
+    seat: Seat | None = None
+    """That place, in case the piece leaves the order."""
+    through_turn: bool = False
+    """Whether it lasts until that turn ends."""
+    begun: bool = False
+    """Whether that turn has begun."""
 
 
 class Bearing(Record, frozen=True):
@@ -91,6 +131,12 @@ class Piece(Struct, omit_defaults=True, gc=False):
     """Those of this encounter, so that an old name does not pass to a neighbour."""
     known_route: tuple[Square, ...] = ()
     """Its patrol as players last learnt it."""
+    timers: dict[str, Timer] = {}
+    """By condition."""
+    secret_conditions: tuple[str, ...] = ()
+    """Those of its conditions that players are not told of."""
+    wounds: Wounds | None = None
+    """What players know of an NPC's hit points."""
 
 
 class Labels(Record, frozen=True):
@@ -110,6 +156,11 @@ class Labels(Record, frozen=True):
     """The pools that count what is left of a turn."""
     out_of_action: tuple[str, ...] = ()
     """The states in which a piece watches nothing, and is in nobody's way."""
+
+
+def is_out_of_action(piece: Piece, labels: Labels) -> bool:
+    """Whether it watches nothing, and is in nobody's way."""
+    return DOWN in piece.conditions or piece.state in labels.out_of_action
 
 
 class Session(Record, frozen=True):

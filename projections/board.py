@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ..journal import events as ev
 from ..journal.maps import Map
-from ..journal.pieces import AWAY, PARTY, Choice, Gauge, Kind, Labels, Piece, PieceId, Session, Value
+from ..journal.pieces import AWAY, PARTY, Choice, Gauge, Item, Kind, Labels, Piece, PieceId, Seat, Session, Value
 
 NO_RULES = "none"
 
@@ -25,6 +25,13 @@ class Encounter(Struct, gc=False):
     round: int = 1
     minutes: int = 0
     outcome: str | None = None
+    order: dict[PieceId, Seat] = {}
+    """The turn order, first to last."""
+    turn: PieceId | None = None
+    place: Seat | None = None
+    """Where in the order that turn began. Its piece can have moved or left since."""
+    known_turn: PieceId | None = None
+    """The last turn that players were told of."""
 
 
 class Board(Struct, gc=False):
@@ -105,6 +112,26 @@ def _time_passed(board: Board, event: ev.TimePassed) -> None:
     _encounter(board).minutes = event.after
 
 
+def _seated(board: Board, event: ev.Seated) -> None:
+    encounter = _encounter(board)
+    seats = {key: seat for key, seat in encounter.order.items() if key != event.piece}
+    if event.seat:
+        seats[board.pieces[event.piece].id] = event.seat
+    encounter.order = dict(sorted(seats.items(), key=lambda seated: seated[1].rank))
+
+
+def _turn_began(board: Board, event: ev.TurnBegan) -> None:
+    encounter = _encounter(board)
+    encounter.turn, encounter.place = event.piece, encounter.order[event.piece] if event.piece else None
+    if event.visibility == "public":
+        encounter.known_turn = event.piece
+
+
+def _order_cleared(board: Board, event: ev.OrderCleared) -> None:
+    encounter = _encounter(board)
+    encounter.order, encounter.turn, encounter.place, encounter.known_turn = {}, None, None, None
+
+
 def _joined(board: Board, event: ev.Joined) -> None:
     board.gone.pop(event.piece, None)
     board.pieces[event.piece] = replace(event.record)
@@ -154,13 +181,35 @@ def _tracked(board: Board, event: ev.Tracked) -> None:
     gauges[event.name] = event.gauge
 
 
+def _untracked(board: Board, event: ev.Untracked) -> None:
+    gauges = board.meters
+    if event.piece:
+        piece = board.pieces[event.piece]
+        piece.pools = gauges = piece.pools.copy()
+    del gauges[event.name]
+
+
+def _wounds_shown(board: Board, event: ev.WoundsShown) -> None:
+    board.pieces[event.piece].wounds = event.wounds
+
+
 def _state_changed(board: Board, event: ev.StateChanged) -> None:
     board.pieces[event.piece].state = event.after
 
 
 def _condition_changed(board: Board, event: ev.ConditionChanged) -> None:
     piece = board.pieces[event.piece]
+    if piece.secret_conditions or event.secret:
+        # One that comes to light goes last, or its place would tell players how long it had been there.
+        piece.conditions = _with(piece.conditions, event.condition, False)
+        piece.secret_conditions = _with(piece.secret_conditions, event.condition, event.held and event.secret)
     piece.conditions = _with(piece.conditions, event.condition, event.held)
+
+
+def _timer_set(board: Board, event: ev.TimerSet) -> None:
+    piece = board.pieces[event.piece]
+    timers = {condition: timer for condition, timer in piece.timers.items() if condition != event.condition}
+    piece.timers = {**timers, event.condition: event.timer} if event.timer else timers
 
 
 def _notice_changed(board: Board, event: ev.NoticeChanged) -> None:
@@ -173,14 +222,24 @@ def _with(members: tuple[str, ...], member: str, included: bool) -> tuple[str, .
 
 
 def _item_moved(board: Board, event: ev.ItemMoved) -> None:
-    if event.other:
+    if event.other and event.before:
         giver = board.pieces[event.other]
-        if event.before not in giver.items:
-            raise LookupError("no such item")
-        index = giver.items.index(event.before)
-        giver.items = giver.items[:index] + giver.items[index + 1 :]
+        giver.items = _less(giver.items, event.before)
     if event.piece and event.after:
         board.pieces[event.piece].items += (event.after,)
+
+
+def _less(items: tuple[Item, ...], taken: Item) -> tuple[Item, ...]:
+    """The oldest of its kind go first."""
+    owed, left = taken.count, list[Item]()
+    for item in items:
+        share = min(owed, item.count) if item.is_like(taken) else 0
+        owed -= share
+        if share < item.count:
+            left.append(replace(item, count=item.count - share) if share else item)
+    if owed:
+        raise LookupError("no such item")
+    return tuple(left)
 
 
 def _choice_changed(board: Board, event: ev.ChoiceChanged) -> None:
@@ -247,6 +306,9 @@ FOLDS: dict[type, Fold] = {
     ev.RoundBegan: _round_began,
     ev.PhaseChanged: _phase_changed,
     ev.TimePassed: _time_passed,
+    ev.Seated: _seated,
+    ev.TurnBegan: _turn_began,
+    ev.OrderCleared: _order_cleared,
     ev.Joined: _joined,
     ev.Left: _left,
     ev.Renamed: _renamed,
@@ -254,6 +316,9 @@ FOLDS: dict[type, Fold] = {
     ev.PoolChanged: _pool_changed,
     ev.MeterMoved: _meter_moved,
     ev.Tracked: _tracked,
+    ev.Untracked: _untracked,
+    ev.WoundsShown: _wounds_shown,
+    ev.TimerSet: _timer_set,
     ev.StateChanged: _state_changed,
     ev.ConditionChanged: _condition_changed,
     ev.NoticeChanged: _notice_changed,

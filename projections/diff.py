@@ -10,6 +10,7 @@ from ..journal.journal import Journal
 from .board import Board
 from .formatting import spelled, square, words
 from .replay import board_at
+from .stacks import stack_text
 from .status import GaugeStatus, Status
 
 MOST_LINES = 20
@@ -85,8 +86,8 @@ def _values(status: Status) -> Iterator[tuple[tuple[str, str], str]]:
     if encounter := status.encounter:
         table = {"encounter": encounter.name, "round": str(encounter.round), "phase": encounter.phase, **table}
         table |= {"outcome": encounter.outcome or "", "minutes": str(encounter.minutes or "")}
-    if status.pending:
-        table["choice"] = f"{status.pending.piece}: {status.pending.prompt}"
+        table |= {"turn": encounter.turn or "", "turn order": ", ".join(encounter.order)}
+    table["choice"] = " ".join(f"{choice.piece}: {choice.prompt}" for choice in status.choices)
     if laid := status.map:
         table["map"] = f"{laid.width}x{laid.height}, {len(laid.walls)} walls"
         doors = {f"D{number}": door for number, door in enumerate(laid.doors, 1)}
@@ -100,8 +101,9 @@ def _values(status: Status) -> Iterator[tuple[tuple[str, str], str]]:
             "state": words(piece.state or "present"),
             **{words(pool): _gauge(gauge) for pool, gauge in piece.pools.items()},
             "conditions": words(", ".join(sorted(piece.conditions))),
+            "time left": ", ".join(f"{words(held)} {left}" for held, left in sorted(piece.timers.items())),
             "noticed by": ", ".join(sorted(piece.noticed_by)),
-            "loot": ", ".join(sorted(piece.items)),
+            "loot": ", ".join(stack_text(*stack) for stack in sorted(piece.counts.items())),
             "square": square(piece.at) if piece.at else "",
             "stats": " ".join(f"{stat}={spelled(value)}" for stat, value in sorted(piece.stats.items())),
             "readout": piece.readout,

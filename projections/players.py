@@ -11,12 +11,14 @@ from msgspec.structs import astuple
 from ..journal import events as ev
 from ..journal.events import Event
 from ..journal.maps import Area, Door, Map
-from ..journal.pieces import Choice, Gauge, Item, Modifier, Piece, PieceId, Session
+from ..journal.pieces import Choice, Gauge, Item, Modifier, Piece, PieceId, Seat, Session
 from ..journal.text import listed
 from .board import Board, Encounter
 from .walls import seamless
 
 UNNAMED_ENCOUNTER = "A new scene"
+_SOME_SEAT = Seat(0, 0)
+"""A real one would tell of the unseen pieces that came before."""
 
 
 def seen_as(piece: Piece) -> str | None:
@@ -28,7 +30,7 @@ def public_board(board: Board) -> Board:
     choices = {name: _choice(choice) for key, choice in board.choices.items() if (name := _name(key, board))}
     return Board(
         session=board.session and _session(board.session),
-        encounter=board.encounter and _encounter(board.encounter),
+        encounter=board.encounter and _encounter(board.encounter, board),
         meters=_gauges(board.meters),
         pieces={piece.id: piece for piece in pieces},
         choices=choices,
@@ -81,7 +83,13 @@ def _about_piece(event: Event, name: str, board: Board) -> Event | None:
             return ev.PoolChanged(name, pool, before, after, told=told)
         case ev.StateChanged(_, before, after):
             return ev.StateChanged(name, before, after, told=told)
-        case ev.ConditionChanged(_, condition, held):
+        case ev.Seated(_, seat):
+            return ev.Seated(name, seat and _SOME_SEAT, told=told)
+        case ev.WoundsShown(_, wounds):
+            return ev.WoundsShown(name, wounds, told=told)
+        case ev.Paid(_, other, pool, amount) if payer := _name(other, board):
+            return ev.Paid(name, payer, pool, amount)
+        case ev.ConditionChanged(_, condition, held, secret=False):
             return ev.ConditionChanged(name, condition, held, told=told)
         case ev.NoticeChanged(_, other, noticed) if noticer := _name(other, board):
             return ev.NoticeChanged(name, noticer, noticed, told=told)
@@ -112,8 +120,14 @@ def _about_table(event: Event, name: str | None, board: Board) -> Event | None:
             return ev.Disclosed(sentences)
         case ev.Tracked(_, pool, gauge):
             return ev.Tracked(name, pool, _gauge(gauge), told=event.told)
-        case ev.MeterMoved(meter, before, after):
-            return ev.MeterMoved(meter, before, after)
+        case ev.Untracked(_, pool):
+            return ev.Untracked(name, pool)
+        case ev.MeterMoved(meter, before, after, filled=filled):
+            return ev.MeterMoved(meter, before, after, filled=filled)
+        case ev.TurnBegan():
+            return ev.TurnBegan(name, told=event.told)
+        case ev.OrderCleared():
+            return ev.OrderCleared(told=event.told)
         case ev.SessionBegan(session):
             return ev.SessionBegan(_session(session))
         case ev.EncounterStarted():
@@ -153,13 +167,18 @@ def _piece(piece: Piece, board: Board) -> Piece:
         kind=piece.kind,
         state=piece.state,
         pools=_gauges(piece.pools),
-        conditions=piece.conditions,
+        conditions=tuple(held for held in piece.conditions if held not in piece.secret_conditions),
         noticed_by=_names(piece.noticed_by, board),
-        items=tuple(Item(item.name) for item in piece.items if not item.secret),
+        items=tuple(_item(item) for item in piece.items if not item.secret),
         sheets={labels.rules: shown} if shown else {},
         at=piece.at,
         route=piece.known_route,
+        wounds=piece.wounds,
     )
+
+
+def _item(item: Item) -> Item:
+    return Item(item.name, count=item.count)
 
 
 def _choice(choice: Choice) -> Choice:
@@ -179,7 +198,10 @@ def _session(session: Session) -> Session:
     return Session(session.number, "" if session.secret else session.title)
 
 
-def _encounter(encounter: Encounter) -> Encounter:
+def _encounter(encounter: Encounter, board: Board) -> Encounter:
+    names = _names(filter(board.pieces.__contains__, encounter.order), board)
+    order = {name: Seat(-index, 0) for index, name in enumerate(names)}
+    turn = _name(encounter.known_turn, board) if encounter.known_turn in board.pieces else None
     return Encounter(
         name=UNNAMED_ENCOUNTER if encounter.secret else encounter.name,
         number=encounter.number,
@@ -189,6 +211,9 @@ def _encounter(encounter: Encounter) -> Encounter:
         round=encounter.round,
         minutes=encounter.minutes,
         outcome=encounter.outcome,
+        order=order,
+        turn=turn if turn in order else None,
+        place=order.get(turn or ""),
     )
 
 
@@ -224,8 +249,8 @@ def _roll(roll: ev.Rolled, name: str | None) -> Event:
 
 
 def _item_moved(taker: str | None, giver: str | None, before: Item | None, after: Item | None) -> Event | None:
-    lost = Item(before.name) if giver and before and not before.secret else None
-    gained = Item(after.name) if taker and after and not after.secret else None
+    lost = _item(before) if giver and before and not before.secret else None
+    gained = _item(after) if taker and after and not after.secret else None
     if gained and taker == giver:  # it was there all along
         return ev.ItemMoved(taker, taker, gained, gained)
     if not lost and not gained:

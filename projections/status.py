@@ -5,9 +5,11 @@ from collections.abc import Callable
 from msgspec import UNSET, Struct, UnsetType
 
 from ..journal.maps import Map, Square
-from ..journal.pieces import Gauge, Kind, Piece, Session, Value
+from ..journal.pieces import TABLE_SHEET, Gauge, Kind, Piece, Session, Value, Wounds, is_out_of_action
 from .board import Board, Encounter
 from .ladder import Danger, Ladder
+from .stacks import counts_of
+from .turn_order import time_left, up_next
 
 Readout = Callable[[Piece], str]
 """What a rule system would have its GM know of a piece at a glance."""
@@ -31,6 +33,10 @@ class EncounterStatus(Struct):
     minutes: int
     options: dict[str, Value]
     secret: bool
+    turn: str | None
+    order: list[str]
+    up_next: str | None
+    """Whose turn `next` would begin."""
 
 
 class PieceStatus(Struct):
@@ -41,13 +47,22 @@ class PieceStatus(Struct):
     danger: Danger
     """0 for all but PCs."""
     out_of_action: bool
-    """Whether its state leaves it watching nothing, and in nobody's way."""
+    """Whether it is down, or in a state that leaves it watching nothing, and in nobody's way."""
     pools: dict[str, GaugeStatus]
+    wounds: Wounds | None
+    """An NPC's hit points, as players know them."""
+    initiative: int | None
+    """Players get none."""
     conditions: tuple[str, ...]
+    secret_conditions: tuple[str, ...]
+    timers: dict[str, str]
+    """How long each timed condition has left, in words. Players get none."""
     noticed_by: list[str]
     at: Square | None
     route: tuple[Square, ...]
     items: list[str]
+    """One name for each item or stack that it was given."""
+    counts: dict[str, int]
     secret_items: list[str]
     stats: dict[str, Value]
     """Those that the GM gave, or for players those that they can see."""
@@ -71,25 +86,29 @@ class Status(Struct):
     meters: dict[str, GaugeStatus]
     pieces: dict[str, PieceStatus]
     pending: Pending | None
+    """The first of the choices."""
+    choices: list[Pending]
     map: Map | None
 
 
 def status_of(board: Board, branch: str, entry: int | None = None, readout: Readout | None = None) -> Status:
     """It shares nothing mutable with the board. For players, give it `public_board(board)` and no entry or readout."""
-    choices = (Pending(board.pieces[key].name, c.prompt, c.answers) for key, c in board.choices.items())
+    choices = [Pending(board.pieces[key].name, c.prompt, c.answers) for key, c in board.choices.items()]
     return Status(
         branch=branch,
         entry=UNSET if entry is None else entry,
         session=board.session,
-        encounter=board.encounter and _encounter(board.encounter),
+        encounter=board.encounter and _encounter(board.encounter, board),
         meters=_gauges(board.meters),
         pieces={piece.name: _piece(piece, board, readout) for piece in board.pieces.values()},
-        pending=next(choices, None),
+        pending=choices[0] if choices else None,
+        choices=choices,
         map=board.map,
     )
 
 
-def _encounter(encounter: Encounter) -> EncounterStatus:
+def _encounter(encounter: Encounter, board: Board) -> EncounterStatus:
+    following = up_next(board)
     return EncounterStatus(
         name=encounter.name,
         rules=encounter.labels.rules,
@@ -99,6 +118,9 @@ def _encounter(encounter: Encounter) -> EncounterStatus:
         minutes=encounter.minutes,
         options=dict(encounter.options),
         secret=encounter.secret,
+        turn=encounter.turn and board.piece(encounter.turn).name,
+        order=[board.pieces[key].name for key in encounter.order],
+        up_next=following and following.name,
     )
 
 
@@ -111,20 +133,27 @@ def _gauges(gauges: dict[str, Gauge], per_turn: tuple[str, ...] = ()) -> dict[st
 
 def _piece(piece: Piece, board: Board, readout: Readout | None) -> PieceStatus:
     labels = board.labels
+    seat = board.encounter and board.encounter.order.get(piece.id)
+    stats = {**piece.sheets.get(TABLE_SHEET, {}), **piece.sheets.get(labels.rules, {})}
     return PieceStatus(
         kind=piece.kind,
         state=piece.state or None,
         meaning=labels.meanings.get(piece.state, ""),
         danger=Ladder.of(labels).danger(piece.state) if piece.kind == "pc" else 0,
-        out_of_action=piece.state in labels.out_of_action,
+        out_of_action=is_out_of_action(piece, labels),
         pools=_gauges(piece.pools, labels.per_turn),
+        wounds=piece.wounds,
+        initiative=seat.initiative if seat and seat.arrival else None,
         conditions=piece.conditions,
+        secret_conditions=piece.secret_conditions,
+        timers={condition: time_left(timer, board) for condition, timer in piece.timers.items()},
         noticed_by=[board.piece(key).name for key in piece.noticed_by],
         at=piece.at,
         route=piece.route,
         items=[item.name for item in piece.items],
+        counts=counts_of(piece.items),
         secret_items=[item.name for item in piece.items if item.secret],
-        stats={stat: board.shown(value) for stat, value in piece.sheets.get(labels.rules, {}).items()},
+        stats={stat: board.shown(value) for stat, value in stats.items()},
         readout=readout(piece) if readout else "",
         secret=piece.secret,
         known_as=piece.known_as or None,

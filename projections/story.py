@@ -3,21 +3,26 @@
 from ..journal import events as ev
 from ..journal.events import Event
 from ..journal.maps import Door
-from ..journal.pieces import AWAY, Labels
+from ..journal.pieces import ALLY, AWAY, DOWN, TABLE_SHEET, Labels, Timer
 from ..journal.text import counted, listed
 from .board import NO_RULES
 from .formatting import amount, duration, gauge_text, modifiers_text, spelled, square, words
+from .stacks import stack_text
 
 ENDED = "ended"
 """The outcome of an encounter that the GM ended without naming one."""
 
-_TABLE_CONDITIONS = {AWAY: ("is away", "is back")}
+_TABLE_CONDITIONS = {
+    AWAY: ("is away", "is back"),
+    DOWN: ("goes down", "is up again"),
+    ALLY: ("is on the party's side", "is no longer on the party's side"),
+}
 _ARRIVALS = {"pc": "joins the party", "npc": "enters the scene", "token": "is placed"}
 
 
 def sentence(event: Event, labels: Labels) -> str:
     """Empty for an event with nothing to say."""
-    text = _action(event) or _value(event, labels) or _cast(event) or _course(event) or _map(event)
+    text = _action(event) or _value(event, labels) or _fight(event) or _cast(event) or _course(event) or _map(event)
     cause = getattr(event, "cause", "")
     return f"{text[:-1]} ({cause})." if text and cause else text
 
@@ -77,8 +82,14 @@ def _value(event: Event, labels: Labels) -> str:
         case ev.PoolChanged(piece, pool, before, after):
             count = counted(after, *labels.units.get(pool, (words(pool), words(pool))))
             return f"{piece} is {'up' if after > before else 'down'} to {count}."
-        case ev.MeterMoved(meter, before, after):
-            return f"{words(meter).capitalize()} {'rises' if after > before else 'falls'} to {after}."
+        case ev.MeterMoved(meter, before, after, filled=filled):
+            full = ", and is full" if filled else ""
+            return f"{words(meter).capitalize()} {'rises' if after > before else 'falls'} to {after}{full}."
+        case ev.Untracked(piece, name):
+            whose = f"{piece}'s {words(name)}" if piece else words(name).capitalize()
+            return f"{whose} is no longer tracked."
+        case ev.Paid(piece, other, pool, paid):
+            return f"{piece} gets {paid} {words(pool)} from {other}."
         case ev.Tracked(piece, name, gauge):
             if piece:
                 return f"{piece} has {gauge_text(gauge)} {words(name)}."
@@ -93,7 +104,7 @@ def _value(event: Event, labels: Labels) -> str:
         case ev.NoticeChanged(piece, other, noticed):
             return f"{other} has noticed {piece}." if noticed else f"{other} loses track of {piece}."
         case ev.StatSet(piece, sheet, stat, _, after):
-            key = words(stat) if sheet == labels.rules else f"{sheet}.{stat}"
+            key = words(stat) if sheet in (labels.rules, TABLE_SHEET) else f"{sheet}.{stat}"
             return f"{piece}'s {key} is now {spelled(after)}."
         case ev.BearingSet(piece, other, bearing):
             distance = "" if bearing.distance is None else f", at distance {bearing.distance}"
@@ -104,9 +115,33 @@ def _value(event: Event, labels: Labels) -> str:
             return ""
 
 
+def _fight(event: Event) -> str:
+    match event:
+        case ev.Seated(piece, seat):
+            return f"{piece} {'joins' if seat else 'leaves'} the turn order."
+        case ev.TurnBegan(str(piece)):
+            return f"It is {piece}'s turn."
+        case ev.OrderCleared():
+            return "The turn order ends."
+        case ev.WoundsShown(piece, str(wounds)):
+            return f"{piece} {'is' if wounds == DOWN else 'looks'} {wounds}."
+        case ev.TimerSet(piece, condition, Timer() as timer):
+            return f"{piece} is {words(condition)} until {_ending(timer)}."
+        case _:
+            return ""
+
+
+def _ending(timer: Timer) -> str:
+    if timer.minute is not None:
+        return f"{duration(timer.minute)} into the encounter"
+    if timer.round is None:
+        return f"the {'end' if timer.through_turn else 'start'} of {timer.other}'s next turn"
+    return f"{timer.other}'s turn in round {timer.round}" if timer.other else f"round {timer.round} begins"
+
+
 def _loot(event: ev.ItemMoved) -> str:
     item = event.after or event.before
-    name = f"“{item.name}”" if item else ""
+    name = stack_text(f"“{item.name}”", item.count) if item else ""
     if event.piece == event.other:
         return f"{event.piece} turns out to have {name}."
     if event.piece and event.other:

@@ -11,7 +11,7 @@ from ..journal import events as ev
 from ..journal.entries import Entry, Lineage
 from ..journal.events import PIECE_FIELDS, Event, pieces_in
 from ..journal.journal import Journal
-from ..journal.pieces import Piece, Session
+from ..journal.pieces import Piece, Session, Timer
 from .board import Board, deep_copy
 from .players import hides_something, public_board, public_event
 from .replay import fold_entry, visit
@@ -125,6 +125,8 @@ def _held_within(event: Event, board: Board) -> dict[str, object]:
             return {"before": before and board.shown(before), "after": after and board.shown(after)}
         case ev.MemoKept(memo=memo):
             return {"memo": _named_memo(memo, board)}
+        case ev.TimerSet(timer=timer):
+            return {"timer": timer and _named_timer(timer, board)}
         case ev.Joined(record=record):
             return {"record": _named_piece(record, board)}
         case ev.EncounterStarted(party=party):
@@ -141,7 +143,12 @@ def _named_piece(piece: Piece, board: Board) -> Piece:
         sheets={name: {k: board.shown(v) for k, v in stats.items()} for name, stats in piece.sheets.items()},
         bearings={str(board.shown(key)): bearing for key, bearing in piece.bearings.items()},
         memo=_named_memo(piece.memo, board),
+        timers={condition: _named_timer(timer, board) for condition, timer in piece.timers.items()},
     )
+
+
+def _named_timer(timer: Timer, board: Board) -> Timer:
+    return replace(timer, other=timer.other and board.piece(timer.other).name)
 
 
 def _named_memo(memo: msgspec.Raw, board: Board) -> msgspec.Raw:

@@ -26,6 +26,10 @@ def is_secret(event: Event, board: Board, line_is_secret: bool) -> bool:
             return record.secret
         case ev.Renamed(seen_after=seen):
             return seen is None
+        case ev.ConditionChanged(piece, secret=secret):
+            return secret or hidden(piece)
+        case ev.Paid(piece, other):
+            return line_is_secret or hidden(piece) or hidden(other)
         case ev.NoticeChanged(piece, other):
             return hidden(piece) or hidden(other)
         case ev.ItemMoved(piece, other, before, after):

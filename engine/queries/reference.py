@@ -189,7 +189,7 @@ def _as_typed(field: Field[object]) -> str:
 
 
 def _verb(verb: Verb, system: System) -> VerbHelp:
-    placed = [_term(field, field.name.upper()) for field in (*verb.places, verb.rest) if field]
+    placed = [_term(field, field.name.upper()) for field in (*verb.places, verb.rest, verb.last) if field]
     rolls = [Term(f"{side}.dice=", f"The faces of the {side} roll, or `{side}.roll=`.") for side in verb.side_rolls]
     keys = [*placed, *_typed(verb.keys), *_typed(verb.named_keys, "NAME."), *rolls]
     return VerbHelp(verb.name, system.name, verb.usage, verb.help, verb.aliases, verb.by, keys)

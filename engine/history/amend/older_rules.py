@@ -10,9 +10,10 @@ from collections.abc import Sequence
 from ....journal import events as ev
 from ....journal.errors import Refusal
 from ....journal.events import Event, pieces_in
-from ....journal.pieces import AWAY, PARTY, Piece, lasting
+from ....journal.pieces import PARTY, Item, Labels, Piece, lasting
 from ....projections.board import Board
 from ....projections.diff import renames
+from ....projections.stacks import count_like
 
 Decision = list[Event] | Refusal
 """What today's rules make of a line."""
@@ -53,12 +54,16 @@ def _footing(event: Event, board: Board) -> object:
 
 def _of_piece(event: Event, piece: Piece, board: Board) -> object:
     match event:
-        case ev.PoolChanged(pool=name) | ev.Tracked(name=name):
+        case ev.PoolChanged(pool=name) | ev.Tracked(name=name) | ev.Untracked(name=name):
             return piece.pools.get(name)
         case ev.StateChanged():
             return piece.state
         case ev.ConditionChanged(condition=condition):
-            return condition in piece.conditions
+            return condition in piece.conditions, condition in piece.secret_conditions
+        case ev.TimerSet(condition=condition):
+            return piece.timers.get(condition)
+        case ev.WoundsShown():
+            return piece.wounds
         case ev.NoticeChanged(other=other):
             return other in piece.noticed_by
         case ev.ChoiceChanged():
@@ -86,16 +91,18 @@ def _of_piece(event: Event, piece: Piece, board: Board) -> object:
 def _of_table(event: Event, board: Board) -> object:
     encounter = board.encounter
     match event:
-        case ev.MeterMoved(meter=name) | ev.Tracked(piece=None, name=name):
+        case ev.MeterMoved(meter=name) | ev.Tracked(piece=None, name=name) | ev.Untracked(piece=None, name=name):
             return board.meters.get(name)
-        case ev.ItemMoved(other=str(giver), before=item):
-            return giver in board.pieces and item in board.pieces[giver].items
+        case ev.ItemMoved(other=str(giver), before=Item() as item):
+            return giver in board.pieces and count_like(item, board.pieces[giver].items) >= item.count
+        case ev.Seated() | ev.TurnBegan() | ev.OrderCleared():
+            return encounter and (encounter.order, encounter.turn, encounter.place)
         case ev.RoundBegan() | ev.PhaseChanged() | ev.TimePassed() | ev.EncounterEnded():
             return encounter and (encounter.round, encounter.phase, encounter.minutes, encounter.outcome)
         case ev.SessionBegan():
             return board.session and board.session.number
         case ev.EncounterStarted():
-            party = [_brought_forward(piece) for piece in board.pieces.values() if piece.kind == "pc"]
+            party = [_brought_forward(piece, board.labels) for piece in board.pieces.values() if piece.kind == "pc"]
             return party, lasting(board.meters), board.session, encounter and encounter.number
         case ev.DoorChanged(index=index):
             return board.map and (len(board.map.doors) < index, board.map.doors[index : index + 1])
@@ -107,5 +114,10 @@ def _of_table(event: Event, board: Board) -> object:
             return None
 
 
-def _brought_forward(pc: Piece) -> object:
-    return pc.id, pc.name, pc.known_as, pc.secret, pc.items, pc.sheets, lasting(pc.pools), AWAY in pc.conditions
+def _brought_forward(pc: Piece, labels: Labels) -> object:
+    held = (
+        [condition for condition in pc.conditions if condition not in labels.conditions],
+        pc.secret_conditions,
+        pc.timers,
+    )
+    return pc.id, pc.name, pc.known_as, pc.secret, pc.items, pc.sheets, lasting(pc.pools), held
