@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec import Raw, Struct
 
-from .maps import Area, Door, Map, Segment, Square
+from .maps import Area, Door, Map, Room, Segment, Square, Strips
 from .pieces import (
     Bearing,
     Choice,
@@ -327,12 +327,40 @@ class WallsBuilt(BaseEvent, frozen=True, tag="walls_built"):
     walls: tuple[Segment, ...]
 
 
+class MapCut(BaseEvent, frozen=True, tag="map_cut"):
+    """What was taken away along some lines: by `erase`, or untold, to make way for a wall or a door.
+
+    `walls` and `doors` give what is left of each, by its index before the cut. An index past the last door adds one.
+    """
+
+    along: tuple[Segment, ...]
+    walls: dict[int, tuple[Segment, ...]] = {}
+    doors: dict[int, Door | None] = {}
+    solid: Strips = ()
+    """The squares that are solid no longer."""
+
+
 class DoorChanged(BaseEvent, frozen=True, tag="door_changed"):
     """An index past the last door adds one."""
 
     index: int
     before: Door | None
     after: Door
+
+
+class LockFound(BaseEvent, frozen=True, tag="lock_found"):
+    """A PC tried a door, and it was locked. `door` is as it now stands, with `tried` set."""
+
+    piece: PieceId
+    index: int
+    door: Door
+
+
+class RoomNamed(GmEvent, frozen=True, tag="room_named"):
+    """An index past the last room adds one. A room with no squares is taken off the map."""
+
+    index: int
+    room: Room
 
 
 class AreaMarked(BaseEvent, frozen=True, tag="area_marked"):
@@ -346,6 +374,9 @@ class Moved(BaseEvent, frozen=True, tag="moved"):
     before: Square | None
     after: Square | None
     way: tuple[Square, ...] = ()
+    room_before: str = ""
+    room_after: str = ""
+    """The names of the rooms that `before` and `after` lie in, if any."""
 
 
 class RouteSet(GmEvent, frozen=True, tag="route_set"):
@@ -398,7 +429,10 @@ Event = (
     | MemoKept
     | MapLaid
     | WallsBuilt
+    | MapCut
     | DoorChanged
+    | LockFound
+    | RoomNamed
     | AreaMarked
     | Moved
     | RouteSet

@@ -13,6 +13,7 @@ from .entries import Entries
 from .files import creating
 from .index import Index
 from .operations import Operations
+from .pictures import Pictures
 from .schema import FORMAT
 
 Notify = Callable[[str], None]
@@ -25,6 +26,7 @@ class Journal:
         self.entries = Entries(database)
         self.operations = Operations(database, self.entries)
         self.branches = Branches(self.entries, self.operations)
+        self.pictures = Pictures(database)
         self.snapshots = Snapshots(database)
         self.index = Index(database)
         self.stand_in: tuple[str, Journal] | None = None

@@ -7,6 +7,8 @@ from msgspec import Struct
 Square = tuple[int, int]
 Segment = tuple[float, float, float, float]
 """x1, y1, x2, y2."""
+Strips = tuple[tuple[int, int, int], ...]
+"""A set of squares, in reading order. Each strip is x, y and a length: that square and those to its right."""
 
 
 class Door(Struct, frozen=True, omit_defaults=True):
@@ -17,6 +19,14 @@ class Door(Struct, frozen=True, omit_defaults=True):
     secret: bool = False
     window: bool = False
     """Sight passes a window even while it is closed, and nobody opens one on their way."""
+    locked: bool = False
+    tried: bool = False
+    """Whether a PC has found it locked. Until then, the lock is the GM's secret."""
+    fills: Square | None = None
+    """In a drawing, its square. Closed, it shuts all four sides, and `bounds` is only the line to draw across it.
+
+    Players take a secret one for a solid square.
+    """
 
     @property
     def kind(self) -> str:
@@ -36,9 +46,29 @@ class Area(Struct, frozen=True, omit_defaults=True):
     secret: bool = False
 
 
+class Room(Struct, frozen=True, omit_defaults=True):
+    """No square is in two rooms. A solid square is in none, and nor is one that a door fills."""
+
+    name: str
+    squares: Strips
+
+
+class Picture(Struct, frozen=True, omit_defaults=True):
+    """What a map looks like. `Journal.pictures` holds the bytes: a PNG, JPEG or WebP file."""
+
+    hash: str
+    pixels: tuple[int, int]
+    covers: tuple[float, float]
+    """The width and height, in squares, that it is stretched over from corner 0,0. The map's are these, rounded up."""
+
+
 class Map(Struct, frozen=True, omit_defaults=True):
     width: int
     height: int
     walls: tuple[Segment, ...] = ()
     doors: tuple[Door, ...] = ()
     areas: tuple[Area, ...] = ()
+    solid: Strips = ()
+    """The squares that are all wall, in a drawing. Their sides stop steps and sight, and are not among `walls`."""
+    rooms: tuple[Room, ...] = ()
+    picture: Picture | None = None

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from ..journal import events as ev
 from ..journal.maps import Map
 from ..journal.pieces import AWAY, PARTY, Choice, Gauge, Item, Kind, Labels, Piece, PieceId, Seat, Session, Value
+from . import map_changes
 
 NO_RULES = "none"
 
@@ -277,8 +278,19 @@ def _walls_built(board: Board, event: ev.WallsBuilt) -> None:
 
 
 def _door_changed(board: Board, event: ev.DoorChanged) -> None:
-    doors = _map(board).doors
-    board.map = replace(_map(board), doors=(*doors[: event.index], event.after, *doors[event.index + 1 :]))
+    board.map = map_changes.with_door(_map(board), event.index, event.after)
+
+
+def _lock_found(board: Board, event: ev.LockFound) -> None:
+    board.map = map_changes.with_door(_map(board), event.index, event.door)
+
+
+def _map_cut(board: Board, event: ev.MapCut) -> None:
+    board.map = map_changes.with_cut(_map(board), event)
+
+
+def _room_named(board: Board, event: ev.RoomNamed) -> None:
+    board.map = map_changes.with_room(_map(board), event.index, event.room)
 
 
 def _area_marked(board: Board, event: ev.AreaMarked) -> None:
@@ -329,7 +341,10 @@ FOLDS: dict[type, Fold] = {
     ev.MemoKept: _memo_kept,
     ev.MapLaid: _map_laid,
     ev.WallsBuilt: _walls_built,
+    ev.MapCut: _map_cut,
     ev.DoorChanged: _door_changed,
+    ev.LockFound: _lock_found,
+    ev.RoomNamed: _room_named,
     ev.AreaMarked: _area_marked,
     ev.Moved: _moved,
     ev.RouteSet: _route_set,

@@ -8,6 +8,7 @@ from ..journal.maps import Map, Square
 from ..journal.pieces import TABLE_SHEET, Gauge, Kind, Piece, Session, Value, Wounds, is_out_of_action
 from .board import Board, Encounter
 from .ladder import Danger, Ladder
+from .rooms import room_at
 from .stacks import counts_of
 from .turn_order import time_left, up_next
 
@@ -59,6 +60,7 @@ class PieceStatus(Struct):
     """How long each timed condition has left, in words. Players get none."""
     noticed_by: list[str]
     at: Square | None
+    room: str | None
     route: tuple[Square, ...]
     items: list[str]
     """One name for each item or stack that it was given."""
@@ -149,6 +151,7 @@ def _piece(piece: Piece, board: Board, readout: Readout | None) -> PieceStatus:
         timers={condition: time_left(timer, board) for condition, timer in piece.timers.items()},
         noticed_by=[board.piece(key).name for key in piece.noticed_by],
         at=piece.at,
+        room=room_at(board.map, piece.at) or None,
         route=piece.route,
         items=[item.name for item in piece.items],
         counts=counts_of(piece.items),

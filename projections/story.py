@@ -2,11 +2,11 @@
 
 from ..journal import events as ev
 from ..journal.events import Event
-from ..journal.maps import Door
 from ..journal.pieces import ALLY, AWAY, DOWN, TABLE_SHEET, Labels, Timer
 from ..journal.text import counted, listed
 from .board import NO_RULES
-from .formatting import amount, duration, gauge_text, modifiers_text, spelled, square, words
+from .formatting import amount, duration, gauge_text, modifiers_text, spelled, words
+from .map_story import map_sentence
 from .stacks import stack_text
 
 ENDED = "ended"
@@ -22,7 +22,14 @@ _ARRIVALS = {"pc": "joins the party", "npc": "enters the scene", "token": "is pl
 
 def sentence(event: Event, labels: Labels) -> str:
     """Empty for an event with nothing to say."""
-    text = _action(event) or _value(event, labels) or _fight(event) or _cast(event) or _course(event) or _map(event)
+    text = (
+        _action(event)
+        or _value(event, labels)
+        or _fight(event)
+        or _cast(event)
+        or _course(event)
+        or map_sentence(event)
+    )
     cause = getattr(event, "cause", "")
     return f"{text[:-1]} ({cause})." if text and cause else text
 
@@ -196,36 +203,3 @@ def _course(event: Event) -> str:
             return f"Time passes: {duration(after - before)}."
         case _:
             return ""
-
-
-def _map(event: Event) -> str:
-    match event:
-        case ev.MapLaid(laid):
-            return f"A map of {laid.width} by {laid.height} squares is laid out."
-        case ev.WallsBuilt(walls):
-            corners = [walls[0][:2], *(wall[2:] for wall in walls)]
-            return f"A wall runs from {' to '.join(map(square, corners))}."
-        case ev.DoorChanged(_, before, after):
-            return _door(before, after)
-        case ev.AreaMarked(area):
-            return f"The squares from {square(area.first)} to {square(area.last)} are {area.kind}."
-        case ev.Moved(piece, before, after):
-            if after is None:
-                return f"{piece} is off the map."
-            return f"{piece} {'moves to' if before else 'is at'} {square(after)}."
-        case ev.RouteSet(piece, route):
-            return f"{piece} patrols by {listed(map(square, route))}." if route else f"{piece} has no patrol."
-        case ev.RouteShown(piece, route):
-            return f"{piece} is seen to {f'patrol by {listed(map(square, route))}' if route else 'have no patrol'}."
-        case _:
-            return ""
-
-
-def _door(before: Door | None, after: Door) -> str:
-    kind = f"secret {after.kind}" if after.secret else after.kind
-    door = f"{kind} from {square(after.bounds[:2])} to {square(after.bounds[2:])}"
-    if before is None or not before.is_same(after) or (after.secret and not before.secret):
-        return f"There is {'a closed' if after.closed else 'an open'} {door}."
-    if before.secret and not after.secret:
-        return f"A secret {door} comes to light{'' if after.closed else ', and stands open'}."
-    return f"The {door} {'closes' if after.closed else 'opens'}."

@@ -104,9 +104,9 @@ def _of_table(event: Event, board: Board) -> object:
         case ev.EncounterStarted():
             party = [_brought_forward(piece, board.labels) for piece in board.pieces.values() if piece.kind == "pc"]
             return party, lasting(board.meters), board.session, encounter and encounter.number
-        case ev.DoorChanged(index=index):
+        case ev.DoorChanged(index=index) | ev.LockFound(index=index):
             return board.map and (len(board.map.doors) < index, board.map.doors[index : index + 1])
-        case ev.MapLaid():
+        case ev.MapLaid() | ev.MapCut() | ev.RoomNamed():
             return board.map
         case ev.WallsBuilt() | ev.AreaMarked() | ev.Moved():
             return board.map and (board.map.width, board.map.height)

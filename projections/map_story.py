@@ -1,0 +1,77 @@
+"""The events of a map as sentences."""
+
+from ..journal import events as ev
+from ..journal.events import Event
+from ..journal.maps import Door, Room, Segment
+from ..journal.text import counted, listed
+from .formatting import square
+from .rooms import the_room
+
+
+def map_sentence(event: Event) -> str:
+    """Empty for any other event."""
+    match event:
+        case ev.MapLaid(laid):
+            return f"A map of {laid.width} by {laid.height} squares is laid out."
+        case ev.WallsBuilt(walls):
+            return f"A wall runs {_along(walls)}."
+        case ev.MapCut(along):
+            return f"The way is cleared {_along(along)}."
+        case ev.DoorChanged(_, before, after):
+            return _door_change(before, after)
+        case ev.LockFound(piece, _, door):
+            return f"{piece} tries the {_door(door)}, and finds it locked."
+        case ev.RoomNamed(_, room):
+            return _room(room)
+        case ev.AreaMarked(area):
+            return f"The squares from {square(area.first)} to {square(area.last)} are {area.kind}."
+        case ev.Moved():
+            return _move(event)
+        case ev.RouteSet(piece, route):
+            return f"{piece} patrols by {listed(map(square, route))}." if route else f"{piece} has no patrol."
+        case ev.RouteShown(piece, route):
+            return f"{piece} is seen to {f'patrol by {listed(map(square, route))}' if route else 'have no patrol'}."
+        case _:
+            return ""
+
+
+def _along(lines: tuple[Segment, ...]) -> str:
+    corners = [lines[0][:2], *(line[2:] for line in lines)]
+    return f"at {square(corners[0])}" if len(set(corners)) == 1 else f"from {' to '.join(map(square, corners))}"
+
+
+def _move(move: ev.Moved) -> str:
+    if move.after is None:
+        return f"{move.piece} is off the map."
+    at = square(move.after)
+    if not move.room_after:
+        return f"{move.piece} {'moves to' if move.before else 'is at'} {at}."
+    room = the_room(move.room_after)
+    if move.before is None:
+        return f"{move.piece} is in {room}, at {at}."
+    if move.room_before == move.room_after:
+        return f"{move.piece} moves to {at} in {room}."
+    return f"{move.piece} moves to {room}, at {at}."
+
+
+def _room(room: Room) -> str:
+    name = the_room(room.name)
+    size = sum(length for _, _, length in room.squares)
+    said = f"{name} has {counted(size, 'square')}." if size else f"{name} is no longer a room."
+    return said[0].upper() + said[1:]
+
+
+def _door(door: Door) -> str:
+    where = f"at {square(door.fills)}" if door.fills else _along((door.bounds,))
+    return f"{'secret ' if door.secret else ''}{door.kind} {where}"
+
+
+def _door_change(before: Door | None, after: Door) -> str:
+    door = _door(after)
+    if before is None or not before.is_same(after) or (after.secret and not before.secret):
+        return f"There is {'a locked' if after.locked else 'a closed' if after.closed else 'an open'} {door}."
+    if before.secret and not after.secret:
+        return f"A secret {door} comes to light{'' if after.closed else ', and stands open'}."
+    if before.closed == after.closed and before.locked != after.locked:
+        return f"The {door} is {'locked' if after.locked else 'unlocked'}."
+    return f"The {door} {'closes' if after.closed else 'opens'}."

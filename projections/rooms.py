@@ -1,0 +1,27 @@
+"""Which room a square is in, and how a sentence names a room."""
+
+import re
+
+from ..journal.maps import Map, Square
+from .grid.strips import holds
+
+_NEEDS_NO_ARTICLE = re.compile(r"^(the|an?) |^\S+['’]s? |\d$| [a-z]$", re.IGNORECASE)
+
+
+def room_at(laid: Map | None, square: Square | None) -> str:
+    """The room's name. Empty for a square that is in none."""
+    if laid is None or square is None:
+        return ""
+    row = square[1]
+    near = (room for room in laid.rooms if room.squares[0][1] <= row <= room.squares[-1][1])
+    return next((room.name for room in near if holds(room.squares, square)), "")
+
+
+def room_names(laid: Map | None) -> list[str]:
+    """In the order in which they were named."""
+    return [room.name for room in laid.rooms] if laid else []
+
+
+def the_room(name: str) -> str:
+    """“the Kitchen”, but “Cell 3”, “Mara's Room” and “The Pit”."""
+    return name if _NEEDS_NO_ARTICLE.search(name) else f"the {name}"
