@@ -127,9 +127,9 @@ def test_a_knocked_out_guard_watches_nothing(table):
 def test_a_large_map_is_cropped_around_the_focus_or_else_the_party(table):
     table.given("start Plain rules=none", "map 200x200", "add pc Vex at=150,150", "add npc Guard at=3,3")
 
-    assert "Cropped: 141,144 to 158,155 of 200x200" in drawn(table, 42, 17)
+    assert "Cropped: 141,144 to 158,156 of 200x200" in drawn(table, 42, 17)
     assert "Guard" not in drawn(table, 42, 17)
-    assert "Cropped: 0,0 to 17,11 of 200x200" in drawn(table, 42, 17, focus="Guard")
+    assert "Cropped: 0,0 to 17,12 of 200x200" in drawn(table, 42, 17, focus="Guard")
 
 
 @pytest.mark.parametrize("width", [1, 7, 20, 33, 80, 140])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from typing import NamedTuple
 
 from msgspec import UNSET
 from rich.console import Group, RenderableType
@@ -22,6 +23,16 @@ _MOST_ROWS = 64
 _RULER_STEP = 5
 
 
+class Grid(NamedTuple):
+    """The squares that are drawn, with their rulers and no legend."""
+
+    rows: list[list[Segment]]
+    labels: dict[str, Ink]
+    """Of the pieces on those squares, by name."""
+    cropped: str
+    """Which part of the map it is, unless it is the whole."""
+
+
 def draw_map(
     status: Status, width: int, height: int | None = None, *, watched: bool = False, focus: str | None = None
 ) -> RenderableType:
@@ -29,25 +40,41 @@ def draw_map(
     laid = status.map
     if laid is None:
         return Group()
-    whole = Viewport(range(laid.width), range(laid.height))
     # The legend gives way to the map, down to one line. A cropped map takes another line to say so.
-    scales = [scale for scale in _SCALES if height is not None or scale.rows == 2]
-    scale = next((s for s in scales if _fitted(laid, s, width, height and height - 1) == whole), scales[-1])
-    viewport = _fitted(laid, scale, width, height and height - 1)
-    notes: list[Text] = []
-    if viewport != whole:
-        viewport = _centred(_fitted(laid, scale, width, height and height - 2), laid, _squares_to_show(status, focus))
-        first, last = (square((viewport.xs[end], viewport.ys[end])) for end in (0, -1))
-        notes.append(Text(f"Cropped: {first} to {last} of {laid.width}x{laid.height}", "dim"))
-    inks = labels(status, scale.room)
-    rows = list(_ruled(_painted(status, Canvas(laid, viewport, scale), inks, watched), laid, viewport, scale))
-    in_view = {name: ink for name, ink in inks.items() if (at := status.pieces[name].at) and viewport.holds(at)}
-    notes += legend(status, laid, in_view, width, watched=watched)
+    grid = draw_grid(status, laid, width, height and height - 1, watched=watched, focus=focus)
+    if grid.cropped and height:
+        grid = draw_grid(status, laid, width, height - 2, watched=watched, focus=focus)
+    rows, notes = grid.rows, [Text(grid.cropped, "dim")] if grid.cropped else []
+    notes += legend(status, laid, grid.labels, width, watched=watched)
     if height is not None:
         rows, notes = rows[:height], notes[: max(height - len(rows), 0)]
     for note in notes:
         note.truncate(width, overflow="ellipsis")
-    return Group(Segments([segment for row in rows for segment in _segments(row[:width])]), *notes)
+    return Group(Segments([segment for row in rows for segment in (*row, Segment.line())]), *notes)
+
+
+def draw_grid(
+    status: Status, laid: Map, width: int, height: int | None, *, watched: bool = False, focus: str | None = None
+) -> Grid:
+    """At the roomiest scale that shows it whole, or else at the smallest, cropped around `focus`."""
+    whole = Viewport(range(laid.width), range(laid.height))
+    scales = [scale for scale in _SCALES if height is not None or scale.rows == 2]
+    scale = next((s for s in scales if _fitted(laid, s, width, height) == whole), scales[-1])
+    viewport, cropped = _fitted(laid, scale, width, height), ""
+    if viewport != whole:
+        viewport = _centred(viewport, laid, _squares_to_show(status, focus))
+        first, last = (square((viewport.xs[end], viewport.ys[end])) for end in (0, -1))
+        cropped = f"Cropped: {first} to {last} of {laid.width}x{laid.height}"
+    inks = labels(status, scale.room)
+    rows = _ruled(_painted(status, Canvas(laid, viewport, scale), inks, watched), laid, viewport, scale)
+    in_view = {name: ink for name, ink in inks.items() if (at := status.pieces[name].at) and viewport.holds(at)}
+    return Grid([list(_segments(row[:width])) for row in rows], in_view, cropped)
+
+
+def least_size(laid: Map) -> tuple[int, int]:
+    """The width and height that the whole map takes at its smallest."""
+    scale = _SCALES[-1]
+    return _margin(laid) + 1 + laid.width * scale.columns, _ruler_rows(laid, scale) + 1 + laid.height * scale.rows
 
 
 def _painted(status: Status, canvas: Canvas, inks: dict[str, Ink], watched: bool) -> Canvas:
@@ -98,14 +125,17 @@ def _margin(laid: Map) -> int:
 
 
 def _ruler_rows(laid: Map, scale: Scale) -> int:
-    return 1 if len(str(laid.width - 1)) <= scale.room else 2
+    return 1 if len(str(laid.width - 1)) <= scale.room or scale.rows == 1 else 2
 
 
 def _ruled(canvas: Canvas, laid: Map, viewport: Viewport, scale: Scale) -> Iterator[list[Ink]]:
-    """Where column numbers would touch, each gives its last digit, and every fifth stands whole above that."""
+    """Where column numbers would touch, each gives its last digit, and every fifth stands whole above that. Where
+    rows are short, every second stands alone."""
     margin = _margin(laid)
-    if _ruler_rows(laid, scale) == 1:
+    if len(str(laid.width - 1)) <= scale.room:
         rulers = ["".join(f"{x:^{scale.room}} " for x in viewport.xs)]
+    elif scale.rows == 1:
+        rulers = ["".join(f"{x:<{2 * scale.columns}}" for x in viewport.xs[:-1:2])]
     else:
         marked = viewport.xs[-viewport.xs.start % _RULER_STEP :: _RULER_STEP]
         lead = " " * (-viewport.xs.start % _RULER_STEP * scale.columns + (scale.room - 1) // 2)
@@ -124,4 +154,3 @@ def _segments(row: list[Ink]) -> Iterator[Segment]:
         row.pop()
     for style, inks in groupby(row, key=lambda ink: ink.style):
         yield Segment("".join(ink.text for ink in inks), Style.parse(style) if style else None)
-    yield Segment.line()

@@ -41,9 +41,13 @@ def labels(status: Status, room: int) -> dict[str, Ink]:
 def legend(status: Status, laid: Map, inks: dict[str, Ink], width: int, *, watched: bool) -> list[Text]:
     """Its lines, the most needed first."""
     pieces = [_entry(ink, _about("" if name == ink.text else name, status.pieces[name])) for name, ink in inks.items()]
-    lines = [*_packed(pieces, width), *_packed(_key(status, laid, watched), width)]
+    return [*_packed(pieces, width), *_packed(key(status, laid, watched), width), *_packed(notes(status, laid), width)]
+
+
+def notes(status: Status, laid: Map) -> Iterator[Text]:
+    """What the drawing alone does not tell."""
     for_the_gm = chain(_doors(laid), _secret_areas(laid)) if status.entry is not UNSET else ()
-    return lines + _packed(chain(for_the_gm, _patrols(status)), width)
+    return chain(for_the_gm, _patrols(status))
 
 
 def _labels_for(name: str, piece: PieceStatus, room: int) -> Iterator[str]:
@@ -58,9 +62,10 @@ def _labels_for(name: str, piece: PieceStatus, room: int) -> Iterator[str]:
             yield first + last_word[0]
         yield from (first + letter for letter in letters[1:] if not number)
         yield from (first + letter for letter in chain([""], ascii_lowercase))
-    spare = ascii_uppercase if piece.kind == "pc" else ascii_lowercase + ascii_uppercase
-    yield from (first.upper() if piece.kind == "pc" else first.lower())[:1]
-    yield from spare
+    initials = [first, *(word[0] for word in name.split()[1:] if word[0] in letters and word[0].isalpha())]
+    yield from ((initial.upper() if piece.kind == "pc" else initial.lower())[:1] for initial in initials if initial)
+    # A PC's spare letters come from the end of the alphabet, where they are seldom another's initial.
+    yield from ascii_uppercase[::-1] if piece.kind == "pc" else ascii_lowercase + ascii_uppercase
 
 
 def _style(piece: PieceStatus) -> str:
@@ -76,7 +81,8 @@ def _about(name: str, piece: PieceStatus) -> str:
     return " ".join(fact for fact in facts if fact)
 
 
-def _key(status: Status, laid: Map, watched: bool) -> Iterator[Text]:
+def key(status: Status, laid: Map, watched: bool) -> Iterator[Text]:
+    """What each mark means."""
     present = {(door.kind, door_state(door)): door for door in laid.doors}
     for kind, marks in DOORS.items():
         for state in marks:
