@@ -8,6 +8,7 @@ from typing import Literal
 
 from msgspec import Raw, Struct
 
+from .fog import FogSetting, Knowledge
 from .maps import Area, Door, Map, Room, Segment, Square, Strips
 from .pieces import (
     Bearing,
@@ -58,6 +59,7 @@ class EncounterStarted(BaseEvent, frozen=True, tag="encounter_started"):
     meters: dict[str, Gauge]
     session: Session | None = None
     secret: bool = False
+    fog: FogSetting = "off"
 
 
 class EncounterEnded(BaseEvent, frozen=True, tag="encounter_ended"):
@@ -391,6 +393,78 @@ class RouteShown(BaseEvent, frozen=True, tag="route_shown"):
     route: tuple[Square, ...]
 
 
+class Uncovered(GmEvent, frozen=True, tag="uncovered"):
+    """The GM takes the fog from a piece, a room or, with neither, the whole map. What comes of it is a `FogEvent`."""
+
+    piece: PieceId | None = None
+    room: str = ""
+
+
+# What the party has seen
+
+
+class FogEvent(BaseEvent, frozen=True):
+    """Worked out after a line's rule, from its events. No rule makes one, and none is an outcome."""
+
+
+class FogFell(FogEvent, frozen=True, tag="fog_fell"):
+    """On a new map. `others` are the NPCs whom players have already been told of."""
+
+    others: tuple[PieceId, ...] = ()
+
+
+class PlayBegan(FogEvent, frozen=True, tag="play_began"):
+    pass
+
+
+class FogLifted(FogEvent, frozen=True, tag="fog_lifted"):
+    pass
+
+
+class RoomUncovered(FogEvent, frozen=True, tag="room_uncovered"):
+    room: str
+
+
+class ViewChanged(FogEvent, frozen=True, tag="view_changed"):
+    """What changes on the players' map. Each set of squares holds those that enter or leave one of `Fog`'s."""
+
+    sight: Strips = ()
+    uncovered: Strips = ()
+    walls: tuple[Segment, ...] = ()
+    walls_gone: tuple[Segment, ...] = ()
+    doors: tuple[Door, ...] = ()
+    doors_gone: tuple[Door, ...] = ()
+    ground: dict[str, Strips] = {}
+    rooms: dict[str, Strips] = {}
+
+
+class Sighted(FogEvent, frozen=True, tag="sighted"):
+    """A change in how players know of a piece. `at` and `room` are where it came into view, or went out of sight."""
+
+    piece: PieceId
+    before: Knowledge | None = None
+    after: Knowledge | None = None
+    at: Square | None = None
+    room: str = ""
+
+
+class SeenMoving(FogEvent, frozen=True, tag="seen_moving"):
+    """The part of a move that was in sight, where the rest was not."""
+
+    piece: PieceId
+    squares: tuple[Square, ...]
+
+
+class DoorSeenChanging(FogEvent, frozen=True, tag="door_seen_changing"):
+    before: Door
+    after: Door
+
+
+class SneakChanged(FogEvent, frozen=True, tag="sneak_changed"):
+    piece: PieceId
+    sneaking: bool
+
+
 Event = (
     SessionBegan
     | EncounterStarted
@@ -437,6 +511,16 @@ Event = (
     | Moved
     | RouteSet
     | RouteShown
+    | Uncovered
+    | FogFell
+    | PlayBegan
+    | FogLifted
+    | RoomUncovered
+    | ViewChanged
+    | Sighted
+    | SeenMoving
+    | DoorSeenChanging
+    | SneakChanged
 )
 
 

@@ -7,9 +7,10 @@ from msgspec import Struct, json
 from msgspec.structs import replace
 
 from ..journal import events as ev
+from ..journal.fog import IN_VIEW, Fog, FogSetting
 from ..journal.maps import Map
 from ..journal.pieces import AWAY, PARTY, Choice, Gauge, Item, Kind, Labels, Piece, PieceId, Seat, Session, Value
-from . import map_changes
+from . import fog, map_changes
 
 NO_RULES = "none"
 
@@ -33,6 +34,7 @@ class Encounter(Struct, gc=False):
     """Where in the order that turn began. Its piece can have moved or left since."""
     known_turn: PieceId | None = None
     """The last turn that players were told of."""
+    fog: FogSetting = "off"
 
 
 class Board(Struct, gc=False):
@@ -44,12 +46,15 @@ class Board(Struct, gc=False):
     gone: dict[PieceId, Piece] = {}
     choices: dict[PieceId, Choice] = {}
     map: Map | None = None
+    fog: Fog | None = None
+    """None unless fog lies on the map."""
 
     def copy(self) -> "Board":
         """A board that can be folded onto without changing this one. For a caller's own, see `deep_copy`."""
         pieces = {key: replace(piece) for key, piece in self.pieces.items()}
         encounter = self.encounter and replace(self.encounter)
-        return Board(self.session, encounter, {**self.meters}, pieces, {**self.gone}, {**self.choices}, self.map)
+        meters, gone, choices = {**self.meters}, {**self.gone}, {**self.choices}
+        return Board(self.session, encounter, meters, pieces, gone, choices, self.map, self.fog)
 
     @property
     def labels(self) -> Labels:
@@ -85,6 +90,12 @@ def _map(board: Board) -> Map:
     return board.map
 
 
+def _fog(board: Board) -> Fog:
+    if board.fog is None:
+        raise LookupError("no fog")
+    return board.fog
+
+
 def _session_began(board: Board, event: ev.SessionBegan) -> None:
     board.session = event.session
 
@@ -92,9 +103,10 @@ def _session_began(board: Board, event: ev.SessionBegan) -> None:
 def _encounter_started(board: Board, event: ev.EncounterStarted) -> None:
     board.session = event.session
     board.encounter = Encounter(event.name, event.number, event.labels, event.options, event.phase, event.secret)
+    board.encounter.fog = event.fog
     board.meters = {**event.meters}
     board.pieces = {piece.id: replace(piece) for piece in event.party}
-    board.gone, board.choices, board.map = {}, {}, None
+    board.gone, board.choices, board.map, board.fog = {}, {}, None, None
 
 
 def _encounter_ended(board: Board, event: ev.EncounterEnded) -> None:
@@ -124,7 +136,7 @@ def _seated(board: Board, event: ev.Seated) -> None:
 def _turn_began(board: Board, event: ev.TurnBegan) -> None:
     encounter = _encounter(board)
     encounter.turn, encounter.place = event.piece, encounter.order[event.piece] if event.piece else None
-    if event.visibility == "public":
+    if event.visibility == "public" and not (event.piece and fog.is_unseen(board.pieces[event.piece], board.fog)):
         encounter.known_turn = event.piece
 
 
@@ -309,6 +321,34 @@ def _route_shown(board: Board, event: ev.RouteShown) -> None:
     board.pieces[event.piece].known_route = event.route
 
 
+def _fog_fell(board: Board, event: ev.FogFell) -> None:
+    board.fog = fog.fallen([board.piece(key) for key in event.others])
+
+
+def _play_began(board: Board, _: ev.PlayBegan) -> None:
+    board.fog = replace(_fog(board), begun=True)
+
+
+def _fog_lifted(board: Board, _: ev.FogLifted) -> None:
+    board.fog, encounter = None, _encounter(board)
+    if encounter.turn and not board.piece(encounter.turn).secret:
+        encounter.known_turn = encounter.turn
+
+
+def _view_changed(board: Board, event: ev.ViewChanged) -> None:
+    board.fog = fog.with_view(_fog(board), event, _map(board).width)
+
+
+def _sighted(board: Board, event: ev.Sighted) -> None:
+    board.fog, encounter = fog.with_sighting(_fog(board), event, board.piece(event.piece)), _encounter(board)
+    if event.after in IN_VIEW and encounter.turn == event.piece:
+        encounter.known_turn = event.piece
+
+
+def _sneak_changed(board: Board, event: ev.SneakChanged) -> None:
+    board.fog = fog.with_sneaker(_fog(board), event)
+
+
 Fold = Callable[[Board, Any], None]
 
 FOLDS: dict[type, Fold] = {
@@ -349,6 +389,12 @@ FOLDS: dict[type, Fold] = {
     ev.Moved: _moved,
     ev.RouteSet: _route_set,
     ev.RouteShown: _route_shown,
+    ev.FogFell: _fog_fell,
+    ev.PlayBegan: _play_began,
+    ev.FogLifted: _fog_lifted,
+    ev.ViewChanged: _view_changed,
+    ev.Sighted: _sighted,
+    ev.SneakChanged: _sneak_changed,
 }
 """Each applies its event in place, or raises `LookupError` if the board lacks what it is about.
 

@@ -2,19 +2,22 @@
 
 Each result is built afresh from the fields listed here, so a new field or event stays hidden until it is
 added. A piece's id is the name by which players know it. No cause is ever passed on: it could be a secret.
+
+An event is stamped secret as it happens. Whether fog hides it is read here, from the board just after it.
 """
 
 from collections.abc import Iterable
 
-from msgspec.structs import astuple
-
 from ..journal import events as ev
 from ..journal.events import Event
-from ..journal.maps import Area, Door, Map
+from ..journal.fog import BY_NAME
+from ..journal.maps import Map
 from ..journal.pieces import Choice, Gauge, Item, Modifier, Piece, PieceId, Seat, Session
 from ..journal.text import listed
 from .board import Board, Encounter
-from .walls import seamless
+from .fog import is_unseen, knowledge_of
+from .players_fog import by_name, known_name, known_pieces, public_fog, public_fog_event
+from .players_map import public_door, public_map, public_move
 
 UNNAMED_ENCOUNTER = "A new scene"
 _SOME_SEAT = Seat(0, 0)
@@ -26,15 +29,20 @@ def seen_as(piece: Piece) -> str | None:
 
 
 def public_board(board: Board) -> Board:
-    pieces = [_piece(piece, board) for piece in board.pieces.values() if not piece.secret]
+    known = known_pieces(board, board.fog) if board.fog else board.pieces.values()
+    pieces = [_piece(piece, board) for piece in known if not piece.secret]
+    encounter = board.encounter and _encounter(board.encounter, board)
+    turn = encounter and encounter.turn
     choices = {name: _choice(choice) for key, choice in board.choices.items() if (name := _name(key, board))}
     return Board(
         session=board.session and _session(board.session),
-        encounter=board.encounter and _encounter(board.encounter, board),
+        encounter=encounter,
         meters=_gauges(board.meters),
         pieces={piece.id: piece for piece in pieces},
+        gone={turn: Piece(turn, turn, "npc")} if turn and all(piece.id != turn for piece in pieces) else {},
         choices=choices,
-        map=board.map and _map(board.map),
+        map=board.map and public_map(board.map, board.fog),
+        fog=board.fog and public_fog(board, board.fog),
     )
 
 
@@ -42,12 +50,17 @@ def public_event(event: Event, board: Board) -> Event | None:
     """The players' form of an event, given the board just after it."""
     if event.visibility != "public":
         return None
+    if isinstance(event, ev.FogEvent):
+        return public_fog_event(event, board)
+    if board.fog and _is_about_the_unseen(event, board):
+        return None
     if isinstance(event, ev.ItemMoved):
-        return _item_moved(_name(event.piece, board), _name(event.other, board), event.before, event.after)
+        name_of = _known_name if event.piece == event.other else _name
+        return _item_moved(name_of(event.piece, board), name_of(event.other, board), event.before, event.after)
     piece = getattr(event, "piece", None)
     if piece is None:
         return _about_table(event, None, board)
-    name = _name(piece, board)
+    name = _known_name(piece, board) if isinstance(event, ev.Renamed | ev.Left) else _name(piece, board)
     return _about_piece(event, name, board) if name else None
 
 
@@ -64,6 +77,17 @@ def hides_something(event: Event) -> bool:
             return session.secret
         case ev.EncounterStarted(secret=secret):
             return secret
+        case _:
+            return False
+
+
+def _is_about_the_unseen(event: Event, board: Board) -> bool:
+    """Whether it makes no sense without pieces that the fog hides. A PC's roll against them is still public."""
+    match event:
+        case ev.Acted(others=others, link=""):
+            return bool(others) and not _objects(event, board)
+        case ev.Resolved(others=others):
+            return bool(others) and not any(_known_name(other, board) for other in others)
         case _:
             return False
 
@@ -97,8 +121,10 @@ def _about_piece(event: Event, name: str, board: Board) -> Event | None:
             return ev.ChoiceChanged(name, choice and _choice(choice), told=told)
         case ev.StatSet(_, sheet, stat, before, after):
             return ev.StatSet(name, sheet, stat, before, after, visibility="public", told=told)
-        case ev.Moved(_, before, after, way):
-            return ev.Moved(name, before, after, way, told=told)
+        case ev.Moved():
+            return public_move(name, event, board)
+        case ev.LockFound(door=door) if not door.secret:
+            return ev.LockFound(name, 0, public_door(door))
         case ev.RouteShown(_, route):
             return ev.RouteShown(name, route, told=told)
         case _:
@@ -108,8 +134,8 @@ def _about_piece(event: Event, name: str, board: Board) -> Event | None:
 def _about_table(event: Event, name: str | None, board: Board) -> Event | None:
     """The events that can stand without a piece."""
     match event:
-        case ev.Acted(_, verb, phrase, others, link):
-            return ev.Acted(name, verb, phrase, _names(others, board), link)
+        case ev.Acted(_, verb, phrase, _, link):
+            return ev.Acted(name, verb, phrase, _objects(event, board), link)
         case ev.Resolved(_, phrase):
             return ev.Resolved(name, phrase)
         case ev.Rolled():
@@ -142,15 +168,29 @@ def _about_table(event: Event, name: str | None, board: Board) -> Event | None:
             return ev.TimePassed(before, after)
         case ev.MapLaid(laid):
             return ev.MapLaid(Map(laid.width, laid.height))
-        case ev.DoorChanged(_, before, after) if before and before.is_same(after) and not after.secret:
+        case ev.DoorChanged(_, before, after) if before and before.is_same(after) and not (after.secret or board.fog):
             # Doors are numbered with the secret ones among them, so players get no number.
-            return ev.DoorChanged(0, _door(before), _door(after))
+            shown = ev.DoorChanged(0, public_door(before), public_door(after))
+            return None if shown.before == shown.after else shown
         case _:
             return None
 
 
-def _name(piece: PieceId | None, board: Board) -> str | None:
-    return seen_as(board.piece(piece)) if piece else None
+def _name(key: PieceId | None, board: Board) -> str | None:
+    """Of a piece that players can see."""
+    piece = board.piece(key) if key else None
+    return seen_as(piece) if piece and not is_unseen(piece, board.fog) else None
+
+
+def _known_name(key: PieceId | None, board: Board) -> str | None:
+    """Also of one that they only hear, or have been told of."""
+    piece = board.piece(key) if key else None
+    return seen_as(piece) if piece and knowledge_of(piece, board.fog) in BY_NAME else _name(key, board)
+
+
+def _objects(act: ev.Acted, board: Board) -> tuple[str, ...]:
+    name_of = _known_name if act.piece and board.piece(act.piece).kind == "pc" else _name
+    return tuple(name for other in act.others if (name := name_of(other, board)))
 
 
 def _names(pieces: Iterable[PieceId], board: Board) -> tuple[str, ...]:
@@ -161,14 +201,18 @@ def _piece(piece: Piece, board: Board) -> Piece:
     name, labels = piece.known_as or piece.name, board.labels
     sheet = piece.sheets.get(labels.rules, {})
     shown = {stat: sheet[stat] for stat, when in labels.shown.items() if stat in sheet and when in ("", piece.state)}
+    conditions = tuple(held for held in piece.conditions if held not in piece.secret_conditions)
+    noticed_by = _names(piece.noticed_by, board)
+    if board.fog:  # their order would tell of what happened out of sight
+        conditions, noticed_by = tuple(sorted(conditions)), tuple(sorted(noticed_by, key=by_name))
     return Piece(
         id=name,
         name=name,
         kind=piece.kind,
         state=piece.state,
         pools=_gauges(piece.pools),
-        conditions=tuple(held for held in piece.conditions if held not in piece.secret_conditions),
-        noticed_by=_names(piece.noticed_by, board),
+        conditions=conditions,
+        noticed_by=noticed_by,
         items=tuple(_item(item) for item in piece.items if not item.secret),
         sheets={labels.rules: shown} if shown else {},
         at=piece.at,
@@ -201,7 +245,7 @@ def _session(session: Session) -> Session:
 def _encounter(encounter: Encounter, board: Board) -> Encounter:
     names = _names(filter(board.pieces.__contains__, encounter.order), board)
     order = {name: Seat(-index, 0) for index, name in enumerate(names)}
-    turn = _name(encounter.known_turn, board) if encounter.known_turn in board.pieces else None
+    turn, place = _turn(encounter, board)
     return Encounter(
         name=UNNAMED_ENCOUNTER if encounter.secret else encounter.name,
         number=encounter.number,
@@ -212,9 +256,23 @@ def _encounter(encounter: Encounter, board: Board) -> Encounter:
         minutes=encounter.minutes,
         outcome=encounter.outcome,
         order=order,
-        turn=turn if turn in order else None,
-        place=order.get(turn or ""),
+        turn=turn,
+        place=place,
     )
+
+
+def _turn(encounter: Encounter, board: Board) -> tuple[str | None, Seat | None]:
+    """The last turn that players were told of, and its place in their order. Its piece can be out of sight by now."""
+    key, fog = encounter.known_turn, board.fog
+    if key is None or (key not in board.pieces and key not in board.gone):
+        return None, None
+    lost = fog and key in fog.sightings and is_unseen(board.piece(key), fog)
+    name = known_name(key, board, fog) if fog and lost else _name(key, board)
+    seat = encounter.order.get(key)
+    if name is None or seat is None:
+        return name if lost else None, None
+    up_to_it = _names((other for other, held in encounter.order.items() if held.rank <= seat.rank), board)
+    return name, Seat(1 - len(up_to_it), 0)
 
 
 def _start(public: Board) -> Event | None:
@@ -256,15 +314,3 @@ def _item_moved(taker: str | None, giver: str | None, before: Item | None, after
     if not lost and not gained:
         return None
     return ev.ItemMoved(taker if gained else None, giver if lost else None, lost, gained)
-
-
-def _door(door: Door) -> Door:
-    return Door(door.bounds, door.closed, door.secret, door.window)
-
-
-def _map(laid: Map) -> Map:
-    """Secret doors join the walls, with no seam to set them apart."""
-    walls = seamless((*laid.walls, *(door.bounds for door in laid.doors if door.secret)))
-    doors = sorted((_door(door) for door in laid.doors if not door.secret), key=astuple)
-    areas = tuple(Area(area.kind, area.first, area.last) for area in laid.areas if not area.secret)
-    return Map(laid.width, laid.height, walls, tuple(doors), areas)

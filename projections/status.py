@@ -7,6 +7,8 @@ from msgspec import UNSET, Struct, UnsetType
 from ..journal.maps import Map, Square
 from ..journal.pieces import TABLE_SHEET, Gauge, Kind, Piece, Session, Value, Wounds, is_out_of_action
 from .board import Board, Encounter
+from .fog import is_unseen
+from .fog_status import FogStatus, fog_status, last_seen
 from .ladder import Danger, Ladder
 from .rooms import room_at
 from .stacks import counts_of
@@ -70,6 +72,8 @@ class PieceStatus(Struct):
     """Those that the GM gave, or for players those that they can see."""
     readout: str
     secret: bool
+    unseen: bool
+    """Whether it is out of the party's sight. Players then have only its name, or a token as they last saw it."""
     known_as: str | None
 
 
@@ -91,6 +95,10 @@ class Status(Struct):
     """The first of the choices."""
     choices: list[Pending]
     map: Map | None
+    fog: FogStatus | None
+    """None unless fog lies on the map."""
+    last_seen: dict[str, Square]
+    """For players, the NPCs that are out of sight."""
 
 
 def status_of(board: Board, branch: str, entry: int | None = None, readout: Readout | None = None) -> Status:
@@ -106,6 +114,8 @@ def status_of(board: Board, branch: str, entry: int | None = None, readout: Read
         pending=choices[0] if choices else None,
         choices=choices,
         map=board.map,
+        fog=board.fog and board.map and fog_status(board.fog, board.map),
+        last_seen=last_seen(board) if entry is None else {},
     )
 
 
@@ -159,5 +169,6 @@ def _piece(piece: Piece, board: Board, readout: Readout | None) -> PieceStatus:
         stats={stat: board.shown(value) for stat, value in stats.items()},
         readout=readout(piece) if readout else "",
         secret=piece.secret,
+        unseen=is_unseen(piece, board.fog),
         known_as=piece.known_as or None,
     )

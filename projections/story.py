@@ -5,6 +5,7 @@ from ..journal.events import Event
 from ..journal.pieces import ALLY, AWAY, DOWN, TABLE_SHEET, Labels, Timer
 from ..journal.text import counted, listed
 from .board import NO_RULES
+from .fog_story import fog_sentence
 from .formatting import amount, duration, gauge_text, modifiers_text, spelled, words
 from .map_story import map_sentence
 from .stacks import stack_text
@@ -29,6 +30,7 @@ def sentence(event: Event, labels: Labels) -> str:
         or _cast(event)
         or _course(event)
         or map_sentence(event)
+        or fog_sentence(event)
     )
     cause = getattr(event, "cause", "")
     return f"{text[:-1]} ({cause})." if text and cause else text

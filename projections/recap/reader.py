@@ -6,12 +6,9 @@ A players' recap reads the journal only through this module, which passes on no 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from ...journal import events as ev
 from ...journal.entries import Lineage
 from ...journal.journal import Journal
-from ...journal.maps import Map
 from ...journal.operations import Operation
 from ...journal.pieces import Labels
 from ..board import Board
@@ -57,7 +54,6 @@ class Reader:
         self._span = _span(journal, lineage, request)
         self._before = journal.entries.get(self._span.first).parent
         self._board = board_at(journal, self._before)
-        self._maps: tuple[Map | None, Map | None] = (None, None)
         self.superseded = request.encounter is not None and self._span.head != lineage.head
         """Whether the one encounter asked for was followed by another, which ended it."""
 
@@ -65,9 +61,7 @@ class Reader:
         """A filtered copy of the board, as it stands after the latest moment yielded."""
         if self._request.gm:
             return _without_bookkeeping(self._board.copy())
-        if self._board.map is not self._maps[0]:  # a map is large, and seldom changes
-            self._maps = (self._board.map, public_board(Board(map=self._board.map)).map)
-        return replace(public_board(replace(self._board, map=None)), map=self._maps[1])
+        return public_board(self._board)
 
     def moments(self) -> Iterator[Moment]:
         context, skip_closing = Context.of(self.board()), self._request.encounter is not None

@@ -1,0 +1,55 @@
+"""What the party has seen of a map, and of those on it."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from .maps import Door, Segment, Square
+from .pieces import Piece, PieceId, Record
+
+FogSetting = Literal["on", "off"] | int
+"""A number is on, and is how many squares a PC can see."""
+
+Knowledge = Literal["seen", "glimpsed", "heard", "named", "lost", "remembered"]
+"""How players know of an NPC or a token.
+
+seen        its square is in sight
+glimpsed    it has just spotted or attacked a PC, from out of sight
+heard       it is within earshot, and players have only its name
+named       a line has named it, and players have only its name
+lost        they knew of it, and have at most where it was last seen
+remembered  a token out of sight, which stays on their board as they last saw it
+"""
+
+IN_VIEW = ("seen", "glimpsed")
+BY_NAME = ("heard", "named")
+
+
+class Sighting(Record, frozen=True):
+    how: Knowledge
+    name: str
+    """What players called it when `how` last changed."""
+    at: Square | None = None
+    """Where it last came into view, or went out of sight."""
+    token: Piece | None = None
+    """One that is remembered, as it was then."""
+
+
+class Fog(Struct, frozen=True, omit_defaults=True):
+    """Each `bytes` is a set of squares: see `projections/grid/masks.py`. The plan is as it was last seen."""
+
+    begun: bool = False
+    """Until play begins, nothing is seen."""
+    sight: bytes = b""
+    """The squares that are seen now."""
+    known: bytes = b""
+    """Those, and the ones that are remembered."""
+    walls: tuple[Segment, ...] = ()
+    doors: tuple[Door, ...] = ()
+    ground: dict[str, bytes] = {}
+    """The squares that are "shadow", "cover" or "solid"."""
+    rooms: dict[str, bytes] = {}
+    sightings: dict[PieceId, Sighting] = {}
+    """A piece that is not here is one that players know nothing of."""
+    sneaking: tuple[PieceId, ...] = ()
+    """The NPCs who are unseen wherever they stand, until a PC notices them."""

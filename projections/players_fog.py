@@ -1,0 +1,70 @@
+"""What the fog leaves players of the pieces, and the players' form of its own events."""
+
+import re
+
+from ..journal import events as ev
+from ..journal.events import Event
+from ..journal.fog import BY_NAME, IN_VIEW, Fog, Knowledge, Sighting
+from ..journal.pieces import Piece
+from .board import Board
+from .players_map import public_door, public_move
+
+_NUMBER = re.compile(r"(\d+)")
+
+
+def by_name(name: str) -> list[str]:
+    """A sorting key, with Guard 2 before Guard 10. The GM's order would tell of pieces before they were seen."""
+    return [part.zfill(80) if part.isdecimal() else part for part in _NUMBER.split(name)] + [name]
+
+
+def known_pieces(board: Board, fog: Fog) -> list[Piece]:
+    """The party, and then the others whom players have on their board, with no more than they know of each."""
+    found: dict[str, Piece] = {}
+    for key, sighting in fog.sightings.items():
+        if sighting.token:
+            found.setdefault(sighting.name, sighting.token)
+        elif (piece := board.pieces.get(key)) and sighting.how != "lost":
+            name = piece.known_as or piece.name
+            found[name] = piece if sighting.how in IN_VIEW else Piece(key, name, piece.kind)
+    party = {pc.known_as or pc.name: pc for pc in board.pieces.values() if pc.kind == "pc" and not pc.secret}
+    return [*party.values(), *(found[name] for name in sorted(found.keys() - party.keys(), key=by_name))]
+
+
+def public_fog(board: Board, fog: Fog) -> Fog:
+    """The plan is left out, since it is the players' map."""
+    sightings: dict[str, Sighting] = {}
+    # Where a name has passed to another piece, it goes to the one that players still have before them.
+    for key, sighting in sorted(fog.sightings.items(), key=lambda item: item[1].how != "lost"):
+        name = known_name(key, board, fog)
+        at = None if sighting.how in IN_VIEW else sighting.at
+        sightings[name] = Sighting(sighting.how, name, at)
+    in_order = {name: sightings[name] for name in sorted(sightings, key=by_name)}
+    return Fog(fog.begun, fog.sight, fog.known, sightings=in_order)
+
+
+def known_name(key: str, board: Board, fog: Fog) -> str:
+    """A new name for a piece that is out of sight does not reach players."""
+    piece, sighting = board.piece(key), fog.sightings.get(key)
+    return sighting.name if sighting and sighting.how not in IN_VIEW + BY_NAME else piece.known_as or piece.name
+
+
+def public_fog_event(event: ev.FogEvent, board: Board) -> Event | None:
+    match event:
+        case ev.FogLifted():
+            return ev.FogLifted()
+        case ev.RoomUncovered(room):
+            return ev.RoomUncovered(room)
+        case ev.ViewChanged():
+            return ev.ViewChanged(told=False)  # their board has the result
+        case ev.DoorSeenChanging(before, after):
+            return ev.DoorChanged(0, public_door(before), public_door(after))
+        case ev.Sighted(piece, before, after, at, room) if board.fog and _is_news(before, after):
+            return ev.Sighted(known_name(piece, board, board.fog), before, after, at, room, told=event.told)
+        case ev.SeenMoving(piece, (first, *way, last)) if board.fog:
+            return public_move(known_name(piece, board, board.fog), ev.Moved(piece, first, last, tuple(way)), board)
+        case _:
+            return None
+
+
+def _is_news(before: Knowledge | None, after: Knowledge | None) -> bool:
+    return after is not None and not (before in IN_VIEW and after in IN_VIEW)
