@@ -17,6 +17,17 @@ class Change(Record, frozen=True):
     op: Literal["=", "+=", "-="] = "="
 
 
+class Group(Record, frozen=True):
+    """`party`, `npcs` or `all Guard` on a line, so that an amend or a merge can see who is in it by then."""
+
+    of: Literal["party", "npcs", "all"]
+    stem: str = ""
+    """For `all`: the name without its number."""
+    members: tuple[PieceId, ...] = ()
+    acts: bool = False
+    """Whether they are among the line's actors, and not its targets."""
+
+
 class Command(Struct, omit_defaults=True, gc=False):
     id: int
     """The number of the entry that first held it. An amend keeps it."""
@@ -24,7 +35,11 @@ class Command(Struct, omit_defaults=True, gc=False):
     rules: str = ""
     """The system whose verb it is. Empty for the verbs of every table."""
     actor: PieceId | None = None
+    """Of several, the first. While a rule runs, the one whose turn it is."""
+    actors: dict[PieceId, dict[str, Value]] = {}
+    """Where a group or several pieces act: all of them in order, each with its own values, as in `Vex.to=3,4`."""
     targets: tuple[PieceId, ...] = ()
+    groups: tuple[Group, ...] = ()
     values: dict[str, Value] = {}
     scoped: dict[PieceId, dict[str, Value]] = {}
     """Values given for one piece, as in `G1.blinded`."""

@@ -1,10 +1,14 @@
 """How people's words are compared, and how a slip is answered."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from unicodedata import normalize
 
 _APOSTROPHES = str.maketrans("’‘ʼ", "'''")
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u0652]")
+"""Those of Latin, Greek and Cyrillic, and the points of Hebrew and Arabic. Other marks are part of a letter."""
+_STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe"})
 _MOST_LISTED = 12
 
 
@@ -12,6 +16,13 @@ _MOST_LISTED = 12
 def fold_text(text: str) -> str:
     """The form in which names and words are compared: no letter case, one kind of apostrophe."""
     return normalize("NFC", normalize("NFD", text).casefold()).translate(_APOSTROPHES)
+
+
+@lru_cache(maxsize=4096)
+def unaccented(folded: str) -> str:
+    if folded.isascii():
+        return folded
+    return normalize("NFC", _ACCENTS.sub("", normalize("NFD", folded))).translate(_STROKED)
 
 
 def listed(words: Iterable[str], joiner: str = "and") -> str:

@@ -1,23 +1,42 @@
 """Which piece a typed name means. A near miss is refused with the candidates, never guessed at."""
 
 import re
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
+from typing import Literal
 
 from ...journal.errors import Refusal
 from ...journal.pieces import Piece
-from ...journal.text import fold_text, near_misses, suggestion
+from ...journal.text import fold_text, near_misses, suggestion, unaccented
 from ...projections.board import Board
 from .words import Word, ambiguous
 
+MOST_WORDS = 5
+"""In a name that is typed without quotes."""
+GROUP_WORDS: dict[str, Literal["party", "npcs"]] = {"party": "party", "pcs": "party", "npcs": "npcs"}
+
 _LETTERS_AND_NUMBER = re.compile(r"(\D+?) ?(\d+)")
-_MOST_WORDS = 5
+_WORD_BREAKS = r"\s,.;:!?()\[\]/&'\-–—"
+_SMALL_WORDS = frozenset(("the", "an", "of", "and", "all", "to", "at", "in", "on", "by", "for", "from", "past", "with"))
+"""People type these between names, so they name nobody."""
+
+_Matcher = Callable[[str, tuple[str, ...]], tuple[str, ...]]
 
 
 @lru_cache(maxsize=256)
 def matching(typed: str, names: tuple[str, ...]) -> tuple[str, ...]:
-    """Among case-folded names: the exact match, else prefix matches, else those with the same initial and number."""
+    """Among case-folded names: those that it begins, else those that have it as a word, else either without accents."""
     typed = fold_text(typed)
+    if found := _begun(typed, names) or _with_word(typed, names):
+        return found
+    typed, plain = unaccented(typed), tuple(map(unaccented, names))
+    found = _begun(typed, plain) or _with_word(typed, plain)
+    return tuple(name for name, bare in zip(names, plain, strict=True) if bare in found)
+
+
+@lru_cache(maxsize=256)
+def _begun(typed: str, names: tuple[str, ...]) -> tuple[str, ...]:
+    """The exact match, else prefix matches, else those with the same initial and number."""
     if not typed:
         return ()
     if typed in names:
@@ -32,46 +51,58 @@ def matching(typed: str, names: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(name[0] for name in numbered if name[2] == number and name[1].startswith(letters))
 
 
+def _with_word(typed: str, names: tuple[str, ...]) -> tuple[str, ...]:
+    """Only a whole word counts, or several in a row. A number or a lone letter is too often a slip."""
+    holders = [name for name in names if typed in name]
+    is_letter = len(typed) == 1 and typed.islower()
+    if not holders or is_letter or typed in _SMALL_WORDS or not any(map(str.isalpha, typed)):
+        return ()
+    whole = re.compile(f"(?<![^{_WORD_BREAKS}]){re.escape(typed)}(?![^{_WORD_BREAKS}])")
+    return tuple(filter(whole.search, holders))
+
+
 class Names:
     def __init__(self, board: Board) -> None:
-        self._board = board
+        self.board = board
         self.exact = {fold_text(piece.name): piece for piece in board.pieces.values()}
         self._spaced = " " in "".join(self.exact)
 
     def candidates(self, typed: str) -> list[Piece]:
-        if piece := self.exact.get(fold_text(typed)):
-            return [piece]
-        # Removed pieces still match, so that a removed piece's name never selects a similar one.
-        known = {fold_text(piece.name): piece for piece in self._board.gone.values()}
-        known |= {fold_text(piece.known_as): piece for piece in self._board.pieces.values() if piece.known_as}
-        known |= self.exact
-        found = {known[name].id: known[name] for name in matching(typed, tuple(known))}
-        return list(found.values())
+        return self._matched(typed, matching)
+
+    def begun(self, typed: str) -> list[Piece]:
+        """Without those that only a later word or a missing accent matches. Other meanings come before those."""
+        return self._matched(typed, _begun)
+
+    def is_exact(self, typed: str) -> bool:
+        return fold_text(typed) in self.exact or fold_text(typed) in self._known
 
     def is_here(self, typed: str) -> bool:
-        return any(piece.id in self._board.pieces for piece in self.candidates(typed))
+        return any(piece.id in self.board.pieces for piece in self.candidates(typed))
 
     def find(self, typed: str) -> Piece:
         if piece := self.exact.get(fold_text(typed)):
             return piece
         found = self.candidates(typed)
-        for piece in self._board.pieces.values():
+        for piece in self.board.pieces.values():
             if piece.former_names and piece not in found and fold_text(typed) in map(fold_text, piece.former_names):
                 raise Refusal(f"“{typed}” is now called {piece.name}.", "Use the new name.", word=typed)
+        if fold_text(typed) in GROUP_WORDS and len(self.begun(typed)) != 1:
+            raise Refusal(f"“{typed}” is a group, and only one name can go there.", "Name one piece.", word=typed)
         if len(found) > 1:
             raise ambiguous(typed, (piece.name for piece in found), "the name")
         if not found:
             raise self._unknown(typed)
-        if found[0].id not in self._board.pieces:
+        if found[0].id not in self.board.pieces:
             raise Refusal(f"{found[0].name} has left the board.", "`add ... again` brings them back.", word=typed)
         return found[0]
 
     def length(self, words: Sequence[Word], index: int) -> int:
-        """How many words the name at `index` takes: several only if they spell one out in full."""
+        """How many words the name at `index` takes: several only if they spell it, or its numbered end, in full."""
         if self._spaced:
-            raws = [word.raw for word in words[index : index + _MOST_WORDS]]
+            raws = [word.raw for word in words[index : index + MOST_WORDS]]
             for count in range(len(raws), 1, -1):
-                if fold_text(" ".join(raws[:count])) in self.exact:
+                if unaccented(fold_text(" ".join(raws[:count]))) in self._spellings:
                     return count
         return 1
 
@@ -80,9 +111,32 @@ class Names:
         end = index + self.length(words, index)
         return self.find(" ".join([word.text for word in words[index:end]])), end
 
+    def _matched(self, typed: str, matcher: _Matcher) -> list[Piece]:
+        if piece := self.exact.get(fold_text(typed)):
+            return [piece]
+        known = self._known
+        return list({known[name].id: known[name] for name in matcher(fold_text(typed), tuple(known))}.values())
+
+    @cached_property
+    def _known(self) -> dict[str, Piece]:
+        # Removed pieces still match, so that a removed piece's name never selects a similar one.
+        known = {fold_text(piece.name): piece for piece in self.board.gone.values()}
+        known |= {fold_text(piece.known_as): piece for piece in self.board.pieces.values() if piece.known_as}
+        return known | self.exact
+
+    @cached_property
+    def _spellings(self) -> set[str]:
+        """Each name without accents, and "guard 2" for "town guard 2"."""
+        names = set(map(unaccented, self.exact))
+        return names | {" ".join(name.split()[-2:]) for name in names if name[-1:].isdecimal()}
+
     def _unknown(self, typed: str) -> Refusal:
         names = [piece.name for piece in self.exact.values()]
-        hint = suggestion(typed, names)
-        if not near_misses(typed, names):
-            hint += " `add` puts a piece on the board, and with `again` an earlier one."
+        words = {word: name for name in names for word in name.split() if not word.isdecimal()}
+        if near_misses(typed, names):
+            hint = suggestion(typed, names)
+        elif near := near_misses(typed, words):
+            hint = f"Did you mean {words[near[0]]}?"
+        else:
+            hint = f"{suggestion(typed, names)} `add` puts a piece on the board, and with `again` an earlier one."
         return Refusal(f"Nobody here is called “{typed}”.", hint.strip(), word=typed)

@@ -1,13 +1,15 @@
-"""Parsing the start of a line: `[secret] [force] [NAME] verb`."""
+"""Parsing the start of a line: `[secret] [force] [NAME...] verb`."""
 
 from collections.abc import Iterable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
+from ...journal.commands import Group
 from ...journal.errors import Refusal
 from ...journal.pieces import Kind, Piece
 from ...journal.text import fold_text, suggestion
 from ...projections.board import Board
 from .grammar import ANY_KIND, KIND_NAMES, Grammar
+from .groups import begins_group, read_named
 from .names import Names
 from .words import PREFIXES, Word, ambiguous, hint_for, prefix_hint, quoted
 
@@ -17,8 +19,10 @@ G = TypeVar("G", bound=Grammar)
 class Lexicon(Generic[G]):
     """The verbs in play, by the kind of piece that can use them. Under None are those that need no piece."""
 
-    def __init__(self, rules: str, verbs: Iterable[G]) -> None:
+    def __init__(self, rules: str, verbs: Iterable[G], flags: Iterable[str] = ()) -> None:
         self.rules = rules
+        self.flags = frozenset(flags)
+        """The bare words that `set` takes."""
         self.verbs: dict[Kind | None, dict[str, G]] = {kind: {} for kind in (None, *ANY_KIND)}
         for verb in verbs:
             users = verb.by if verb.by and verb.needs_actor else (None, *verb.by)
@@ -56,9 +60,13 @@ class Opening(NamedTuple, Generic[G]):
     secret: bool
     force: bool
     actor: Piece | None
+    """Of several, the first."""
     verb: G
     length: int
     """How many words of the line it takes."""
+    actors: Sequence[Piece] = ()
+    """All of them, where a group or several pieces act."""
+    groups: Sequence[Group] = ()
 
 
 def count_prefixes(words: Sequence[Word]) -> int:
@@ -73,11 +81,91 @@ def read_opening(words: Sequence[Word], board: Board, names: Names, lexicon: Lex
     prefixes = [word.folded for word in words[:index]]
     if index == len(words):
         raise Refusal("The line has no verb.", "`footfall rules` lists the verbs.")
-    actor, verb, end = _subject(words, index, board, names, lexicon)
+    secret, force = "secret" in prefixes, "force" in prefixes
+    if _several_act(words, index, names, lexicon):
+        actors, groups, end = _actors(words, index, names, lexicon)
+        actor, verb, end = actors[0], _shared_verb(words[end], actors, lexicon), end + 1
+    else:
+        actors, groups, (actor, verb, end) = (), (), _subject(words, index, board, names, lexicon)
     if index and actor and names.length(words, index - 1) > 1:
         other, _ = names.read(words, index - 1)
         raise Refusal(f"That could be {actor.name} or {other.name}.", "Put the name in quotes.", word=other.name)
-    return Opening("secret" in prefixes, "force" in prefixes, actor, verb, end)
+    return Opening(secret, force, actor, verb, end, actors, groups)
+
+
+def _several_act(words: Sequence[Word], index: int, names: Names, lexicon: Lexicon[G]) -> bool:
+    """Only where the line cannot be one piece's, or the table's: a word that can be a verb is never a second name."""
+    first, end = words[index], index + names.length(words, index)
+    if first.key:
+        return False
+    if verb := lexicon.verbs[None].get(first.folded):
+        return verb.gives_way and names.is_exact(first.text) and _names_then_verb(words[end:], names, lexicon)
+    if begins_group(names, words, index):
+        return not lexicon.matching(first, None)
+    if end == len(words):
+        return False
+    typed = " ".join([word.text for word in words[index:end]])
+    if first.folded and "," in typed and not names.is_exact(typed):
+        return not lexicon.matching(first, None)
+    pieces = names.begun(typed) if lexicon.matching(first, None) else names.candidates(typed)
+    if not pieces or any(lexicon.matching(words[end], piece.kind) for piece in pieces):
+        return False
+    return end + 1 < len(words) and _begins_name(words, end, names)
+
+
+def _names_then_verb(words: Sequence[Word], names: Names, lexicon: Lexicon[G]) -> bool:
+    """`Mark Vex hide` is two pieces and their verb, and `mark Vex prone` is not."""
+    for index, word in enumerate(words):
+        if word.folded in lexicon.verbs["pc"] or word.folded in lexicon.verbs["npc"]:
+            return index > 0 and not names.is_exact(word.text)
+        if not (word.text.isdecimal() or _begins_name(words, index, names)):
+            break
+    return False
+
+
+def _begins_name(words: Sequence[Word], index: int, names: Names) -> bool:
+    word = words[index]
+    if word.key or word.folded in PREFIXES:
+        return False
+    is_named = word.folded == "and" or names.candidates(word.text.partition(",")[0])
+    return bool(is_named) or names.length(words, index) > 1 or begins_group(names, words, index)
+
+
+def _actors(
+    words: Sequence[Word], index: int, names: Names, lexicon: Lexicon[G]
+) -> tuple[list[Piece], list[Group], int]:
+    """Those named before the verb, the groups among them, and the verb's index."""
+    actors, groups = dict[str, Piece](), list[Group]()
+    while True:
+        named = read_named(names, words, index)
+        for piece in named.pieces:
+            if piece.id in actors:
+                raise named_twice(piece, words[index])
+            actors[piece.id] = piece
+        groups += named.groups
+        if not actors:
+            raise Refusal("A name is missing before the comma.", "Leave the comma out.", word=words[index].raw)
+        index, kind = named.end, next(iter(actors.values())).kind
+        if index == len(words):
+            raise Refusal("What do they do?", suggestion("", lexicon.verbs[kind]), word=words[-1].raw)
+        is_verb = names.length(words, index) == 1 and lexicon.matching(words[index], kind)
+        if is_verb or index + 1 == len(words) or not _begins_name(words, index, names):
+            return list(actors.values()), groups, index
+        index += words[index].folded == "and" and not names.is_exact("and")
+
+
+def _shared_verb(word: Word, actors: Sequence[Piece], lexicon: Lexicon[G]) -> G:
+    first, *others = actors
+    verb = lexicon.find(word, first)
+    for other in others:
+        if lexicon.find(word, other) is not verb:
+            cause = f"“{word.raw}” is one thing for {first.name}, and another for {other.name}."
+            raise Refusal(cause, "Give the PCs and the NPCs a line each.", word=word.raw)
+    return verb
+
+
+def named_twice(piece: Piece, word: Word) -> Refusal:
+    return Refusal(f"{piece.name} is named twice.", "Name each piece once.", word=word.raw)
 
 
 def _subject(
@@ -96,6 +184,10 @@ def _subject(
 
     pieces = [] if first.key else names.candidates(typed)
     acts = following and any(lexicon.matching(following, piece.kind) for piece in pieces)
+    # `guard rest` is the Night Guard's line, but `guard` alone is short for `guards`.
+    is_in_doubt = pieces and end == index + 1 and not names.begun(typed) and _is_a_verb(first, board, lexicon)
+    if is_in_doubt and (verb or not acts or (following and names.is_here(following.text))):
+        pieces, acts = [], False
     if verb and not acts:
         return None, verb, index + 1
     if not pieces:
@@ -110,6 +202,11 @@ def _subject(
     if following is None:
         raise Refusal(f"What does {actor.name} do?", suggestion("", lexicon.verbs[actor.kind]), word=first.raw)
     return actor, lexicon.find(following, actor), end + 1
+
+
+def _is_a_verb(word: Word, board: Board, lexicon: Lexicon[G]) -> bool:
+    """One that needs no name before it."""
+    return bool(lexicon.matching(word, None)) or any(word.folded in c.answers for c in board.choices.values())
 
 
 def _without_a_name(word: Word, board: Board, lexicon: Lexicon[G]) -> tuple[Piece | None, G]:
@@ -131,5 +228,5 @@ def _unknown(word: Word, board: Board, lexicon: Lexicon[G]) -> Refusal:
             example = next((quoted(piece.name) for piece in board.present(kind)), "NAME")
             return Refusal(f"“{word.raw}” needs a name before it.", f"Try `{example} {word.folded}`.", word=word.raw)
     verbs = (verb for by_word in lexicon.verbs.values() for verb in by_word)
-    known = [*(piece.name for piece in board.pieces.values()), *verbs, *PREFIXES]
+    known = [*(piece.name for piece in board.pieces.values()), *verbs, *PREFIXES, "party", "npcs"]
     return Refusal(f"“{word.raw}” is no name on the board, and no verb.", hint_for(word, known), word=word.raw)

@@ -3,16 +3,19 @@
 import re
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from ...journal.commands import Change, Command, roll_slot
 from ...journal.errors import Refusal
-from ...journal.pieces import Piece, Value
+from ...journal.pieces import Value
 from ...journal.text import fold_text, listed, near_misses
 from ...projections.board import Board
 from .fields import Field, PieceRef, by_name, unknown_key, whole_number
 from .grammar import KIND_NAMES, Grammar, key_form, one_of_kinds
+from .groups import Named, begins_group, read_named
 from .names import Names
-from .opening import G, Lexicon, read_opening
-from .words import PREFIXES, Word, hint_for, keyword, split, text_after
+from .opening import G, Lexicon, named_twice, read_opening
+from .words import PREFIXES, Word, hint_for, keyword, quoted, split, text_after
 
 ROLL_KEY = re.compile(r"(dice|roll|d|r)([2-9]|[1-9]\d)?")
 _LINKS = ("past", "from", "and")
@@ -20,9 +23,12 @@ _LINKS = ("past", "from", "and")
 
 def parse(line: str, board: Board, lexicon: Lexicon[G], command_id: int) -> tuple[Command, G]:
     words, names = split(line), Names(board)
-    secret, force, actor, verb, length = read_opening(words, board, names, lexicon)
+    secret, force, actor, verb, length, actors, groups = read_opening(words, board, names, lexicon)
     command = Command(command_id, verb.name, actor=actor and actor.id, secret=secret, force=force)
-    arguments = _Arguments(command, verb, names)
+    if actors:
+        command.actors = {piece.id: {} for piece in actors}
+        command.groups = tuple(replace(group, acts=True) for group in groups)
+    arguments = _Arguments(command, verb, names, lexicon.flags)
     if verb.rest and not verb.keys:
         if text := text_after(line, length):
             command.values[verb.rest.name] = text
@@ -35,8 +41,8 @@ def parse(line: str, board: Board, lexicon: Lexicon[G], command_id: int) -> tupl
 class _Arguments:
     """Reads the words after the verb into a command. A method that may take several returns the next index."""
 
-    def __init__(self, command: Command, verb: Grammar, names: Names) -> None:
-        self._command, self._verb, self._names = command, verb, names
+    def __init__(self, command: Command, verb: Grammar, names: Names, flags: frozenset[str]) -> None:
+        self._command, self._verb, self._names, self._flags = command, verb, names, flags
 
     def read(self, words: Sequence[Word]) -> None:
         verb = self._verb
@@ -51,7 +57,7 @@ class _Arguments:
                 raise Refusal("A comment cannot follow a line.", "Give it a line of its own.", word=word.raw)
             if word.unclosed:
                 raise Refusal("A quote is opened and never closed.", "Add the closing quote.", word=word.raw)
-            if verb.rest and not (keyword(word.key) in verb.fields or ROLL_KEY.fullmatch(keyword(word.key))):
+            if verb.rest and not self._is_key_of_verb(word):
                 rest.append(word.raw)
             elif word.key:
                 self._keyed(word)
@@ -68,11 +74,16 @@ class _Arguments:
     def check_complete(self) -> None:
         verb, command = self._verb, self._command
         for field in verb.required:
-            if field.name not in command.values:
+            has_own = command.actors and all(field.name in own for own in command.actors.values())
+            if field.name not in command.values and not has_own:
                 what = " or ".join(field.choices) or f"its {field.name}"
                 raise Refusal(f"{verb.name} needs {what}.", verb.usage_hint)
         if verb.targets and len(command.targets) < verb.targets.least:
             raise Refusal(f"{verb.name} needs the name of {one_of_kinds(verb.targets.kinds)}.", verb.usage_hint)
+
+    def _is_key_of_verb(self, word: Word) -> bool:
+        key = keyword(word.key.rpartition(".")[2] if self._command.actors else word.key)
+        return key in self._verb.fields or bool(ROLL_KEY.fullmatch(key))
 
     def _without_last(self, field: Field[object], words: Sequence[Word]) -> Sequence[Word]:
         verb = self._verb
@@ -82,7 +93,8 @@ class _Arguments:
         word = words[bare[-1]]
         if word.folded in PREFIXES:
             raise unknown_key(word.text, verb.name, ())
-        if len(bare) == 1 and verb.targets and verb.targets.least and self._names.is_here(word.text):
+        is_name = self._names.is_here(word.text) or begins_group(self._names, words, bare[-1])
+        if len(bare) == 1 and verb.targets and verb.targets.least and is_name:
             raise Refusal(f"{verb.name} needs its {field.name}, after the name.", verb.usage_hint)
         self._command.values[field.name] = field.read(word.text)
         return [*words[: bare[-1]], *words[bare[-1] + 1 :]]
@@ -108,12 +120,13 @@ class _Arguments:
         elif word.op != "=":
             raise Refusal(f"{word.op} works only with `set`.", f"Write {word.key}={word.text}.", word=word.raw)
         elif field:
-            value = self._names.find(word.text).id if isinstance(field, PieceRef) else field.read(word.text)
-            _put(self._command.values, field, value, word)
+            _put(self._command.values, field, self._value(field, word), word)
         elif roll:
             self._typed_roll(scope, roll, word)
         elif scope and (field := by_name(verb.named_keys).get(key)):
             self._scoped(scope, field, field.read(word.text), word)
+        elif scope and self._command.actors and (field := verb.fields.get(key)):
+            self._own(scope, field, self._value(field, word), word)
         elif key in by_name(verb.named_keys):
             raise _whose(word)
         else:
@@ -122,8 +135,14 @@ class _Arguments:
                 known += ["dice", "roll"]
             raise unknown_key(name, verb.name, known)
 
+    def _value(self, field: Field[object], word: Word) -> Value:
+        return self._names.find(word.text).id if isinstance(field, PieceRef) else field.read(word.text)
+
     def _typed_roll(self, scope: str, key: re.Match[str], word: Word) -> None:
         kind, occurrence = key.groups("1")
+        if not scope and len(self._command.actors) > 1:
+            first = self._verb.own_roll or quoted(self._names.board.pieces[self._command.actor or ""].name)
+            raise Refusal(f"Whose is “{word.raw}”?", f"Put a name first: {first}.{word.raw}.", word=word.raw)
         if not scope:
             who = self._verb.own_roll or self._command.actor or ""
         elif keyword(scope) in self._verb.side_rolls:
@@ -144,44 +163,64 @@ class _Arguments:
                 _put(self._command.values, field, value, word)
                 return True
         scope, _, name = word.text.rpartition(".")
-        if scope and verb.named_keys and not self._is_name(word):
-            for field in verb.named_keys:
+        own_keys = verb.keys if self._command.actors else ()
+        if scope and (verb.named_keys or own_keys) and not self._is_name(word):
+            for field in (*verb.named_keys, *own_keys):
                 if (value := field.bare(Word(name, name, keyword(name)))) is not None:
-                    self._scoped(scope, field, value, word)
+                    (self._scoped if field in verb.named_keys else self._own)(scope, field, value, word)
                     return True
             if ROLL_KEY.fullmatch(keyword(name)) and verb.rolls:
                 raise Refusal(f"{name} needs a value.", f"Write {word.raw}=N.", word=word.raw)
             if field := by_name(verb.named_keys).get(keyword(name)):
                 raise Refusal(f"{field.name} needs a value.", f"Write {scope}.{key_form(field)}.", word=word.raw)
-            raise unknown_key(name, verb.name, by_name(verb.named_keys))
+            raise unknown_key(name, verb.name, by_name((*verb.named_keys, *own_keys)))
         return False
 
     def _target(self, words: Sequence[Word], index: int) -> int:
         verb, command, word = self._verb, self._command, words[index]
-        if verb.targets and word.folded and "," in word.raw and not self._is_name(word, words, index):
-            for name in filter(None, word.text.split(",")):
-                self._add_target(self._names.find(name), word)
-            return index + 1
-        named = self._names.length(words, index) > 1 or self._names.is_here(word.text)
-        if verb.elsewhere and not named and word.folded not in PREFIXES:
+        names = self._names
+        is_list = word.folded and "," in word.raw and not self._is_name(word, words, index)
+        if verb.targets and (is_list or begins_group(names, words, index)):
+            return self._add_targets(read_named(names, words, index), word)
+        named = names.length(words, index) > 1 or names.is_here(word.text)
+        if verb.elsewhere and (not named or self._is_a_thing(words, index)) and word.folded not in PREFIXES:
             _put(command.values, verb.elsewhere, verb.elsewhere.read(word.text), word)
             return index + 1
-        if verb.open_keys and not (verb.targets and (not command.targets or self._is_name(word, words, index))):
+        is_name = not command.targets or self._is_name(word, words, index) or (named and word.folded not in self._flags)
+        if verb.open_keys and not (verb.targets and is_name):
             self._change(Change(keyword(word.text)), word)
             return index + 1
         if word.folded in PREFIXES or not verb.targets or (not named and self._looks_like_flag(word)):
             raise self._stray(word)
-        piece, index = self._names.read(words, index)
-        self._add_target(piece, word)
-        return index
+        piece, end = names.read(words, index)
+        return self._add_targets(Named([piece], [], end), word)
 
-    def _add_target(self, piece: Piece, word: Word) -> None:
+    def _add_targets(self, named: Named, word: Word) -> int:
+        """A group leaves out those who act, so that `g1 recruit all Guard` means the others."""
         verb, command = self._verb, self._command
-        if piece.id in command.targets:
-            raise Refusal(f"{piece.name} is named twice.", "Name each piece once.", word=word.raw)
-        if verb.targets and len(command.targets) == verb.targets.most:
-            raise Refusal(f"{verb.name} takes only one name.", verb.usage_hint, word=word.raw)
-        command.targets += (piece.id,)
+        acting = {command.actor, *command.actors} & {key for group in named.groups for key in group.members}
+        for piece in named.pieces:
+            if piece.id in command.targets:
+                raise named_twice(piece, word)
+            if piece.id not in acting:
+                if verb.targets and len(command.targets) == verb.targets.most:
+                    raise Refusal(f"{verb.name} takes only one name.", verb.usage_hint, word=word.raw)
+                command.targets += (piece.id,)
+        for group in named.groups:
+            if not (others := tuple(key for key in group.members if key not in acting)):
+                raise Refusal("There is nobody else in that group.", "Name the pieces.", word=word.raw)
+            command.groups += (replace(group, members=others),)
+        return named.end
+
+    def _is_a_thing(self, words: Sequence[Word], index: int) -> bool:
+        """The full name of an item or a pool comes before a later word of a piece's name."""
+        board, typed = self._names.board, words[index].text
+        if self._names.length(words, index) > 1 or self._names.begun(typed):
+            return False
+        pieces = board.pieces.values()
+        items = (item.name for piece in pieces for item in piece.items)
+        things = (*board.meters, *(pool for piece in pieces for pool in piece.pools), *items)
+        return fold_text(typed) in map(fold_text, things)
 
     def _is_name(self, word: Word, words: Sequence[Word] = (), index: int = 0) -> bool:
         """Whether the word is certainly a piece's name, and so not a mistyped flag."""
@@ -220,6 +259,14 @@ class _Arguments:
             cause = f"{piece.name} is {KIND_NAMES[piece.kind]}, and {field.name} is for a PC."
             raise Refusal(cause, "Put the PC's name before the dot.", word=word.raw)
         _put(self._command.scoped.setdefault(piece.id, {}), field, value, word)
+
+    def _own(self, scope: str, field: Field[object], value: Value, word: Word) -> None:
+        """A key of the verb for one of several actors, as in `party sneak Vex.to=3,4`."""
+        piece = self._names.find(scope)
+        if piece.id not in self._command.actors:
+            cause = f"{piece.name} does not act on this line."
+            raise Refusal(cause, f"{field.name} goes after the name of one who does.", word=word.raw)
+        _put(self._command.actors[piece.id], field, value, word)
 
     def _change(self, change: Change, word: Word) -> None:
         if any(earlier.key == change.key for earlier in self._command.changes):

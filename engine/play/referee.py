@@ -3,12 +3,16 @@
 from functools import cache
 from random import Random
 
+from msgspec.structs import replace
+
 from ...journal.commands import Command, roller_in
 from ...journal.errors import Refusal
 from ...journal.events import Event
-from ...journal.pieces import AWAY, Kind, Piece
+from ...journal.maps import Square
+from ...journal.pieces import AWAY, Kind, Piece, PieceId
+from ...journal.text import listed
 from ...projections.board import NO_RULES, Board
-from ..contract import PieceRef, Scene, System, Verb
+from ..contract import Flag, PieceRef, Scene, System, Verb
 from ..contract.scene import Past
 from ..language.grammar import KIND_NAMES, one_of_kinds
 from ..language.opening import Lexicon
@@ -20,6 +24,7 @@ from ..table import TABLE_VERBS, doors, encounters, maps, pieces, reveal
 from .table_dice import TableDice
 
 _TABLE_RULES = {verb.rule for verb in TABLE_VERBS}
+_TABLE_FLAGS = ("sight", "ally", "down")
 
 
 class NoChoice(Refusal):
@@ -40,7 +45,11 @@ def lexicon_of(board: Board) -> Lexicon[Verb]:
 
 @cache
 def _lexicon(rules: str) -> Lexicon[Verb]:
-    return Lexicon(rules, (*system_named(rules).verbs, *TABLE_VERBS))
+    system = system_named(rules)
+    sheets = system.sheets.values()
+    flags = [name for sheet in sheets for name, stat in sheet.fields.items() if isinstance(stat, Flag)]
+    conditions = [condition.name for sheet in sheets for condition in sheet.conditions]
+    return Lexicon(rules, (*system.verbs, *TABLE_VERBS), (*flags, *conditions, *_TABLE_FLAGS))
 
 
 def verb_of(command: Command, board: Board) -> Verb | None:
@@ -76,6 +85,33 @@ def play(scene: Scene) -> None:
     command, board = scene.command, scene.board
     if command.rules and command.rules != board.labels.rules:
         raise Refusal(f"That line is for rules={command.rules}.", f"This encounter has rules={board.labels.rules}.")
+    if command.actors:
+        _play_in_turn(scene)
+    else:
+        _play_part(scene, is_first=True)
+
+
+def _play_in_turn(scene: Scene) -> None:
+    """Each actor plays as on a line of its own, but a choice that one leaves does not hold up the next."""
+    command, board = scene.command, scene.board
+    actors = [_on_board(board, key) for key in command.actors]
+    was_over = board.encounter and board.encounter.outcome
+    ways: dict[PieceId, tuple[Square, ...]] = {}
+    for place, actor in enumerate(actors):
+        if board.encounter and board.encounter.outcome and not was_over:
+            # To refuse the line instead would throw away the dice that ended it.
+            scene.remark(f"The encounter ended before {listed(other.name for other in actors[place:])} could act.")
+            break
+        scene.command = replace(command, actor=actor.id, values=command.values | command.actors[actor.id])
+        scene.secret, scene.ways = command.secret, {}
+        _play_part(scene, is_first=place == 0)
+        ways |= {key: ways.get(key, ()) + way for key, way in scene.ways.items()}
+    scene.command, scene.secret, scene.ways = command, command.secret, ways
+
+
+def _play_part(scene: Scene, *, is_first: bool) -> None:
+    """One actor's part of the line, or the whole of a line with one actor or none."""
+    command, board = scene.command, scene.board
     actor = _on_board(board, command.actor) if command.actor else None
     verb = verb_of(command, board)
     if verb is None:
@@ -84,8 +120,8 @@ def play(scene: Scene) -> None:
         scene.secret = True
     _check_pieces(scene, verb)
     if verb.when != "any time":
-        _check_moment(scene, verb, actor)
-    if command.scoped:
+        _check_moment(scene, verb, actor, is_first=is_first)
+    if command.scoped and is_first:
         _keep_cover(scene)
     if verb.when == "in play":
         scene.system.on_play(scene)
@@ -94,8 +130,9 @@ def play(scene: Scene) -> None:
     else:
         verb.rule(scene)
     if actor and actor.secret:
+        what = "their part of this line" if len(command.actors) > 1 else "this line"
         scene.remark(
-            f"{actor.name} is secret, so this line is too. `reveal {quoted(actor.name)}` shows players the piece."
+            f"{actor.name} is secret, so {what} is too. `reveal {quoted(actor.name)}` shows players the piece."
         )
 
 
@@ -159,10 +196,10 @@ def _check_pieces(scene: Scene, verb: Verb) -> None:
         _on_board(scene.board, key)
 
 
-def _check_moment(scene: Scene, verb: Verb, actor: Piece | None) -> None:
+def _check_moment(scene: Scene, verb: Verb, actor: Piece | None, *, is_first: bool) -> None:
     if verb.answers and actor and actor.id not in scene.board.choices:
         raise NoChoice(f"{actor.name} has no choice to make.", f"`{verb.name}` answers one when it comes up.")
-    if outcome := scene.encounter.outcome:
+    if is_first and (outcome := scene.encounter.outcome):
         scene.refuse(f"The encounter is over ({outcome}).", '`start "Name" rules=SYSTEM` begins the next.')
     if verb.when != "in play":
         return
@@ -170,7 +207,8 @@ def _check_moment(scene: Scene, verb: Verb, actor: Piece | None) -> None:
         _check_installed(scene.board)
     if verb.answers:
         return
-    encounters.wait_for_choices(scene)
-    for piece in (actor, *scene.targets):
+    if is_first:
+        encounters.wait_for_choices(scene)
+    for piece in (actor, *scene.targets) if is_first else (actor,):
         if piece and AWAY in piece.conditions:
             scene.refuse(f"{piece.name} is away.", f"`{quoted(piece.name)} back` brings them in.")

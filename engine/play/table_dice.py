@@ -120,7 +120,7 @@ class TableDice:
     def _key(self, kind: str, wanted: Throw, occurrence: int) -> str:
         """How this roll is typed on the line."""
         key = f"{kind}=" if occurrence == 1 else f"{kind}{occurrence}="
-        if wanted.slot == (self._command.actor or ""):
+        if wanted.slot == (self._command.actor or "") and len(self._command.actors) < 2:
             return key
         if wanted.piece and wanted.slot == wanted.piece.id:
             return f"{quoted(wanted.piece.name)}.{key}"

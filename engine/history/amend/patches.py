@@ -9,6 +9,7 @@ from ....journal.journal import Journal
 from ....journal.text import fold_text
 from ....projections.board import Board
 from ....projections.replay import board_at
+from ...language.groups import begins_group, read_named, regrouped, spelled
 from ...language.names import Names
 from ...language.opening import count_prefixes, read_opening
 from ...language.parser import ROLL_KEY
@@ -74,7 +75,8 @@ class Patch:
         if field := verb and not scope and verb.fields.get(keyword(key)):
             return "", field.name
         if (roll := _roll_key(word)) and (verb is None or verb.rolls):
-            return who or (verb and verb.own_roll) or self._command.actor or "", roll
+            lone_actor = self._command.actor if len(self._command.actors) < 2 else None
+            return who or (verb and verb.own_roll) or lone_actor or "", roll
         return who, keyword(key)
 
 
@@ -98,15 +100,22 @@ def _roll_key(word: Word) -> str:
 
 def in_present_names(journal: Journal, entry: Entry, board: Board) -> str:
     """An entry's line, worded so that it means the same pieces on a board where an amend has changed their names."""
-    command = entry.decode_command()
+    command = regrouped(entry.decode_command(), board)
     if _reads_as(entry.line, board, command):
         return entry.line
     versions = journal.entries.scan(command.id, entry.number)
-    typed = next((old for old in versions if (old.line, old.command) == (entry.line, entry.command)), entry)
+    typed = next((old for old in versions if _is_same_line(old, entry, command)), entry)
     line = " ".join(_renamed(split(entry.line), board_at(journal, typed.parent), board, command))
     if not _reads_as(line, board, command):
         raise Refusal(f"The words of entry {entry.number} no longer mean what they did.", "Give the whole line.")
     return line
+
+
+def _is_same_line(old: Entry, entry: Entry, command: Command) -> bool:
+    """An amend writes a group's command anew when its members change, and keeps its words."""
+    if old.line != entry.line:
+        return False
+    return old.decode_command().id == command.id if command.groups else old.command == entry.command
 
 
 def _reads_as(line: str, board: Board, command: Command) -> bool:
@@ -114,15 +123,16 @@ def _reads_as(line: str, board: Board, command: Command) -> bool:
         read = resolve(Line(line), board, command.id)
     except Refusal:
         return False
-    return all(
-        getattr(read, part) == getattr(command, part) for part in ("actor", "targets", "values", "scoped", "dice")
-    )
+    parts = ("actor", "actors", "targets", "values", "scoped", "dice")
+    return all(getattr(read, part) == getattr(command, part) for part in parts)
 
 
 def _renamed(words: list[Word], then: Board, now: Board, command: Command) -> Iterator[str]:
     names = Names(then)
     rollers = (roller_in(slot) for slot in command.dice)
-    meant = now.pieces.keys() & {command.actor, *command.targets, *command.scoped, *command.values.values(), *rollers}
+    named = (command.actor, *command.actors, *command.targets, *command.scoped)
+    meant = now.pieces.keys() & {*named, *command.values.values(), *rollers}
+    groups = iter(command.groups)
 
     def present(typed: str) -> str:
         found = names.candidates(typed) if typed else []
@@ -130,6 +140,10 @@ def _renamed(words: list[Word], then: Board, now: Board, command: Command) -> It
 
     index = 0
     while index < len(words):
+        if begins_group(names, words, index) and (group := next(groups, None)):
+            yield spelled(group)
+            index = read_named(names, words, index).end
+            continue
         run = words[index : index + names.length(words, index)]
         word, index = run[0], index + len(run)
         scope, _, key = (word.key or word.text).rpartition(".")
