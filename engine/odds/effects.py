@@ -28,7 +28,7 @@ def effects_of(command: Command, events: Iterable[Event]) -> Effects:
 
 def is_free_roll(command: Command) -> bool:
     """No rule asks about a roll outside the rules, so its total is its effect."""
-    return not command.rules and command.verb == notes.roll.name
+    return not command.rules and command.verb == notes.roll.name and len(command.actors) < 2
 
 
 def _in_order(events: Iterable[Event], with_totals: bool) -> Iterator[Effect]:

@@ -12,6 +12,7 @@ from ...journal.text import listed, near_misses
 from ..contract import Flag, Number, OneOf, PieceRef, Scene, System, Text, space
 from ..language.fields import LARGEST_NUMBER, Field, unknown_key, whole_number
 from ..language.grammar import KIND_NAMES, key_form
+from ..language.groups import read_list
 from ..language.names import Names
 from ..language.words import PREFIXES, quoted
 from ..rules.registry import system_named, working_systems
@@ -242,8 +243,7 @@ def _assign_bearing(scene: Scene, piece: Piece, changes: list[Change], towards: 
 
 
 def _assign_noticers(scene: Scene, piece: Piece, change: Change) -> None:
-    names = Names(scene.board)
-    named = [names.find(name.strip()).id for name in (change.text or "").split(",") if name.strip()]
+    named = [other.id for other in read_list(Names(scene.board), change.text or "").pieces]
     for other in scene.board.pieces.values():
         if other.id in named and (other.kind == "pc") == (piece.kind == "pc"):
             hint = f"Name the {'NPCs' if piece.kind == 'pc' else 'PCs'} who have noticed."

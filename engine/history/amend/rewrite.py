@@ -19,6 +19,7 @@ from ....journal.journal import Journal
 from ....projections.board import Board
 from ....projections.replay import board_at, fold_entry
 from ....projections.timeline import tell
+from ...language.groups import regrouped
 from ...language.scripts import Line, lines_meant_by
 from ...play.lookback import Lookback
 from ...play.referee import NoChoice, decide, reaches_back
@@ -142,7 +143,7 @@ class Rewrite:
         if self._same_board and not reaches_back(command):
             return self._keep(entry, command, old)
         under_other_rules = command.rules and command.rules != board.labels.rules
-        again = writer.resolve(Line(entry.line), command) if under_other_rules else command
+        again = writer.resolve(Line(entry.line), command) if under_other_rules else regrouped(command, board)
         new = self._decided(again, old, board, Lookback(self._journal, writer.head.number, writer.flush))
         if new == old:
             return self._keep(entry, again, old)
