@@ -7,9 +7,12 @@ from .caches import Cache
 from .entries import BATCH
 from .errors import Damage
 
-TermKind = Literal["piece", "name", "item", "note", "secret", "session", "start"]
+TermKind = Literal["piece", "name", "unaccented", "item", "note", "secret", "session", "start"]
 IndexRow = tuple[TermKind, str, int, str]
-"""A kind, a term to find, the entry where it occurs, and the piece that it names, if any."""
+"""A kind, a term to find, the entry where it occurs, and the piece that it names, if any.
+
+Terms have no accents, but for a name: accents tell two people apart, so such a name has an `unaccented` row as well.
+"""
 
 
 class Index(Cache):

@@ -5,8 +5,14 @@ from collections.abc import Iterable
 from functools import lru_cache
 from unicodedata import normalize
 
+NO_WIDTH = (
+    "\xad\u034f\u061c\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff\U000e0000-\U000e01ef"
+)
+"""For a character class: soft hyphens, joiners, marks of direction, variation selectors and tags."""
+
+_NO_WIDTH = f"[{NO_WIDTH}]"
 _APOSTROPHES = str.maketrans("’‘ʼ", "'''")
-_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u0652]")
+_ACCENTS = "[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u0652]"
 """Those of Latin, Greek and Cyrillic, and the points of Hebrew and Arabic. Other marks are part of a letter."""
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe"})
 _MOST_LISTED = 12
@@ -14,15 +20,23 @@ _MOST_LISTED = 12
 
 @lru_cache(maxsize=4096)
 def fold_text(text: str) -> str:
-    """The form in which names and words are compared: no letter case, one kind of apostrophe."""
-    return normalize("NFC", normalize("NFD", text).casefold()).translate(_APOSTROPHES)
+    """The form in which names and words are compared: no letter case, one kind of apostrophe, nothing invisible."""
+    if text.isascii():
+        return text.lower()
+    visible = re.sub(_NO_WIDTH, "", text)
+    return normalize("NFC", normalize("NFD", visible).casefold()).translate(_APOSTROPHES)
 
 
 @lru_cache(maxsize=4096)
 def unaccented(folded: str) -> str:
     if folded.isascii():
         return folded
-    return normalize("NFC", _ACCENTS.sub("", normalize("NFD", folded))).translate(_STROKED)
+    return normalize("NFC", re.sub(_ACCENTS, "", normalize("NFD", folded))).translate(_STROKED)
+
+
+def with_plain_minus(text: str) -> str:
+    """A word processor turns a hyphen into a minus sign or an en dash."""
+    return text.replace("−", "-").replace("–", "-")
 
 
 def listed(words: Iterable[str], joiner: str = "and") -> str:

@@ -9,7 +9,7 @@ from ..journal.errors import Refusal
 from ..journal.events import pieces_in
 from ..journal.index import TermKind
 from ..journal.journal import Journal
-from .indexing import search_index, search_term, words_in
+from .indexing import plain_term, search_index, words_in
 from .timeline import Step, steps
 
 _CHUNK = 50
@@ -17,7 +17,7 @@ _CHUNK = 50
 
 def find(journal: Journal, lineage: Lineage, text: str, *, players: bool = False) -> Iterator[Step]:
     """Newest first, and read only as far as the caller goes."""
-    query = search_term(text).encode(errors="replace").decode()
+    query = plain_term(text).encode(errors="replace").decode()
     if not query:
         raise Refusal("There is nothing to look for.", "Give a name, an item or a word from a note.")
 
@@ -27,7 +27,7 @@ def find(journal: Journal, lineage: Lineage, text: str, *, players: bool = False
         rows = index.containing(kind, query)
         return [(entry, piece) for term, entry, piece in rows if entry in lineage and _holds(term, query)]
 
-    pieces = {piece for _, piece in hits("name")}
+    pieces = {piece for _, piece in hits("name") + hits("unaccented")}
     entries = {entry for entry, _ in hits("item") + hits("note")}
     entries.update(e for piece in pieces for e, _ in index.newest_first("piece", piece) if e in lineage)
     names = _known_names(journal, lineage, pieces, query) if players else set[str]()
@@ -61,7 +61,7 @@ def _known_names(journal: Journal, lineage: Lineage, pieces: set[str], query: st
         for event in step.events
         if isinstance(event, ev.Renamed)
     ]
-    names = {name for link in links for name in link if _holds(search_term(name), query)}
+    names = {name for link in links for name in link if _holds(plain_term(name), query)}
     while more := {name for link in links if link & names for name in link} - names:
         names |= more
     return names
@@ -72,6 +72,6 @@ def _shows(step: Step, query: str, names: set[str]) -> bool:
     for event, text, _ in step.beats:
         people = pieces_in(event) if text else []
         words = list(words_in(event)[1])
-        if names.intersection(people) or any(_holds(search_term(word), query) for word in people + words):
+        if names.intersection(people) or any(_holds(plain_term(word), query) for word in people + words):
             return True
     return False

@@ -10,7 +10,7 @@ from ..journal.index import Index, IndexRow, TermKind
 from ..journal.integrity import checked_entries
 from ..journal.journal import Journal
 from ..journal.progress import Progress, silent
-from ..journal.text import fold_text
+from ..journal.text import fold_text, unaccented
 from .players import hides_something
 from .replay import SNAPSHOT_EVERY, board_at, fold_entry, has_snapshot, snapshot_of, visit
 
@@ -19,6 +19,10 @@ _WORDED = {ev.Joined, ev.Renamed, ev.ItemMoved, ev.Noted, ev.Disclosed, ev.Sessi
 
 def search_term(text: str) -> str:
     return " ".join(fold_text(text).split())
+
+
+def plain_term(text: str) -> str:
+    return unaccented(search_term(text))
 
 
 def index_rows(number: int, command_id: int, events: Iterable[Event]) -> set[IndexRow]:
@@ -39,7 +43,12 @@ def index_rows(number: int, command_id: int, events: Iterable[Event]) -> set[Ind
 def _word_rows(number: int, command_id: int, event: Event) -> list[IndexRow]:
     kind, texts = words_in(event)
     piece = getattr(event, "piece", "") if kind == "name" else ""
-    rows: list[IndexRow] = [(kind, search_term(text), number, piece) for text in texts]
+    rows: list[IndexRow] = []
+    for term in map(search_term, texts):
+        plain = unaccented(term)
+        rows.append((kind, term if kind == "name" else plain, number, piece))
+        if kind == "name" and plain != term:
+            rows.append(("unaccented", plain, number, piece))
     if isinstance(event, ev.SessionBegan):
         rows.append(("session", "", number, ""))
     elif isinstance(event, ev.EncounterStarted):

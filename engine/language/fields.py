@@ -6,7 +6,7 @@ from typing import Generic, TypedDict, TypeVar, Unpack
 
 from ...journal.errors import Refusal
 from ...journal.pieces import Kind, Value
-from ...journal.text import listed, suggestion
+from ...journal.text import listed, suggestion, with_plain_minus
 from ..dice import parse_dice
 from .words import PREFIXES, Word, keyword, prefix_hint
 
@@ -16,7 +16,7 @@ LONGEST_TEXT = 200
 T = TypeVar("T", covariant=True)
 D = TypeVar("D", covariant=True)
 
-_NUMBER = re.compile(r"[-+−]?\d{1,12}")
+_NUMBER = re.compile(r"[-+−–]?\d{1,12}")
 _DURATION = re.compile(r"(?:(\d{1,5})d(?:ays?)?)?(?:(\d{1,5})h(?:rs?|ours?)?)?(?:(\d{1,7})(?:m|mins?|minutes?))?")
 _YES_NO = {"yes": True, "y": True, "true": True, "on": True, "no": False, "n": False, "false": False, "off": False}
 
@@ -176,7 +176,7 @@ class PieceRef(Field[str]):
 
 
 def whole_number(text: str, what: str) -> int:
-    if not _NUMBER.fullmatch(text) or abs(value := int(text.replace("−", "-"))) > LARGEST_NUMBER:
+    if not _NUMBER.fullmatch(text) or abs(value := int(with_plain_minus(text))) > LARGEST_NUMBER:
         hint = f"Give a whole number, such as {what}=3, of at most {LARGEST_NUMBER:,}."
         raise _bad_value(what, text, hint)
     return value

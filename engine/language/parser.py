@@ -15,6 +15,7 @@ from .grammar import KIND_NAMES, Grammar, key_form, one_of_kinds
 from .groups import Named, begins_group, read_named
 from .names import Names
 from .opening import G, Lexicon, named_twice, read_opening
+from .titles import Title
 from .words import PREFIXES, Word, hint_for, keyword, quoted, split, text_after
 
 ROLL_KEY = re.compile(r"(dice|roll|d|r)([2-9]|[1-9]\d)?")
@@ -103,6 +104,9 @@ class _Arguments:
         if isinstance(field, PieceRef):
             piece, index = self._names.read(words, index)
             self._command.values[field.name] = piece.id
+            return index
+        if isinstance(field, Title):
+            self._command.values[field.name], index = field.read_from(words, index, self._verb.name)
             return index
         if words[index].folded in PREFIXES:
             raise unknown_key(words[index].text, self._verb.name, ())

@@ -9,7 +9,7 @@ from typing import BinaryIO, NamedTuple
 
 from ...journal.errors import FileError, Refusal
 from ...journal.files import reporting
-from .words import unquoted
+from .words import RARE_LINE_ENDS, unquoted, without_invisibles
 
 LARGEST_SCRIPT = 50_000_000
 MOST_LINES = 1_000_000
@@ -72,7 +72,7 @@ def lines_of(script: Script) -> list[Line]:
 
 
 def is_include(text: str) -> bool:
-    return bool(_INCLUDE.fullmatch(text.strip()))
+    return bool(_as_include(text))
 
 
 def lines_meant_by(text: str) -> list[Line]:
@@ -80,10 +80,19 @@ def lines_meant_by(text: str) -> list[Line]:
     return _Expansion().expand([Line(text)], ())
 
 
+def _as_include(text: str) -> re.Match[str] | None:
+    """Text with a line end inside is no line at all, and is refused when it is played."""
+    lines = without_invisibles(text).strip().splitlines()
+    return _INCLUDE.fullmatch(lines[0]) if len(lines) == 1 else None
+
+
 def _numbered(script: Script, prefix: str) -> Iterator[Line]:
-    for number, raw in enumerate(io.StringIO(script.text.removeprefix("\ufeff"), newline=None), 1):
-        if (text := raw.strip()) and not text.startswith("#"):
-            yield Line(prefix + text, number, script.path)
+    # `splitlines` would do, but would hold all the lines of a huge script before the limit could refuse it.
+    text = re.sub(f"[{RARE_LINE_ENDS}]", "\n", script.text.replace("\r\n", "\n").replace("\r", "\n"))
+    for number, raw in enumerate(io.StringIO(text), 1):
+        line = raw.strip().removeprefix("\ufeff").lstrip()
+        if without_invisibles(line).lstrip()[:1] not in ("", "#"):
+            yield Line(prefix + line, number, script.path)
 
 
 class _Expansion:
@@ -95,7 +104,7 @@ class _Expansion:
 
     def expand(self, lines: Iterable[Line], open_files: tuple[Path, ...]) -> list[Line]:
         for line in lines:
-            if include := _INCLUDE.fullmatch(line.text.strip()):
+            if include := _as_include(line.text):
                 self._include(line, include[1], include[2], open_files)
             elif len(self._lines) == MOST_LINES:
                 raise Refusal(f"The script has more than {MOST_LINES:,} lines.", "Split it into several.")

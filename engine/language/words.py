@@ -8,20 +8,23 @@ from unicodedata import normalize
 
 from ...journal.errors import Refusal
 from ...journal.shell import for_shell
-from ...journal.text import fold_text, listed, suggestion
+from ...journal.text import NO_WIDTH, fold_text, listed, suggestion, with_plain_minus
 
 LONGEST_LINE = 10_000
 QUOTES = '"“”„‟'
 PREFIXES = ("secret", "force")
+RARE_LINE_ENDS = "\v\f\x1c\x1d\x1e\x85\u2028\u2029"
+"""All that `str.splitlines` splits at, besides CR and LF. Word's soft line break is the first."""
 
 _RAW_WORD = re.compile(f"(?:[^\\s{QUOTES}]+|[{QUOTES}][^{QUOTES}]*[{QUOTES}]?)+")
-_KEYED = re.compile(f"((?:[{QUOTES}][^{QUOTES}]*[{QUOTES}]\\.)?[^={QUOTES}]+?)([-+−]?=)(.*)")
+_KEYED = re.compile(f"((?:[{QUOTES}][^{QUOTES}]*[{QUOTES}]\\.)?[^={QUOTES}]+?)([-+−–]?=)(.*)")
 _QUOTED_ROLL = re.compile(f"[{QUOTES}](.+\\.(?:dice|roll))(=)([^{QUOTES}]*)[{QUOTES}]")
 _UNQUOTE = dict.fromkeys(map(ord, QUOTES))
-_NOT_ONE_LINE = re.compile("[\n\r\0\ud800-\udfff]")
+_NOT_ONE_LINE = re.compile(f"[\n\r{RARE_LINE_ENDS}\0\ud800-\udfff]")
+_STRAY_INVISIBLE = f"(?<![^\0-\x7f{QUOTES}])[{NO_WIDTH}]+(?![^\0-\x7f{QUOTES}])"
 _UNIT = re.compile("(?:min|minute|hour|day)s?")
-_FACES = re.compile(r"(?!past$|from$)[a-z,]+|[-+−\d,]+")
-_STRAY_SPACE = re.compile(r", | [-+−]?= |\d [mhdMHD]")
+_FACES = re.compile(r"(?!past$|from$)[a-z,]+|[-+−–\d,]+")
+_STRAY_SPACE = re.compile(r", | [-+−–]?= |\d [mhdMHD]")
 
 Operator = Literal["=", "+=", "-="]
 
@@ -35,6 +38,8 @@ class Word(NamedTuple):
     key: str = ""
     op: Operator = "="
     unclosed: bool = False
+    spaced: str = ""
+    """As it was typed, if it was several words, as `10 minutes` is."""
 
 
 def clean(line: str) -> str:
@@ -50,19 +55,25 @@ def clean(line: str) -> str:
 
 
 def split(line: str) -> list[Word]:
+    line = without_invisibles(line)
     words = list(map(_word, _RAW_WORD.findall(line)))
     return _without_stray_spaces(words) if _STRAY_SPACE.search(line) else words
 
 
 def text_after(line: str, count: int) -> str:
     """The rest of the line, as typed, after its first `count` words."""
-    ends = [match.end() for match in _RAW_WORD.finditer(line)]
+    ends = [match.end() for match in _RAW_WORD.finditer(line) if without_invisibles(match[0])]
     return line[ends[count - 1] :].strip()
+
+
+def without_invisibles(text: str) -> str:
+    """Without the characters of no width that pasted text brings. Beside other than ASCII, one may shape a letter."""
+    return text if text.isascii() else re.sub(_STRAY_INVISIBLE, "", text)
 
 
 def keyword(text: str) -> str:
     """The form in which verbs, keys and flags are compared."""
-    return fold_text(text).replace("-", "_")
+    return with_plain_minus(fold_text(text)).replace("-", "_")
 
 
 def unquoted(text: str) -> str:
@@ -154,12 +165,12 @@ def _without_stray_spaces(words: list[Word]) -> list[Word]:
     wants_value = in_comment = False
     for word in words:
         last = joined[-1] if joined else None
-        is_operator = word.raw in ("=", "+=", "-=", "−=")
+        is_operator = with_plain_minus(word.raw) in ("=", "+=", "-=")
         goes_on_a_list = last and last.key and last.raw.endswith(",") and _FACES.fullmatch(word.raw)
         in_comment = in_comment or word.raw.startswith("#")
         is_unit = last and last.raw.isdecimal() and _UNIT.fullmatch(word.folded) and not in_comment
         if last and (wants_value or is_operator or goes_on_a_list or is_unit):
-            word = _word(joined.pop().raw + word.raw)
+            word = _word(joined.pop().raw + word.raw)._replace(spaced=f"{last.spaced or last.raw} {word.raw}")
         joined.append(word)
         wants_value = is_operator
     return joined
@@ -172,5 +183,5 @@ def _word(raw: str) -> Word:
     # A shell user quotes a whole word, as in "Guard 1.roll=3".
     if keyed := _KEYED.fullmatch(raw) or _QUOTED_ROLL.fullmatch(raw):
         key, op, value = keyed.groups()
-        return Word(raw, unquoted(value), "", unquoted(key), cast(Operator, op.replace("−", "-")), unclosed)
+        return Word(raw, unquoted(value), "", unquoted(key), cast(Operator, with_plain_minus(op)), unclosed)
     return Word(raw, bare, keyword(raw) if bare == raw else "", unclosed=unclosed)

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from ...journal.text import fold_text
+from ...projections.indexing import plain_term
 from ...projections.status import Status
 from ...projections.timeline import Step
 
@@ -33,6 +33,6 @@ def findings(text: str, steps: list[Step], most: int | None, status: Status) -> 
         Holding(name, item, item in piece.secret_items)
         for name, piece in status.pieces.items()
         for item in piece.items
-        if fold_text(text) in fold_text(item)
+        if plain_term(text) in plain_term(item)
     ]
     return Findings(text, kept, len(kept) < len(steps), holdings)

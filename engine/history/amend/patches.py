@@ -14,6 +14,7 @@ from ...language.names import Names
 from ...language.opening import count_prefixes, read_opening
 from ...language.parser import ROLL_KEY
 from ...language.scripts import Line
+from ...language.titles import Title
 from ...language.words import Word, keyword, quoted, split
 from ...play.referee import lexicon_of, resolve, verb_of
 
@@ -54,7 +55,11 @@ class Patch:
         kept = [
             word for at, word in enumerate(old) if (at < fixed and not word.key) or self._subject(word) not in replaced
         ]
-        return " ".join([*prefixes, *(word.raw for word in kept), *(word.raw for word in self._words if word.text)])
+        new = [word for word in self._words if word.text]
+        # A key ends a title. Moved to the end of the line, it would let the flags after it join the title.
+        has_title = any(isinstance(place, Title) for place in opening.verb.places)
+        place = next((at for at, word in enumerate(old) if word.key), len(old)) if has_title else len(old)
+        return " ".join([*prefixes, *(word.spaced or word.raw for word in (*kept[:place], *new, *kept[place:]))])
 
     def _opens_a_line(self) -> bool:
         """A flag can be spelled like a verb or a name, and then it is taken for that."""
