@@ -10,7 +10,7 @@ FaceT = TypeVar("FaceT", bound=Face, covariant=True)
 
 _UNITS = tuple("0123456789")
 _TENS = tuple(f"{digit}0" for digit in _UNITS)
-_FATE_FACES = {"-": -1, "−": -1, "-1": -1, "−1": -1, "0": 0, "+": 1, "+1": 1, "1": 1}
+_FATE_FACES = {"-": -1, "-1": -1, "0": 0, "+": 1, "+1": 1, "1": 1}
 
 
 class Die(Protocol[FaceT]):
@@ -73,7 +73,7 @@ class FateDie(NumberDie, frozen=True):
         return _FATE_FACES.get(word)
 
     def split(self, word: str) -> Sequence[str]:
-        return (word,) if word.strip("+-−0") else tuple(word)
+        return (word,) if word.strip("+-0") else tuple(word)
 
     def describe(self) -> str:
         return "A Fate die shows -1, 0 or 1, which can also be typed as -, 0 or +."

@@ -8,6 +8,7 @@ from random import Random
 from msgspec import Struct
 
 from ...journal.errors import Refusal
+from ...journal.text import with_plain_minus
 from .die import Die, Face, FaceT, NumberDie, percentile_face
 from .expression import Dice
 
@@ -46,7 +47,7 @@ def rethrow(dice: Dice, faces: Sequence[Face], rng: Random) -> Thrown:
 
 
 def _read(dice: Dice, typed: str, *, in_pairs: bool) -> Thrown:
-    source = _Typed([], dice, typed, typed.replace(",", " ").split()[::-1], in_pairs)
+    source = _Typed([], dice, typed, with_plain_minus(typed).replace(",", " ").split()[::-1], in_pairs)
     total = dice.roll(source)
     if source.unread:
         hint = "Give one face for each die, and leave out any bonus."

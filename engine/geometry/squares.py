@@ -4,8 +4,9 @@ import re
 
 from ...journal.errors import Refusal
 from ...journal.maps import Square
+from ...journal.text import with_plain_minus
 
-_SQUARE = re.compile(r"\s*([-−]?\d{1,9})\s*,\s*([-−]?\d{1,9})\s*")
+_SQUARE = re.compile(r"\s*([-−–]?\d{1,9})\s*,\s*([-−–]?\d{1,9})\s*")
 
 
 def parse_square(text: str) -> Square:
@@ -17,7 +18,7 @@ def parse_square(text: str) -> Square:
             "Write its column and row as whole numbers, such as 12,4. The top left square is 0,0.",
             word=text,
         )
-    x, y = (int(number.replace("−", "-")) for number in match.groups())
+    x, y = (int(with_plain_minus(number)) for number in match.groups())
     return x, y
 
 

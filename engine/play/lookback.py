@@ -57,7 +57,7 @@ class Lookback:
         return self._journal.entries.lineage(self._head)
 
     def _names_matching(self, term: str) -> tuple[str, ...]:
-        rows = search_index(self._journal).containing("name", term[:1])
+        rows = search_index(self._journal).containing("name", "")
         names = {name for name, entry, _ in rows if entry in self._lineage}
         return matching(term, tuple(sorted(names)))[:_MOST_CANDIDATES]
 

@@ -1,22 +1,36 @@
 """The course of play: sessions, encounters, rounds and time."""
 
+import re
+from collections.abc import Sequence
+
 from ...journal import events as ev
 from ...journal.errors import Refusal
 from ...journal.pieces import Session, Value
 from ...journal.text import listed
 from ...projections.story import ENDED
-from ..contract import Duration, Scene, System, Text, verb
+from ..contract import Duration, Flag, Scene, System, Text, verb
 from ..language.fields import by_name, unknown_key
 from ..language.names import Names
-from ..language.words import keyword, quoted
+from ..language.titles import Title
+from ..language.words import Word, keyword, quoted
 from ..rules.registry import system_named, system_names
 from .assignments import check_outcome_is_open, read_change, with_quoting_hint
 from .carry_over import OWN, carried, equipped, words_of
 
-TITLE = Text("title", "What the evening is called.")
-NAME = Text("name", "What the encounter is called.", required=True)
+_A_TURN = re.compile(r"(?:(?:of|the|this|my) |\S+'s )*(?:turn|round)(?: \d+)?")
+
+
+def _flags_of_rules(words: Sequence[Word]) -> list[str]:
+    systems = [system_named(keyword(word.text)) for word in words if keyword(word.key) == RULES.name and word.text]
+    return [
+        name for system in systems for option in system.options if isinstance(option, Flag) for name in option.names
+    ]
+
+
+TITLE = Title("title", "What the evening is called.")
+NAME = Title("name", "What the encounter is called.", _flags_of_rules, required=True)
 RULES = Text("rules", "The rule system, or `none`.")
-OUTCOME = Text("outcome", "How it ended, for the recap.")
+OUTCOME = Title("outcome", "How it ended, for the recap.")
 TIME = Duration("time", 0, "How much game time passes.", required=True)
 
 
@@ -97,13 +111,19 @@ def end(scene: Scene) -> None:
     """Ends the encounter. After an ending by the rules, it keeps their outcome unless given another."""
     if scene.encounter.outcome == ENDED and not scene[OUTCOME]:
         raise Refusal("The encounter has already ended.", 'Begin the next with `start "Name" rules=SYSTEM`.')
-    if keyword(scene[OUTCOME]) in ("turn", "round") or Names(scene.board).is_here(scene[OUTCOME]):
+    if _means_a_turn(scene, keyword(scene[OUTCOME])):
         hint = "`NAME done` ends a turn, and `round` ends the round."
         scene.refuse(f"That would end the whole encounter, with the outcome “{scene[OUTCOME]}”.", hint)
     if scene[OUTCOME]:
         check_outcome_is_open(scene)
     wait_for_choices(scene)
     scene.finish(scene[OUTCOME] or scene.encounter.outcome or ENDED)
+
+
+def _means_a_turn(scene: Scene, outcome: str) -> bool:
+    """As `end turn`, `end of round`, `end Vex` and `end Vex turn` do."""
+    named = Names(scene.board).begun(outcome.removesuffix(" turn"))
+    return bool(_A_TURN.fullmatch(outcome)) or any(piece.id in scene.board.pieces for piece in named)
 
 
 def wait_for_choices(scene: Scene) -> None:

@@ -175,7 +175,7 @@ def _source(scene: Scene) -> Piece:
 def _earlier(command: Command, board: Board, past: Past) -> Piece:
     """An exact name wins, on this board and then in the past, before any shortened one."""
     typed, any_of_a_kind = source_named(command), not AGAIN.of(command.values)
-    here = Names(board).candidates(typed)
+    here = Names(board).begun(typed)
     found = _called_exactly(typed, here)
     if not found:
         earlier = past.named(typed)
