@@ -1,7 +1,7 @@
 """From a line to a command: every word is understood, or the line is refused."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -217,14 +217,11 @@ class _Arguments:
         return named.end
 
     def _is_a_thing(self, words: Sequence[Word], index: int) -> bool:
-        """The full name of an item or a pool comes before a later word of a piece's name."""
+        """The full name of a room, or of a secret item or pool, comes before a later word of a piece's name."""
         board, typed = self._names.board, words[index].text
         if self._names.length(words, index) > 1 or self._names.begun(typed):
             return False
-        pieces = board.pieces.values()
-        items = (item.name for piece in pieces for item in piece.items)
-        things = (*board.meters, *(pool for piece in pieces for pool in piece.pools), *items)
-        return fold_text(typed) in map(fold_text, things)
+        return fold_text(typed) in map(fold_text, _things_to_reveal(board))
 
     def _is_name(self, word: Word, words: Sequence[Word] = (), index: int = 0) -> bool:
         """Whether the word is certainly a piece's name, and so not a mistyped flag."""
@@ -276,6 +273,15 @@ class _Arguments:
         if any(earlier.key == change.key for earlier in self._command.changes):
             raise _twice(change.key, word)
         self._command.changes += (change,)
+
+
+def _things_to_reveal(board: Board) -> Iterator[str]:
+    pieces = board.pieces.values()
+    for gauges in (board.meters, *(piece.pools for piece in pieces)):
+        yield from (name for name, gauge in gauges.items() if gauge.visibility == "secret")
+    yield from (item.name for piece in pieces for item in piece.items if item.secret)
+    if board.map:
+        yield from ("map", *(room.name for room in board.map.rooms))
 
 
 def _put(values: dict[str, Value], field: Field[object], value: Value, word: Word) -> None:

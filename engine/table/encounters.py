@@ -22,9 +22,7 @@ _A_TURN = re.compile(r"(?:(?:of|the|this|my) |\S+'s )*(?:turn|round)(?: \d+)?")
 
 def _flags_of_rules(words: Sequence[Word]) -> list[str]:
     systems = [system_named(keyword(word.text)) for word in words if keyword(word.key) == RULES.name and word.text]
-    return [
-        name for system in systems for option in system.options if isinstance(option, Flag) for name in option.names
-    ]
+    return [name for system in systems for name, option in by_name(system.options).items() if isinstance(option, Flag)]
 
 
 TITLE = Title("title", "What the evening is called.")
