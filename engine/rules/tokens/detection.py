@@ -22,17 +22,27 @@ def check_stealth(
     if not sure and not best.meets(hits):
         scene.resolve(pc, "goes unnoticed", _lookers(looks))
         return
+    # Where several guards act on one line, the PC makes one choice about all who spotted them.
+    earlier, owed = _still_to_answer(scene, pc, _lookers([*looks, *sure]))
     _spot(scene, pc)
-    watchers = [*zip(_lookers(looks), evaded, strict=True), *((piece, False) for piece in _lookers(sure))]
+    certain = [*_lookers(sure), *earlier]
+    watchers = [*zip(_lookers(looks), evaded, strict=True), *((piece, False) for piece in certain)]
     escapes = can_escape(scene, pc, watchers, own_turn)
     # Odds need not ask the price where nothing can pay it, nor who spotted until the choice is answered.
     cornered = not escapes and best.meets(hits, by=pc.pools["tokens"].value)
-    price = 0 if cornered else max(best.total() - hits + 1, 1)
-    spotters = LostTo(evaded, also=_lookers(sure))
+    price = 0 if cornered else max(best.total() - hits + 1, 1, owed)
+    spotters = LostTo(evaded, also=certain)
     if not cornered and offer_ways_out(scene, pc, price, own_turn, escapes=escapes):
         scene.defer_memo(pc, s.PcMemo, price=price, spotters=spotters, own_turn=own_turn)
     else:
         detect(scene, pc, spotters.pieces())
+
+
+def _still_to_answer(scene: Scene, pc: Piece, lookers: Sequence[Piece]) -> tuple[list[Piece], int]:
+    """The other spotters of a choice that is still open, and its price."""
+    if pc.id not in scene.board.choices:
+        return [], 0
+    return [piece for piece in spotters_of(scene, pc) if piece not in lookers], scene.recall(pc, s.PcMemo).price
 
 
 def _spot(scene: Scene, pc: Piece) -> None:
