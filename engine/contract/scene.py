@@ -55,6 +55,8 @@ class Scene:
         """The squares that each piece has crossed on this line. A watching NPC's begin where it stood."""
         self.consulted: set[PieceId] = set()
         """The pieces whose keys on this line a rule has read."""
+        self.own_roll = ""
+        """Where several act, the side roll that each types under their own name."""
         self._dice = dice
         self.secret = command.secret
         self._has_secrets = any(map(_is_secret_piece, board.pieces.values()))
@@ -160,7 +162,7 @@ class Scene:
         stat = Modifier(skill.cause, own, secret=True) if skill and own else None
         causes = tuple([m for m in (stat, *modifiers) if m and m.value])
         bonus = sum([m.value for m in causes if not m.dice])
-        slot = side or (piece.id if piece else "")
+        slot = side if side and side != self.own_roll else piece.id if piece else ""
         others = tuple([other.id for other in against])
         score, rolled = self._dice.roll(Throw(piece, purpose, dice, own, bonus, causes, unit, slot, others, by_gm))
         if rolled:
