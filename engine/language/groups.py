@@ -55,6 +55,8 @@ def begins_group(names: Names, words: Sequence[Word], index: int) -> bool:
         return False
     if names.is_exact(word.text.rstrip(",")):
         return False
+    if rest and not any(matching(singular, (*_stems_on(names.board), *GROUP_WORDS)) for singular in _singulars(rest)):
+        return False  # "All Seeing Eye", in its quotes
     called = names.begun(word.text.rstrip(","))
     if len(called) != 1 or called[0].id not in names.board.pieces:
         return True

@@ -145,10 +145,10 @@ class _Arguments:
     def _typed_roll(self, scope: str, key: re.Match[str], word: Word) -> None:
         kind, occurrence = key.groups("1")
         if not scope and len(self._command.actors) > 1:
-            first = self._verb.own_roll or quoted(self._names.board.pieces[self._command.actor or ""].name)
+            first = quoted(self._names.board.pieces[self._command.actor or ""].name)
             raise Refusal(f"Whose is “{word.raw}”?", f"Put a name first: {first}.{word.raw}.", word=word.raw)
         if not scope:
-            who = self._verb.own_roll or self._command.actor or ""
+            who = plain_roller(self._command, self._verb)
         elif keyword(scope) in self._verb.side_rolls:
             who = keyword(scope)
         else:
@@ -184,10 +184,11 @@ class _Arguments:
         verb, command, word = self._verb, self._command, words[index]
         names = self._names
         is_list = word.folded and "," in word.raw and not self._is_name(word, words, index)
-        if verb.targets and (is_list or begins_group(names, words, index)):
+        is_thing = verb.elsewhere and self._is_a_thing(words, index)
+        if verb.targets and (is_list or (begins_group(names, words, index) and not is_thing)):
             return self._add_targets(read_named(names, words, index), word)
         named = names.length(words, index) > 1 or names.is_here(word.text)
-        if verb.elsewhere and (not named or self._is_a_thing(words, index)) and word.folded not in PREFIXES:
+        if verb.elsewhere and (is_thing or not named) and word.folded not in PREFIXES:
             _put(command.values, verb.elsewhere, verb.elsewhere.read(word.text), word)
             return index + 1
         is_name = not command.targets or self._is_name(word, words, index) or (named and word.folded not in self._flags)
@@ -217,7 +218,7 @@ class _Arguments:
         return named.end
 
     def _is_a_thing(self, words: Sequence[Word], index: int) -> bool:
-        """The full name of a room, or of a secret item or pool, comes before a later word of a piece's name."""
+        """The full name of a room, or of a secret item or pool, comes before a group or a later word of a name."""
         board, typed = self._names.board, words[index].text
         if self._names.length(words, index) > 1 or self._names.begun(typed):
             return False
@@ -273,6 +274,13 @@ class _Arguments:
         if any(earlier.key == change.key for earlier in self._command.changes):
             raise _twice(change.key, word)
         self._command.changes += (change,)
+
+
+def plain_roller(command: Command, verb: Grammar) -> str:
+    """Whose roll `roll=` gives with no name before it. Nobody's, where several act."""
+    if command.actors:
+        return next(iter(command.actors)) if len(command.actors) == 1 else ""
+    return verb.own_roll or command.actor or ""
 
 
 def _things_to_reveal(board: Board) -> Iterator[str]:

@@ -118,6 +118,8 @@ def _play_part(scene: Scene, *, is_first: bool) -> None:
         raise Refusal(f"{actor.name if actor else 'The table'} has no verb “{command.verb}”.", "See `footfall rules`.")
     if actor and actor.secret:
         scene.secret = True
+    if command.actors:
+        scene.own_roll = verb.own_roll
     _check_pieces(scene, verb)
     if verb.when != "any time":
         _check_moment(scene, verb, actor, is_first=is_first)

@@ -12,7 +12,7 @@ from ....projections.replay import board_at
 from ...language.groups import begins_group, read_named, regrouped, spelled
 from ...language.names import Names
 from ...language.opening import count_prefixes, read_opening
-from ...language.parser import ROLL_KEY
+from ...language.parser import ROLL_KEY, plain_roller
 from ...language.scripts import Line
 from ...language.titles import Title
 from ...language.words import Word, keyword, quoted, split
@@ -80,8 +80,7 @@ class Patch:
         if field := verb and not scope and verb.fields.get(keyword(key)):
             return "", field.name
         if (roll := _roll_key(word)) and (verb is None or verb.rolls):
-            lone_actor = self._command.actor if len(self._command.actors) < 2 else None
-            return who or (verb and verb.own_roll) or lone_actor or "", roll
+            return who or (plain_roller(self._command, verb) if verb else self._command.actor or ""), roll
         return who, keyword(key)
 
 
