@@ -10,7 +10,7 @@ from ...journal.commands import Command, roll_slot
 from ...journal.errors import Refusal
 from ...journal.events import Event, Rolled
 from ..contract.scores import Score, Throw, percentile
-from ..dice import Dice, Thrown, read_faces, rethrow, throw
+from ..dice import Thrown, read_faces, rethrow, throw
 from ..language.words import quoted
 
 Physical = Literal["none", "players", "all"]
@@ -23,9 +23,10 @@ RollKey = tuple[str | None, str, int]
 class RollNeeded(Refusal):
     """Add the answer to the line as `dice_key` or `roll_key`, and play it again with the `rolls` made so far."""
 
-    def __init__(self, prompt: str, dice: Dice, dice_key: str, roll_key: str, rolls: list[Rolled]) -> None:
+    def __init__(self, prompt: str, wanted: Throw, dice_key: str, roll_key: str, rolls: list[Rolled]) -> None:
         super().__init__(f"A roll is needed: {prompt}.", f"Add {dice_key} or {roll_key} to the line.")
-        self.prompt, self.dice, self.dice_key, self.roll_key, self.rolls = prompt, dice, dice_key, roll_key, rolls
+        self.prompt, self.dice_key, self.roll_key, self.rolls = prompt, dice_key, roll_key, rolls
+        self.wanted, self.dice = wanted, wanted.dice
 
 
 class WrongFaces(Refusal):
@@ -99,7 +100,7 @@ class TableDice:
         if (players or self._physical == "all") and wanted.dice.size:
             prompt = ", ".join(filter(None, (piece.name if piece else "The GM", wanted.purpose, wanted.dice.text)))
             dice_key, roll_key = self._key("dice", wanted, occurrence), self._key("roll", wanted, occurrence)
-            raise RollNeeded(prompt, wanted.dice, dice_key, roll_key, list(self._made.values()))
+            raise RollNeeded(prompt, wanted, dice_key, roll_key, list(self._made.values()))
         return throw(wanted.dice, self._rng)
 
     def _typed(self, wanted: Throw, given: str | int, old: Rolled | None, occurrence: int) -> Thrown:
