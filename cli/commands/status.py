@@ -1,15 +1,15 @@
 """`footfall status`."""
 
-from rich.console import Group, RenderableType
+from rich.console import RenderableType
+from rich.segment import SegmentLines
 
-from ...engine import Status, Step
+from ...engine import MAIN, Status, Step
 from ..journals import opened
 from ..options import At, Branch, JournalOption, Json, Players
-from ..output import console, show, show_json
-from ..render.story import story_lines
+from ..output import console, show, show_json, what_if
 from ..watch import Watch, keep_drawn
 
-WATCHED_STEPS = 6
+WATCHED_STEPS = 12
 
 
 def status(
@@ -30,8 +30,7 @@ def status(
             return list(campaign.log(players=players, branch=branch, last=count))
 
         def draw_with_story() -> None:
-            story = story_lines(latest(WATCHED_STEPS)) if at is None else ()
-            show(Group(_board(look()), "", *story))
+            _show_fitted(look(), latest(WATCHED_STEPS) if at is None else [])
 
         if watch and json:
             keep_drawn(campaign, look, lambda: show_json(look()), clear=False)
@@ -47,3 +46,15 @@ def _board(status: Status) -> RenderableType:
     from ..render.board import board  # JSON needs none of rich's tables
 
     return board(status, console().width)
+
+
+def _show_fitted(status: Status, story: list[Step]) -> None:
+    """The last row is left for the cursor, so that nothing scrolls."""
+    from ..render.frame.layout import Layout
+    from ..render.frame.rows import row
+
+    width, height = console().size
+    banner = [row(what_if(status.branch), width)] if status.branch != MAIN else []
+    room = height - 1 - len(banner)
+    layout = Layout(status, story, width, focus=status.encounter and status.encounter.turn)
+    show(SegmentLines([*banner, *layout.frame(room).rows[:room]], new_lines=True))

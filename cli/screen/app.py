@@ -9,14 +9,17 @@ from textual.containers import Horizontal
 
 from ...engine import FootfallError, word_span
 from ...engine.session import Preview, Quit, Reply, TableSession
+from ..render.fitting import rule
+from ..render.frame.layout import MapSize
+from ..render.frame.rows import Row, row
 from .hints import hint_line, odds_line, prompt
-from .layout import Layout, MapSize, Row, rule
+from .panes import Panes
 from .replies import Replies
 from .widgets import LineInput, Rows
 
 POLL_SECONDS = 0.1
 
-_COMMAND_KEYS = {"ctrl+z": "undo", "ctrl+y": "redo", "f3": "dice"}
+_COMMAND_KEYS = {"ctrl+z": "undo", "ctrl+y": "redo", "ctrl+n": "next", "f3": "dice"}
 _NEXT_MAP_SIZE: dict[MapSize, MapSize] = {"beside": "large", "large": "hidden", "hidden": "beside"}
 
 
@@ -37,7 +40,7 @@ class TableScreen(App[None], inherit_bindings=False):
         super().__init__(ansi_color=True)  # the GM's own colours, on a light terminal or a dark one
         self.theme = "ansi-dark"
         self._session, self._preview, self._replies = session, preview, Replies()
-        self._layout, self._table = Layout(session, self._replies, self.console), list[Row]()
+        self._panes, self._table = Panes(session, self._replies), list[Row]()
         self._reading = session.read("")
         self._held = ""
         """What was in the input for the line that is waiting, to hand back if that is not done."""
@@ -174,12 +177,12 @@ class TableScreen(App[None], inherit_bindings=False):
 
     def _page(self, back: int) -> None:
         if self._replies.long:
-            self._layout.scroll_reply(-back)
+            self._panes.scroll_reply(-back)
         elif not self._session.asked:
             self._attempt(lambda: self._session.step_back(back))
 
     def _resize_map(self) -> None:
-        self._layout.map_size = _NEXT_MAP_SIZE[self._layout.map_size]
+        self._panes.map_size = _NEXT_MAP_SIZE[self._panes.map_size]
 
     def _pasted_lines(self) -> None:
         self._replies.short = [Text("Only the first line was pasted. `include FILE` plays several.", "bold yellow")]
@@ -202,7 +205,7 @@ class TableScreen(App[None], inherit_bindings=False):
     def _paint(self) -> None:
         width, height = self._rows.size
         if width:
-            self._table = self._layout.rows(width, height - 2)
+            self._table = self._panes.rows(width, height - 2)
             self._edited()
 
     def _edited(self) -> None:
@@ -210,10 +213,10 @@ class TableScreen(App[None], inherit_bindings=False):
         self._paint_hint()
 
     def _paint_hint(self) -> None:
-        row, width = self._layout.row, self._rows.size.width
+        width = self._rows.size.width
         odds = odds_line(self._preview and self._preview.known(self._reading.question))
         hint = hint_line(self._session, self._reading, refused=self._replies.fault is not None)
-        self._rows.show([*self._table, row(rule(odds, width), width), row(hint, width)])
+        self._rows.show([*self._table, row(rule(odds or self._panes.key, width), width), row(hint, width)])
         before = prompt(self._session)
         self._prompt.styles.width = before.cell_len
         self._prompt.show([row(before, before.cell_len)])

@@ -13,6 +13,7 @@ _KEYS = {
     "Tab, Shift+Tab": "Complete the word, and go through the candidates.",
     "↑ ↓": "Earlier lines that begin with what is typed.",
     "1 2 3": "Answer a pending choice, when the input is empty.",
+    "Ctrl+N": "The next turn.",
     "Ctrl+Z, Ctrl+Y": "Undo, redo.",
     "PgUp, PgDn": "Step through the timeline, or scroll a reply.",
     "Esc": "Abandon a roll, close a reply, clear the line, return to the present.",

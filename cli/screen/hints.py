@@ -5,11 +5,14 @@ from rich.text import Text
 from ...engine import MAIN
 from ...engine.odds import Summary
 from ...engine.session import Reading, TableSession, WouldBeRefused
+from ...projections.escaping import escape_controls
 from ..output import plain
+from ..render.fitting import shortened
 from ..render.odds import summary_line
 
 _KEYS = "F1 help · Tab completes · Ctrl+Z undo · Ctrl+Y redo · PgUp looks back"
-_PROMPT_WIDTH = 30
+_FIGHT_KEYS = "F1 help · Ctrl+N next turn · Tab completes · Ctrl+Z undo"
+_PROMPT_WIDTH = 20
 
 
 def odds_line(known: Summary | WouldBeRefused | None) -> Text:
@@ -21,10 +24,13 @@ def odds_line(known: Summary | WouldBeRefused | None) -> Text:
 def hint_line(session: TableSession, reading: Reading, *, refused: bool) -> Text:
     """Once the line has been `refused`, its error is on the screen, and the hint does not say it again."""
     if reading == Reading():
-        return Text(f"{_KEYS} · F2 map" if session.view.status.map else _KEYS, "dim")
+        status = session.view.status
+        keys = _FIGHT_KEYS if status.encounter and status.encounter.order else _KEYS
+        return Text(f"{keys} · F2 map" if status.map else keys, "dim")
     if session.asked:
         how = f"{reading.advice} · Esc abandons"
-        return plain(f"→ {reading.whole}", "cyan").append(f"   {how}", "dim") if reading.whole else Text(how, "dim")
+        so_far = plain(f"→ {reading.sum}", "bold cyan") if reading.sum else plain("" if refused else reading.problem)
+        return Text("   ").join(filter(None, (so_far, Text(how, "dim"))))
     if reading.usage:
         return plain(reading.usage, "cyan").append(f"   {reading.advice}", "dim")
     if reading.whole:
@@ -35,8 +41,8 @@ def hint_line(session: TableSession, reading: Reading, *, refused: bool) -> Text
 def prompt(session: TableSession) -> Text:
     """Whom a line with no name is about, and anything unusual about where the line would go."""
     actor = session.view.shorthand.actor
-    name = plain("roll" if session.asked else actor.name if actor else "", "bold")
-    name.truncate(_PROMPT_WIDTH, overflow="ellipsis")
+    whom = shortened(escape_controls(actor.name), _PROMPT_WIDTH) if actor else ""
+    name = Text(session.asked.wants if session.asked else whom, "bold")
     parts = (
         Text("what-if", "bold magenta") if session.view.status.branch != MAIN else None,
         Text(f"[dice: {session.physical}]", "dim") if session.physical != "none" else None,

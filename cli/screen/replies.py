@@ -14,7 +14,7 @@ from ...projections.diff import Diff
 from ...projections.tree import Tree
 from ..output import plain
 from ..render.amend import amendment_lines
-from ..render.board import pieces
+from ..render.board import AllPieces
 from ..render.diff import diff_parts
 from ..render.errors import error_lines
 from ..render.find import findings_lines
@@ -37,14 +37,18 @@ class Replies:
         """Shown in place of the board."""
         self.fault: Refusal | None = None
         """The refusal of the line that is in the input."""
+        self.just_played = False
+        """Whether the latest step is the reply, and has yet to be drawn."""
 
     def clear(self) -> None:
         self.short, self.long, self.fault = [], (), None
 
     def show(self, reply: Reply | None) -> None:
         match reply:
-            case None | Step() | AskedRoll() | Quit():
-                pass  # the story shows a step, and the foot a roll
+            case None | AskedRoll() | Quit():
+                pass  # the foot shows a roll
+            case Step():
+                self.just_played = True
             case Message() | Promoted():
                 self.short = [plain(reply.text)]
             case Undid():
@@ -82,7 +86,7 @@ def _long_reply(reply: Report) -> Iterable[RenderableType]:
         case Overview():
             return overview_parts(reply)
         case Status():
-            return [pieces(reply)]
+            return [AllPieces(reply)]
         case Tree():
             return tree_lines(reply)
         case Verbs():

@@ -16,7 +16,7 @@ from textual.widgets import Input
 from ...engine import LONGEST_LINE
 from ...engine.session import Candidates
 from ...projections.escaping import escape_controls
-from .layout import Row
+from ..render.frame.rows import Row
 
 _EDITING = {key: b.action for b in Input.BINDINGS if isinstance(b, Binding) for key in b.key.split(",")}
 

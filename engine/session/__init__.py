@@ -26,12 +26,16 @@ __all__ = [
     "WouldBeRefused",
     "candidates",
     "hint",
+    "idle_pieces",
+    "is_wounded",
+    "stirred_pieces",
 ]
 
 if TYPE_CHECKING:
     from .commands import Reply, Report
     from .completion import Candidates, candidates, hint
     from .help import Overview, Verbs
+    from .idle import idle_pieces, is_wounded, stirred_pieces
     from .preview import Preview, WouldBeRefused
     from .reading import Question, Reading
     from .replies import Message, Promoted, Quit, Undid
@@ -46,6 +50,7 @@ else:
             ".commands": ["Reply", "Report"],
             ".completion": ["Candidates", "candidates", "hint"],
             ".help": ["Overview", "Verbs"],
+            ".idle": ["idle_pieces", "is_wounded", "stirred_pieces"],
             ".preview": ["Preview", "WouldBeRefused"],
             ".reading": ["Question", "Reading"],
             ".replies": ["Message", "Promoted", "Quit", "Undid"],

@@ -1,7 +1,6 @@
 """What a session makes of a line that is still being typed, and how its last word could be finished."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -10,7 +9,7 @@ from ...journal.errors import Refusal
 from ..language.words import quoted
 from .commands import COMMANDS, DICE_MODES, Context, command_in
 from .completion import Candidates, candidates, hint
-from .rolls import AskedRoll
+from .rolls import LET_FOOTFALL, AskedRoll
 from .view import View
 
 
@@ -26,6 +25,8 @@ class Reading(Struct, frozen=True, kw_only=True):
 
     whole: str = ""
     """The line that would be played, or what an answer to a roll would add to it."""
+    sum: str = ""
+    """What an answer to a roll comes to."""
     usage: str = ""
     """The form of the command that the line names."""
     advice: str = ""
@@ -37,9 +38,11 @@ class Reading(Struct, frozen=True, kw_only=True):
 
 
 def read_roll(asked: AskedRoll, answer: str) -> Reading:
-    with suppress(Refusal):
-        return Reading(whole=asked.key_for(answer), advice=asked.how)
-    return Reading(advice=asked.how)
+    try:
+        return Reading(whole=asked.key_for(answer), sum=asked.sum_of(answer), advice=asked.other_ways)
+    except Refusal as refusal:
+        is_begun = answer.strip(" =") and not LET_FOOTFALL.startswith(answer.strip().lower())
+        return Reading(advice=asked.other_ways, problem=refusal.cause if is_begun else "")
 
 
 def read_line(view: View, line: str) -> Reading:

@@ -5,7 +5,8 @@ from random import Random
 from typing import NamedTuple
 
 from ...journal.errors import Refusal
-from ..dice import read_faces, throw
+from ...projections.formatting import amount
+from ..dice import Thrown, read_faces, throw
 from ..play.table_dice import RollNeeded
 
 LET_FOOTFALL = "auto"
@@ -26,21 +27,52 @@ class AskedRoll(NamedTuple):
         return dice.size == 1 and isinstance(throw(dice, Random()).faces[0], int)
 
     @property
+    def wants(self) -> str:
+        """What a plain answer is taken for, in a word or three."""
+        return "face" if self.takes_one_number else "faces or total"
+
+    @property
     def how(self) -> str:
-        """The ways to answer."""
-        ways = "The die's face, or =TOTAL" if self.takes_one_number else "The faces, or the total"
-        return f"{ways} with skill · {LET_FOOTFALL}: Footfall rolls"
+        """The same in a sentence, which says what is added to a face and what a total must include."""
+        own = self.needed.wanted.own
+        if self.takes_one_number:
+            return "Type the die's face, with nothing added."
+        return f"Type each face, or one total{f' that includes the {own:+}' if own else ''}."
+
+    @property
+    def other_ways(self) -> str:
+        total = "=19 is a total · " * self.takes_one_number
+        return f"{total}{LET_FOOTFALL}: Footfall rolls"
 
     def key_for(self, answer: str) -> str:
         """What an answer adds to the line."""
-        answer = answer.strip()
-        total = answer.removeprefix("=").strip()
-        try:
-            if _NUMBER.fullmatch(total) and (total != answer or not self.takes_one_number):
-                return f"{self.needed.roll_key}{total}"
-            read_faces(self.needed.dice, answer)
-        except Refusal as refusal:
-            refusal.line = answer
-            refusal.hint += " A total needs = before it." if _NUMBER.fullmatch(total) else ""
-            raise
+        if (total := self._total_in(answer)) is not None:
+            return f"{self.needed.roll_key}{total}"
+        self._faces_in(answer)
         return self.needed.dice_key + ",".join(answer.replace(",", " ").split())
+
+    def sum_of(self, answer: str) -> str:
+        """What an answer comes to: `face 19 + 7 = total 26`."""
+        wanted = self.needed.wanted
+        if (called := self._total_in(answer)) is not None:
+            given, value, added = f"called {called}", called, wanted.bonus - wanted.own
+        else:
+            faces, value = (thrown := self._faces_in(answer)).faces, thrown.total
+            given, added = f"face{'s' * (len(faces) > 1)} {', '.join(map(str, faces))}", wanted.bonus
+            given += f" → {value}" * (faces != (value,) and added != 0)
+        plus = f" {'+' if added > 0 else '-'} {abs(added)}" * (added != 0)
+        total = f"total {amount(value + added, wanted.unit)}"
+        return total if called is not None and not added else f"{given}{plus} = {total}"
+
+    def _total_in(self, answer: str) -> int | None:
+        total = answer.strip().removeprefix("=").strip()
+        is_total = _NUMBER.fullmatch(total) and (total != answer.strip() or not self.takes_one_number)
+        return int(total.replace("−", "-")) if is_total else None
+
+    def _faces_in(self, answer: str) -> Thrown:
+        try:
+            return read_faces(self.needed.dice, answer.strip())
+        except Refusal as refusal:
+            refusal.line = answer.strip()
+            refusal.hint += f" A total needs = before it: ={refusal.line}." * bool(_NUMBER.fullmatch(refusal.line))
+            raise

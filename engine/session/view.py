@@ -97,7 +97,8 @@ class View:
         at = self._steps[-1 - back].entry if back else None
         status, board = self._campaign.status(at=at), self._campaign.board(at=at)
         self._back, self.status = back, status
-        self.shorthand = Shorthand(board, status.pending.piece if status.pending else _last_actor(self.story))
+        chooser, turn = status.pending and status.pending.piece, status.encounter and status.encounter.turn
+        self.shorthand = Shorthand(board, chooser or turn or _last_actor(self.story))
 
 
 def _last_actor(story: Sequence[Step]) -> str | None:

@@ -26,10 +26,10 @@ def test_the_board_reads_without_colour(table):
         "Suspicion █░░░░░░░ 1/8 Heat 0",
         "",
         "Party",
-        "Vex unseen ▸▸ tokens ●●●●●○ 5/6 die 3 (dash)",
+        "Vex ▸▸ unseen tokens ●●●●●○ 5/6 · die 3 (dash)",
         "NPCs",
-        "G1 observing ▸· Passive 4",
-        "Spy slow ▸▸ [secret] · Passive 1",
+        "G1 ▸· observing Passive 4",
+        "Spy ▸▸ slow [secret] · Passive 1",
     ]
 
 

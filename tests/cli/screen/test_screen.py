@@ -171,14 +171,18 @@ async def test_real_dice_are_asked_for_with_no_lock_held(table):
     assert last_line(table) == 'Vex sneak past Guard 1 dice=hhc "Guard 1".roll=1'
 
 
-@pytest.mark.parametrize(("answer", "total", "key"), [("14", 19, "dice=14"), ("=14", 14, "roll=14")])
+@pytest.mark.parametrize(
+    ("answer", "shown", "total", "key"),
+    [("14", "face 14 + 5 = total 19", 19, "dice=14"), ("=14", "total 14", 14, "roll=14")],
+)
 @piloted
-async def test_for_one_die_a_number_is_its_face(table, answer, total, key):
+async def test_for_one_die_a_number_is_its_face(table, answer, shown, total, key):
     async with playing(table, "start Camp rules=states", "add pc Vex stealth=5", dice="players") as gm:
         await gm.enter("v hide", "23")
         assert "A total needs =" in gm.sees
-        await gm.press("ctrl+u")
-        await gm.enter(answer)
+        await gm.press("ctrl+u", *answer)
+        assert all(text in gm.sees for text in ("Type the die's face", "face › ", f"→ {shown} "))
+        await gm.press("enter")
     step = next(table.campaign.log(last=1))
     assert (step.line, [event.total for event in step.events if hasattr(event, "faces")]) == (
         f"Vex hide {key}",
@@ -309,7 +313,7 @@ async def test_a_crowded_map_fits_any_terminal(table, size):
             views.add(gm.sees)
             assert max(map(len, gm.sees.splitlines()[: size[1] - 1])) == size[0]
             await gm.press("f2")
-        assert size[1] < 24 or (len(views), "more: `status` shows all" in gm.sees) == (3, True)
+        assert size[1] < 24 or (len(views), " more" in gm.sees) == (3, True)
 
 
 @piloted

@@ -23,6 +23,7 @@ from footfall.engine.session import (
     Verbs,
     WouldBeRefused,
 )
+from footfall.journal.events import Rolled
 from footfall.projections.diff import Diff
 from footfall.projections.tree import Tree
 
@@ -106,6 +107,35 @@ def test_percentile_dice_are_answered_with_both_dice_or_their_number(table, answ
     assert session.enter("roll d% # loot").needed.prompt == "The GM, loot, 1d100"
 
     assert session.enter(answer).text.startswith(f"The GM rolls {total} for loot")
+
+
+@pytest.mark.parametrize(
+    ("rules", "line", "answer", "wants", "shown"),
+    [
+        ("states", "v hide bonus=2", "19", "face", "face 19 + 6 = total 25"),
+        ("states", "v hide bonus=2", "=19", "face", "called 19 + 2 = total 21"),
+        ("states", "v hide bonus=-9", "3", "face", "face 3 - 5 = total -2"),
+        ("tokens", "v hide sh", "hhcb", "faces or total", "faces hit, hit, crit, blank = total 3 Hits"),
+        ("tokens", "v hide sh", "2", "faces or total", "total 2 Hits"),
+        ("none", "v roll 1d20+5", "14", "face", "face 14 = total 19"),
+        ("none", "v roll 2d6", "4 6", "faces or total", "faces 4, 6 = total 10"),
+    ],
+)
+def test_the_sum_shown_before_enter_is_the_one_that_is_played(table, rules, line, answer, wants, shown):
+    table.given(f"start Camp rules={rules}", "add pc Vex" + " stealth=4" * (rules != "none"))
+    session = TableSession(table.campaign, "players")
+
+    assert (session.enter(line).wants, session.read(answer).sum) == (wants, shown)
+    rolled = next(event for event in session.enter(answer).events if isinstance(event, Rolled))
+    assert f"total {rolled.total}" in shown
+
+
+def test_an_answer_that_does_not_fit_the_dice_says_why_before_enter(table):
+    session = opened(table, dice="players")
+    session.enter("v sn g1")
+
+    assert "takes 3 faces" in session.read("hh").problem
+    assert [session.read(begun).problem for begun in ("", "=", "au")] == ["", "", ""]
 
 
 def test_a_button_waits_for_the_roll_which_can_be_abandoned_or_handed_over(table):

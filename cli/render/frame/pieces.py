@@ -1,0 +1,108 @@
+"""How much is shown of each piece in the rows that there are. A piece's label stands before its name, so these rows
+are the map's legend too."""
+
+from collections.abc import Container, Iterator, Sequence
+from math import ceil
+
+from rich.text import Text
+
+from ....engine.session import is_wounded
+from ....journal.pieces import ALLY, HP
+from .. import facts
+from ..fitting import packed
+from ..roster import Detail, Roster
+
+_NARROWEST_COLUMN = 39
+_FOLDED_NAME, _TIGHTEST_NAME = 16, 9
+
+
+def party_rows(roster: Roster, width: int, wanted: int, most: int) -> list[Text]:
+    """Every PC's hit points and conditions, whatever that takes. Their timers and the rules' counters are worth `most`
+    rows, and anything more only the `wanted`."""
+    names = [name for name, piece in roster.status.pieces.items() if piece.kind == "pc"]
+    columns = _columns(len(names), width, wanted)
+    rows: list[Text] = []
+    for detail, limit in ((Detail.STEALTH, wanted), (Detail.TIMERS_AND_COUNTERS, most), (Detail.CONDITIONS, most)):
+        for across in columns:
+            rows = roster.rows(names, width, detail, across)
+            if len(rows) <= (limit if across == columns[-1] else wanted):
+                return rows
+    return rows
+
+
+def other_rows(roster: Roster, idle: Container[str], width: int, height: int) -> list[Text]:
+    """NPCs and tokens, folded further and further until they fit. Only those with a label on the map are never left
+    out, so the rows can be too many."""
+    pieces = roster.status.pieces
+    names = [name for name, piece in pieces.items() if piece.kind != "pc"]
+    names.sort(key=lambda name: (pieces[name].kind, ALLY not in pieces[name].conditions))
+    busy = [name for name in names if name not in idle and not pieces[name].out_of_action]
+    for unfolded in (names, busy):
+        if fitting := _unfolded(roster, names, unfolded, idle, width, height):
+            return fitting
+    needed = [name for name in names if name in roster.labels or name not in idle or name in roster.changed]
+    for shown in (names, needed):
+        if len(rows := _folded(roster, shown, len(names), idle, width)) <= height:
+            return rows
+    return _least(roster, names, busy, width, height)
+
+
+def _columns(count: int, width: int, height: int) -> list[int]:
+    """The numbers of columns that could fit that many pieces, or else the most that there is room for."""
+    most = max((width + 1) // (_NARROWEST_COLUMN + 1), 1)
+    return [across for across in range(1, most + 1) if ceil(count / across) <= height or across == most]
+
+
+def _unfolded(
+    roster: Roster, names: Sequence[str], unfolded: Sequence[str], idle: Container[str], width: int, height: int
+) -> list[Text] | None:
+    columns = _columns(len(unfolded), width, height)
+    if width < _NARROWEST_COLUMN or ceil(len(unfolded) / columns[-1]) > height:
+        return None
+    rest = [name for name in names if name not in unfolded]
+    folded = _folded(roster, rest, len(rest), idle, width)
+    npcs, tokens = ([name for name in unfolded if roster.status.pieces[name].kind == kind] for kind in ("npc", "token"))
+    for across in columns:
+        if ceil(len(npcs) / across) + ceil(len(tokens) / across) + len(folded) <= height:
+            rows = [row for kind in (npcs, tokens) for row in roster.rows(kind, width, Detail.CONDITIONS, across)]
+            if len(rows) + len(folded) <= height:
+                return rows + folded
+    return None
+
+
+def _folded(roster: Roster, names: Sequence[str], out_of: int, idle: Container[str], width: int) -> list[Text]:
+    entries = [Text(" ").join(filter(None, _in_brief(roster, name, name in idle))) for name in names]
+    return packed([*entries, *_left_out(out_of - len(names), width)], width, indent=1)
+
+
+def _in_brief(roster: Roster, name: str, is_idle: bool) -> Iterator[Text]:
+    piece = roster.status.pieces[name]
+    if is_idle:
+        yield roster.title(name, _FOLDED_NAME)
+        return
+    yield Text.assemble(roster.mark(name), roster.title(name, _FOLDED_NAME))
+    if is_wounded(piece) and not piece.out_of_action:
+        health = facts.health(piece)
+        yield Text(health.plain.removeprefix(f"{HP} "), health.style)
+    if piece.out_of_action or name in roster.stirred:
+        yield facts.state(piece)
+    yield Text(", ").join(facts.conditions(piece, timed=False))
+
+
+def _least(roster: Roster, names: Sequence[str], busy: Sequence[str], width: int, height: int) -> list[Text]:
+    """Names alone: those on the map, and then as many as fit of those who are changed or busy."""
+    wanted = sorted(names, key=lambda name: (name not in roster.labels, name not in roster.changed, name not in busy))
+    labelled = sum(name in roster.labels for name in names)
+    count = max(min(len(names), height * width // _TIGHTEST_NAME), labelled)
+    while True:
+        kept = set(wanted[:count])
+        entries = [roster.title(name, _TIGHTEST_NAME) for name in names if name in kept]
+        rows = packed([*entries, *_left_out(len(names) - count, width)], width, indent=1)
+        if len(rows) <= height or count == labelled:
+            return rows
+        count = max(count - max(count // 5, 1), labelled)
+
+
+def _left_out(count: int, width: int) -> list[Text]:
+    hint = ": `status` shows all" * (width >= _NARROWEST_COLUMN)
+    return [Text(f"and {count} more{hint}", "dim")] if count else []
