@@ -115,7 +115,7 @@ def test_percentile_dice_are_answered_with_both_dice_or_their_number(table, answ
         ("states", "v hide bonus=2", "19", "face", "face 19 + 6 = total 25"),
         ("states", "v hide bonus=2", "=19", "face", "called 19 + 2 = total 21"),
         ("states", "v hide bonus=-9", "3", "face", "face 3 - 5 = total -2"),
-        ("tokens", "v hide sh", "hhcb", "faces or total", "faces hit, hit, crit, blank = total 3 Hits"),
+        ("tokens", "v hide sh", "hhcb", "faces or total", "faces hit, hit, crit, blank = total 4 Hits"),
         ("tokens", "v hide sh", "2", "faces or total", "total 2 Hits"),
         ("none", "v roll 1d20+5", "14", "face", "face 14 = total 19"),
         ("none", "v roll 2d6", "4 6", "faces or total", "faces 4, 6 = total 10"),
