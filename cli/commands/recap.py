@@ -28,6 +28,7 @@ def recap(
     session: Annotated[int | None, typer.Option(metavar="K", help="This session. By default, the latest.")] = None,
     encounter: Annotated[int | None, typer.Option(metavar="K", help="Only this encounter.")] = None,
     whole: Annotated[bool, typer.Option("--all", help="The whole campaign.")] = False,
+    full: Annotated[bool, typer.Option("--full", help="Every round, in place of the story.")] = False,
     brief: Annotated[bool, typer.Option("--brief", help="Short enough for one Discord message.")] = False,
     previously: Annotated[bool, typer.Option("--previously", help="To read out as the next evening opens.")] = False,
     branch: Branch = None,
@@ -45,7 +46,7 @@ def recap(
         _copy_templates(copy_templates, json)
         return
     form = _format_of(output) if output else "json" if json else "md"
-    request = Recap(form, gm, branch, session, encounter, whole, brief, previously, templates)
+    request = Recap(form, gm, branch, session, encounter, whole, brief, previously, templates, full)
     with opened(journal) as campaign:
         told = campaign.status(players=not gm, branch=branch).branch
         pieces = campaign.recap_pieces(request)

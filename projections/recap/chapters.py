@@ -1,6 +1,6 @@
 """The body of a recap: sessions, their encounters, and the paragraphs and notes of each."""
 
-from typing import Literal
+from datetime import date
 
 from msgspec import Struct
 
@@ -9,18 +9,15 @@ from ...journal.pieces import Session
 from ..board import Board
 from ..timeline import Beat
 from .narration import narrate
+from .passages import Passage
 from .reader import Context, Moment
 from .sentences import Sentence, as_one_sentence, merge_into, merged, paragraphs
 
 _PLAY = (ev.Acted, ev.Rolled, ev.TimePassed)
-
-
-class Passage(Struct, gc=False):
-    kind: Literal["story", "note"]
-    text: str
-    label: str = ""
-    """Such as "Round 2", on the first paragraph that it covers."""
-    secret: bool = False
+_MONTHS = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
 
 
 class Chapter(Struct):
@@ -31,19 +28,40 @@ class Chapter(Struct):
     name: str = ""
     continued: bool = False
     passages: list[Passage] = []
+    """Every round."""
+    story: list[Passage] = []
+    """What is worth telling."""
+    secret: bool = False
+    """Whether its name is kept from players."""
 
 
 class SessionChapters(Struct):
     number: int
     title: str
     chapters: list[Chapter] = []
+    secret: bool = False
+    """Whether its title is kept from players."""
+    date: str = ""
+    """As in 2027-03-14. Empty until players have been told something."""
+    present: list[str] = []
+    """The PCs who were there."""
+    opening: list[Passage] = []
+    """The evening in a sentence or two, which hold no secret."""
+
+    @property
+    def day(self) -> str:
+        """The date in words, whatever the locale."""
+        if not self.date:
+            return ""
+        day = date.fromisoformat(self.date)
+        return f"{day.day} {_MONTHS[day.month - 1]} {day.year}"
 
 
 class Chapters:
     def __init__(self, opening: Board) -> None:
         session, encounter = opening.session or Session(1), opening.encounter
         self.current = Chapter(0)
-        self._sessions = [SessionChapters(session.number, session.title, [self.current])]
+        self._sessions = [SessionChapters(session.number, session.title, [self.current], session.secret)]
         self._sentences: list[Sentence] = []
         self._open_encounter = encounter.name if encounter and not encounter.outcome else ""
         self._label = ""
@@ -72,11 +90,15 @@ class Chapters:
         if moment.closing and not (self._sentences or self.current.passages):
             return
         self._tell(beats, context)
+        self._sessions[-1].date = self._sessions[-1].date or moment.date
+        self._sessions[-1].present = sorted(context.pcs)
         self._retitle(moment)
 
     def finish(self) -> list[SessionChapters]:
         self._flush()
         for session in self._sessions:
+            for chapter in session.chapters:
+                chapter.story = [Passage(one.kind, one.text, secret=one.secret) for one in chapter.passages]
             session.chapters = [one for one in session.chapters if one.passages or (one.name and not one.continued)]
         return self._sessions
 
@@ -96,7 +118,7 @@ class Chapters:
         """Keep titles and labels up to date: a secret name may have been revealed, or the encounter ended."""
         step = moment.step
         if step.session:
-            self._sessions[-1].title = step.session.title
+            self._sessions[-1].title, self._sessions[-1].secret = step.session.title, step.session.secret
         for beat in step.beats:
             if isinstance(beat.event, ev.EncounterEnded):
                 self._flush()
@@ -105,6 +127,7 @@ class Chapters:
                 self._played = True
         if self._open_encounter and step.encounter:
             self._open_encounter = self.current.name = step.encounter
+            self.current.secret = moment.public.encounter != step.encounter
 
     def _tell(self, beats: list[Beat], context: Context) -> None:
         sentences = narrate(beats, context)

@@ -8,10 +8,11 @@ from ...journal.journal import Journal
 from ...journal.operations import MAIN, Operation
 from ...journal.text import listed
 from ..story import ENDED
-from .chapters import Chapters, Passage, SessionChapters
+from .chapters import Chapters, SessionChapters
 from .gm_sections import GmSections, GmSectionsBuilder
 from .outline import EncounterResult, Outline
 from .party import Party, PcSummary
+from .passages import Passage
 from .reader import Moment, Reader
 from .request import Recap
 from .sentences import quoted
@@ -34,6 +35,10 @@ class Content(Struct):
     previously: list[str]
     """The story in a few sentences, in order and without numbers."""
     gm: GmSections | None
+    full: bool
+    """Whether every round was asked for."""
+    opening: list[Passage]
+    """All of it in a sentence or two, which hold no secret."""
 
     @property
     def notes(self) -> list[Passage]:
@@ -86,6 +91,8 @@ class ContentBuilder:
             standing=standing(closing),
             previously=self._previously(turning_points),
             gm=self._gm_sections and self._gm_sections.finish(party, closing),
+            full=self._request.full,
+            opening=[Passage("story", outcome.text) for outcome in outcomes[-1:]],
         )
 
     def _title(self, session: SessionChapters) -> str:

@@ -14,9 +14,9 @@ from ...journal.pieces import Labels
 from ..board import Board
 from ..ladder import Ladder
 from ..players import public_board
-from ..replay import board_at
+from ..replay import board_at, visit
 from ..sessions import encounter_span, session_span
-from ..timeline import Step, steps, walk
+from ..timeline import Step, steps, tell
 from .request import Recap
 
 _CONTEXT_CHANGES = {ev.EncounterStarted, ev.Joined, ev.Renamed}
@@ -43,6 +43,10 @@ class Moment(NamedTuple):
 
     step: Step
     context: Context
+    public: Step
+    """The step as players know it, even in the GM's recap. It can be empty."""
+    date: str = ""
+    """Empty for a step of which players know nothing."""
     closing: bool = False
     """The part of a `start` line that ends the encounter before it. The board already shows the next one."""
 
@@ -65,18 +69,30 @@ class Reader:
 
     def moments(self) -> Iterator[Moment]:
         context, skip_closing = Context.of(self.board()), self._request.encounter is not None
-        known = (self._before, self._board)
-        for step, board in walk(self._journal, self._span, players=not self._request.gm, known=known):
-            self._board = board
+        for step, public, date in self._steps():
             kinds = [type(beat.event) for beat in step.beats]
             if ev.EncounterStarted in kinds:
-                cut = kinds.index(ev.EncounterStarted)
-                if cut and not skip_closing:
-                    yield Moment(step._replace(beats=step.beats[:cut], encounter=None, round=None), context, True)
-                step = step._replace(beats=step.beats[cut:])
+                (ending, step), (public_ending, public) = _split_at_start(step), _split_at_start(public)
+                if ending.beats and not skip_closing:
+                    yield Moment(ending, context, public_ending, date, closing=True)
             if not _CONTEXT_CHANGES.isdisjoint(kinds):
                 context = Context.of(self.board())
-            yield Moment(step, context)
+            yield Moment(step, context, public, date)
+
+    def _steps(self) -> Iterator[tuple[Step, Step, str]]:
+        """Each step for this audience and for players, with its date. Telling a step folds it, so each has a board."""
+        journal, gm = self._journal, self._request.gm
+        second = self._board.copy()
+        for entry, board in visit(journal, journal.entries.read(self._span), (self._before, self._board)):
+            events = entry.decode_events()
+            public = tell(entry, events, board, players=True)
+            if gm or public.beats:
+                yield tell(entry, events, second) if gm else public, public, entry.at[:10] if public.beats else ""
+
+
+def _split_at_start(step: Step) -> tuple[Step, Step]:
+    cut = [type(beat.event) for beat in step.beats].index(ev.EncounterStarted)
+    return step._replace(beats=step.beats[:cut], encounter=None, round=None), step._replace(beats=step.beats[cut:])
 
 
 def _without_bookkeeping(board: Board) -> Board:

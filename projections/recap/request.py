@@ -25,6 +25,8 @@ class Recap(Struct, frozen=True):
     previously: bool = False
     templates: Path | str | None = None
     """A folder whose templates override ours."""
+    full: bool = False
+    """Every round, in place of the story."""
 
     def __post_init__(self) -> None:
         if self.format not in FORMATS:
@@ -36,6 +38,8 @@ class Recap(Struct, frozen=True):
             )
         if self.short and self.format in ("html", "csv"):
             raise Refusal("--brief and --previously make a short text, not a page or a table.", "Write to a .md file.")
+        if self.short and self.full:
+            raise Refusal("--brief and --previously make a short text, and --full a long one.", "Leave one out.")
 
     @property
     def short(self) -> bool:

@@ -16,6 +16,7 @@ from ...journal.files import creating, reporting
 from ...journal.text import listed
 from ..escaping import escape_controls
 from .markdown import escaped
+from .passages import Passage, emphasis_spans
 
 BUILT_IN = Path(__file__).with_name("templates")
 _COPY_HINT = "`footfall recap --copy-templates DIR` gives you ours to start from."
@@ -122,11 +123,41 @@ def _forced_html(value: object) -> Markup:
     return Markup.escape(escape_controls(str(value)))
 
 
+def _markdown_emphasis(note: object) -> Markup:
+    spans = ((_Markdown.escape(text), marked) for text, marked in emphasis_spans(str(note).strip()))
+    return _Markdown("".join(f"*{text}*" if marked else text for text, marked in spans))
+
+
+def _html_emphasis(note: object) -> Markup:
+    spans = ((_as_html(text), marked) for text, marked in emphasis_spans(str(note)))
+    return Markup("".join(f"<em>{text}</em>" if marked else text for text, marked in spans))
+
+
+def _markdown_prose(passage: Passage) -> Markup:
+    return _markdown_emphasis(passage.text) if passage.kind == "note" else _forced_markdown(passage.text)
+
+
+def _html_prose(passage: Passage) -> Markup:
+    """Typed text is isolated, so that a right-to-left name cannot reorder the sentence around it."""
+    if passage.kind == "note":
+        return Markup(f"<bdi>{_html_emphasis(passage.text)}</bdi>")
+    spans = ((_as_html(text), marked) for text, marked in passage.spans())
+    return Markup("".join(f"<bdi>{text}</bdi>" if marked else text for text, marked in spans))
+
+
 _MARKDOWN_FILTERS = {
+    "emphasis": _markdown_emphasis,
+    "prose": _markdown_prose,
     "safe": _Markdown,
     "e": _Markdown.escape,
     "escape": _Markdown.escape,
     "forceescape": _forced_markdown,
     "indent": _indented,
 }
-_HTML_FILTERS = {"e": _as_html, "escape": _as_html, "forceescape": _forced_html}
+_HTML_FILTERS = {
+    "emphasis": _html_emphasis,
+    "prose": _html_prose,
+    "e": _as_html,
+    "escape": _as_html,
+    "forceescape": _forced_html,
+}
