@@ -10,9 +10,11 @@ from msgspec.structs import replace
 from ..journal import events as ev
 from ..journal.entries import Entry, Lineage
 from ..journal.events import PIECE_FIELDS, Event, pieces_in
+from ..journal.fog import IN_VIEW
 from ..journal.journal import Journal
 from ..journal.pieces import Piece, Session, Timer
 from .board import Board, deep_copy
+from .fog import is_unseen
 from .players import hides_something, public_board, public_event
 from .replay import fold_entry, visit
 from .story import sentence
@@ -28,9 +30,20 @@ class Beat(NamedTuple):
     secret: bool = False
     """Whether some or all of it is kept from players."""
 
+    @property
+    def unseen(self) -> bool:
+        """Whether it is kept from them only by the fog."""
+        return isinstance(self, _UnseenBeat)
+
     def json(self) -> dict[str, Any]:
         data: dict[str, Any] = msgspec.to_builtins(self.event, builtin_types=[msgspec.Raw])
         return {**data, "text": self.text}
+
+
+class _UnseenBeat(Beat):
+    """A class and not a field, so that a beat still unpacks into three."""
+
+    __slots__ = ()
 
 
 class Step(NamedTuple):
@@ -74,10 +87,12 @@ def tell(entry: Entry, events: Iterable[Event], board: Board, *, players: bool =
             shown = deep_copy(shown)  # the board holds their dictionaries too
         if shown:
             text = sentence(shown, board.labels) if shown.told else ""
-            beats.append(Beat(shown, text, not players and _is_kept_back(event, board)))
+            secret = not players and _is_kept_back(event, board)
+            unseen = not (players or secret) and _is_unseen(event, board)
+            beats.append((_UnseenBeat if unseen else Beat)(shown, text, secret))
     if players:
         return _step(None, _explained(beats, board), public_board(Board(board.session, board.encounter)))
-    return _step(entry, beats, board)
+    return _step(entry, _still_unseen(beats) if board.fog else beats, board)
 
 
 def walk(
@@ -164,6 +179,23 @@ def _is_kept_back(event: Event, board: Board) -> bool:
         or hides_something(event)
         or (isinstance(event, ev.Acted | ev.ItemMoved) and any(board.piece(key).secret for key in pieces_in(event)))
     )
+
+
+def _is_unseen(event: Event, board: Board) -> bool:
+    key = getattr(event, "piece", None)
+    if board.fog is None or key is None or isinstance(event, ev.FogEvent):
+        return False
+    return is_unseen(board.piece(key), board.fog) and public_event(event, board) is None
+
+
+def _still_unseen(beats: list[Beat]) -> list[Beat]:
+    """What a piece does on its way into view is not marked, or the GM would take it for hidden."""
+    in_view, marked = set[str](), list[Beat]()
+    for beat in reversed(beats):
+        if isinstance(beat.event, ev.Sighted) and beat.event.after in IN_VIEW:
+            in_view.add(beat.event.piece)
+        marked.append(Beat(*beat) if getattr(beat.event, "piece", None) in in_view else beat)
+    return marked[::-1]
 
 
 def _explained(beats: list[Beat], board: Board) -> list[Beat]:

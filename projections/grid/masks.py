@@ -45,3 +45,17 @@ def packed(mask: Mask) -> bytes:
 
 def unpacked(stored: bytes) -> Mask:
     return int.from_bytes(stored, "little")
+
+
+def box(first: Square, last: Square, width: int) -> Mask:
+    """A rectangle, from its top left square to its bottom right."""
+    (left, top), (right, bottom) = first, last
+    row, rows = (1 << right + 1) - (1 << left), bottom - top + 1
+    return row * (((1 << width * rows) - 1) // ((1 << width) - 1)) << top * width
+
+
+def grown(mask: Mask, width: int, height: int) -> Mask:
+    """With every square that is next to one of them, at a side or a corner."""
+    left_edge = box((0, 0), (0, height - 1), width)
+    wide = mask | (mask << 1) & ~left_edge | (mask & ~left_edge) >> 1
+    return (wide | wide << width | wide >> width) & (1 << width * height) - 1

@@ -1,0 +1,43 @@
+"""Fog: working out, after a line's rule, what the party has seen. No rule reads the result, so it decides nothing."""
+
+from collections.abc import Iterable
+
+from ...journal import events as ev
+from ...journal.commands import Command
+from ...journal.events import Event
+from ...projections.board import Board
+from ..contract import System
+
+_DRAWING = ("wall", "door", "window", "erase", "area", "room")
+
+
+def with_fog(board: Board, command: Command, events: list[Event], system: System) -> list[Event]:
+    """A line's events as they are stored, given those of its rule and the board before it."""
+    if board.encounter is None or board.encounter.fog == "off":
+        return events
+    if ev.EncounterStarted in map(type, events):
+        return events
+    if any(isinstance(event, ev.MapLaid) and event.visibility == "public" for event in events):
+        return [*events, _fall(board)]
+    if board.fog is None or _is_setting_up(board, command):
+        return events
+    from .step import under_fog  # it needs geometry, which most encounters never load
+
+    sneaks = any(verb.sneaks and verb.name == command.verb for verb in system.verbs)
+    return under_fog(board, command, events, system.hearing // system.square, sneaks)
+
+
+def without_fog(events: Iterable[Event]) -> list[Event]:
+    """What the rule decided."""
+    return [event for event in events if not isinstance(event, ev.FogEvent)]
+
+
+def _fall(board: Board) -> ev.FogFell:
+    npcs = (npc for npc in board.pieces.values() if npc.kind == "npc" and not npc.secret)
+    told_of = (npc.id for npc in npcs if board.fog is None or npc.id in board.fog.sightings)
+    return ev.FogFell(tuple(told_of), visibility="gm")
+
+
+def _is_setting_up(board: Board, command: Command) -> bool:
+    """A shortcut for the thousands of lines that can draw a map."""
+    return command.verb in _DRAWING and board.fog is not None and not board.fog.begun

@@ -1,0 +1,78 @@
+"""What a line means for the fog, apart from where the pieces stand: read from its command and its events."""
+
+from collections.abc import Sequence
+
+from ...journal import events as ev
+from ...journal.commands import Command
+from ...journal.events import Event
+from ...journal.pieces import Piece, PieceId
+from ...projections.board import Board
+from ..geometry import terrain_of
+from .senses import is_within
+
+BEGINNINGS = ("begin", "guards", "round", "next")
+
+
+def begins_play(board: Board, command: Command, events: Sequence[Event]) -> bool:
+    """Putting a PC on a square is still setting up. A PC's move is a verb of the rules."""
+    if command.verb in BEGINNINGS:
+        return True
+    opens = (isinstance(event, ev.DoorChanged | ev.LockFound) for event in events)
+    return is_by_a_pc(board, command) and bool(command.rules or (command.verb == "open" and any(opens)))
+
+
+def is_by_a_pc(board: Board, command: Command) -> bool:
+    actor = board.pieces.get(command.actor or "")
+    return actor is not None and actor.kind == "pc" and not actor.secret
+
+
+def noticers(npc: Piece, events: Sequence[Event]) -> set[PieceId]:
+    """Those who have noticed an NPC once the line is over."""
+    found = dict.fromkeys(npc.noticed_by, True)
+    found |= {e.other: e.noticed for e in events if isinstance(e, ev.NoticeChanged) and e.piece == npc.id}
+    return {key for key, noticed in found.items() if noticed}
+
+
+class Spotting:
+    """Tells, event by event, when an NPC spots, detects or attacks a PC. `hearing` is in squares."""
+
+    def __init__(self, command: Command, events: Sequence[Event], hearing: int) -> None:
+        self._command, self._events, self._hearing = command, events, hearing
+        self._rivals: dict[PieceId, PieceId] = {}
+        """The NPC that each PC was last set against."""
+
+    def spotter(self, place: int, board: Board) -> Piece | None:
+        """Of the event at that place in the line, given the board just before it."""
+        match event := self._events[place]:
+            case ev.Acted(str(actor), others=others, link="") if event.visibility == "public":
+                return next((npc for other in others if (npc := _opponent(board, other, actor))), None)
+            case ev.Compared(str(piece), other=str(other), won=won):
+                for pc, key, lost in ((piece, other, not won), (other, piece, won)):
+                    if npc := _opponent(board, pc, key):
+                        self._rivals[pc] = key
+                        return npc if lost and self._comes_to_something(place, pc) else None
+            case ev.NoticeChanged(pc, other, True) if event.visibility == "public":
+                npc = _opponent(board, pc, other)
+                return npc if npc and (event.told or self._is_first_hand(npc, board.pieces[pc], board)) else None
+            case _:
+                pass
+        return None
+
+    def _comes_to_something(self, place: int, pc: PieceId) -> bool:
+        """A PC can lose a contest and stay hidden, as when a guard's alertness only costs them some tokens."""
+        signs = (ev.StateChanged, ev.ChoiceChanged, ev.NoticeChanged)
+        return any(isinstance(e, signs) and e.piece == pc and e.visibility == "public" for e in self._events[place:])
+
+    def _is_first_hand(self, npc: Piece, pc: Piece, board: Board) -> bool:
+        """An NPC can also be told of a PC by its fellows, from anywhere on the map."""
+        if self._rivals.get(pc.id) == npc.id or npc.id in self._command.targets:
+            return True
+        if not (board.map and npc.at and pc.at):
+            return False
+        return is_within(self._hearing, npc.at, [pc.at]) or terrain_of(board.map).sees(npc.at, pc.at)
+
+
+def _opponent(board: Board, pc: PieceId, other: PieceId) -> Piece | None:
+    """The other piece, if the first is a PC and it is an NPC, and neither is a secret."""
+    one, npc = board.pieces.get(pc), board.pieces.get(other)
+    return npc if one and npc and (one.kind, npc.kind) == ("pc", "npc") and not (one.secret or npc.secret) else None

@@ -1,0 +1,96 @@
+"""Bringing the plan that players remember up to date, over the squares that they see afresh."""
+
+from collections.abc import Iterable
+from collections.abc import Set as AbstractSet
+
+from msgspec.structs import replace
+
+from ...journal import events as ev
+from ...journal.fog import Fog
+from ...journal.maps import Door, Map, Segment, Square, Strips
+from ...projections.grid.lines import ExactLine, to_segment
+from ...projections.grid.masks import Mask, box, grown, mask_of, mask_of_strips, strips_in, unpacked
+from ...projections.grid.solid import solid_to_players
+from ...projections.players_map import MARKED, SOLID, public_door, public_walls
+from ...projections.walls import seamless
+from ..geometry.facing import Facing, parts_of, squares_beside
+
+
+def survey(laid: Map, fog: Fog, squares: AbstractSet[Square], found: Iterable[Door] = ()) -> ev.ViewChanged:
+    """How the squares differ from what players remember of them. `found` are doors that they learn of anyway."""
+    change, width = ev.ViewChanged(told=False), laid.width
+    doors = [public_door(door) for door in found]
+    region = mask_of(squares, width)
+    solid = mask_of_strips(solid_to_players(laid), width)
+    around = grown(region, width, laid.height) if solid or SOLID in fog.ground else region
+    if squares:
+        walls = public_walls(laid)
+        shut = (door.bounds for door in laid.doors if door.closed and not (door.secret or door.window or door.fills))
+        facing = Facing(squares, (*walls, *shut))
+        change = _with_walls(change, facing, walls, fog.walls)
+        doors += [public_door(door) for door in laid.doors if not door.secret and _faces(door, squares, facing)]
+        stale = [door for door in fog.doors if _faces(door, squares, facing)]
+    else:
+        stale = []
+    doorways = mask_of((door.fills for door in doors if door.fills), width)
+    ground = _changes(fog.ground, _marked(laid), region, width, only=MARKED)
+    ground |= _changes(fog.ground, {SOLID: solid}, around | doorways, width, only=(SOLID,))
+    rooms = {room.name: mask_of_strips(room.squares, width) for room in laid.rooms}
+    return replace(
+        change,
+        uncovered=strips_in((region | around & solid | doorways) & ~unpacked(fog.known), width),
+        doors=tuple(door for door in dict.fromkeys(doors) if door not in fog.doors),
+        doors_gone=tuple(door for door in stale if door not in doors),
+        ground=ground,
+        rooms=_changes(fog.rooms, rooms, region, width, only=rooms | fog.rooms),
+    )
+
+
+def beside(door: Door) -> set[Square]:
+    """The squares from which a door can be seen. Some may be off the map."""
+    if door.fills:
+        x, y = door.fills
+        return {(x, y), (x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)}
+    return {square for part in parts_of(door.bounds) for square in squares_beside(part)}
+
+
+def _faces(door: Door, squares: AbstractSet[Square], facing: Facing) -> bool:
+    return not squares.isdisjoint(beside(door)) if door.fills else bool(facing.parts([door.bounds]))
+
+
+def _with_walls(
+    change: ev.ViewChanged, facing: Facing, walls: tuple[Segment, ...], known: tuple[Segment, ...]
+) -> ev.ViewChanged:
+    there, remembered = facing.parts(walls), facing.parts(known)
+    new, gone = there - remembered, list[Segment]()
+    if missing := remembered - there:
+        for wall in facing.near(known):
+            if not missing.isdisjoint(parts := parts_of(wall)):
+                gone.append(wall)
+                new |= set(parts) - missing
+    return replace(change, walls=_joined(new), walls_gone=tuple(gone))
+
+
+def _joined(parts: set[ExactLine]) -> tuple[Segment, ...]:
+    """Slanted parts stay apart: after rounding, a joined wall would not cut into the same parts again."""
+    level = {part for part in parts if part[1] == part[3]}
+    upright = {part for part in parts if part[0] == part[2]}
+    runs = (run for straight in (level, upright) for run in seamless(tuple(map(to_segment, straight))))
+    return (*runs, *map(to_segment, sorted(parts - level - upright)))
+
+
+def _marked(laid: Map) -> dict[str, Mask]:
+    """A later area lies over an earlier one."""
+    marked: dict[str, Mask] = dict.fromkeys(MARKED, 0)
+    for area in laid.areas:
+        if not area.secret:
+            squares = box(area.first, area.last, laid.width)
+            marked = {kind: mask | squares if kind == area.kind else mask & ~squares for kind, mask in marked.items()}
+    return marked
+
+
+def _changes(
+    known: dict[str, bytes], there: dict[str, Mask], region: Mask, width: int, only: Iterable[str]
+) -> dict[str, Strips]:
+    differences = {name: (unpacked(known.get(name, b"")) ^ there.get(name, 0)) & region for name in only}
+    return {name: strips_in(squares, width) for name, squares in differences.items() if squares}

@@ -1,0 +1,41 @@
+"""What the party can see and hear from where it stands."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from ...journal.maps import Map, Square
+from ...journal.pieces import AWAY, Piece, is_out_of_action
+from ...projections.board import Board
+from ..geometry import distance, terrain_of
+
+
+def is_watching(piece: Piece, board: Board) -> bool:
+    """What a secret PC sees would give them away."""
+    absent = piece.secret or AWAY in piece.conditions
+    return piece.kind == "pc" and not absent and not is_out_of_action(piece, board.labels)
+
+
+def posts_of(board: Board) -> dict[str, Square]:
+    """Where each PC stands who can see and hear."""
+    return {key: piece.at for key, piece in board.pieces.items() if piece.at and is_watching(piece, board)}
+
+
+def seen_from(posts: Iterable[Square], board: Board) -> frozenset[Square]:
+    if board.map is None or board.encounter is None:
+        return frozenset()
+    land, setting = terrain_of(_with_secrets_shut(board.map)), board.encounter.fog
+    reach = setting if isinstance(setting, int) else None
+    return frozenset[Square]().union(*(land.seen_from(post, reach) for post in posts))
+
+
+def is_within(squares: int, at: Square | None, posts: Iterable[Square]) -> bool:
+    return at is not None and any(distance(at, post) <= squares for post in posts)
+
+
+def _with_secrets_shut(laid: Map) -> Map:
+    """Players take a secret door for wall even while it stands open. A view through it would show where it is."""
+    if not any(door.secret and (door.window or not door.closed) for door in laid.doors):
+        return laid
+    doors = (replace(door, closed=True, window=False) if door.secret else door for door in laid.doors)
+    return replace(laid, doors=tuple(doors))

@@ -1,0 +1,115 @@
+r"""The parts of walls and doors that face some squares: what one learns of a plan by seeing those squares.
+
+A wall is cut wherever it crosses the grid, and each part is known or not as a whole. A part on a grid line faces the
+two squares that share it. Any other faces the centres on either side of it, since the wall of a real map seldom keeps
+to the grid. Either way, nothing may stand between.
+
+    +-------+-------+
+    |       | a  b  |      a faces the square on the left
+    |   *   | a  b  |      b is as near, but lies behind a
+    +-------+-------+
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from collections.abc import Set as AbstractSet
+from itertools import pairwise, product
+from math import dist
+
+from ...journal.maps import Segment, Square
+from ...projections.grid.lines import UNIT, ExactLine, Point, centre_of, to_line, touches
+from .viewpoints import own_point
+
+_SHORT_OF_IT = 20
+"""A look at a part stops this many thousandths before it, so as not to touch the part itself."""
+_MARGIN = 2
+"""Squares around those in question, within which a wall can matter."""
+
+
+def parts_of(segment: Segment) -> list[ExactLine]:
+    """Two walls along one line give the same part wherever both cross a whole square."""
+    x1, y1, x2, y2 = to_line(segment)
+    if (x1, y1) > (x2, y2):
+        x1, y1, x2, y2 = x2, y2, x1, y1
+    points = {(x1, y1), (x2, y2), *_crossings(x1, y1, x2, y2), *(at[::-1] for at in _crossings(y1, x1, y2, x2))}
+    in_order = sorted(points) if y1 <= y2 else sorted(points, key=lambda at: (at[0], -at[1]))
+    return [min(a + b, b + a) for a, b in pairwise(in_order)]
+
+
+def squares_beside(part: ExactLine) -> list[Square]:
+    """Those that it faces if nothing is between. Some may be off the map."""
+    x1, y1, x2, y2 = part
+    x, y = (x1 + x2) // 2, (y1 + y2) // 2
+    column, row = x // UNIT, y // UNIT
+    if x1 == x2 and not x1 % UNIT:
+        return [(column - 1, row), (column, row)]
+    if y1 == y2 and not y1 % UNIT:
+        return [(column, row - 1), (column, row)]
+    columns, rows = _centres_around(x), _centres_around(y)
+    if len(columns) == len(rows) == 1:
+        return [(column, row), (column - 1, row), (column + 1, row), (column, row - 1), (column, row + 1)]
+    return list(product(columns, rows))
+
+
+class Facing:
+    """`opaque` are the walls and closed doors, which hide what lies behind them."""
+
+    def __init__(self, squares: AbstractSet[Square], opaque: Iterable[Segment]) -> None:
+        self._squares = squares
+        xs, ys = zip(*squares, strict=True)
+        self._bounds = min(xs) - _MARGIN, min(ys) - _MARGIN, max(xs) + _MARGIN + 1, max(ys) + _MARGIN + 1
+        self._parts: dict[Segment, list[ExactLine]] = {}
+        self._opaque = defaultdict[Square, list[ExactLine]](list)
+        for segment in self.near(opaque):
+            for part in self._cut(segment):
+                for square in squares_beside(part):
+                    self._opaque[square].append(part)
+
+    def near(self, segments: Iterable[Segment]) -> list[Segment]:
+        """A quick sieve. It passes all that can face the squares."""
+        left, top, right, bottom = self._bounds
+        return [
+            (x1, y1, x2, y2)
+            for x1, y1, x2, y2 in segments
+            if (x1 > left or x2 > left)
+            and (x1 < right or x2 < right)
+            and (y1 > top or y2 > top)
+            and (y1 < bottom or y2 < bottom)
+        ]
+
+    def parts(self, segments: Iterable[Segment]) -> set[ExactLine]:
+        return {
+            part
+            for segment in self.near(segments)
+            for part in self._cut(segment)
+            if any(square in self._squares and self._is_clear(square, part) for square in squares_beside(part))
+        }
+
+    def _cut(self, segment: Segment) -> list[ExactLine]:
+        if segment not in self._parts:
+            self._parts[segment] = parts_of(segment)
+        return self._parts[segment]
+
+    def _is_clear(self, square: Square, part: ExactLine) -> bool:
+        others = [other for other in self._opaque.get(square, ()) if other != part]
+        if not others:
+            return True
+        x, y = eye = own_point(square, [part, *others]) or centre_of(square)
+        middle = (part[0] + part[2]) / 2, (part[1] + part[3]) / 2
+        share = max(1 - _SHORT_OF_IT / (dist(eye, middle) or 1), 0)
+        look = x, y, round(x + (middle[0] - x) * share), round(y + (middle[1] - y) * share)
+        return not any(touches(look, other) for other in others)
+
+
+def _crossings(u1: int, v1: int, u2: int, v2: int) -> Iterator[Point]:
+    """Where a line crosses the grid lines of its first coordinate, to the nearest thousandth."""
+    if u1 > u2:
+        u1, v1, u2, v2 = u2, v2, u1, v1
+    for u in range(u1 // UNIT * UNIT + UNIT, u2, UNIT):
+        yield u, v1 + (2 * (v2 - v1) * (u - u1) + u2 - u1) // (2 * (u2 - u1))
+
+
+def _centres_around(place: int) -> tuple[int, ...]:
+    """The columns or rows whose centres are less than a square away."""
+    before, beyond = divmod(place - UNIT // 2, UNIT)
+    return (before, before + 1) if beyond else (before,)

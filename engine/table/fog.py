@@ -1,0 +1,96 @@
+"""The GM's say over the fog: how far it lifts, when play begins, and what is uncovered by hand."""
+
+import re
+
+from ...journal import events as ev
+from ...journal.commands import Command
+from ...journal.errors import Refusal
+from ...journal.events import Event
+from ...journal.fog import FogSetting
+from ...journal.pieces import Piece
+from ...journal.text import fold_text
+from ...projections.board import Board
+from ...projections.fog import is_unseen
+from ..contract import Scene, Text, verb
+from ..language.names import Names
+
+FARTHEST = 500
+FOG = Text("fog", "`off` shows players all of a map but its secrets. A number is how many squares the party can see.")
+
+_WHOLE_MAP = "map"
+_REVEAL = re.compile(r"""\s*rev(?:e|ea|eal)?\s+["“]?(.+?)["”]?\s*""", re.IGNORECASE)
+_WORDS: dict[str, FogSetting] = {"on": "on", "yes": "on", "true": "on", "off": "off", "no": "off", "false": "off"}
+
+
+@verb(gives_way=True, rolls=False, when="in an encounter")
+def begin(scene: Scene) -> None:
+    """Says that the map is set up, so that players see what the party sees. A PC's first move does so too."""
+    scene.remark("Play begins." if scene.board.map else "There is no map yet, so there is no fog to lift.")
+
+
+def setting_of(command: Command) -> FogSetting:
+    """A `start` that was played before there was fog has no setting."""
+    typed = (FOG.of(command.values) or "off").casefold()
+    if typed in _WORDS:
+        return _WORDS[typed]
+    if typed.isascii() and typed.isdecimal() and len(typed) <= len(str(FARTHEST)) and int(typed) <= FARTHEST:
+        return int(typed)
+    hint = f"Write `fog=off`, or how many squares the party can see, up to {FARTHEST}: `fog=6`."
+    raise Refusal(f"fog cannot be “{FOG.of(command.values)}”.", hint, word=FOG.of(command.values))
+
+
+def pin_setting(command: Command, in_place_of: Command | None) -> None:
+    """Write the default into a `start`. One from before there was fog goes without, even when an amend rewords it."""
+    is_older = in_place_of and in_place_of.verb == command.verb and FOG.name not in in_place_of.values
+    if command.verb == "start" and not is_older:
+        command.values.setdefault(FOG.name, "on")
+
+
+def uncover_piece(scene: Scene, piece: Piece) -> bool:
+    """False if no fog can lie on it."""
+    if piece.kind == "pc" or scene.board.map is None:
+        return False
+    scene.emit(ev.Uncovered(piece.id, told=False))
+    return True
+
+
+def place_revealed(line: str, board: Board) -> str:
+    """The room, or the word `map`, that is all of a `reveal` line. It needs no quotes, and wins over a short name.
+
+    So `reveal Kitchen` is not the Kitchen Maid. But `reveal map` is still a secret Mapmaker, which gives away less.
+    """
+    found = _REVEAL.fullmatch(line) if board.map else None
+    if not found or (room := _room_called(found[1], board)) is None:
+        return ""
+    for piece in Names(board).candidates(found[1]):
+        is_its_name = fold_text(found[1]) in (fold_text(piece.name), fold_text(piece.known_as))
+        if is_its_name or (not room and (piece.secret or piece.known_as)):
+            return ""
+    return room or _WHOLE_MAP
+
+
+def uncover_place(scene: Scene, typed: str) -> bool:
+    """False unless that is a room's full name, or the word `map`."""
+    if (room := _room_called(typed, scene.board)) is not None:
+        scene.emit(ev.Uncovered(room=room, told=False))
+    return room is not None
+
+
+def _room_called(typed: str, board: Board) -> str | None:
+    """Empty for the whole map."""
+    if board.map is None:
+        return None
+    rooms = {_WHOLE_MAP: ""} | {fold_text(room.name): room.name for room in board.map.rooms}
+    name = " ".join(fold_text(typed).split())
+    return rooms.get(name, rooms.get(name.removeprefix("the ")))
+
+
+def check_news(board: Board, events: list[Event]) -> None:
+    """Refuse a newly typed `reveal` of a piece that is in plain view.
+
+    The rule does not, so that an amend which brings the piece into view sooner is not stopped by it.
+    """
+    for event in events:
+        if isinstance(event, ev.Uncovered) and event.piece and not is_unseen(board.pieces[event.piece], board.fog):
+            name = board.pieces[event.piece].name
+            raise Refusal(f"Players already see {name}.", "`footfall status` marks what is secret or unseen.")
