@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from ...engine.history import Amendment, ChangedLine
-from ...journal.text import counted
+from ...journal.text import counted, listed
 from ..output import plain
 
 if TYPE_CHECKING:
@@ -35,6 +35,9 @@ def change_lines(report: "Amendment | Merge", cause: str) -> Iterator[Text]:
         yield Text("The board would change:" if report.dry_run else "The board changes:", "bold")
     for row in report.board:
         yield plain(f"  {f'{row.subject} {row.what}'.strip()}: {row.left or 'none'} → {row.right or 'none'}")
+    if report.newly_seen:
+        when = "would" if report.dry_run else "now"
+        yield plain(f"Players {when} also see {listed(report.newly_seen)}.", "bold magenta")
     if report.pending:
         yield plain(report.pending, "bold yellow")
 

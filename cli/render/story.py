@@ -11,6 +11,7 @@ from ..output import plain
 
 SECRET = "[secret]"
 GM_ONLY = "[GM]"
+UNSEEN = "[unseen]"
 
 _STYLES: dict[type, str] = {
     ev.ChoiceChanged: "bold yellow",
@@ -29,6 +30,8 @@ def beat_line(beat: Beat) -> Text:
     line = plain(beat.text, _STYLES.get(type(beat.event), ""))
     if beat.secret:
         line.append(f" {GM_ONLY if beat.event.visibility == 'gm' else SECRET}", "not bold not italic dim magenta")
+    elif beat.unseen:
+        line.append(f" {UNSEEN}", "not bold not italic dim")
     return line
 
 

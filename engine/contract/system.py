@@ -22,6 +22,8 @@ When = Literal["any time", "in an encounter", "in play"]
 class Verb(Grammar, frozen=True, kw_only=True):
     rule: Rule
     when: When = "in play"
+    sneaks: bool = False
+    """Whether an NPC who uses it is, on a map, out of players' sight until a PC notices it."""
 
 
 class _Shape(TypedDict, total=False):
@@ -45,6 +47,7 @@ class _Shape(TypedDict, total=False):
     own_roll: str
     answers: bool
     when: When
+    sneaks: bool
 
 
 def verb(**shape: Unpack[_Shape]) -> Callable[[Rule], Verb]:
@@ -133,6 +136,8 @@ class System(Struct, frozen=True, kw_only=True, dict=True):
     unit: str = "squares"
     square: int = 1
     """How many units a square of the map spans."""
+    hearing: int = 0
+    """Within how many units players know of an NPC that they cannot see."""
 
     on_join: Callable[["Scene", Piece], None] = _nothing
     on_leave: Callable[["Scene", Piece], None] = _nothing

@@ -22,8 +22,16 @@ def begins_play(board: Board, command: Command, events: Sequence[Event]) -> bool
 
 
 def is_by_a_pc(board: Board, command: Command) -> bool:
-    actor = board.pieces.get(command.actor or "")
-    return actor is not None and actor.kind == "pc" and not actor.secret
+    return any(actor.kind == "pc" and not actor.secret for actor in actors_of(board, command))
+
+
+def actors_of(board: Board, command: Command) -> list[Piece]:
+    return [board.pieces[key] for key in command.actors or [command.actor] if key in board.pieces]
+
+
+def in_groups(command: Command) -> set[PieceId]:
+    """A word such as `npcs` names nobody. If it did, one line would tell players of every guard in the house."""
+    return {key for group in command.groups for key in group.members}
 
 
 def noticers(npc: Piece, events: Sequence[Event]) -> set[PieceId]:
@@ -65,7 +73,8 @@ class Spotting:
 
     def _is_first_hand(self, npc: Piece, pc: Piece, board: Board) -> bool:
         """An NPC can also be told of a PC by its fellows, from anywhere on the map."""
-        if self._rivals.get(pc.id) == npc.id or npc.id in self._command.targets:
+        is_named = npc.id in self._command.targets and npc.id not in in_groups(self._command)
+        if is_named or self._rivals.get(pc.id) == npc.id:
             return True
         if not (board.map and npc.at and pc.at):
             return False

@@ -18,7 +18,7 @@ from ...projections.fog import knowledge_of
 from ...projections.grid.masks import strips_in, unpacked
 from ...projections.grid.strips import squares_of
 from ...projections.players_map import SOLID, public_door
-from .cues import Spotting, begins_play, is_by_a_pc, noticers
+from .cues import Spotting, actors_of, begins_play, in_groups, is_by_a_pc, noticers
 from .lookout import Lookout
 from .plan import beside
 from .senses import is_watching, posts_of
@@ -66,8 +66,9 @@ class _Step:
 
     def _open(self, events: Sequence[Event], sneaks: bool) -> None:
         lookout, pieces = self.lookout, self._board.pieces
-        if sneaks and (sneaker := pieces[self._command.actor or ""]).kind == "npc":
-            lookout.set_sneaking(sneaker, not noticers(sneaker, events))
+        for actor in actors_of(self._board, self._command) if sneaks else ():
+            if actor.kind == "npc":
+                lookout.set_sneaking(actor, not noticers(actor, events))
         if not lookout.fog.begun and begins_play(self._board, self._command, events):
             lookout.emit(ev.PlayBegan(visibility="gm"))
             lookout.look()
@@ -75,7 +76,7 @@ class _Step:
         elif any(sighting.how == "glimpsed" for sighting in lookout.fog.sightings.values()):
             lookout.settle_all()
         for key in self._command.targets if self._by_a_pc else ():
-            if pieces[key].kind == "npc":
+            if pieces[key].kind == "npc" and key not in in_groups(self._command):
                 lookout.name(pieces[key], told=False)
 
     def _close(self) -> None:
@@ -174,7 +175,7 @@ class _Step:
             for other in (pieces[key] for key in event.others if not pieces[key].secret):
                 if other.kind == "token":
                     lookout.glimpse(other)
-                else:
+                elif other.id not in in_groups(self._command):
                     lookout.name(other, told=False)
         elif isinstance(event, ev.NoticeChanged) and event.noticed and piece.kind == "npc":
             self._show(piece)

@@ -17,8 +17,9 @@ from ...journal.text import counted
 from ...projections.board import Board
 from ...projections.indexing import index_rows, reindex
 from ...projections.replay import fold_entry, has_snapshot, snapshot_of, visit
+from ..fog import with_fog
 from ..play.lookback import Lookback
-from ..play.referee import decide
+from ..play.referee import decide, system_of
 from ..play.table_dice import TableDice
 
 MOST_LISTED = 1_000
@@ -162,7 +163,7 @@ class _Replay:
     def _rules_agree(self, entry: Entry, command: Command, events: list[Event], before: Board) -> bool:
         dice, past = TableDice(command, self._rng, events), Lookback(self._journal, entry.parent)
         try:
-            return decide(before, command, dice, past) == events
+            return with_fog(before, command, decide(before, command, dice, past), system_of(before)) == events
         except Refusal:
             return False
 

@@ -20,7 +20,7 @@ from ..language.parser import parse
 from ..language.scripts import Line
 from ..language.words import quoted
 from ..rules.registry import system_named
-from ..table import TABLE_VERBS, doors, encounters, maps, pieces, reveal
+from ..table import TABLE_VERBS, doors, encounters, fog, maps, pieces, reveal
 from .table_dice import TableDice
 
 _TABLE_RULES = {verb.rule for verb in TABLE_VERBS}
@@ -60,6 +60,8 @@ def verb_of(command: Command, board: Board) -> Verb | None:
 
 def resolve(line: Line, board: Board, command_id: int) -> Command:
     """Everything that the line depends on outside the journal goes into the command."""
+    if place := fog.place_revealed(line.text, board):
+        return Command(command_id, reveal.reveal.name, values={reveal.THING.name: place})
     lexicon = lexicon_of(board)
     try:
         command, verb = parse(line.text, board, lexicon, command_id)

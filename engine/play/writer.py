@@ -16,8 +16,10 @@ from ...projections.board import Board
 from ...projections.indexing import index_rows, refresh_caches
 from ...projections.replay import board_at, fold_entry, has_snapshot, snapshot_of
 from ..contract.declared import faulty_rule
+from ..fog import with_fog
 from ..language.scripts import Line
 from ..language.words import clean
+from ..table.fog import check_news, pin_setting
 from ..table.pieces import pin_source
 from . import referee
 from .lookback import Lookback
@@ -54,7 +56,9 @@ class Writer:
         try:
             line = Line(clean(line.text), line.number, line.path)
             command = self.resolve(line, in_place_of)
-            return self.write(line.text, command, self.decide(command, recorded, physical), at)
+            events = self.decide(command, recorded, physical)
+            check_news(self.board, events)
+            return self.write(line.text, command, self.with_fog(command, events), at)
         except Refusal as refusal:
             raise line.blame(refusal) from None
 
@@ -62,10 +66,15 @@ class Writer:
         command = referee.resolve(line, self.board, in_place_of.id if in_place_of else self.next_number)
         command.uid = in_place_of.uid if in_place_of else uid_from(self._uids.randbytes(6))
         pin_source(command, self.board, self._past(), in_place_of)
+        pin_setting(command, in_place_of)
         return command
 
     def decide(self, command: Command, recorded: Iterable[Event] = (), physical: Physical = "none") -> list[Event]:
         return referee.decide(self.board, command, TableDice(command, self._rng, recorded, physical), self._past())
+
+    def with_fog(self, command: Command, events: list[Event]) -> list[Event]:
+        """What a rule decided, with what the party saw of it."""
+        return with_fog(self.board, command, events, referee.system_of(self.board))
 
     def _past(self) -> Lookback:
         return Lookback(self.journal, self.head.number, self.flush)

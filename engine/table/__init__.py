@@ -1,6 +1,6 @@
 """The verbs of every table, whichever rule system is in play."""
 
-from . import doors, encounters, loot, maps, notes, overrides, pieces, reveal, track
+from . import doors, encounters, fog, loot, maps, notes, overrides, pieces, reveal, track
 
 TABLE_VERBS = (
     encounters.session,
@@ -31,4 +31,5 @@ TABLE_VERBS = (
     maps.area,
     maps.place,
     maps.route,
+    fog.begin,
 )

@@ -16,6 +16,7 @@ from ..language.words import Word, keyword, quoted
 from ..rules.registry import system_named, system_names
 from .assignments import check_outcome_is_open, read_change, with_quoting_hint
 from .carry_over import OWN, carried, equipped, words_of
+from .fog import FOG, setting_of
 
 _A_TURN = re.compile(r"(?:(?:of|the|this|my) |\S+'s )*(?:turn|round)(?: \d+)?")
 
@@ -41,7 +42,7 @@ def session(scene: Scene) -> None:
     scene.emit(ev.SessionBegan(Session(number, scene[TITLE], scene.secret)))
 
 
-@verb(places=(NAME,), keys=(RULES,), open_keys="option", rolls=False, when="any time")
+@verb(places=(NAME,), keys=(RULES, FOG), open_keys="option", rolls=False, when="any time")
 def start(scene: Scene) -> None:
     """Begins an encounter in round 1, ending any open one. PCs, loot and campaign meters carry over."""
     if not scene[RULES]:
@@ -70,6 +71,7 @@ def start(scene: Scene) -> None:
             meters=meters,
             session=board.session,
             secret=scene.secret,
+            fog=setting_of(scene.command),
         )
     )
     for pc in board.pieces.values():  # with those who are away, who can be back at any time

@@ -101,6 +101,7 @@ def _as_it_is_now(scene: Scene, key: str) -> Piece | None:
 
 def _take_present_names(scene: Scene, then: Board) -> None:
     """An old entry is told with the names that players know now, so it gives away no second secret."""
+    then.fog = None
     for piece in [*then.pieces.values(), *then.gone.values()]:
         piece.known_as = seen_as(_as_it_is_now(scene, piece.id) or piece) or _STRANGER
         piece.secret = False

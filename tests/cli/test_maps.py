@@ -10,7 +10,7 @@ from footfall.cli.render.map.draw import draw_map
 from support import FIXTURES
 
 CELL = (
-    *("start Cell rules=tokens", "map 6x3", "wall 1,0 6,0 6,3 1,3 1,0", "wall 4,0 4,3"),
+    *("start Cell rules=tokens fog=off", "map 6x3", "wall 1,0 6,0 6,3 1,3 1,0", "wall 4,0 4,3"),
     *("door 1,1 1,2 open", "door 2,3 3,3", "secret door 4,0 4,1", "area shadow 2,0 3,0", "area cover 0,2"),
     *("add pc Vex at=0,0", "add npc Guard x1", "route g1 3,1 3,2", "secret add npc Spy at=5,2"),
 )
@@ -61,7 +61,8 @@ def test_players_see_wall_for_a_secret_door_and_no_numbers_routes_or_secret_piec
 
 
 def test_windows_have_marks_of_their_own_and_players_see_wall_for_a_secret_one(table):
-    table.given("start Shop rules=none", "map 2x3", "window 1,0 1,1", "window 1,1 1,2 open", "secret window 1,2 1,3")
+    table.given("start Shop rules=none fog=off", "map 2x3")
+    table.given("window 1,0 1,1", "window 1,1 1,2 open", "secret window 1,2 1,3")
 
     assert "S secret window" in drawn(table, 60)
     assert drawn(table, 60, players=True) == dedent("""\

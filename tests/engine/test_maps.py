@@ -110,7 +110,7 @@ def test_sight_says_which_points_count_and_which_window_it_passes(table, a, b, w
 
 
 def test_the_reply_to_a_load_counts_what_it_found(table):
-    table.given("start Croft rules=none")
+    table.given("start Croft rules=none fog=off")
 
     assert table.when(LOAD_CROFT).text.endswith(
         "It has 4 walls, 1 door and 1 window. Closing hairline gaps made 1 of the walls. "
@@ -160,7 +160,7 @@ def test_an_entry_reveals_its_secret_door_under_a_new_number(table):
 
 
 def test_a_window_is_told_and_compared_as_one(table):
-    table.given(*ROOM, "window 1,1 1,2")
+    table.given(*ROOM, "window 1,1 1,2", "reveal map")
     table.campaign.branch("opened")
 
     assert table.when("Vex open").text == "Vex opens a window. The window from 1,1 to 1,2 opens."

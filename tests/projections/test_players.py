@@ -68,7 +68,7 @@ def for_players(campaign):
 
 def play_aside(campaign, how, template, number):
     """Whether it was accepted."""
-    pieces = campaign.status(players=True).pieces
+    pieces = {name: piece for name, piece in campaign.status().pieces.items() if not piece.secret}
     names = {kind: next((name for name in pieces if pieces[name].kind == kind), "?") for kind in ("pc", "npc")}
     script = template.format(n=number + 1, word="duke", **names)
     if how == "branch":

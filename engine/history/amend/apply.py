@@ -24,6 +24,8 @@ class Amendment(Struct):
     outcomes: list[ChangedLine]
     board: list[Row]
     """Each value that is different at the end: before on the left, and now on the right."""
+    newly_seen: list[str]
+    """The pieces, rooms and squares that the fog no longer keeps from players."""
     lines_replayed: int
     head: int
     pending: str | None
@@ -55,6 +57,7 @@ def _attempt(journal: Journal, edits: Sequence[Edit], seed: int | None, dry_run:
         edits=detail,
         outcomes=rewrite.changes,
         board=board,
+        newly_seen=rewrite.newly_seen.things(),
         lines_replayed=len(again),
         head=head,
         pending=pending_on(rewrite.writer.board),

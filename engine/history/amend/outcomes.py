@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ....journal.events import Event, Rolled
+from ....journal.events import Event, FogEvent, Rolled
 from ....projections.board import Board
 from ....projections.diff import Row, compare, renames
 from ....projections.status import status_of
@@ -37,7 +37,7 @@ class ChangedLine(Struct):
 
 
 def changed_line(line: str, why: Why, old: Telling | None, new: Telling | None) -> ChangedLine:
-    old_beats, new_beats = (side[1].beats if side else [] for side in (old, new))
+    old_beats, new_beats = (_outcomes(side[1]) if side else [] for side in (old, new))
     old_rolls, new_rolls = (_rolls(side) if side else {} for side in (old, new))
     hidden = _sentences(old_beats, secret=True) - _sentences(old_beats, secret=False)
     return ChangedLine(
@@ -73,6 +73,10 @@ def newly_thrown(old: list[Event], new: list[Event]) -> list[RollKey]:
         for key, roll in keyed(new).items()
         if roll.source == "generated" and roll.faces != recorded.get(key, ())[: len(roll.faces)]
     ]
+
+
+def _outcomes(step: Step) -> list[Beat]:
+    return [beat for beat in step.beats if not isinstance(beat.event, FogEvent)]
 
 
 def _rolls(telling: Telling) -> dict[RollKey, tuple[Rolled, str]]:

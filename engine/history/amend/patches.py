@@ -17,6 +17,7 @@ from ...language.scripts import Line
 from ...language.titles import Title
 from ...language.words import Word, keyword, quoted, split
 from ...play.referee import lexicon_of, resolve, verb_of
+from ...table.fog import pin_setting
 
 _Subject = tuple[str, str]
 """Whose value a word gives, and which."""
@@ -127,6 +128,7 @@ def _reads_as(line: str, board: Board, command: Command) -> bool:
         read = resolve(Line(line), board, command.id)
     except Refusal:
         return False
+    pin_setting(read, command)
     parts = ("actor", "actors", "targets", "values", "scoped", "dice")
     return all(getattr(read, part) == getattr(command, part) for part in parts)
 

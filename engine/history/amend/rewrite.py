@@ -3,6 +3,8 @@
 3 ─ 4 ─ 5 ─ 6      the old entries stay in the tree
  ╲
   7 ─ 8 ─ 9        7 is 4 as edited; 8 and 9 are the commands of 5 and 6, decided again
+
+Only what the rules decide is compared. What the party saw of a line is no outcome, and is worked out again.
 """
 
 from collections import Counter, defaultdict
@@ -19,6 +21,7 @@ from ....journal.journal import Journal
 from ....projections.board import Board
 from ....projections.replay import board_at, fold_entry
 from ....projections.timeline import tell
+from ...fog import without_fog
 from ...language.groups import regrouped
 from ...language.scripts import Line, lines_meant_by
 from ...play.lookback import Lookback
@@ -26,6 +29,7 @@ from ...play.referee import NoChoice, decide, reaches_back
 from ...play.table_dice import TableDice, keyed
 from ...play.writer import Writer
 from .edits import Edit
+from .newly_seen import NewlySeen
 from .older_rules import Decision, decided_alike, still_fit
 from .outcomes import ChangedLine, Telling, Why, changed_line, newly_thrown
 from .patches import Patch, in_present_names, kept_secret
@@ -52,6 +56,7 @@ class Rewrite:
         self._same_board = False
         """Whether the new board is known to equal the old, so that stored events stand without asking the rules."""
         self._choice_arose_at = 0
+        self.newly_seen = NewlySeen(self.writer.board)
 
     def run(self, lineage: Lineage) -> Stop | None:
         for entry in self._journal.entries.read(lineage):
@@ -60,6 +65,7 @@ class Rewrite:
             if stop := self._take(entry):
                 return stop
             self._old_head = entry.number
+            self.newly_seen.note(self._old_board, self.writer.board)
         self.writer.flush()
         return None
 
@@ -145,27 +151,30 @@ class Rewrite:
         under_other_rules = command.rules and command.rules != board.labels.rules
         again = writer.resolve(Line(entry.line), command) if under_other_rules else regrouped(command, board)
         new = self._decided(again, old, board, Lookback(self._journal, writer.head.number, writer.flush))
-        if new == old:
+        played = without_fog(old)
+        if new == played:
             return self._keep(entry, again, old)
         without = self._without_the_edit(entry, command, old)
         alike = decided_alike(without, new, self._old_board, board)
-        if alike and without != old and still_fit(old, self._old_board, board):
+        if alike and without != played and still_fit(played, self._old_board, board):
             return self._keep(entry, again, old)
         if isinstance(new, NoChoice):
             return self._leave_out("rules changed" if isinstance(without, Refusal) else "choice gone", entry, old)
         if isinstance(new, Refusal):
             raise new
-        why = "follows from the edit" if without == old else "rules changed" if alike else "edit and rules"
+        why = "follows from the edit" if without == played else "rules changed" if alike else "edit and rules"
         return self._write_changed(why, entry, old, again, new)
 
     def _keep(self, entry: Entry, command: Command, old: list[Event]) -> None:
-        self.writer.write(entry.line, command, old, entry.at)
+        writer = self.writer
+        same_view = self._same_board and writer.board.fog == self._old_board.fog
+        writer.write(entry.line, command, old if same_view else writer.with_fog(command, without_fog(old)), entry.at)
         fold_entry(self._old_board, entry, old)
         self._note_choice(entry, old)
 
     def _write_changed(self, why: Why, entry: Entry, old: list[Event], command: Command, new: list[Event]) -> None:
         before = self.writer.board.copy()
-        stored = self.writer.write(entry.line, command, new, entry.at)
+        stored = self.writer.write(entry.line, command, self.writer.with_fog(command, new), entry.at)
         change = changed_line(entry.line, why, self._told_before(entry, old), self._told(stored, before))
         if change.was or change.now or change.made_public:
             self.changes.append(change)
@@ -182,7 +191,7 @@ class Rewrite:
 
         try:
             new = with_rolls(old)
-            return new if new == old or not newly_thrown(old, new) else with_rolls(self._all_rolls(command, old))
+            return new if not newly_thrown(old, new) else with_rolls(self._all_rolls(command, old))
         except Refusal as refusal:
             return refusal
 
@@ -216,5 +225,5 @@ class Rewrite:
 
 
 def _is_same(board: Board, other: Board) -> bool:
-    """The order of the pieces counts, since rules take them in turn."""
-    return board == other and list(board.pieces) == list(other.pieces)
+    """To the rules, which never read the fog. The order of the pieces counts, since rules take them in turn."""
+    return replace(board, fog=other.fog) == other and list(board.pieces) == list(other.pieces)

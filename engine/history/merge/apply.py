@@ -55,6 +55,8 @@ class Merge(Struct, kw_only=True):
     branches: dict[str, str] = {}
     """Its other branches that had something new, each with its name here."""
     head: int
+    newly_seen: list[str] = []
+    """What the fog kept from players in both copies, and keeps from them no longer."""
     pending: str | None = None
     dry_run: bool
 
@@ -162,7 +164,9 @@ class _Attempt:
             if found.how == "taken as played":
                 report.head, report.taken_back = record.head, self._lost(main.head, record.head)
             else:
-                report.head, report.outcomes = self._play_after(main, found.new, graft)
+                rewrite = self._play_after(main, found.new, graft)
+                report.head, report.outcomes = rewrite.writer.head.number, rewrite.changes
+                report.newly_seen = rewrite.newly_seen.things()
             self._ours.operations.record("merge", MAIN, report.head, prior=main.number, detail=str(record))
             board = board_at(self._ours, report.head)
             report.board, report.pending = (
@@ -170,7 +174,7 @@ class _Attempt:
                 pending_on(board),
             )
 
-    def _play_after(self, main: Operation, new: Lineage, graft: Graft) -> tuple[int, list[ChangedLine]]:
+    def _play_after(self, main: Operation, new: Lineage, graft: Graft) -> Rewrite:
         their_number = graft.theirs()
         edits = {Edit(graft.ours(e.entry) or 0, e.how, graft.our_line(e.line)): e for e in self._edits}
         for edit, typed in edits.items():
@@ -184,7 +188,7 @@ class _Attempt:
             raise Stuck(stop._replace(entry=entry, edit=stop.edit and edits[stop.edit], choice_arose_at=arose_at))
         for change in rewrite.changes:
             change.old_entry = their_number.get(change.old_entry or 0, change.old_entry)
-        return rewrite.writer.head.number, rewrite.changes
+        return rewrite
 
     def _finish(self, before: Operation) -> None:
         """The GM ends on `main` if that moved, so that `undo` takes the merge back, and otherwise where they were."""

@@ -4,6 +4,7 @@ from ...contract import Piece, Scene, System, duration, square
 from . import alertness, overrides, patrols, phases, triggers
 from . import sheets as s
 from .alertness import alert_of, is_alarmed
+from .covert import SPITTING_DISTANCE
 
 
 def _readout(scene: Scene, piece: Piece) -> str:
@@ -39,6 +40,7 @@ SYSTEM = System(
     phases=phases.PHASES,
     meanings=s.MEANINGS,
     unit="u",
+    hearing=SPITTING_DISTANCE,
     on_leave=overrides.after_leaving,
     on_set=overrides.after_set,
     on_round=phases.pause_if_all_escape,

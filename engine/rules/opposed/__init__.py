@@ -17,7 +17,9 @@ def sneak(scene: Scene) -> None:
     _sneak(scene, scene.stat(scene.actor, s.PC_PACE), scene.npcs)
 
 
-@verb(name="sneak", by=("npc",), targets=Targets(("pc",), link="past"), keys=_SNEAK_KEYS, scoped=_OBSERVING)
+@verb(
+    name="sneak", by=("npc",), targets=Targets(("pc",), link="past"), keys=_SNEAK_KEYS, scoped=_OBSERVING, sneaks=True
+)
 def npc_sneak(scene: Scene) -> None:
     """The same check, with PCs as the observers. Each who wins has noticed the NPC."""
     _sneak(scene, scene.stat(scene.actor, s.NPC_PACE), scene.pcs)

@@ -50,7 +50,7 @@ def test_observing_shows_only_the_secret_ground_in_sight_and_within_the_hits(tab
     assert "Vex finds shadow to hide in." in table.told_to_players()
 
     table.when("Vex observe roll=11")
-    assert areas_shown(table)[1:] == (Area("shadow", (4, 0), (7, 1)), Area("cover", (0, 4), (0, 4)))
+    assert areas_shown(table) == (Area("shadow", (2, 0), (7, 1)), Area("cover", (0, 4), (0, 4)))
 
     table.campaign.undo(2)
     assert areas_shown(table) == ()

@@ -11,7 +11,7 @@ CHROMIUM = shutil.which("chromium")
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="There is no chromium on the PATH.")
 
 HEIST = (
-    *('start "Vault" rules=tokens', "map 8x4", "add pc Vex", "add npc Guard perception=3 alertness=3"),
+    *('start "Vault" rules=tokens fog=off', "map 8x4", "add pc Vex", "add npc Guard perception=3 alertness=3"),
     *("place Vex 0,0", "place Guard 7,3", "secret add npc Spy", "place Spy 5,0"),
     *("note Rain falls.", "Vex dash past Guard to=3,1 roll=3 Spy.roll=0", "Vex spend", "remove Guard"),
 )
