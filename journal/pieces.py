@@ -158,6 +158,17 @@ class Labels(Record, frozen=True):
     """The states in which a piece watches nothing, and is in nobody's way."""
 
 
+def held_by(piece: Piece) -> list[str]:
+    """Its conditions, and the flags of every sheet, since a timed flag can outlast its rules."""
+    flags = (stat for stats in piece.sheets.values() for stat, value in stats.items() if value is True)
+    return [*piece.conditions, *flags]
+
+
+def keeps_watch(piece: Piece) -> bool:
+    """Whether it has a part in the rules' checks, as an observer or as one who hides."""
+    return not piece.conditions or all(condition not in piece.conditions for condition in TABLE_CONDITIONS)
+
+
 def is_out_of_action(piece: Piece, labels: Labels) -> bool:
     """Whether it watches nothing, and is in nobody's way."""
     return DOWN in piece.conditions or piece.state in labels.out_of_action

@@ -141,6 +141,8 @@ def _look_up(status, path, wanted):
         return status.branch
     if subject == "pending":
         return "yes" if status.pending else "no"
+    if subject == "order":
+        return ",".join(status.encounter.order)
     if not hasattr(status.encounter, subject):
         return "gone"
     return str(getattr(status.encounter, subject) or "none")
@@ -154,6 +156,14 @@ def _of_piece(piece, path, wanted):
             return wanted if (wanted in piece.conditions) == (test == "has") else piece.conditions
         case ["noticed_by" | "items" as names]:
             return ",".join(sorted(getattr(piece, names)))
+        case ["counts", item]:
+            return str(piece.counts.get(item, 0))
+        case ["timers", condition]:
+            return piece.timers.get(condition, "none")
+        case ["stats", stat]:
+            return str(piece.stats.get(stat, "none")).lower()
+        case ["wounds"]:
+            return piece.wounds or "none"
         case ["at"]:
             return ",".join(map(str, piece.at or ()))
         case ["state" | "kind" | "readout" as field]:

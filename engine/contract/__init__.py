@@ -2,7 +2,7 @@
 
 from ...journal.errors import Refusal
 from ...journal.maps import Square
-from ...journal.pieces import Choice, Gauge, Item, Modifier, Piece, Value
+from ...journal.pieces import ALLY, DOWN, Choice, Gauge, Item, Modifier, Piece, Value
 from ...journal.text import counted, fold_text, listed, suggestion
 from ...projections.board import NO_RULES
 from ...projections.formatting import duration, square
@@ -13,6 +13,8 @@ from .scores import Contest, LostTo, Score
 from .system import Condition, Pool, Sheet, System, Values, Verb, verb
 
 __all__ = [
+    "ALLY",
+    "DOWN",
     "NO_RULES",
     "Choice",
     "Condition",

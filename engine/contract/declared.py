@@ -5,7 +5,7 @@ from typing import Any
 
 from ...journal import events as ev
 from ...journal.errors import Refusal
-from ...journal.pieces import AWAY, Gauge
+from ...journal.pieces import TABLE_CONDITIONS, Gauge
 from ...journal.text import suggestion
 from ...projections.board import Board
 from .system import System
@@ -38,7 +38,7 @@ def _newcomer(event: ev.Joined, board: Board, system: System) -> None:
 
 def _condition(event: ev.ConditionChanged, board: Board, system: System) -> None:
     conditions = system.sheet(board.piece(event.piece).kind).conditions
-    _require(event.condition, [*(condition.name for condition in conditions), AWAY], "condition", system)
+    _require(event.condition, [*(condition.name for condition in conditions), *TABLE_CONDITIONS], "condition", system)
 
 
 def _phase(event: ev.PhaseChanged, board: Board, system: System) -> None:

@@ -13,7 +13,7 @@ from ...journal.commands import Command
 from ...journal.errors import Refusal
 from ...journal.events import Event
 from ...journal.maps import Square
-from ...journal.pieces import Choice, Item, Modifier, Piece, PieceId, Value
+from ...journal.pieces import ALLY, DOWN, Choice, Item, Modifier, Piece, PieceId, Value, keeps_watch
 from ...projections.board import FOLDS, Board, Encounter
 from ..dice import Dice
 from ..language.fields import Field
@@ -122,12 +122,18 @@ class Scene:
 
     @property
     def pcs(self) -> list[Piece]:
-        """Those who are not away."""
-        return self.board.present("pc")
+        """Those who are neither away nor down."""
+        return [piece for piece in self.board.pieces.values() if piece.kind == "pc" and keeps_watch(piece)]
 
     @property
     def npcs(self) -> list[Piece]:
-        return self.board.present("npc")
+        """The other side: those who are neither down nor allies."""
+        return [piece for piece in self.board.pieces.values() if piece.kind == "npc" and keeps_watch(piece)]
+
+    @staticmethod
+    def watching(pieces: Iterable[Piece]) -> list[Piece]:
+        """Without any who are down or allies, whom a line can still name."""
+        return [piece for piece in pieces if DOWN not in piece.conditions and ALLY not in piece.conditions]
 
     # Refusing
 
@@ -157,6 +163,8 @@ class Scene:
 
         `by_gm` marks a roll about a PC that their player is not asked to make.
         """
+        if piece and DOWN in piece.conditions and self.command.rules:
+            self.refuse(f"{piece.name} is down, and makes no roll.", "Leave the name out.")
         own = skill.value if skill else 0
         # Stats are the GM's, who may have changed one in secret.
         stat = Modifier(skill.cause, own, secret=True) if skill and own else None
@@ -215,6 +223,9 @@ class Scene:
             check(event, self.board, self.system)
         elif type(event) is ev.Moved:
             self._leave_square(self.board.pieces[event.piece])
+        self._record(event)
+
+    def _record(self, event: Event) -> None:
         could_be_secret = (self.secret or self._has_secrets) and event.visibility == "public"
         if could_be_secret and is_secret(event, self.board, self.secret):
             event = replace(event, visibility="secret")
@@ -270,6 +281,12 @@ class Scene:
     def set_condition(self, piece: Piece, condition: str, held: bool, cause: str = "", *, told: bool = True) -> None:
         if held != (condition in piece.conditions):
             self.emit(ev.ConditionChanged(piece.id, condition, held, cause, told=told))
+
+    def mark(self, piece: Piece, condition: str, held: bool, cause: str = "", *, secret: bool = False) -> None:
+        """A condition that no system need declare. One that is `secret` stays so until it is revealed."""
+        if held != (condition in piece.conditions):
+            secret = secret if held else condition in piece.secret_conditions
+            self._record(ev.ConditionChanged(piece.id, condition, held, cause, secret))
 
     def set_noticed(self, piece: Piece, by: Piece, noticed: bool, *, told: bool = True) -> None:
         if noticed != (by.id in piece.noticed_by):

@@ -138,10 +138,14 @@ class System(Struct, frozen=True, kw_only=True, dict=True):
     """How many units a square of the map spans."""
     hearing: int = 0
     """Within how many units players know of an NPC that they cannot see."""
+    fight_outcomes: tuple[str, ...] = ()
+    """The endings that mean a fight. After one, `init` opens the encounter again with all in their places."""
 
     on_join: Callable[["Scene", Piece], None] = _nothing
     on_leave: Callable[["Scene", Piece], None] = _nothing
-    """After a piece is removed, or a PC goes away."""
+    """After a piece is removed, a PC goes away, or an NPC goes down or joins the party's side."""
+    on_down: Callable[["Scene", Piece], None] = _nothing
+    """After a piece goes down, or gets up."""
     on_set: Callable[["Scene", Piece | None, str, Value | None], None] = _nothing
     """After the GM sets a key of a piece or of the table. It is given the value before."""
     on_play: Rule = _nothing

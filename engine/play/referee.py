@@ -9,10 +9,10 @@ from ...journal.commands import Command, roller_in
 from ...journal.errors import Refusal
 from ...journal.events import Event
 from ...journal.maps import Square
-from ...journal.pieces import AWAY, Kind, Piece, PieceId
+from ...journal.pieces import ALLY, AWAY, DOWN, Kind, Piece, PieceId
 from ...journal.text import listed
 from ...projections.board import NO_RULES, Board
-from ..contract import Flag, PieceRef, Scene, System, Verb
+from ..contract import Flag, PieceRef, Scene, System, Verb, space
 from ..contract.scene import Past
 from ..language.grammar import KIND_NAMES, one_of_kinds
 from ..language.opening import Lexicon
@@ -20,7 +20,8 @@ from ..language.parser import parse
 from ..language.scripts import Line
 from ..language.words import quoted
 from ..rules.registry import system_named
-from ..table import TABLE_VERBS, doors, encounters, fog, maps, pieces, reveal
+from ..table import TABLE_VERBS, conditions, doors, encounters, fog, maps, pieces, reveal, turns
+from ..table.consequences import follow_line
 from .table_dice import TableDice
 
 _TABLE_RULES = {verb.rule for verb in TABLE_VERBS}
@@ -74,6 +75,8 @@ def resolve(line: Line, board: Board, command_id: int) -> Command:
         maps.load_into(command, line.file(typed))
     elif verb is doors.open_ or verb is doors.close or verb is reveal.reveal:
         doors.pin_door(command, board.map)
+    elif verb is conditions.mark:
+        conditions.pin_until(command, board)
     return command
 
 
@@ -96,7 +99,7 @@ def play(scene: Scene) -> None:
 def _play_in_turn(scene: Scene) -> None:
     """Each actor plays as on a line of its own, but a choice that one leaves does not hold up the next."""
     command, board = scene.command, scene.board
-    actors = [_on_board(board, key) for key in command.actors]
+    actors = _able_of(scene, [_on_board(board, key) for key in command.actors])
     was_over = board.encounter and board.encounter.outcome
     ways: dict[PieceId, tuple[Square, ...]] = {}
     for place, actor in enumerate(actors):
@@ -111,9 +114,22 @@ def _play_in_turn(scene: Scene) -> None:
     scene.command, scene.secret, scene.ways = command, command.secret, ways
 
 
+def _able_of(scene: Scene, actors: list[Piece]) -> list[Piece]:
+    """One who is down does not keep the rest of a group from acting."""
+    verb, fallen = verb_of(scene.command, scene.board), [actor for actor in actors if DOWN in actor.conditions]
+    if not fallen or len(fallen) == len(actors) or scene.command.force or not verb or not _takes_effort(verb):
+        return actors
+    scene.remark(f"{listed(actor.name for actor in fallen)} cannot act while down.")
+    return [actor for actor in actors if DOWN not in actor.conditions]
+
+
+def _takes_effort(verb: Verb) -> bool:
+    return verb.when == "in play" and not verb.answers and verb is not turns.done
+
+
 def _play_part(scene: Scene, *, is_first: bool) -> None:
     """One actor's part of the line, or the whole of a line with one actor or none."""
-    command, board = scene.command, scene.board
+    command, board, begins_at = scene.command, scene.board, len(scene.events)
     actor = _on_board(board, command.actor) if command.actor else None
     verb = verb_of(command, board)
     if verb is None:
@@ -133,6 +149,7 @@ def _play_part(scene: Scene, *, is_first: bool) -> None:
         scene.system.on_play(scene)
     else:
         verb.rule(scene)
+    follow_line(scene, begins_at)
     if actor and actor.secret:
         what = "their part of this line" if len(command.actors) > 1 else "this line"
         scene.remark(
@@ -216,3 +233,14 @@ def _check_moment(scene: Scene, verb: Verb, actor: Piece | None, *, is_first: bo
     for piece in (actor, *scene.targets) if is_first else (actor,):
         if piece and AWAY in piece.conditions:
             scene.refuse(f"{piece.name} is away.", f"`{quoted(piece.name)} back` brings them in.")
+    if actor and actor.conditions and _takes_effort(verb):
+        _check_able(scene, verb, actor)
+
+
+def _check_able(scene: Scene, verb: Verb, actor: Piece) -> None:
+    """Of what the rules let an NPC do, an ally only moves."""
+    name = quoted(actor.name)
+    if DOWN in actor.conditions:
+        scene.refuse(f"{actor.name} is down.", f"`heal` or `unmark {name} down` gets them up, and `place` moves them.")
+    if ALLY in actor.conditions and scene.command.rules and (space.GOAL not in verb.keys or scene.command.targets):
+        scene.refuse(f"{actor.name} is on the party's side, and watches nobody.", f"`set {name} ally=no` ends that.")

@@ -1,7 +1,7 @@
 """The squares that guards can see, for marking on a map."""
 
 from ...journal.maps import Square
-from ...journal.pieces import AWAY
+from ...journal.pieces import ALLY
 from ...projections.status import Status
 from ..geometry import terrain_of
 
@@ -10,7 +10,7 @@ def watched_squares(status: Status) -> set[Square]:
     """It reads the status alone, so the players' status gives only what they could work out themselves."""
     seen = set[Square]()
     for piece in status.pieces.values():
-        awake = not piece.out_of_action and AWAY not in piece.conditions
+        awake = not piece.out_of_action and ALLY not in piece.conditions
         if status.map and piece.at and piece.kind == "npc" and awake:
             seen |= terrain_of(status.map).seen_from(piece.at)
     return seen

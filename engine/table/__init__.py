@@ -1,6 +1,6 @@
 """The verbs of every table, whichever rule system is in play."""
 
-from . import doors, encounters, fog, loot, maps, notes, overrides, pieces, reveal, track
+from . import conditions, doors, encounters, fog, loot, maps, notes, overrides, pieces, reveal, track, turns, wounds
 
 TABLE_VERBS = (
     encounters.session,
@@ -8,6 +8,12 @@ TABLE_VERBS = (
     pieces.add,
     overrides.set_,
     track.track,
+    track.untrack,
+    track.tick,
+    wounds.hurt,
+    wounds.heal,
+    conditions.mark,
+    conditions.unmark,
     loot.give,
     loot.drop,
     pieces.away,
@@ -18,8 +24,10 @@ TABLE_VERBS = (
     notes.include,
     notes.note,
     notes.roll,
-    encounters.done,
-    encounters.round_,
+    turns.init,
+    turns.next_,
+    turns.done,
+    turns.round_,
     encounters.wait,
     encounters.end,
     maps.map_,

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ...journal import events as ev
 from ...journal.commands import Change
 from ...journal.errors import Refusal
-from ...journal.pieces import PARTY, Bearing, Gauge, Piece, Value, Visibility
+from ...journal.pieces import ALLY, AWAY, DOWN, PARTY, Bearing, Gauge, Piece, Value, Visibility
 from ...journal.text import listed, near_misses
 from ..contract import Flag, Number, OneOf, PieceRef, Scene, System, Text, space
 from ..language.fields import LARGEST_NUMBER, Field, unknown_key, whole_number
@@ -17,6 +17,7 @@ from ..language.names import Names
 from ..language.words import PREFIXES, quoted
 from ..rules.registry import system_named, working_systems
 from . import maps, piece_names
+from .table_stats import TABLE
 
 BY_THE_GM = "set by the GM"
 DISTANCE = Number("distance", None, 0, 100_000, "How far from the party, in the system's unit.")
@@ -69,8 +70,8 @@ def stat_of(scene: Scene, piece: Piece, key: str) -> tuple[System, Field[object]
     if key.removesuffix(".max") in piece.pools:
         return None
     if not dot:
-        field = scene.system.sheet(piece.kind).fields.get(key)
-        return (scene.system, field) if field else None
+        sheets = ((system, system.sheet(piece.kind).fields) for system in (scene.system, TABLE))
+        return next(((system, fields[key]) for system, fields in sheets if key in fields), None)
     system = system_named(sheet)
     fields = system.sheet(piece.kind).fields
     if name not in fields:
@@ -95,7 +96,7 @@ def assign(scene: Scene, piece: Piece, changes: Iterable[Change], towards: Piece
                 before.append((field.name, piece.sheets.get(system.name, {}).get(field.name)))
             _set_stat(scene, piece, system, field, stat_value(scene, piece, system, field, change), cause)
     others = [change for change, found in stats if not found]
-    others.sort(key=lambda change: not change.key.endswith(".max"))  # a maximum, before the value that it bounds
+    others = in_safe_order(others, piece.pools)
     bearing = [change for change in others if change.key in (DISTANCE.name, SIGHT.name) and piece.kind != "pc"]
     if bearing:
         _assign_bearing(scene, piece, bearing, towards)
@@ -103,6 +104,19 @@ def assign(scene: Scene, piece: Piece, changes: Iterable[Change], towards: Piece
         was = None if change in bearing else _assign_other(scene, piece, change, cause)
         before.append((change.key, was))
     return before
+
+
+def in_safe_order(changes: Iterable[Change], gauges: dict[str, Gauge]) -> list[Change]:
+    """A maximum goes before its value if it rises, and after it if it falls, so a line is judged as a whole."""
+
+    def step(change: Change) -> int:
+        gauge = gauges.get(change.key.removesuffix(".max"))
+        if gauge is None or change.key in gauges:
+            return 0
+        most = int(read_change(Number(change.key, 0, -LARGEST_NUMBER, LARGEST_NUMBER, ""), change, gauge.max))
+        return 1 if most < gauge.value else -1
+
+    return sorted(changes, key=step)
 
 
 def assign_table(scene: Scene, change: Change) -> Value | None:
@@ -181,6 +195,8 @@ def _assign_other(scene: Scene, piece: Piece, change: Change, cause: str) -> Val
         return before
     if key in conditions:
         scene.set_condition(piece, key, bool(read_change(Flag(key, ""), change, None)), cause)
+    elif key in _conditions_of_every_table(piece):
+        scene.mark(piece, key, bool(read_change(Flag(key, ""), change, None)), cause)
     elif key in _keys_of_every_table(scene, piece) and not (change.text or (key == "noticed_by" and change.text == "")):
         raise Refusal(f"{key} needs a value.", f"Write {key}={_FORMS[key]}.", word=key)
     elif key == "noticed_by" and key in _keys_of_every_table(scene, piece):
@@ -193,8 +209,14 @@ def _assign_other(scene: Scene, piece: Piece, change: Change, cause: str) -> Val
     elif key == "at" and change.text:
         maps.put(scene, piece, change.text)
     else:
-        raise with_quoting_hint(_unknown(scene, piece, change, [*sheet.fields, *piece.pools, *conditions]), change)
+        known = [*sheet.fields, *piece.pools, *conditions]
+        raise with_quoting_hint(_unknown(scene, piece, change, known), change)
     return None
+
+
+def _conditions_of_every_table(piece: Piece) -> list[str]:
+    """With those that the GM has marked it with."""
+    return [DOWN, *([ALLY] if piece.kind == "npc" else []), *(held for held in piece.conditions if held != AWAY)]
 
 
 def _keys_of_every_table(scene: Scene, piece: Piece) -> list[str]:
@@ -257,6 +279,7 @@ def _unknown(scene: Scene, piece: Piece, change: Change, known: list[str]) -> Re
     states = ["state"] if scene.system.sheet(piece.kind).states else []
     bearings = [] if piece.kind == "pc" else [DISTANCE.name, SIGHT.name]
     known = [*known, *states, *_keys_of_every_table(scene, piece), *bearings]
+    known += [*TABLE.sheet(piece.kind).fields, *_conditions_of_every_table(piece)]
     refusal = unknown_key(key, f"Under rules={scene.system.name}, {KIND_NAMES[piece.kind]}", known)
     if sheets := [f"{system.name}.{key}=" for system in working_systems() if key in system.sheet(piece.kind).fields]:
         refusal.hint = f"Name the sheet that it belongs to: {listed(sheets, 'or')}."
@@ -264,6 +287,8 @@ def _unknown(scene: Scene, piece: Piece, change: Change, known: list[str]) -> Re
         refusal.hint = f"These rules give it no states. `remove {quoted(piece.name)}` takes it out of play."
     elif change.text is not None and key not in OTHER_KEYS and not near_misses(key, known):
         refusal.hint += f" For a pool of your own, use `track NAME {key}=N`."
+    elif change.text is None and scene.command.targets and not near_misses(key, known):
+        refusal.hint += f" For a condition of your own, use `mark NAME {key}`."
     return refusal
 
 

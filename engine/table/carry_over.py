@@ -6,7 +6,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from ...journal.errors import Refusal
-from ...journal.pieces import AWAY, Gauge, Kind, Piece, Value, lasting
+from ...journal.pieces import DOWN, HP, Gauge, Kind, Piece, Timer, Value, held_by, lasting
 from ..contract import Sheet, System, Values
 from ..rules.registry import system_named
 
@@ -36,9 +36,30 @@ def carried(gauges: dict[str, Gauge], fresh: dict[str, Gauge], words: Collection
     return fresh | {name_now(name): gauge for name, gauge in kept.items()}
 
 
-def equipped(piece: Piece, system: System, options: Values, last_system: System | None = None) -> Piece:
+def outlasting(pc: Piece, system: System, minutes: int) -> Piece:
+    """A PC with the conditions that outlast an encounter: not the rules' own, nor any timed in rounds or turns."""
+    brief = {name for name, timer in pc.timers.items() if timer.minute is None}
+    over = brief | {condition.name for condition in system.sheet(pc.kind).conditions}
+    if DOWN in pc.conditions and HP in pc.pools and not pc.pools[HP].lasting:
+        over.add(DOWN)  # the rules give hit points afresh
+    sheets = {
+        sheet: {stat: value for stat, value in stats.items() if not (value is True and stat in brief)}
+        for sheet, stats in _without_fleeting(pc, system).items()
+    }
+    kept = replace(
+        pc,
+        conditions=tuple(condition for condition in pc.conditions if condition not in over),
+        secret_conditions=tuple(condition for condition in pc.secret_conditions if condition not in over),
+        sheets=sheets,
+    )
+    held = held_by(kept)
+    timers = {name: Timer(t.minute - minutes) for name, t in pc.timers.items() if t.minute is not None and name in held}
+    return replace(kept, timers=timers)
+
+
+def equipped(piece: Piece, system: System, options: Values) -> Piece:
     """A piece as it enters an encounter: what is its own is kept, and the system sets up the rest."""
-    sheet, sheets = system.sheet(piece.kind), _without_fleeting(piece, last_system)
+    sheet, sheets = system.sheet(piece.kind), piece.sheets
     pools = {pool.name: pool.gauge(sheets.get(system.name, {}), options) for pool in sheet.pools}
     return Piece(
         piece.id,
@@ -46,7 +67,9 @@ def equipped(piece: Piece, system: System, options: Values, last_system: System 
         piece.kind,
         state=sheet.first_state,
         pools=carried(piece.pools, pools, words_of(system, piece.kind)),
-        conditions=(AWAY,) if AWAY in piece.conditions else (),
+        conditions=piece.conditions,
+        secret_conditions=piece.secret_conditions,
+        timers=piece.timers,
         items=piece.items,
         sheets=sheets,
         secret=piece.secret,
@@ -62,8 +85,8 @@ def kept_sheets(piece: Piece) -> Sheets:
     return piece.sheets
 
 
-def _without_fleeting(piece: Piece, system: System | None) -> Sheets:
-    if system is None or system.name not in piece.sheets:
+def _without_fleeting(piece: Piece, system: System) -> Sheets:
+    if system.name not in piece.sheets:
         return piece.sheets
     fleeting = {stat.name for stat in system.sheet(piece.kind).stats if stat.fleeting}
     kept = {stat: value for stat, value in piece.sheets[system.name].items() if stat not in fleeting}

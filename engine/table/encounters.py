@@ -1,4 +1,4 @@
-"""The course of play: sessions, encounters, rounds and time."""
+"""The course of play: sessions, encounters and time."""
 
 import re
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from ..language.titles import Title
 from ..language.words import Word, keyword, quoted
 from ..rules.registry import system_named, system_names
 from .assignments import check_outcome_is_open, read_change, with_quoting_hint
-from .carry_over import OWN, carried, equipped, words_of
+from .carry_over import OWN, carried, equipped, outlasting, words_of
 from .fog import FOG, setting_of
 
 _A_TURN = re.compile(r"(?:(?:of|the|this|my) |\S+'s )*(?:turn|round)(?: \d+)?")
@@ -56,7 +56,9 @@ def start(scene: Scene) -> None:
     wait_for_choices(scene)
     if board.encounter and not board.encounter.outcome:
         scene.finish(ENDED)
-    party = [equipped(pc, system, options, scene.system) for pc in board.pieces.values() if pc.kind == "pc"]
+    minutes = board.encounter.minutes if board.encounter else 0
+    pcs = [outlasting(pc, scene.system, minutes) for pc in board.pieces.values() if pc.kind == "pc"]
+    party = [equipped(pc, system, options) for pc in pcs]
     meters = carried(board.meters, {m.name: m.gauge({}, options) for m in system.meters}, words_of(system, None))
     number = board.encounter.number + 1 if board.encounter else 1
     scene.system = system
@@ -79,23 +81,9 @@ def start(scene: Scene) -> None:
     for name in dict.fromkeys(name for gauges in (meters, *(pc.pools for pc in party)) for name in gauges):
         if name.startswith(OWN):
             scene.remark(f"These rules use the word “{name.removeprefix(OWN)}”, so yours is {name} in this encounter.")
-    on_defaults = [pc.name for pc in scene.pcs if not pc.sheets.get(system.name)]
+    on_defaults = [pc.name for pc in board.present("pc") if not pc.sheets.get(system.name)]
     if on_defaults and system.sheet("pc").stats:
         scene.remark(f"On default {system.name} stats: {listed(on_defaults)}. `set NAME stat=value` changes them.")
-
-
-@verb(by=("pc", "npc"), rolls=False)
-def done(scene: Scene) -> None:
-    """Ends a turn."""
-    scene.act(scene.actor, "is done")
-    scene.system.on_done(scene, scene.actor)
-
-
-@verb(name="round", rolls=False)
-def round_(scene: Scene) -> None:
-    """Ends the round, and every turn in it."""
-    scene.system.on_round(scene)
-    scene.emit(ev.RoundBegan(scene.encounter.round + 1))
 
 
 @verb(keys=(TIME,), rolls=False)
@@ -112,7 +100,7 @@ def end(scene: Scene) -> None:
     if scene.encounter.outcome == ENDED and not scene[OUTCOME]:
         raise Refusal("The encounter has already ended.", 'Begin the next with `start "Name" rules=SYSTEM`.')
     if _means_a_turn(scene, keyword(scene[OUTCOME])):
-        hint = "`NAME done` ends a turn, and `round` ends the round."
+        hint = "`next` or `NAME done` ends a turn, and `round` ends the round."
         scene.refuse(f"That would end the whole encounter, with the outcome “{scene[OUTCOME]}”.", hint)
     if scene[OUTCOME]:
         check_outcome_is_open(scene)

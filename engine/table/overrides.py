@@ -7,7 +7,7 @@ from ...journal.text import listed
 from ..contract import PieceRef, Scene, Targets, Text, verb
 from ..language.grammar import ANY_KIND
 from ..language.words import keyword
-from .assignments import BY_THE_GM, assign, assign_table
+from .assignments import BY_THE_GM, assign, assign_table, in_safe_order
 
 BECAUSE = Text("because", "The GM's reason. Players never see it.")
 TOWARDS = PieceRef("to", ("pc",), "The one PC that `distance` and `sight` are about.")
@@ -36,7 +36,7 @@ def set_(scene: Scene) -> None:
         for key, before in assign(scene, piece, changes, towards, BY_THE_GM):
             scene.system.on_set(scene, piece, key, before)
     if not scene.targets:
-        for change in changes:
+        for change in in_safe_order(changes, scene.board.meters):
             scene.system.on_set(scene, None, change.key, assign_table(scene, change))
 
 

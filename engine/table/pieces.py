@@ -8,30 +8,27 @@ from msgspec.structs import replace
 from ...journal import events as ev
 from ...journal.commands import Change, Command
 from ...journal.errors import Refusal
-from ...journal.pieces import AWAY, Kind, Piece, Value
+from ...journal.pieces import AWAY, HP, Kind, Piece
 from ...journal.text import fold_text
 from ...projections.board import Board
 from ...projections.players import seen_as
-from ..contract import Flag, Number, OneOf, PieceRef, Scene, Targets, Text, space, verb
+from ..contract import Flag, OneOf, PieceRef, Scene, Targets, Text, space, verb
 from ..contract.scene import Past
 from ..language.grammar import ANY_KIND, KIND_NAMES
 from ..language.names import Names
-from ..language.words import Word, ambiguous
+from ..language.words import ambiguous
 from .assignments import assign, pool_visibility, stat_of, stat_value
 from .carry_over import equipped, kept_sheets
 from .piece_names import KNOWN_AS, check_name, group_names, relabel
+from .times import Times
+from .track import track_one
 
 MOST_PIECES = 500
 
 
-class _Times(Number[int]):
-    def bare(self, word: Word) -> Value | None:
-        return self.read(word.text[1:]) if word.folded[:1] in ("x", "×") and word.text[1:].isdecimal() else None
-
-
 KIND = OneOf("kind", "", ANY_KIND, "What kind of piece.", required=True)
 NAME = Text("name", "What it is called.", required=True)
-TIMES = _Times("x", 0, 1, 200, "How many, typed as `x3`. They are numbered, or lettered if secret.")
+TIMES = Times("x", 0, 1, 200, "How many, typed as `x3`. They are numbered, or lettered if secret.")
 LIKE = Text("like", "A piece of this or an earlier encounter whose stats and qualities it copies.")
 AGAIN = Flag("again", "Brings the same person back from earlier, with their stats, pools, loot and secrets.")
 PIECE = PieceRef("name", ANY_KIND, "The piece.", required=True)
@@ -40,7 +37,8 @@ NEW = Text("new", "Its new name.", required=True)
 
 @verb(places=(KIND, NAME), keys=(TIMES, LIKE, AGAIN, KNOWN_AS), open_keys="stat=value", rolls=False, when="any time")
 def add(scene: Scene) -> None:
-    """Puts a PC, an NPC or a token on the board. Every stat has a default."""
+    """Puts a PC, an NPC or a token on the board. Every stat has a default. `hp=11` tracks hit points, and an `ally`
+    is on the party's side."""
     kind = cast(Kind, scene[KIND])
     if kind != "pc" and scene.encounter.outcome:
         scene.refuse("The encounter has ended, and only PCs stay between encounters.", "`start` the next one first.")
@@ -213,5 +211,16 @@ def _join(scene: Scene, piece: Piece) -> None:
             f"Players see {piece.known_as}, though the line is secret. Without `known_as=` they would see nobody."
         )
     scene.system.on_join(scene, piece)
+    if HP not in piece.pools and (hp := _full_hp(scene, later)):
+        track_one(scene, piece, hp)
+        later = [change for change in later if change.key != HP]
     for key, before in assign(scene, piece, later, None, ""):
         scene.system.on_set(scene, piece, key, before)
+
+
+def _full_hp(scene: Scene, changes: list[Change]) -> Change | None:
+    """What `track` would be given for a newcomer: `hp=11` is 11 of 11, and so is a copy of one who has 4 of 11."""
+    if given := next((change for change in changes if change.key == HP), None):
+        return given if not given.text or "/" in given.text else replace(given, text=f"{given.text}/{given.text}")
+    hp = _source(scene).pools.get(HP) if scene[LIKE] else None
+    return hp and Change(HP, str(max(hp.value, 0)) if hp.max is None else f"{hp.max}/{hp.max}")

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from ....journal import events as ev
 from ....journal.errors import Refusal
 from ....journal.maps import Square
-from ....journal.pieces import Piece
+from ....journal.pieces import Piece, is_out_of_action
 from ....journal.text import counted, listed
 from ....projections.formatting import square
 from ...language.fields import Field, Squares
@@ -64,7 +64,7 @@ def free_squares(scene: Scene, piece: Piece, speed: int | None = None) -> Iterat
 
 def step_aside(scene: Scene, piece: Piece, towards: Square | None = None) -> None:
     """A piece that finds its square taken goes to the nearest free one. A secret piece gives way to a public one."""
-    if (start := piece.at) is None or piece.state in scene.board.labels.out_of_action:
+    if (start := piece.at) is None or is_out_of_action(piece, scene.board.labels):
         return
     if start not in in_the_way(scene, piece):
         for hidden in standing_on(scene, start, piece):
@@ -207,8 +207,8 @@ def _go(scene: Scene, npc: Piece, way: Way) -> int:
 
 
 def standing(scene: Scene, besides: Piece) -> list[Piece]:
-    out = scene.board.labels.out_of_action
-    return [other for other in scene.pcs + scene.npcs if other.id != besides.id and other.state not in out]
+    people, labels = scene.board.present("pc") + scene.board.present("npc"), scene.board.labels
+    return [other for other in people if other.id != besides.id and not is_out_of_action(other, labels)]
 
 
 def in_the_way(scene: Scene, mover: Piece) -> dict[Square, Piece]:

@@ -115,9 +115,6 @@ def _of_table(event: Event, board: Board) -> object:
 
 
 def _brought_forward(pc: Piece, labels: Labels) -> object:
-    held = (
-        [condition for condition in pc.conditions if condition not in labels.conditions],
-        pc.secret_conditions,
-        pc.timers,
-    )
+    own = [condition for condition in pc.conditions if condition not in labels.conditions]
+    held = own, pc.secret_conditions, pc.timers
     return pc.id, pc.name, pc.known_as, pc.secret, pc.items, pc.sheets, lasting(pc.pools), held

@@ -99,7 +99,7 @@ def recruit(scene: Scene) -> None:
         if space.walled_off(scene, npc, ally) and (space.distance(scene, npc, ally) or 0) > SHOOTING_DISTANCE:
             scene.refuse(f"{ally.name} is out of {npc.name}'s sight, and beyond {SHOOTING_DISTANCE}u.", "`move` first.")
     scene.act(npc, "seeks help from", scene.targets)
-    for ally in scene.targets:
+    for ally in scene.watching(scene.targets):
         gain_alert(scene, ally, ALERT_FROM_EVIDENCE if scene[EVIDENCE] else RECRUITED_ALERT)
         if not scene.recall(ally, s.NpcMemo).lead:
             scene.update_memo(ally, s.NpcMemo, lead=scene.recall(npc, s.NpcMemo).lead)

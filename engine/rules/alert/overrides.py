@@ -11,6 +11,8 @@ def after_leaving(scene: Scene, piece: Piece) -> None:
         for pc in scene.board.pieces.values():
             if pc.state == "discovered" and not pc.noticed_by:
                 scene.set_state(pc, "undetected")
+        if piece.id in scene.board.pieces:  # it is down, or has changed sides
+            scene.set_state(piece, "alarmed", told=False)
     elif piece.state == "discovered":
         _unaware_if_nobody_noticed(scene)
 

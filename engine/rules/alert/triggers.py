@@ -74,6 +74,7 @@ def use(scene: Scene) -> None:
 
 def trigger(scene: Scene, pc: Piece, skill: str, npcs: list[Piece]) -> None:
     """One test serves for every NPC. In a fight nobody gains Alert, and the stacks are banked."""
+    npcs = scene.watching(npcs)
     if (waived := scene.said(pc, WAIVE)) or not npcs:
         scene.remark(_WAIVED if waived else "No NPC is in range, so there is no test.")
         return

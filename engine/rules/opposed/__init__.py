@@ -22,7 +22,7 @@ def sneak(scene: Scene) -> None:
 )
 def npc_sneak(scene: Scene) -> None:
     """The same check, with PCs as the observers. Each who wins has noticed the NPC."""
-    _sneak(scene, scene.stat(scene.actor, s.NPC_PACE), scene.pcs)
+    _sneak(scene, scene.stat(scene.actor, s.NPC_PACE), scene.pcs if scene.watching([scene.actor]) else [])
 
 
 def _sneak(scene: Scene, pace: int | None, other_side: list[Piece]) -> None:
@@ -33,7 +33,7 @@ def _sneak(scene: Scene, pace: int | None, other_side: list[Piece]) -> None:
         scene.act(sneaker, "sneaks", scene.targets, "past")
     space.walk(scene, sneaker, space.plan_way(scene, sneaker, pace), sneaking=True)
     observers = scene.targets or [other for other in other_side if not space.walled_off(scene, other, sneaker)]
-    c.stealth_check(scene, sneaker, observers)
+    c.stealth_check(scene, sneaker, scene.watching(observers))
 
 
 @verb(keys=(c.INTERPRET,), scoped=_OBSERVING, pc_keys=_SNEAKING)
@@ -48,7 +48,7 @@ def move(scene: Scene) -> None:
     """One NPC's turn, steered by the GM. An unnoticed PC whom it then sees makes a check."""
     npc = scene.actor
     space.steer(scene, npc, scene.stat(npc, s.NPC_PACE))
-    _pcs_in_sight_check(scene, [npc])
+    _pcs_in_sight_check(scene, scene.watching([npc]))
 
 
 def _pcs_in_sight_check(scene: Scene, npcs: list[Piece]) -> None:

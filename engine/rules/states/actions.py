@@ -25,7 +25,8 @@ def _silent(scene: Scene, pc: Piece, named: list[Piece]) -> None:
 
 def _sneaky(scene: Scene, pc: Piece, named: list[Piece]) -> None:
     if named:
-        perception_check(scene, named, pc)
+        if npcs := scene.watching(named):
+            perception_check(scene, npcs, pc)
     elif npcs := scene.npcs:
         perception_check(scene, [min(npcs, key=lambda npc: _remoteness(scene, npc, pc))], pc, among=npcs)
 
@@ -37,13 +38,13 @@ def _remoteness(scene: Scene, npc: Piece, pc: Piece) -> tuple[float, bool]:
 
 
 def _noisy(scene: Scene, pc: Piece, named: list[Piece]) -> None:
-    if npcs := named or scene.npcs:
+    if npcs := scene.watching(named or scene.npcs):
         opposed_check(scene, npcs, pc)
 
 
 def _obvious(scene: Scene, pc: Piece, named: list[Piece]) -> None:
     saved, noticer = scene[SAVING], None
-    if saved and (npcs := named or scene.npcs):
+    if saved and (npcs := scene.watching(named or scene.npcs)):
         stealth = stealth_check(scene, pc, npcs)
         best, saved = oppose(scene, npcs, pc, stealth)
         keep_dc(scene, pc, stealth)

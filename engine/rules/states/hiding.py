@@ -20,8 +20,9 @@ def hide(scene: Scene) -> None:
     scene.act(pc, "hides", scene.targets, "from")
     take_cover(scene, pc)
     reopen_turn(scene, pc)
-    if scene.targets or _in_contact(scene, pc):
-        _hide_again(scene, pc, scene.targets or scene.npcs)
+    named = scene.watching(scene.targets)
+    if named or _in_contact(scene, pc):
+        _hide_again(scene, pc, named or scene.npcs)
     else:
         keep_dc(scene, pc, stealth_check(scene, pc))
         climb(scene, pc, rung(pc.state))
@@ -44,7 +45,7 @@ def _hide_again(scene: Scene, pc: Piece, npcs: list[Piece]) -> None:
     elif pc.state in s.SUSPECTED and not has_left(scene, pc):
         scene.refuse(f"{pc.name} must leave the place where they were {pc.state} before hiding.", "`move` first.")
     # With no NPC named, the PC rolls whoever is watching, so a secret watcher does not make the roll secret.
-    stealth = stealth_check(scene, pc, scene.targets)
+    stealth = stealth_check(scene, pc, scene.watching(scene.targets))
     best, won = oppose(scene, npcs, pc, stealth)
     if won:
         keep_dc(scene, pc, stealth)

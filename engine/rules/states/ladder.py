@@ -37,7 +37,8 @@ def is_known(scene: Scene, pc: Piece) -> bool:
     """Whether these opponents have seen or noticed the PC. One who starts revealed has only not hidden yet."""
     if pc.state in s.SUSPECTED or pc.noticed_by:
         return True
-    return not scene.board.pieces.keys().isdisjoint(scene.recall(pc, s.PcMemo).revealed_to)
+    revealed_to = scene.recall(pc, s.PcMemo).revealed_to
+    return bool(revealed_to) and any(npc.id in revealed_to for npc in scene.npcs)
 
 
 def known_to_all(scene: Scene, pc: Piece) -> None:

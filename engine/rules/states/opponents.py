@@ -30,7 +30,7 @@ def move(scene: Scene) -> None:
     """One opponent's turn, steered by the GM. It then checks for each PC that it sees or has noticed."""
     npc = scene.actor
     space.steer(scene, npc, scene.stat(npc, s.SPEED))
-    _look_around(scene, [npc])
+    _look_around(scene, scene.watching([npc]))
 
 
 def _where_to_look(scene: Scene, npc: Piece) -> Square | None:

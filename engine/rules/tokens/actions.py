@@ -7,7 +7,7 @@ from .noise import make_noise
 from .questions import LONG_TASK, USUAL_NEED, attempt, face_down_tokens, turn_up
 from .reach import in_view, must_be_next_to
 from .scouting import find_hiding_places, learn_patrols, spot_secret_guards
-from .senses import awake
+from .senses import foe
 from .suspicion import distract_until_next_round_ends, raise_suspicion, will_search
 from .turns import EFFORT, attack_roll, meets_need, no_roll, skill_roll, take_action
 
@@ -45,7 +45,7 @@ def observe(scene: Scene) -> None:
 @verb(by=("pc",), targets=ONE_GUARD, keys=EFFORT)
 def distract(scene: Scene) -> None:
     """An Action, for 1 token: Sneaking against the guard's Deduction. Failure costs a second token and 1 Suspicion."""
-    pc, guard = scene.actor, awake(scene, scene.targets[0])
+    pc, guard = scene.actor, foe(scene, scene.targets[0])
     scene.act(pc, "tries to distract", [guard])
     take_action(scene, pc, "distract")
     hits = skill_roll(scene, pc, s.SNEAKING, [guard])

@@ -32,6 +32,8 @@ def searching_check(scene: Scene, guard: Piece, pc: Piece) -> None:
 
 def near_pcs(scene: Scene, guard: Piece) -> list[Piece]:
     """The near PCs who are still sneaking, as far as this guard knows."""
+    if not scene.watching([guard]):
+        return []
     sneaking = (pc for pc in scene.pcs if "in_combat" not in pc.conditions and not has_detected(guard, pc))
     return [pc for pc in sneaking if near_glimpses(scene, guard, pc)]
 

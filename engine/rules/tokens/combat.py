@@ -5,7 +5,7 @@ from .actions import ONE_GUARD
 from .detection import detect, end_if_all_fight, is_known, join_combat, lose_track
 from .noise import make_noise
 from .reach import must_see
-from .senses import awake
+from .senses import foe
 from .suspicion import take_stance
 from .turns import take_action, use_action
 
@@ -18,7 +18,7 @@ KO = Flag("ko", "The guard goes down.")
 @verb(by=("pc",), targets=ONE_GUARD, keys=(RESULT,), side_rolls=("noise",), own_roll="noise")
 def attack(scene: Scene) -> None:
     """A surprise attack: an Action, for 1 token and 4 dice of noise. A guard who survives detects the PC."""
-    pc, guard = scene.actor, awake(scene, scene.targets[0])
+    pc, guard = scene.actor, foe(scene, scene.targets[0])
     must_see(scene, pc, guard)
     if guard.state == "searching":
         scene.refuse(f"{guard.name} is searching, and cannot be surprised.", "`fight` attacks openly.")
@@ -37,7 +37,7 @@ def attack(scene: Scene) -> None:
 @verb(by=("pc",), targets=ONE_GUARD, keys=(KO,))
 def fight(scene: Scene) -> None:
     """A combat Action, for no tokens, while the others sneak on. Starting a fight unseen is a Detection Event."""
-    pc, guard = scene.actor, awake(scene, scene.targets[0])
+    pc, guard = scene.actor, foe(scene, scene.targets[0])
     must_see(scene, pc, guard)
     scene.act(pc, "fights", [guard])
     use_action(scene, pc)

@@ -82,7 +82,7 @@ def escapes_by_action(pc: Piece, own_turn: bool) -> bool:
 def spotters_of(scene: Scene, pc: Piece) -> list[Piece]:
     """Those who are still there to do something about it."""
     spotters = (scene.board.pieces.get(key) for key in scene.recall(pc, s.PcMemo).spotters)
-    return [piece for piece in spotters if piece and piece.state != "ko"]
+    return [piece for piece in scene.watching(filter(None, spotters)) if piece.state != "ko"]
 
 
 def slip_away(scene: Scene, pc: Piece) -> None:
@@ -132,6 +132,7 @@ def join_combat(scene: Scene, pc: Piece, guard: Piece) -> None:
 
 
 def end_if_all_fight(scene: Scene) -> None:
-    pcs = scene.pcs
-    if pcs and all("in_combat" in pc.conditions for pc in pcs) and not scene.encounter.outcome:
+    """The book hands over to the combat rules here. A fight that has a turn order goes on in this encounter."""
+    pcs, now = scene.pcs, scene.encounter
+    if pcs and all("in_combat" in pc.conditions for pc in pcs) and not (now.outcome or now.order):
         scene.finish("detected", "the whole party is in combat")

@@ -118,7 +118,7 @@ def _move(scene: Scene, pc: Piece, speed: int) -> None:
 def _near_guards(scene: Scene, pc: Piece) -> list[Piece]:
     """At any step of the way. A guard named on the line is near, wherever it stands."""
     if scene.command.targets:
-        return [guard for guard in scene.targets if guard.state != "ko"]
+        return [guard for guard in scene.watching(scene.targets) if guard.state != "ko"]
     watching = (guard for guard in conscious_guards(scene) if not has_detected(guard, pc))
     return [guard for guard in watching if near_glimpses(scene, guard, pc)]
 

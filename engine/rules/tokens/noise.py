@@ -26,7 +26,8 @@ def make_noise(
         scene.resolve(None, "The noise carries nowhere", sources)
         return
     scene.resolve(None, f"The noise carries to {reached[-1]} range", sources)
-    hearers = [guard for guard in listeners or _within_earshot(scene, pc, origin, len(reached)) if guard.state != "ko"]
+    near = listeners or _within_earshot(scene, pc, origin, len(reached))
+    hearers = [guard for guard in scene.watching(near) if guard.state != "ko"]
     will_search(scene, hearers, origin.at, "heard the noise")
     for guard in hearers:
         scene.update_memo(guard, s.GuardMemo, heard_round=scene.encounter.round)

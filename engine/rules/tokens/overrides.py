@@ -1,6 +1,6 @@
 """What follows when the GM sets a value, or brings a piece into play or takes it out."""
 
-from ...contract import Piece, Scene, Value
+from ...contract import ALLY, DOWN, Piece, Scene, Value
 from . import sheets as s
 from .detection import (
     can_escape,
@@ -14,7 +14,7 @@ from .detection import (
 )
 from .keys import note_old_keys
 from .questions import replace_guard_token
-from .suspicion import forget_distraction, full_meter_sets_guards_searching, search_if_meter_is_full
+from .suspicion import forget_distraction, full_meter_sets_guards_searching, search_if_meter_is_full, take_stance
 
 
 def after_joining(scene: Scene, piece: Piece) -> None:
@@ -23,10 +23,21 @@ def after_joining(scene: Scene, piece: Piece) -> None:
     search_if_meter_is_full(scene, piece)
 
 
-def after_leaving(scene: Scene, _: Piece) -> None:
+def after_leaving(scene: Scene, piece: Piece) -> None:
+    if ALLY in piece.conditions and piece.id in scene.board.pieces and piece.state != "ko":
+        take_stance(scene, piece, s.GUARD.first_state, told=False)
     lose_track(scene)
     _reconsider_choices(scene)
-    end_if_all_fight(scene)
+    if piece.kind == "pc":
+        end_if_all_fight(scene)
+
+
+def after_going_down(scene: Scene, piece: Piece) -> None:
+    """A guard who is down is knocked out, and patrols slowly once it is up."""
+    if piece.kind == "npc" and DOWN in piece.conditions:
+        take_stance(scene, piece, "ko", told=False)
+    elif piece.state == "ko":
+        take_stance(scene, piece, "slow", told=False)
 
 
 def after_set(scene: Scene, piece: Piece | None, key: str, before: Value | None) -> None:
@@ -53,6 +64,8 @@ def _after_stance(scene: Scene, guard: Piece) -> None:
         scene.set_condition(guard, "will_search", False, told=False)
     if guard.state == "ko":
         lose_track(scene)
+    else:
+        scene.mark(guard, DOWN, False)
 
 
 def _after_noticers(scene: Scene, pc: Piece) -> None:

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable
 
-from ...contract import Modifier, Piece, Scene, Score, Square, space
+from ...contract import ALLY, Modifier, Piece, Scene, Score, Square, space
 from . import sheets as s
 from .turns import dice_from, red_dice, size_of
 
@@ -19,6 +19,13 @@ def awake(scene: Scene, guard: Piece) -> Piece:
     if guard.state == "ko":
         scene.refuse(f"{guard.name} is knocked out.", "`set NAME state=slow` wakes a guard.")
     return guard
+
+
+def foe(scene: Scene, guard: Piece) -> Piece:
+    """A guard that a PC can attack or distract."""
+    if ALLY in guard.conditions:
+        scene.refuse(f"{guard.name} is on the party's side.", "`set NAME ally=no` ends that.")
+    return awake(scene, guard)
 
 
 def alertness_pool(scene: Scene, guard: Piece) -> int:

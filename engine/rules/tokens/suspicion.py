@@ -26,7 +26,7 @@ def full_meter_sets_guards_searching(scene: Scene) -> None:
 
 
 def search_if_meter_is_full(scene: Scene, newcomer: Piece) -> None:
-    if newcomer.kind == "npc" and meter_is_full(scene):
+    if newcomer.kind == "npc" and scene.watching([newcomer]) and meter_is_full(scene):
         scene.set_state(newcomer, "searching", "the meter is full")
 
 
@@ -57,7 +57,7 @@ def stance_after_distraction(scene: Scene, guard: Piece) -> str:
 
 def will_search(scene: Scene, guards: Iterable[Piece], lead: Square | None, cause: str = "") -> None:
     """On a map, they will head for the lead."""
-    for guard in guards:
+    for guard in scene.watching(guards):
         if guard.kind == "npc" and guard.state != "ko":
             scene.set_condition(guard, "will_search", True, cause, told=guard.state != "searching")
             if lead:

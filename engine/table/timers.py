@@ -1,0 +1,93 @@
+"""When timed conditions end.
+
+A timer waits for a place in the turn order, and not for a turn, so it ends on time even if its piece is down or gone.
+For a piece that has no place, the turn spans the whole round.
+"""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from ...journal import events as ev
+from ...journal.pieces import Piece, Seat, Timer
+from ..contract import Scene
+from .held import lower_dormant_flags, set_held
+
+_TIME_IS_UP = "its time is up"
+
+
+def set_timer(scene: Scene, piece: Piece, condition: str, timer: Timer | None, *, told: bool = False) -> None:
+    if timer != piece.timers.get(condition):
+        scene.emit(ev.TimerSet(piece.id, condition, timer, told=told))
+
+
+def end_by_the_clock(scene: Scene) -> None:
+    """By minutes and by rounds, wherever the GM has moved those."""
+    now = scene.encounter
+
+    def is_due(timer: Timer) -> bool:
+        if timer.minute is not None:
+            return timer.minute <= now.minutes
+        waits_for_place = _seat_of(scene, timer) is not None
+        return timer.round is not None and timer.round + waits_for_place <= now.round
+
+    _end(scene, is_due)
+
+
+def end_with_turn(scene: Scene, whose: Piece | None = None) -> None:
+    """By default, the turn that is under way."""
+    key = whose.id if whose else scene.encounter.turn
+    _end(scene, lambda timer: timer.begun and timer.other == key)
+
+
+def end_up_to(scene: Scene, taker: Piece | None) -> None:
+    """The places after the present one come up: as far as the taker's or, without one, all that are left."""
+    now = scene.encounter
+
+    def comes_up(timer: Timer) -> bool:
+        seat = _seat_of(scene, timer)
+        if seat is None or (taker and seat.rank > now.order[taker.id].rank):
+            return False
+        if timer.round is not None:
+            return timer.round <= now.round
+        return now.place is None or seat.rank > now.place.rank
+
+    _begin_turns(scene, lambda timer: taker is not None and timer.other == taker.id)
+    _end(scene, lambda timer: comes_up(timer) and not timer.begun)
+
+
+def end_with_round(scene: Scene) -> None:
+    _end(scene, lambda timer: timer.begun)
+    end_up_to(scene, None)
+
+
+def end_as_round_begins(scene: Scene) -> None:
+    def spans_the_round(timer: Timer) -> bool:
+        return timer.other is not None and timer.round is None and _seat_of(scene, timer) is None
+
+    end_by_the_clock(scene)
+    _begin_turns(scene, spans_the_round)
+    _end(scene, lambda timer: spans_the_round(timer) and not timer.begun)
+
+
+def _seat_of(scene: Scene, timer: Timer) -> Seat | None:
+    order = scene.encounter.order
+    return order.get(timer.other, timer.seat) if timer.other and order else None
+
+
+def _running(scene: Scene) -> list[tuple[Piece, str, Timer]]:
+    return [(piece, *timed) for piece in scene.board.pieces.values() for timed in piece.timers.items()]
+
+
+def _begin_turns(scene: Scene, begins: Callable[[Timer], bool]) -> None:
+    for piece, condition, timer in _running(scene):
+        if timer.through_turn and begins(timer):
+            set_timer(scene, piece, condition, replace(timer, begun=True))
+
+
+def _end(scene: Scene, is_due: Callable[[Timer], bool]) -> None:
+    for piece, condition, timer in _running(scene):
+        if is_due(timer):
+            set_timer(scene, piece, condition, None)
+            set_held(scene, piece, condition, False, _TIME_IS_UP)
+            lower_dormant_flags(scene, piece, condition)
