@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -138,6 +139,7 @@ def _singulars(typed: str) -> tuple[str, str]:
     return fold_text(typed), fold_text(typed).removesuffix("s")
 
 
+@lru_cache(maxsize=1024)
 def _stem(name: str) -> str:
     """Empty for a name with no number."""
     numbered = _NUMBERED.fullmatch(name)

@@ -61,11 +61,20 @@ def _with_word(typed: str, names: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(filter(whole.search, holders))
 
 
+@lru_cache(maxsize=16)
+def _spellings_of(names: tuple[str, ...]) -> dict[str, set[str]]:
+    """By first word: each name of several words without its accents, and "guard 2" for "town guard 2"."""
+    spellings: dict[str, set[str]] = {}
+    for words in (unaccented(name).split(" ") for name in names if " " in name):
+        for run in (words, words[-2:]) if words[-1].isdecimal() else (words,):
+            spellings.setdefault(run[0], set()).add(" ".join(run))
+    return spellings
+
+
 class Names:
     def __init__(self, board: Board) -> None:
         self.board = board
         self.exact = {fold_text(piece.name): piece for piece in board.pieces.values()}
-        self._spaced = " " in "".join(self.exact)
 
     def candidates(self, typed: str) -> list[Piece]:
         return self._matched(typed, matching)
@@ -99,10 +108,10 @@ class Names:
 
     def length(self, words: Sequence[Word], index: int) -> int:
         """How many words the name at `index` takes: several only if they spell it, or its numbered end, in full."""
-        if self._spaced:
+        if index + 1 < len(words) and (spellings := self._spellings.get(unaccented(fold_text(words[index].raw)))):
             raws = [word.raw for word in words[index : index + MOST_WORDS]]
             for count in range(len(raws), 1, -1):
-                if unaccented(fold_text(" ".join(raws[:count]))) in self._spellings:
+                if unaccented(fold_text(" ".join(raws[:count]))) in spellings:
                     return count
         return 1
 
@@ -125,10 +134,8 @@ class Names:
         return known | self.exact
 
     @cached_property
-    def _spellings(self) -> set[str]:
-        """Each name without accents, and "guard 2" for "town guard 2"."""
-        names = set(map(unaccented, self.exact))
-        return names | {" ".join(name.split()[-2:]) for name in names if name[-1:].isdecimal()}
+    def _spellings(self) -> dict[str, set[str]]:
+        return _spellings_of(tuple(self.exact))
 
     def _unknown(self, typed: str) -> Refusal:
         names = [piece.name for piece in self.exact.values()]
