@@ -70,7 +70,7 @@ class View:
         if version == self._version and not self._must_return:
             return False
         viewed = self.entry if self._back and not self._must_return else None
-        self._steps = list(self._campaign.log(last=self._back + STEPS_KEPT))
+        self._steps = self._latest_steps(self._back + STEPS_KEPT)
         entries = [step.entry for step in reversed(self._steps)]
         self._look(entries.index(viewed) if viewed in entries else 0)
         self._version, self._must_return = version, False
@@ -92,6 +92,13 @@ class View:
     @property
     def _events(self) -> list[ev.Event]:
         return [event for step in self.story[-1:] for event in step.events]
+
+    def _latest_steps(self, count: int) -> list[Step]:
+        """Usually one line has been added, and the story before it need not be told again."""
+        last_two = list(self._campaign.log(last=2))
+        if self._steps and last_two[:-1] == self._steps[-1:]:
+            return [*self._steps, last_two[-1]][-count:]
+        return list(self._campaign.log(last=count))
 
     def _look(self, back: int) -> None:
         at = self._steps[-1 - back].entry if back else None

@@ -125,14 +125,18 @@ class Layout:
 
     def _under_the_party(self, laid: Map, height: int, right: int = 0, *, with_story: bool) -> list[Row] | None:
         """With no width for the `right`, the map takes it all and its legend goes under it."""
+        from ..map.legend import labels
+
         width, wanted = self._width, min(height - _least_size(laid)[1], height // 3) if right else 0
         left = width - right - 1 if right else width
         told = self._story.fair_rows(left) + 1 if with_story else 0
         # Labels widen the party's rows, and the party's rows decide which labels are in view.
-        stand_ins = {name: ("·", "") for name, piece in self._status.pieces.items() if piece.at}
-        taken = len(party_rows(self._roster._replace(labels=stand_ins), width, wanted, height // 3))
-        for grid in self._grids(laid, right or width, height - taken - 2 * (not right)):
-            party = party_rows(self._roster._replace(labels=grid.labels), width, wanted, height // 3)
+        likely = labels(self._status, 1)
+        first = party_rows(self._roster._replace(labels=likely), width, wanted, height // 3)
+        for grid in self._grids(laid, right or width, height - len(first) - 2 * (not right)):
+            party = first
+            if any(grid.labels.get(name) != likely[name] for name in likely if self._status.pieces[name].kind == "pc"):
+                party = party_rows(self._roster._replace(labels=grid.labels), width, wanted, height // 3)
             if len(party) + len(grid.rows) > height:
                 continue
             room = height - len(party) - (0 if right else len(grid.rows))
