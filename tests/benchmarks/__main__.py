@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from harness import Bench
 
-MODULES = ("storage", "commands", "history", "recaps", "screen", "rolling", "sight", "maps", "chances")
+MODULES = ("storage", "commands", "history", "recaps", "screen", "rolling", "sight", "maps", "fog", "chances")
 
 
 def amount(value, unit):
