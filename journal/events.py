@@ -425,10 +425,16 @@ class RoomUncovered(FogEvent, frozen=True, tag="room_uncovered"):
     room: str
 
 
-class ViewChanged(FogEvent, frozen=True, tag="view_changed"):
-    """What changes on the players' map. Each set of squares holds those that enter or leave one of `Fog`'s."""
+class SightChanged(FogEvent, frozen=True, tag="sight_changed"):
+    """All that a PC now sees."""
 
-    sight: Strips = ()
+    piece: PieceId
+    squares: Strips = ()
+
+
+class ViewChanged(FogEvent, frozen=True, tag="view_changed"):
+    """A change to the plan that players know. Each set of squares holds those that enter or leave one of `Fog`'s."""
+
     uncovered: Strips = ()
     walls: tuple[Segment, ...] = ()
     walls_gone: tuple[Segment, ...] = ()
@@ -516,6 +522,7 @@ Event = (
     | PlayBegan
     | FogLifted
     | RoomUncovered
+    | SightChanged
     | ViewChanged
     | Sighted
     | SeenMoving

@@ -42,8 +42,10 @@ class Fog(Struct, frozen=True, omit_defaults=True):
     """Until play begins, nothing is seen."""
     sight: bytes = b""
     """The squares that are seen now."""
+    sights: dict[PieceId, bytes] = {}
+    """Each PC's share of them, so that one PC's move does not make all look again."""
     known: bytes = b""
-    """Those, and the ones that are remembered."""
+    """The squares that are seen or remembered."""
     walls: tuple[Segment, ...] = ()
     doors: tuple[Door, ...] = ()
     ground: dict[str, bytes] = {}

@@ -335,6 +335,10 @@ def _fog_lifted(board: Board, _: ev.FogLifted) -> None:
         encounter.known_turn = encounter.turn
 
 
+def _sight_changed(board: Board, event: ev.SightChanged) -> None:
+    board.fog = fog.with_sight(_fog(board), event, _map(board).width)
+
+
 def _view_changed(board: Board, event: ev.ViewChanged) -> None:
     board.fog = fog.with_view(_fog(board), event, _map(board).width)
 
@@ -392,6 +396,7 @@ FOLDS: dict[type, Fold] = {
     ev.FogFell: _fog_fell,
     ev.PlayBegan: _play_began,
     ev.FogLifted: _fog_lifted,
+    ev.SightChanged: _sight_changed,
     ev.ViewChanged: _view_changed,
     ev.Sighted: _sighted,
     ev.SneakChanged: _sneak_changed,

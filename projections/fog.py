@@ -1,5 +1,8 @@
 """The fog after one change, and what it says of a piece. The board's fold is made of these."""
 
+from functools import reduce
+from operator import or_
+
 from msgspec.structs import replace
 
 from ..journal import events as ev
@@ -26,6 +29,14 @@ def fallen(told_of: list[Piece]) -> Fog:
     return Fog(sightings={piece.id: Sighting("lost", piece.known_as or piece.name) for piece in told_of})
 
 
+def with_sight(fog: Fog, change: ev.SightChanged, width: int) -> Fog:
+    sights = {key: squares for key, squares in fog.sights.items() if key != change.piece}
+    if change.squares:
+        sights[change.piece] = packed(mask_of_strips(change.squares, width))
+    sight = reduce(or_, map(unpacked, sights.values()), 0)
+    return replace(fog, sight=packed(sight), sights=sights, known=packed(unpacked(fog.known) | sight))
+
+
 def with_view(fog: Fog, change: ev.ViewChanged, width: int) -> Fog:
     def toggled(squares: bytes, strips: Strips) -> bytes:
         return packed(unpacked(squares) ^ mask_of_strips(strips, width)) if strips else squares
@@ -39,7 +50,6 @@ def with_view(fog: Fog, change: ev.ViewChanged, width: int) -> Fog:
         walls = tuple(wall for wall in walls if wall not in gone)
     return replace(
         fog,
-        sight=toggled(fog.sight, change.sight),
         known=toggled(fog.known, change.uncovered),
         walls=walls + change.walls,
         doors=(*(door for door in fog.doors if door not in change.doors_gone), *change.doors)

@@ -39,7 +39,7 @@ def public_fog(board: Board, fog: Fog) -> Fog:
         at = None if sighting.how in IN_VIEW else sighting.at
         sightings[name] = Sighting(sighting.how, name, at)
     in_order = {name: sightings[name] for name in sorted(sightings, key=by_name)}
-    return Fog(fog.begun, fog.sight, fog.known, sightings=in_order)
+    return Fog(fog.begun, fog.sight, known=fog.known, sightings=in_order)
 
 
 def known_name(key: str, board: Board, fog: Fog) -> str:
@@ -54,7 +54,7 @@ def public_fog_event(event: ev.FogEvent, board: Board) -> Event | None:
             return ev.FogLifted()
         case ev.RoomUncovered(room):
             return ev.RoomUncovered(room)
-        case ev.ViewChanged():
+        case ev.SightChanged() | ev.ViewChanged():
             return ev.ViewChanged(told=False)  # their board has the result
         case ev.DoorSeenChanging(before, after):
             return ev.DoorChanged(0, public_door(before), public_door(after))

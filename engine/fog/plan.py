@@ -15,11 +15,15 @@ from ...projections.players_map import MARKED, SOLID, public_door, public_walls
 from ...projections.walls import seamless
 from ..geometry.facing import Facing, parts_of, squares_beside
 
+NO_CHANGE = ev.ViewChanged(told=False)
 
-def survey(laid: Map, fog: Fog, squares: AbstractSet[Square], found: Iterable[Door] = ()) -> ev.ViewChanged:
-    """How the squares differ from what players remember of them. `found` are doors that they learn of anyway."""
-    change, width = ev.ViewChanged(told=False), laid.width
-    doors = [public_door(door) for door in found]
+
+def survey(laid: Map, fog: Fog, squares: AbstractSet[Square], handled: Door | None = None) -> ev.ViewChanged:
+    """How the squares differ from what players remember of them. They know a `handled` door wherever it is."""
+    change, width = NO_CHANGE, laid.width
+    doors = {handled.bounds: public_door(handled)} if handled else {}
+    known_doors = {door.bounds: door for door in fog.doors}
+    stale = doors.keys() & known_doors.keys()
     region = mask_of(squares, width)
     solid = mask_of_strips(solid_to_players(laid), width)
     around = grown(region, width, laid.height) if solid or SOLID in fog.ground else region
@@ -28,19 +32,19 @@ def survey(laid: Map, fog: Fog, squares: AbstractSet[Square], found: Iterable[Do
         shut = (door.bounds for door in laid.doors if door.closed and not (door.secret or door.window or door.fills))
         facing = Facing(squares, (*walls, *shut))
         change = _with_walls(change, facing, walls, fog.walls)
-        doors += [public_door(door) for door in laid.doors if not door.secret and _faces(door, squares, facing)]
-        stale = [door for door in fog.doors if _faces(door, squares, facing)]
-    else:
-        stale = []
-    doorways = mask_of((door.fills for door in doors if door.fills), width)
+        for door in laid.doors:
+            if not door.secret and _faces(door, squares, facing):
+                doors.setdefault(door.bounds, _as_it_looks(door, known_doors.get(door.bounds)))
+        stale |= {door.bounds for door in fog.doors if _faces(door, squares, facing)}
+    doorways = mask_of((door.fills for door in doors.values() if door.fills), width)
     ground = _changes(fog.ground, _marked(laid), region, width, only=MARKED)
     ground |= _changes(fog.ground, {SOLID: solid}, around | doorways, width, only=(SOLID,))
     rooms = {room.name: mask_of_strips(room.squares, width) for room in laid.rooms}
     return replace(
         change,
         uncovered=strips_in((region | around & solid | doorways) & ~unpacked(fog.known), width),
-        doors=tuple(door for door in dict.fromkeys(doors) if door not in fog.doors),
-        doors_gone=tuple(door for door in stale if door not in doors),
+        doors=tuple(door for door in doors.values() if door != known_doors.get(door.bounds)),
+        doors_gone=tuple(door for door in fog.doors if door.bounds in stale and door != doors.get(door.bounds)),
         ground=ground,
         rooms=_changes(fog.rooms, rooms, region, width, only=rooms | fog.rooms),
     )
@@ -52,6 +56,12 @@ def beside(door: Door) -> set[Square]:
         x, y = door.fills
         return {(x, y), (x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)}
     return {square for part in parts_of(door.bounds) for square in squares_beside(part)}
+
+
+def _as_it_looks(door: Door, remembered: Door | None) -> Door:
+    """A lock does not show. Players take a door that they found locked to be so until they see it open."""
+    looks = public_door(door)
+    return remembered if remembered and replace(remembered, locked=False, tried=False) == looks else looks
 
 
 def _faces(door: Door, squares: AbstractSet[Square], facing: Facing) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from ...journal.fog import FogSetting
 from ...journal.maps import Map, Square
 from ...journal.pieces import AWAY, Piece, is_out_of_action
 from ...projections.board import Board
@@ -21,11 +22,8 @@ def posts_of(board: Board) -> dict[str, Square]:
     return {key: piece.at for key, piece in board.pieces.items() if piece.at and is_watching(piece, board)}
 
 
-def seen_from(posts: Iterable[Square], board: Board) -> frozenset[Square]:
-    if board.map is None or board.encounter is None:
-        return frozenset()
-    land, setting = terrain_of(_with_secrets_shut(board.map)), board.encounter.fog
-    reach = setting if isinstance(setting, int) else None
+def seen_from(posts: Iterable[Square], laid: Map, setting: FogSetting) -> frozenset[Square]:
+    land, reach = terrain_of(_with_secrets_shut(laid)), setting if isinstance(setting, int) else None
     return frozenset[Square]().union(*(land.seen_from(post, reach) for post in posts))
 
 

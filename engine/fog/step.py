@@ -1,102 +1,113 @@
 """One line under fog. Its rule's events are kept as they are, and the fog's are put between them.
 
-    rule   Acted ─ DoorChanged ──────────────────────────────────── Moved
-    fog                        ╲ DoorSeenChanging ─ ViewChanged ─ Sighted ╱
+    rule   Acted ─ DoorChanged ─┐                                                      ┌─ Rolled
+    fog                         └─ SightChanged ─ ViewChanged ─ DoorSeenChanging ─ Sighted
 
 An event about an NPC reaches players only if the NPC is in view at that point, so the order carries the meaning.
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 
 from ...journal import events as ev
 from ...journal.commands import Command
 from ...journal.events import Event
-from ...journal.maps import Door
+from ...journal.maps import Door, Square
 from ...journal.pieces import Piece, PieceId, is_out_of_action
 from ...projections.board import Board
 from ...projections.fog import knowledge_of
-from ...projections.grid.masks import strips_in, unpacked
+from ...projections.grid.masks import squares_in, unpacked
 from ...projections.grid.strips import squares_of
 from ...projections.players_map import SOLID, public_door
+from ..geometry import terrain_of
 from .cues import Spotting, actors_of, begins_play, in_groups, is_by_a_pc, noticers
-from .lookout import Lookout
+from .lookout import Lookout, Sight
 from .plan import beside
-from .senses import is_watching, posts_of
+from .senses import posts_of
+from .sightings import Sightings, path_of
 
 _CAN_CHANGE_SENSES = (ev.Joined, ev.Left, ev.Renamed, ev.ConditionChanged, ev.StateChanged)
 
 
 def under_fog(board: Board, command: Command, events: Sequence[Event], hearing: int, sneaks: bool) -> list[Event]:
-    """One who was glimpsed stays in view until a line that players get, or its going would tell of a hidden line."""
+    """One who was glimpsed stays in view until a line that players get, or its going would tell of a hidden line.
+
+    Who spots a PC is known only once the line has been gone through. If there is anybody, it is gone through again.
+    """
     sightings = board.fog.sightings if board.fog else {}
     glimpsed = {key for key, sighting in sightings.items() if sighting.how == "glimpsed"}
-    step = _Step(board, command, events, hearing, sneaks, glimpsed)
+    step = _Step(board, command, events, hearing, glimpsed)
+    step.run(sneaks)
     if step.spotters - glimpsed or (glimpsed and step.lookout.shows_something):
-        step = _Step(board, command, events, hearing, sneaks, step.spotters)
+        step = _Step(board, command, events, hearing, step.spotters)
+        step.run(sneaks)
     return step.lookout.events
 
 
 class _Step:
     def __init__(
-        self,
-        board: Board,
-        command: Command,
-        events: Sequence[Event],
-        hearing: int,
-        sneaks: bool,
-        glimpsed: Collection[PieceId],
+        self, board: Board, command: Command, events: Sequence[Event], hearing: int, glimpsed: Collection[PieceId]
     ) -> None:
-        self.lookout = Lookout(board.copy(), hearing, glimpsed)
+        self._before, self._board, self._command, self._events = board, board.copy(), command, events
+        self.lookout = Lookout(self._board)
         self.spotters: set[PieceId] = set()
-        self._before, self._board, self._command = board, self.lookout.board, command
+        self._sightings = Sightings(self.lookout, hearing, glimpsed)
+        self._spotting = Spotting(command, events, hearing)
         self._by_a_pc = is_by_a_pc(board, command) and not command.secret
-        self._plan_changed = self._door_moved = False
-        self._open(events, sneaks)
-        spotting = Spotting(command, events, hearing)
-        for place, event in enumerate(events):
+        self._plan_changed = False
+        self._sight_until: defaultdict[PieceId, dict[int, Sight]] = defaultdict(dict)
+        """For an NPC that is about to move: what the party saw until it opened each door on its way."""
+
+    def run(self, sneaks: bool) -> None:
+        self._open(sneaks)
+        for place, event in enumerate(self._events):
             if self._board.fog is None:
                 self.lookout.emit(event)
                 continue
-            if self._board.fog.begun and (spotter := spotting.spotter(place, self._board)):
+            if self._board.fog.begun and (spotter := self._spotting.spotter(place, self._board)):
                 self.spotters.add(spotter.id)
-                self.lookout.glimpse(spotter)
-            self._take(event)
+                self._sightings.glimpse(spotter)
+            self._take(place, event)
         if self._board.fog:
             self._close()
 
-    def _open(self, events: Sequence[Event], sneaks: bool) -> None:
-        lookout, pieces = self.lookout, self._board.pieces
-        for actor in actors_of(self._board, self._command) if sneaks else ():
+    def _open(self, sneaks: bool) -> None:
+        lookout, sightings, command = self.lookout, self._sightings, self._command
+        for actor in actors_of(self._board, command) if sneaks else ():
             if actor.kind == "npc":
-                lookout.set_sneaking(actor, not noticers(actor, events))
-        if not lookout.fog.begun and begins_play(self._board, self._command, events):
+                sightings.set_sneaking(actor, not noticers(actor, self._events))
+        if not lookout.fog.begun and begins_play(self._board, command, self._events):
             lookout.emit(ev.PlayBegan(visibility="gm"))
             lookout.look()
-            lookout.settle_all()
+            sightings.settle_all()
         elif any(sighting.how == "glimpsed" for sighting in lookout.fog.sightings.values()):
-            lookout.settle_all()
-        for key in self._command.targets if self._by_a_pc else ():
-            if pieces[key].kind == "npc" and key not in in_groups(self._command):
-                lookout.name(pieces[key], told=False)
+            sightings.settle_all()
+        for key in command.targets if self._by_a_pc else ():
+            if (target := self._board.pieces[key]).kind == "npc" and key not in in_groups(command):
+                sightings.name(target, told=False)
 
     def _close(self) -> None:
-        """A wall is looked at only now, since a line that puts a secret door in one first cuts a gap."""
-        lookout = self.lookout
-        tokens = {key for key in lookout.glimpsed if self._board.piece(key).kind == "token"}
-        lookout.glimpsed -= tokens
-        if lookout.posts and (self._plan_changed or self._door_moved):
-            lookout.look(afresh=self._plan_changed)
-            lookout.settle_all()
-        elif tokens:
-            lookout.settle_all()
+        """Walls are looked at only now, since a line that puts a secret door in one first cuts a gap."""
+        tokens = {key for key in self._sightings.glimpsed if self._board.piece(key).kind == "token"}
+        self._sightings.glimpsed -= tokens
+        if self._plan_changed:
+            self.lookout.look(afresh=True)
+        if self._plan_changed or tokens:
+            self._sightings.settle_all()
 
-    def _take(self, event: Event) -> None:
+    def _take(self, place: int, event: Event) -> None:
         match event:
             case ev.Moved():
                 self._move(event)
-            case ev.DoorChanged(_, Door() as before, after) if before.is_same(after) and not after.secret:
+            case ev.DoorChanged(index, Door() as before, after) if before.is_same(after) and not after.secret:
                 self.lookout.emit(event)
-                (self._find_door if before.secret else self._swing_door)(before, after)
+                if before.secret:
+                    self._find_door(before, after)
+                elif before.closed != after.closed:
+                    self._swing_door(index, before, after, self._opener(place, index))
+                elif self._by_a_pc:
+                    self.lookout.uncover(set(), after)
             case ev.Uncovered():
                 self.lookout.emit(event)
                 self._uncover(event)
@@ -107,41 +118,69 @@ class _Step:
                 self._plan_changed |= self._board.map is not laid
                 self._follow_piece(event)
 
+    # Moves and doors
+
     def _move(self, move: ev.Moved) -> None:
         lookout, piece = self.lookout, self._board.pieces[move.piece]
         if move.visibility == "gm":  # a first leg, which a later event tells as part of the whole move
             lookout.events.append(move)
         elif piece.secret or not lookout.fog.begun:
             lookout.emit(move)
-        elif piece.kind != "pc":
-            lookout.follow_other(move)
-        elif is_watching(piece, self._board):
-            lookout.follow_pc(move)
-            lookout.settle_all()
-        else:
+        elif piece.kind == "pc":
+            # The map comes first, so that the move can be told with the name of the room that it ends in.
+            piece.at = move.after
+            way = move.way if piece.id in lookout.posts else ()
+            seen = lookout.look(passing=way)
             lookout.emit(move)
+            self._sightings.pass_by(way, seen)
+        else:
+            self._sightings.follow(move, self._sights_along(move))
 
-    def _swing_door(self, before: Door, after: Door) -> None:
-        """One far from all that is seen is left to the end of the line, so a turn of many guards costs one look."""
+    def _sights_along(self, move: ev.Moved) -> list[Sight]:
+        """The events open all the doors on a way before the move, but the party sees past each only in its turn."""
+        sights, until = list[Sight](), self._sight_until.pop(move.piece, {})
+        for a, b in pairwise(path_of(move)):
+            for door in self._doors_between(a, b) if until else ():
+                until.pop(door, None)
+            sights.append(next(iter(until.values()), self.lookout.sight))
+        return [*sights, self.lookout.sight]
+
+    def _doors_between(self, a: Square | None, b: Square | None) -> tuple[int, ...]:
+        return terrain_of(self.lookout.map).doors_crossed(a, b) if a and b else ()
+
+    def _opener(self, place: int, door: int) -> Piece | None:
+        """Who opens the door on their way, if that is why it swings."""
+        move = next((event for event in self._events[place:] if not isinstance(event, ev.DoorChanged)), None)
+        if isinstance(move, ev.Moved) and any(door in self._doors_between(*step) for step in pairwise(path_of(move))):
+            return self._board.pieces[move.piece]
+        return None
+
+    def _swing_door(self, index: int, before: Door, after: Door, opener: Piece | None) -> None:
         lookout = self.lookout
-        if not lookout.is_near_sight(after):
-            self._door_moved |= before.closed != after.closed and not after.window
-            return
-        was, now, was_known = public_door(before), public_door(after), lookout.fog.doors
-        lookout.look(again=beside(after))
-        self._door_moved = False
-        if was != now and was in was_known and now in lookout.fog.doors:
+        sight, known = lookout.sight, {door.bounds: door for door in lookout.fog.doors}.get(before.bounds)
+        if opener and opener.kind == "npc" and not opener.secret:
+            self._sight_until[opener.id][index] = sight
+        if not after.window:
+            lookout.look(again=lookout.facing(after))
+        is_handled = opener is not None and opener.id in lookout.posts
+        lookout.uncover(beside(after) & (sight | lookout.sight), after if is_handled else None)
+        now = next((door for door in lookout.fog.doors if door.bounds == after.bounds), None)
+        was = public_door(before) if is_handled else known
+        if was and now and (was.closed, now.closed) == (before.closed, after.closed):
             lookout.emit(ev.DoorSeenChanging(was, now, told=False))
-        lookout.settle_all()
+        if lookout.sight != sight:
+            self._sightings.settle_all(besides=self._sight_until)
 
     def _find_door(self, before: Door, after: Door) -> None:
         """Players are told of a secret door that comes to light, wherever it is."""
         lookout, fog = self.lookout, self.lookout.fog
-        floor = unpacked(fog.known) & ~unpacked(fog.ground.get(SOLID, b""))
+        floor = squares_in(unpacked(fog.known) & ~unpacked(fog.ground.get(SOLID, b"")), lookout.map.width)
         lookout.emit(ev.DoorSeenChanging(public_door(before), public_door(after), told=False))
-        lookout.uncover(beside(after).intersection(squares_of(strips_in(floor, lookout.map.width))), [after])
-        lookout.look()
-        lookout.settle_all()
+        lookout.uncover(beside(after).intersection(floor), after)
+        lookout.look(again=lookout.facing(after))
+        self._sightings.settle_all()
+
+    # Pieces, and what the GM uncovers
 
     def _uncover(self, event: ev.Uncovered) -> None:
         lookout = self.lookout
@@ -156,52 +195,50 @@ class _Step:
 
     def _show(self, piece: Piece) -> None:
         """What `reveal` does for a piece."""
-        self.lookout.set_sneaking(piece, False)
-        self.lookout.settle(piece)
+        self._sightings.set_sneaking(piece, False)
+        self._sightings.settle(piece)
         if piece.kind == "token":
-            self.lookout.glimpse(piece)
+            self._sightings.glimpse(piece)
         else:
-            self.lookout.name(piece)
+            self._sightings.name(piece)
 
     def _introduce(self, event: Event) -> None:
         """Before an event, make known those without whom players could not be told it."""
-        if event.visibility != "public":
-            return
-        lookout, pieces = self.lookout, self._board.pieces
+        sightings, pieces, fog = self._sightings, self._board.pieces, self.lookout.fog
         piece = pieces.get(getattr(event, "piece", None) or "")
-        if piece is None or piece.secret:
+        if event.visibility != "public" or piece is None or piece.secret:
             return
         if isinstance(event, ev.Acted) and piece.kind == "pc":
             for other in (pieces[key] for key in event.others if not pieces[key].secret):
                 if other.kind == "token":
-                    lookout.glimpse(other)
+                    sightings.glimpse(other)
                 elif other.id not in in_groups(self._command):
-                    lookout.name(other, told=False)
+                    sightings.name(other, told=False)
         elif isinstance(event, ev.NoticeChanged) and event.noticed and piece.kind == "npc":
             self._show(piece)
         elif piece.kind == "token" and self._by_a_pc:
-            if piece.at is None or knowledge_of(piece, lookout.fog) == "remembered":
-                lookout.glimpse(piece)
+            if piece.at is None or knowledge_of(piece, fog) == "remembered":
+                sightings.glimpse(piece)
         elif self._command.verb == "reveal" and piece.kind == "npc":
             # A disguise that players never met needs no dropping.
-            is_met = piece.id in lookout.fog.sightings or piece.id not in self._before.pieces
+            is_met = piece.id in fog.sightings or piece.id not in self._before.pieces
             if is_met or not isinstance(event, ev.Renamed):
-                lookout.name(piece, told=False)
+                sightings.name(piece, told=False)
 
     def _follow_piece(self, event: Event) -> None:
         if not isinstance(event, _CAN_CHANGE_SENSES):
             return
-        lookout, piece = self.lookout, self._board.piece(event.piece)
+        lookout, sightings, piece = self.lookout, self._sightings, self._board.piece(event.piece)
         if piece.kind == "pc":
             if lookout.fog.begun and posts_of(self._board) != lookout.posts:
                 lookout.look()
-                lookout.settle_all()
+                sightings.settle_all()
         elif isinstance(event, ev.Left):
             if knowledge_of(piece, lookout.fog) not in (None, "lost", "remembered"):
-                lookout.know(piece, None, told=False)
+                sightings.know(piece, None, told=False)
         elif isinstance(event, ev.Renamed) and self._command.verb == "reveal" and not piece.secret:
             self._show(piece)
         else:
             if is_out_of_action(piece, self._board.labels):
-                lookout.set_sneaking(piece, False)
-            lookout.settle(piece)
+                sightings.set_sneaking(piece, False)
+            sightings.settle(piece)

@@ -33,6 +33,10 @@ def strips_in(mask: Mask, width: int) -> Strips:
     )
 
 
+def squares_in(mask: Mask, width: int) -> list[Square]:
+    return [(x, y) for left, y, length in strips_in(mask, width) for x in range(left, left + length)]
+
+
 def has(mask: Mask, square: Square, width: int) -> bool:
     """The square must be on the map."""
     return bool(mask >> square[1] * width + square[0] & 1)
