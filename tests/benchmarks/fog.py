@@ -39,4 +39,6 @@ def _line(bench, journals, work, line):
     )
     yield Figure(work, foggy, most=LINE_GOAL)
     yield Figure(work, foggy, "`fog=off`", clear)
-    yield Figure(f"{work}: what fog adds to the file", sizes[journals[0]] - sizes[journals[1]], most=BYTES_GOAL, unit="B")
+    yield Figure(
+        f"{work}: what fog adds to the file", sizes[journals[0]] - sizes[journals[1]], most=BYTES_GOAL, unit="B"
+    )
