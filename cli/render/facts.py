@@ -81,7 +81,7 @@ def stealth(piece: PieceStatus, *, players: bool) -> Iterator[Text]:
 
 
 def whereabouts(piece: PieceStatus) -> Iterator[Text]:
-    yield from _texts((place(piece.at, piece.room), ""), ("out of the party's sight" * piece.unseen, "dim"))
+    yield from _texts((place(piece.at, piece.room), ""), ("out of sight" * piece.unseen, "dim"))
 
 
 def place(at: Square | None, room: str | None) -> str:

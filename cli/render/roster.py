@@ -23,7 +23,9 @@ from .fitting import MORE, packed, padded, shortened, wrapped
 
 TURN, CHANGED = "»", "*"
 
-_CRAMPED, _ROOMY = 46, 60
+ROOMY = 60
+"""The width from which a row has pips, and dots between its facts."""
+_CRAMPED = 46
 _SHORTEST_NAME, _LONGEST_NAME = 10, 18
 _BESIDE_THE_NAME = 36
 _INDENT = 4
@@ -89,9 +91,7 @@ class Roster(NamedTuple):
             if rows[0].cell_len > width:
                 rows = packed([title], width)
                 _add(rows, filter(None, parts), width, _INDENT, " ")
-            self._add_facts(
-                rows, name, width, lead + 1 if width >= _ROOMY else _INDENT, detail, counted=bool(parts[-1])
-            )
+            self._add_facts(rows, name, width, lead + 1 if width >= ROOMY else _INDENT, detail, counted=bool(parts[-1]))
             for row in rows:
                 row.rstrip()
                 row.style = "dim" if AWAY in self.status.pieces[name].conditions else ""
@@ -111,7 +111,7 @@ class Roster(NamedTuple):
         self, rows: list[Text], name: str, width: int, indent: int, detail: Detail, *, counted: bool
     ) -> None:
         """`counted` is for a piece whose only counter is shown already."""
-        piece, roomy = self.status.pieces[name], width >= _ROOMY
+        piece, roomy = self.status.pieces[name], width >= ROOMY
         tiers: list[Iterable[Text]] = [
             facts.conditions(piece, timed=detail > Detail.CONDITIONS),
             () if counted else facts.counters(piece, pips=roomy, even_empty=detail is Detail.ALL),
@@ -120,7 +120,7 @@ class Roster(NamedTuple):
         ]
         gap = " · " if roomy else "  "
         joint = gap if _add(rows, chain(*tiers[: detail + 1]), width, indent, gap) else "  "
-        for fact in chain(*tiers[detail + 1 :]):
+        for fact in chain(*tiers[detail + 1 : None if roomy or len(rows) == 1 else Detail.ALL]):
             if rows[-1].cell_len + len(joint) + fact.cell_len > width:
                 rows[-1].append(f" {MORE}" * (rows[-1].cell_len + 2 <= width), "dim")
                 return

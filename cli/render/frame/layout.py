@@ -23,7 +23,7 @@ from ..board import last_seen
 from ..fitting import packed, rule
 from ..roster import Roster
 from .heading import heading
-from .pieces import other_rows, party_rows
+from .pieces import bare_rows, other_rows, party_rows
 from .rows import Row, beside, filled, row
 from .story import Story
 
@@ -35,7 +35,7 @@ MapSize = Literal["beside", "large", "hidden"]
 _PARTY_COLUMN, _SIDE_COLUMN = 44, 27
 """The least widths of what stands beside the map, with the party and without."""
 _WIDE = 120
-_LEAST_MAP, _LEAST_LEGEND = 4, 5
+_LEAST_MAP, _LEAST_LEGEND = 6, 5
 _USUAL_STORY, _SIDE_STORY, _MOST_FOR_ROLLS = 6, 5, 4
 
 
@@ -81,17 +81,24 @@ class Layout:
             return Frame(head + body, self._key)
         told = max(story.least_rows(width), min(story.fair_rows(width), _MOST_FOR_ROLLS))
         if laid:
-            draw = self._under_the_party if map_size == "large" else self._with_map
+            draw = self._under_the_party if map_size == "large" and self._gains_by_width(laid, room) else self._with_map
             if body := draw(laid, room - told, with_story=False):
                 return Frame(head + body + filled(_rows(story.rows(width, told), width), width, told), self._key)
         return self._without_map(head, room, told)
 
+    def _gains_by_width(self, laid: Map, height: int) -> bool:
+        """A legend under the map costs rows, so a map that is short of rows and not of columns is better as it is."""
+        columns, rows = _least_size(laid)
+        return columns >= self._width - _SIDE_COLUMN or height * 2 // 3 >= rows
+
     def _without_map(self, head: list[Row], height: int, told: int) -> Frame:
-        width = self._width
+        width, roster = self._width, self._roster
         usual = height - max(told + 1, _USUAL_STORY, height // 3)
         others = sum(piece.kind != "pc" for piece in self._status.pieces.values())
-        lines = party_rows(self._roster, width, usual - min(others, _LEAST_LEGEND), max(usual, height // 3))
-        lines += other_rows(self._roster, self._idle, width, usual - len(lines))[: max(height - len(lines) - told, 0)]
+        lines = party_rows(roster, width, usual - min(others, _LEAST_LEGEND), max(usual, height // 3))
+        wanted, most = usual - len(lines), max(height - len(lines) - told, 0)
+        rows = other_rows(roster, self._idle, width, wanted, most)
+        lines += bare_rows(roster, width, wanted)[:most] if rows is None else rows
         room = height - len(lines)
         overflow = self._story.changes() if self._story.least_rows(width) > room else None
         return Frame(head + filled(_rows(lines + self._told(width, room), width), width, height), [], overflow)
@@ -107,15 +114,15 @@ class Layout:
     def _beside_the_party(self, laid: Map, right: int, height: int, with_story: bool) -> list[Row] | None:
         left = self._width - right - 1
         told = self._story.fair_rows(left) + 1 if with_story else 0
-        for grid in self._grids(laid, right, min(height, max(_least_size(laid)[1], height - _LEAST_LEGEND - 2))):
-            roster, under = self._roster._replace(labels=grid.labels), height - len(grid.rows)
-            lines = party_rows(roster, left, height // 2, height * 2 // 3)
-            if len(lines) + told > height:
+        tallest = min(height, max(_least_size(laid)[1], height - _LEAST_LEGEND - 2))
+        for grid, bare in self._attempts(laid, right, tallest, with_story):
+            lines = party_rows(self._roster._replace(labels=grid.labels), left, height // 2, height * 2 // 3)
+            under, room = height - len(grid.rows), height - len(lines)
+            if told > room:
                 return None
-            legend = self._legend(laid, grid, right, under) if under >= _LEAST_LEGEND else None
+            legend = self._legend(laid, grid, right, under, under, bare) if under >= _LEAST_LEGEND else None
             if legend is None:
-                usual = height - len(lines) - max(told, _USUAL_STORY * with_story)
-                beneath = self._legend(laid, grid, left, usual, height - len(lines) - told)
+                beneath = self._legend(laid, grid, left, room - max(told, _USUAL_STORY * with_story), room - told, bare)
                 if beneath is None:
                     continue
                 lines += beneath
@@ -133,17 +140,14 @@ class Layout:
         # Labels widen the party's rows, and the party's rows decide which labels are in view.
         likely = labels(self._status, 1)
         first = party_rows(self._roster._replace(labels=likely), width, wanted, height // 3)
-        for grid in self._grids(laid, right or width, height - len(first) - 2 * (not right)):
+        for grid, bare in self._attempts(laid, right or width, height - len(first) - 3 * (not right), with_story):
             party = first
             if any(grid.labels.get(name) != likely[name] for name in likely if self._status.pieces[name].kind == "pc"):
                 party = party_rows(self._roster._replace(labels=grid.labels), width, wanted, height // 3)
             if len(party) + len(grid.rows) > height:
                 continue
             room = height - len(party) - (0 if right else len(grid.rows))
-            usual = room - max(told, _SIDE_STORY * with_story)
-            legend = self._legend(laid, grid, left, usual, room - told)
-            if legend is None and with_story and _is_sparse(grid, room):
-                return None
+            legend = self._legend(laid, grid, left, room - max(told, _SIDE_STORY * with_story), room - told, bare)
             if legend is not None and right:
                 side = legend + (self._told(left, room - len(legend)) if with_story else [])
                 return _rows(party, width) + beside(_rows(side, left), left, grid.rows, right, room)
@@ -151,26 +155,32 @@ class Layout:
                 return filled(_rows(party, width) + grid.rows + _rows(legend, width), width, height)
         return None
 
-    def _grids(self, laid: Map, width: int, height: int) -> "Iterator[Grid]":
-        """Ever less of the map, for as long as its labels are too many for the legend."""
+    def _attempts(self, laid: Map, width: int, height: int, only_once: bool) -> "Iterator[tuple[Grid, bool]]":
+        """The map, and whether its legend may be bare names. Then ever less of it, so that it has fewer labels."""
         from ..map.draw import draw_grid
 
-        while height >= _LEAST_MAP and width >= 2 * _LEAST_MAP:
+        while height >= min(_LEAST_MAP, _least_size(laid)[1]) and width >= _LEAST_MAP:
             grid = draw_grid(self._status, laid, width, height, watched=self._watched, focus=self._focus)
-            yield grid
+            yield grid, False
+            if only_once:
+                return
+            yield grid, True
             height = min(height, len(grid.rows)) * 3 // 4
 
-    def _legend(self, laid: Map, grid: "Grid", width: int, usual: int, most: int | None = None) -> list[Text] | None:
-        """The pieces other than PCs, and then what fits of the key. None if the labels need over `most` rows."""
+    def _legend(self, laid: Map, grid: "Grid", width: int, usual: int, most: int, bare: bool) -> list[Text] | None:
+        """The pieces other than PCs, and then what fits of the key. None if they need over `most` rows."""
         from ..map.legend import key, notes
 
-        status, most = self._status, usual if most is None else most
+        status, roster = self._status, self._roster._replace(labels=grid.labels)
         needed = [Text("map cropped", "dim")] if grid.cropped else []
         if laid.doors and status.entry is not UNSET:
             needed.append(Text(f"1–{len(laid.doors)} doors" if laid.doors[1:] else "1 door", "yellow"))
         last = packed(needed, width, indent=1)
-        lines = other_rows(self._roster._replace(labels=grid.labels), self._idle, width, usual - len(last))
-        if len(lines) + len(last) > most:
+        if bare:
+            lines = bare_rows(roster, width, most - len(last))
+        else:
+            lines = other_rows(roster, self._idle, width, usual - len(last), most - len(last))
+        if lines is None or len(lines) + len(last) > most:
             return None
         lost = (plain(f"{name} last seen {where}", "dim") for name, where in last_seen(status).items())
         lines += packed(lost, width, indent=1)[: max(usual - len(lines) - len(last), 0)]
@@ -187,11 +197,6 @@ class Layout:
         if self._story.least_rows(width) >= height:
             return self._story.rows(width, height)
         return [rule(Text(), width), *self._story.rows(width, height - 1)]
-
-
-def _is_sparse(grid: "Grid", height: int) -> bool:
-    """Whether its labels could fit a column that had no story in it."""
-    return len(grid.labels) <= 2 * height
 
 
 def _least_size(laid: Map) -> tuple[int, int]:

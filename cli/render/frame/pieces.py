@@ -10,7 +10,7 @@ from ....engine.session import is_wounded
 from ....journal.pieces import ALLY, HP
 from .. import facts
 from ..fitting import packed
-from ..roster import Detail, Roster
+from ..roster import ROOMY, Detail, Roster
 
 _NARROWEST_COLUMN = 39
 _FOLDED_NAME, _TIGHTEST_NAME = 16, 9
@@ -22,29 +22,58 @@ def party_rows(roster: Roster, width: int, wanted: int, most: int) -> list[Text]
     names = [name for name, piece in roster.status.pieces.items() if piece.kind == "pc"]
     columns = _columns(len(names), width, wanted)
     rows: list[Text] = []
-    for detail, limit in ((Detail.STEALTH, wanted), (Detail.TIMERS_AND_COUNTERS, most), (Detail.CONDITIONS, most)):
+    for detail in sorted(Detail, reverse=True):
+        limit = most if detail <= Detail.TIMERS_AND_COUNTERS else wanted
         for across in columns:
+            if detail is Detail.ALL and (across > 1 or width < ROOMY):
+                continue
             rows = roster.rows(names, width, detail, across)
             if len(rows) <= (limit if across == columns[-1] else wanted):
                 return rows
     return rows
 
 
-def other_rows(roster: Roster, idle: Container[str], width: int, height: int) -> list[Text]:
-    """NPCs and tokens, folded further and further until they fit. Only those with a label on the map are never left
-    out, so the rows can be too many."""
-    pieces = roster.status.pieces
-    names = [name for name, piece in pieces.items() if piece.kind != "pc"]
-    names.sort(key=lambda name: (pieces[name].kind, ALLY not in pieces[name].conditions))
+def other_rows(roster: Roster, idle: Container[str], width: int, wanted: int, most: int) -> list[Text] | None:
+    """NPCs and tokens, folded further and further until they fit. A row for each is worth the `wanted` rows, and their
+    labels, wounds and conditions are worth `most`. None if that is too few."""
+    pieces, names = roster.status.pieces, _others(roster)
     busy = [name for name in names if name not in idle and not pieces[name].out_of_action]
     for unfolded in (names, busy):
-        if fitting := _unfolded(roster, names, unfolded, idle, width, height):
+        if fitting := _unfolded(roster, names, unfolded, idle, width, wanted):
             return fitting
-    needed = [name for name in names if name in roster.labels or name not in idle or name in roster.changed]
-    for shown in (names, needed):
-        if len(rows := _folded(roster, shown, len(names), idle, width)) <= height:
+    if len(rows := _folded(roster, names, len(names), idle, width)) <= wanted:
+        return rows
+    needed = [name for name in names if name in roster.labels or _has_news(roster, name)]
+    rows = rows if needed == names else min(rows, _folded(roster, needed, len(names), idle, width), key=len)
+    return rows if len(rows) <= most else None
+
+
+def bare_rows(roster: Roster, width: int, height: int) -> list[Text]:
+    """Names alone, as many as fit. Those with a label on the map are never left out, so the rows can be too many."""
+    names = _others(roster)
+    wanted = sorted(names, key=lambda n: (n not in roster.labels, n not in roster.changed, not _has_news(roster, n)))
+    labelled = sum(name in roster.labels for name in names)
+    count = max(min(len(names), height * width // _TIGHTEST_NAME), labelled)
+    while True:
+        kept = set(wanted[:count])
+        entries = [roster.title(name, _TIGHTEST_NAME) for name in names if name in kept]
+        rows = packed([*entries, *_left_out(len(names) - count, width)], width, indent=1)
+        if len(rows) <= height or count == labelled:
             return rows
-    return _least(roster, names, busy, width, height)
+        count = max(count - max(count // 5, 1), labelled)
+
+
+def _others(roster: Roster) -> list[str]:
+    """Allies, the other NPCs, and then tokens."""
+    pieces = roster.status.pieces
+    names = (name for name, piece in pieces.items() if piece.kind != "pc")
+    return sorted(names, key=lambda name: (pieces[name].kind, ALLY not in pieces[name].conditions))
+
+
+def _has_news(roster: Roster, name: str) -> bool:
+    piece, encounter = roster.status.pieces[name], roster.status.encounter
+    is_marked = name in roster.stirred or is_wounded(piece) or bool(piece.conditions)
+    return (is_marked and not piece.out_of_action) or (encounter is not None and name == encounter.turn)
 
 
 def _columns(count: int, width: int, height: int) -> list[int]:
@@ -87,20 +116,6 @@ def _in_brief(roster: Roster, name: str, is_idle: bool) -> Iterator[Text]:
     if piece.out_of_action or name in roster.stirred:
         yield facts.state(piece)
     yield Text(", ").join(facts.conditions(piece, timed=False))
-
-
-def _least(roster: Roster, names: Sequence[str], busy: Sequence[str], width: int, height: int) -> list[Text]:
-    """Names alone: those on the map, and then as many as fit of those who are changed or busy."""
-    wanted = sorted(names, key=lambda name: (name not in roster.labels, name not in roster.changed, name not in busy))
-    labelled = sum(name in roster.labels for name in names)
-    count = max(min(len(names), height * width // _TIGHTEST_NAME), labelled)
-    while True:
-        kept = set(wanted[:count])
-        entries = [roster.title(name, _TIGHTEST_NAME) for name in names if name in kept]
-        rows = packed([*entries, *_left_out(len(names) - count, width)], width, indent=1)
-        if len(rows) <= height or count == labelled:
-            return rows
-        count = max(count - max(count // 5, 1), labelled)
 
 
 def _left_out(count: int, width: int) -> list[Text]:

@@ -68,7 +68,9 @@ class Story:
         return Text(MORE if self._steps[-1].entry is None else f"{MORE}\xa0`why`", "dim")
 
     def _kept(self, level: int) -> list[Text]:
-        return [line for event, line in self._told if not isinstance(event, _LEFT_OUT[level])]
+        has_numbers = level and self._steps and self._steps[-1].entry is not None  # players have only the word
+        left_out = (*_LEFT_OUT[level], ev.WoundsShown) if has_numbers else _LEFT_OUT[level]
+        return [line for event, line in self._told if not isinstance(event, left_out)]
 
     def _sentences(self, level: int) -> Text:
         entry, kept = self._steps[-1].entry, self._kept(level)
