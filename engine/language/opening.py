@@ -94,7 +94,7 @@ def read_opening(words: Sequence[Word], board: Board, names: Names, lexicon: Lex
 
 
 def _several_act(words: Sequence[Word], index: int, names: Names, lexicon: Lexicon[G]) -> bool:
-    """Only where the line cannot be one piece's, or the table's: a word that can be a verb is never a second name."""
+    """Only where the line cannot be one piece's, or the table's. A short verb comes before a short name."""
     first, end = words[index], index + names.length(words, index)
     if first.key:
         return False
@@ -108,16 +108,25 @@ def _several_act(words: Sequence[Word], index: int, names: Names, lexicon: Lexic
     if first.folded and "," in typed and not names.is_exact(typed):
         return not lexicon.matching(first, None)
     pieces = names.begun(typed) if lexicon.matching(first, None) else names.candidates(typed)
-    if not pieces or any(lexicon.matching(words[end], piece.kind) for piece in pieces):
+    if not pieces or any(_is_verb_of(piece, words, end, names, lexicon) for piece in pieces):
         return False
     return end + 1 < len(words) and _begins_name(words, end, names)
+
+
+def _is_verb_of(piece: Piece, words: Sequence[Word], index: int, names: Names, lexicon: Lexicon[G]) -> bool:
+    """`Vex Don hide` is two pieces and their verb, though `don` is short for `done`."""
+    verbs = lexicon.matching(words[index], piece.kind)
+    is_whole_name = names.is_exact(words[index].text) or names.length(words, index) > 1
+    if verbs and is_whole_name and not any(verb.places or verb.rest for verb in verbs):
+        return not _names_then_verb(words[index:], names, lexicon)
+    return bool(verbs)
 
 
 def _names_then_verb(words: Sequence[Word], names: Names, lexicon: Lexicon[G]) -> bool:
     """`Mark Vex hide` is two pieces and their verb, and `mark Vex prone` is not."""
     for index, word in enumerate(words):
         if word.folded in lexicon.verbs["pc"] or word.folded in lexicon.verbs["npc"]:
-            return index > 0 and not names.is_exact(word.text)
+            return index > 0 and not names.begun(word.text)
         if not (word.text.isdecimal() or _begins_name(words, index, names)):
             break
     return False
@@ -145,13 +154,14 @@ def _actors(
         groups += named.groups
         if not actors:
             raise Refusal("A name is missing before the comma.", "Leave the comma out.", word=words[index].raw)
-        index, kind = named.end, next(iter(actors.values())).kind
+        index, first = named.end, next(iter(actors.values()))
         if index == len(words):
-            raise Refusal("What do they do?", suggestion("", lexicon.verbs[kind]), word=words[-1].raw)
-        is_verb = names.length(words, index) == 1 and lexicon.matching(words[index], kind)
+            raise Refusal("What do they do?", suggestion("", lexicon.verbs[first.kind]), word=words[-1].raw)
+        is_verb = names.length(words, index) == 1 and _is_verb_of(first, words, index, names, lexicon)
         if is_verb or index + 1 == len(words) or not _begins_name(words, index, names):
             return list(actors.values()), groups, index
-        index += words[index].folded == "and" and not names.is_exact("and")
+        if words[index].folded == "and" and not names.is_exact("and"):
+            index += 1
 
 
 def _shared_verb(word: Word, actors: Sequence[Piece], lexicon: Lexicon[G]) -> G:

@@ -12,13 +12,14 @@ from ...journal.text import fold_text, listed, near_misses
 from ...projections.board import Board
 from .fields import Field, PieceRef, by_name, unknown_key, whole_number
 from .grammar import KIND_NAMES, Grammar, key_form, one_of_kinds
-from .groups import Named, begins_group, read_named
+from .groups import ALL, Named, begins_group, read_named
 from .names import Names
 from .opening import G, Lexicon, named_twice, read_opening
 from .titles import Title
 from .words import PREFIXES, Word, hint_for, keyword, quoted, split, text_after
 
 ROLL_KEY = re.compile(r"(dice|roll|d|r)([2-9]|[1-9]\d)?")
+_NOTICED_BY = "noticed_by"
 _LINKS = ("past", "from", "and")
 
 
@@ -60,6 +61,8 @@ class _Arguments:
                 raise Refusal("A quote is opened and never closed.", "Add the closing quote.", word=word.raw)
             if verb.rest and not self._is_key_of_verb(word):
                 rest.append(word.raw)
+            elif keyword(word.key) == _NOTICED_BY and keyword(word.text) == ALL:
+                after = self._noticers(words, index)
             elif word.key:
                 self._keyed(word)
             elif places:
@@ -138,6 +141,13 @@ class _Arguments:
             if verb.rolls:
                 known += ["dice", "roll"]
             raise unknown_key(name, verb.name, known)
+
+    def _noticers(self, words: Sequence[Word], index: int) -> int:
+        """`noticed_by=all Guard` needs no quotes."""
+        value = [*split(words[index].text), *words[index + 1 :]]
+        length = read_named(self._names, value, 0).end
+        self._keyed(words[index]._replace(text=" ".join(word.text for word in value[:length])))
+        return index + length
 
     def _value(self, field: Field[object], word: Word) -> Value:
         return self._names.find(word.text).id if isinstance(field, PieceRef) else field.read(word.text)
