@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from ...journal import events as ev
 from ...journal.pieces import Piece, Seat, Timer
+from ...projections.turn_order import still_to_come
 from ..contract import Scene
 from .held import lower_dormant_flags, set_held
 
@@ -42,7 +43,7 @@ def end_with_turn(scene: Scene, whose: Piece | None = None) -> None:
 
 def end_up_to(scene: Scene, taker: Piece | None) -> None:
     """The places after the present one come up: as far as the taker's or, without one, all that are left."""
-    now = scene.encounter
+    now, later = scene.encounter, [piece.id for piece in still_to_come(scene.board)]
 
     def comes_up(timer: Timer) -> bool:
         seat = _seat_of(scene, timer)
@@ -50,7 +51,7 @@ def end_up_to(scene: Scene, taker: Piece | None) -> None:
             return False
         if timer.round is not None:
             return timer.round <= now.round
-        return now.place is None or seat.rank > now.place.rank
+        return timer.other in later if timer.other in now.order else not now.place or seat.rank > now.place.rank
 
     _begin_turns(scene, lambda timer: taker is not None and timer.other == taker.id)
     _end(scene, lambda timer: comes_up(timer) and not timer.begun)

@@ -9,11 +9,14 @@ from tempfile import TemporaryDirectory
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
+import fight_model
 from footfall.engine import Campaign, Refusal
 
 NAMES = st.sampled_from(["main", "a", "b", "old-main"])
 PLACES = st.integers(0, 30)
-CHANGES = st.sampled_from(["+=1", "+=3", "-=1", "=0"])
+LINES = st.sampled_from(["+=1", "+=3", "-=1", "=0", "start"]) | fight_model.LINES
+"""A change to the meter, a new encounter, or a line of a fight."""
+OPENING = ["track count=0", *fight_model.OPENING]
 
 
 @dataclass
@@ -53,8 +56,9 @@ class History(RuleBasedStateMachine):
         super().__init__()
         self.folder = TemporaryDirectory()
         self.campaign = Campaign.create(Path(self.folder.name, "model.footfall"))
-        self.campaign.do("track count=0")
-        self.branches, self.current = {"main": Branch(["track count=0"])}, "main"
+        for line in OPENING:
+            self.campaign.do(line)
+        self.branches, self.current = {"main": Branch(OPENING)}, "main"
         self.lines_at = {}
         self.serial = count()
 
@@ -69,27 +73,29 @@ class History(RuleBasedStateMachine):
         return self.branches[self.current]
 
     def line(self, change):
-        return (
-            f'set count{change} because="{next(self.serial)}"' if change else f"start E{next(self.serial)} rules=none"
-        )
+        if change == "start":
+            return f"start E{next(self.serial)} rules=none"
+        return change if change[0].isalpha() else f'set count{change} because="{next(self.serial)}"'
 
     def attempt(self, lines, action):
-        playable = meter_after(lines) is not None
-        assert refused(action, "cannot have count at -") != playable
+        playable = meter_after(lines) is not None and fight_model.fight_after(lines) is not None
+        assert refused(action, f"cannot have count at -|{fight_model.REFUSALS}") != playable
         if playable:
             self.branches[self.current] = Branch(lines, [*self.branch.earlier, self.branch.lines])
 
-    @precondition(lambda self: self.branch.lines)
-    @rule(change=CHANGES | st.none())
+    @precondition(lambda self: len(self.branch.lines) >= len(OPENING))
+    @rule(change=LINES)
     def do(self, change):
         line = self.line(change)
         self.attempt([*self.branch.lines, line], lambda: self.campaign.do(line))
 
-    @precondition(lambda self: len(self.branch.lines) > 1)
-    @rule(place=PLACES, how=st.sampled_from(["", "drop", "before", "after"]), change=CHANGES | st.none())
+    @precondition(lambda self: len(self.branch.lines) > len(OPENING))
+    @rule(place=PLACES, how=st.sampled_from(["", "drop", "before", "after"]), change=LINES)
     def amend(self, place, how, change):
         lines, line = list(self.branch.lines), self.line(change)
-        at = 1 + place % (len(lines) - 1)
+        at = len(OPENING) + place % (len(lines) - len(OPENING))
+        if not how and lines[at] == line:
+            return
         entry = list(self.campaign.log())[at].entry
         lines[at : at + 1] = {"": [line], "drop": [], "before": [line, lines[at]], "after": [lines[at], line]}[how]
         self.attempt(lines, lambda: self.campaign.amend(f"{how} {entry} {'' if how == 'drop' else line}"))
@@ -151,3 +157,5 @@ class History(RuleBasedStateMachine):
                 assert self.lines_at.setdefault(step.entry, branch.lines[:depth]) == branch.lines[:depth]
         if self.branch.lines:
             assert self.campaign.status().meters["count"].value == meter_after(self.branch.lines)
+        if len(self.branch.lines) >= len(OPENING):
+            fight_model.check_agrees(self.campaign.status(), fight_model.fight_after(self.branch.lines))
