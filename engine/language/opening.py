@@ -1,59 +1,18 @@
 """Parsing the start of a line: `[secret] [force] [NAME...] verb`."""
 
-from collections.abc import Iterable, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Sequence
+from typing import Generic, NamedTuple
 
 from ...journal.commands import Group
 from ...journal.errors import Refusal
-from ...journal.pieces import Kind, Piece
+from ...journal.pieces import Piece
 from ...journal.text import fold_text, suggestion
 from ...projections.board import Board
-from .grammar import ANY_KIND, KIND_NAMES, Grammar
-from .groups import begins_group, read_named
+from .actors import read_actors, several_act, shared_verb
+from .grammar import ANY_KIND
+from .lexicon import G, Lexicon
 from .names import Names
-from .words import PREFIXES, Word, ambiguous, hint_for, prefix_hint, quoted
-
-G = TypeVar("G", bound=Grammar)
-
-
-class Lexicon(Generic[G]):
-    """The verbs in play, by the kind of piece that can use them. Under None are those that need no piece."""
-
-    def __init__(self, rules: str, verbs: Iterable[G], flags: Iterable[str] = ()) -> None:
-        self.rules = rules
-        self.flags = frozenset(flags)
-        """The bare words that `set` takes."""
-        self.verbs: dict[Kind | None, dict[str, G]] = {kind: {} for kind in (None, *ANY_KIND)}
-        for verb in verbs:
-            users = verb.by if verb.by and verb.needs_actor else (None, *verb.by)
-            for kind in users:
-                if not (verb.gives_way and verb.name in self.verbs[kind]):
-                    self.verbs[kind] |= dict.fromkeys((verb.name, *verb.aliases), verb)
-
-    def matching(self, word: Word, kind: Kind | None) -> list[G]:
-        verbs = self.verbs[kind]
-        if word.folded in verbs:
-            return [verbs[word.folded]]
-        if not word.folded:
-            return []
-        begun = {verb.name: verb for verb in verbs.values() if verb.name.startswith(word.folded)}
-        found = [verb for verb in begun.values() if not verb.in_full]
-        return [verb for verb in found if not verb.gives_way] or found
-
-    def find(self, word: Word, actor: Piece) -> G:
-        found = self.matching(word, actor.kind)
-        if len(found) == 1:
-            return found[0]
-        if found:
-            raise ambiguous(word.raw, [verb.name for verb in found])
-        if word.folded in PREFIXES:
-            hint = prefix_hint(word.folded)
-        elif word.folded in self.verbs[None]:
-            hint = f"It needs no name before it: `{self.verbs[None][word.folded].usage}`."
-        else:
-            hint = hint_for(word, self.verbs[actor.kind])
-        who = f"{actor.name} is {KIND_NAMES[actor.kind]}"
-        raise Refusal(f"{who}, and has no verb “{word.raw}” under rules={self.rules}.", hint, word=word.raw)
+from .words import PREFIXES, Word, ambiguous, hint_for, quoted
 
 
 class Opening(NamedTuple, Generic[G]):
@@ -82,100 +41,15 @@ def read_opening(words: Sequence[Word], board: Board, names: Names, lexicon: Lex
     if index == len(words):
         raise Refusal("The line has no verb.", "`footfall rules` lists the verbs.")
     secret, force = "secret" in prefixes, "force" in prefixes
-    if _several_act(words, index, names, lexicon):
-        actors, groups, end = _actors(words, index, names, lexicon)
-        actor, verb, end = actors[0], _shared_verb(words[end], actors, lexicon), end + 1
+    if several_act(words, index, names, lexicon):
+        actors, groups, end = read_actors(words, index, names, lexicon)
+        actor, verb, end = actors[0], shared_verb(words[end], actors, lexicon), end + 1
     else:
         actors, groups, (actor, verb, end) = (), (), _subject(words, index, board, names, lexicon)
     if index and actor and names.length(words, index - 1) > 1:
         other, _ = names.read(words, index - 1)
         raise Refusal(f"That could be {actor.name} or {other.name}.", "Put the name in quotes.", word=other.name)
     return Opening(secret, force, actor, verb, end, actors, groups)
-
-
-def _several_act(words: Sequence[Word], index: int, names: Names, lexicon: Lexicon[G]) -> bool:
-    """Only where the line cannot be one piece's, or the table's. A short verb comes before a short name."""
-    first, end = words[index], index + names.length(words, index)
-    if first.key:
-        return False
-    if verb := lexicon.verbs[None].get(first.folded):
-        return verb.gives_way and names.is_exact(first.text) and _names_then_verb(words[end:], names, lexicon)
-    if begins_group(names, words, index):
-        return not lexicon.matching(first, None)
-    if end == len(words):
-        return False
-    typed = " ".join([word.text for word in words[index:end]])
-    if first.folded and "," in typed and not names.is_exact(typed):
-        return not lexicon.matching(first, None)
-    pieces = names.begun(typed) if lexicon.matching(first, None) else names.candidates(typed)
-    if not pieces or any(_is_verb_of(piece, words, end, names, lexicon) for piece in pieces):
-        return False
-    return end + 1 < len(words) and _begins_name(words, end, names)
-
-
-def _is_verb_of(piece: Piece, words: Sequence[Word], index: int, names: Names, lexicon: Lexicon[G]) -> bool:
-    """`Vex Don hide` is two pieces and their verb, though `don` is short for `done`."""
-    verbs = lexicon.matching(words[index], piece.kind)
-    is_whole_name = names.is_exact(words[index].text) or names.length(words, index) > 1
-    if verbs and is_whole_name and not any(verb.places or verb.rest for verb in verbs):
-        return not _names_then_verb(words[index:], names, lexicon)
-    return bool(verbs)
-
-
-def _names_then_verb(words: Sequence[Word], names: Names, lexicon: Lexicon[G]) -> bool:
-    """`Mark Vex hide` is two pieces and their verb, and `mark Vex prone` is not."""
-    for index, word in enumerate(words):
-        if word.folded in lexicon.verbs["pc"] or word.folded in lexicon.verbs["npc"]:
-            return index > 0 and not names.begun(word.text)
-        if not (word.text.isdecimal() or _begins_name(words, index, names)):
-            break
-    return False
-
-
-def _begins_name(words: Sequence[Word], index: int, names: Names) -> bool:
-    word = words[index]
-    if word.key or word.folded in PREFIXES:
-        return False
-    is_named = word.folded == "and" or names.candidates(word.text.partition(",")[0])
-    return bool(is_named) or names.length(words, index) > 1 or begins_group(names, words, index)
-
-
-def _actors(
-    words: Sequence[Word], index: int, names: Names, lexicon: Lexicon[G]
-) -> tuple[list[Piece], list[Group], int]:
-    """Those named before the verb, the groups among them, and the verb's index."""
-    actors, groups = dict[str, Piece](), list[Group]()
-    while True:
-        named = read_named(names, words, index)
-        for piece in named.pieces:
-            if piece.id in actors:
-                raise named_twice(piece, words[index])
-            actors[piece.id] = piece
-        groups += named.groups
-        if not actors:
-            raise Refusal("A name is missing before the comma.", "Leave the comma out.", word=words[index].raw)
-        index, first = named.end, next(iter(actors.values()))
-        if index == len(words):
-            raise Refusal("What do they do?", suggestion("", lexicon.verbs[first.kind]), word=words[-1].raw)
-        is_verb = names.length(words, index) == 1 and _is_verb_of(first, words, index, names, lexicon)
-        if is_verb or index + 1 == len(words) or not _begins_name(words, index, names):
-            return list(actors.values()), groups, index
-        if words[index].folded == "and" and not names.is_exact("and"):
-            index += 1
-
-
-def _shared_verb(word: Word, actors: Sequence[Piece], lexicon: Lexicon[G]) -> G:
-    first, *others = actors
-    verb = lexicon.find(word, first)
-    for other in others:
-        if lexicon.find(word, other) is not verb:
-            cause = f"“{word.raw}” is one thing for {first.name}, and another for {other.name}."
-            raise Refusal(cause, "Give the PCs and the NPCs a line each.", word=word.raw)
-    return verb
-
-
-def named_twice(piece: Piece, word: Word) -> Refusal:
-    return Refusal(f"{piece.name} is named twice.", "Name each piece once.", word=word.raw)
 
 
 def _subject(

@@ -10,11 +10,13 @@ from ...journal.errors import Refusal
 from ...journal.pieces import Value
 from ...journal.text import fold_text, listed, near_misses
 from ...projections.board import Board
+from .actors import named_twice
 from .fields import Field, PieceRef, by_name, unknown_key, whole_number
 from .grammar import KIND_NAMES, Grammar, key_form, one_of_kinds
 from .groups import ALL, Named, begins_group, read_named
+from .lexicon import G, Lexicon
 from .names import Names
-from .opening import G, Lexicon, named_twice, read_opening
+from .opening import read_opening
 from .titles import Title
 from .words import PREFIXES, Word, hint_for, keyword, quoted, split, text_after
 
@@ -228,7 +230,7 @@ class _Arguments:
         return named.end
 
     def _is_a_thing(self, words: Sequence[Word], index: int) -> bool:
-        """The full name of a room, or of a secret item or pool, comes before a group or a later word of a name."""
+        """The full name of a secret item or pool comes before a group or a later word of a name."""
         board, typed = self._names.board, words[index].text
         if self._names.length(words, index) > 1 or self._names.begun(typed):
             return False
@@ -298,8 +300,6 @@ def _things_to_reveal(board: Board) -> Iterator[str]:
     for gauges in (board.meters, *(piece.pools for piece in pieces)):
         yield from (name for name, gauge in gauges.items() if gauge.visibility == "secret")
     yield from (item.name for piece in pieces for item in piece.items if item.secret)
-    if board.map:
-        yield from ("map", *(room.name for room in board.map.rooms))
 
 
 def _put(values: dict[str, Value], field: Field[object], value: Value, word: Word) -> None:

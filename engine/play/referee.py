@@ -15,7 +15,7 @@ from ...projections.board import NO_RULES, Board
 from ..contract import Flag, PieceRef, Scene, System, Verb, space
 from ..contract.scene import Past
 from ..language.grammar import KIND_NAMES, one_of_kinds
-from ..language.opening import Lexicon
+from ..language.lexicon import Lexicon
 from ..language.parser import parse
 from ..language.scripts import Line
 from ..language.words import quoted
