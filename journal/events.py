@@ -122,6 +122,8 @@ class Renamed(BaseEvent, frozen=True, tag="renamed"):
     after: str
     seen_before: str | None
     seen_after: str | None
+    disguise: str = ""
+    """For a piece that stays secret: what players will call it once it is revealed."""
 
 
 # What happened

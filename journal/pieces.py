@@ -50,9 +50,11 @@ class Item(Record, frozen=True):
     key: bool = False
     secret: bool = False
     count: int = 1
+    veiled: bool = False
+    """Whether it is secret only because it would tell players who its holder is."""
 
     def is_like(self, other: "Item") -> bool:
-        return (self.name, self.key, self.secret) == (other.name, other.key, other.secret)
+        return (self.name, self.key, self.secret, self.veiled) == (other.name, other.key, other.secret, other.veiled)
 
 
 class Seat(Record, frozen=True):

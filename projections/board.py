@@ -159,7 +159,7 @@ def _renamed(board: Board, event: ev.Renamed) -> None:
     if event.before != event.after:
         piece.former_names += (event.before,)
     piece.name, piece.secret = event.after, event.seen_after is None
-    piece.known_as = event.seen_after if event.seen_after and event.seen_after != event.after else ""
+    piece.known_as = event.seen_after if event.seen_after and event.seen_after != event.after else event.disguise
     if event.seen_before is None and not piece.secret:
         # Its place in the order would tell players how long it had been there.
         board.pieces[piece.id] = board.pieces.pop(piece.id)

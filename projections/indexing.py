@@ -62,8 +62,8 @@ def words_in(event: Event) -> tuple[TermKind, Iterable[str]]:
     match event:
         case ev.Joined(record=record):
             return "name", filter(None, (record.name, record.known_as))
-        case ev.Renamed(after=after, seen_after=seen):
-            return "name", filter(None, (after, seen))
+        case ev.Renamed(after=after, seen_after=seen, disguise=disguise):
+            return "name", filter(None, (after, seen, disguise))
         case ev.ItemMoved(before=before, after=after):
             return "item", [item.name for item in (before, after) if item]
         case ev.Noted(text):

@@ -161,7 +161,8 @@ def _loot(event: ev.ItemMoved) -> str:
 def _cast(event: Event) -> str:
     match event:
         case ev.Joined(piece, record):
-            disguise = f", known to players as {record.known_as}" if record.known_as else ""
+            how = "disguised as" if record.secret else "known to players as"
+            disguise = f", {how} {record.known_as}" if record.known_as else ""
             return f"{piece} {_ARRIVALS[record.kind]}{disguise}."
         case ev.Left(piece):
             return f"{piece} leaves the scene."
@@ -173,10 +174,10 @@ def _cast(event: Event) -> str:
 
 
 def _what_players_see(event: ev.Renamed) -> str:
-    """Empty if they see nobody, or if a rename in the open has said it all."""
+    """Empty if they see nobody and no disguise waits, or if a rename in the open has said it all."""
     seen = event.seen_after
     if seen is None:
-        return ""
+        return event.disguise and f"Players will see {event.after} as {event.disguise}."
     when = "still" if seen == event.seen_before else "now"
     if seen != event.after:
         return f"Players {when} see {event.after} as {seen}."
