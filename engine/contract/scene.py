@@ -15,6 +15,7 @@ from ...journal.events import Event
 from ...journal.maps import Square
 from ...journal.pieces import ALLY, DOWN, Choice, Item, Modifier, Piece, PieceId, Value, keeps_watch
 from ...projections.board import FOLDS, Board, Encounter
+from ...projections.namings import Naming
 from ..dice import Dice
 from ..language.fields import Field
 from .declared import CHECKS, gauge_named
@@ -39,6 +40,14 @@ class Past(Protocol):
         ...
 
     def last_seen(self, piece: PieceId) -> Piece | None: ...
+
+    def named_at(self, name: str, entry: int) -> Piece | None:
+        """The piece that had this name just after an entry, as it was then."""
+        ...
+
+    def namings(self, piece: Piece) -> list[Naming]:
+        """Each time that a piece joined or was renamed, oldest first."""
+        ...
 
     def secret_entry(self, number: int) -> tuple[list[Event], Board]:
         """An entry's events, and the board just after it."""
@@ -287,6 +296,11 @@ class Scene:
         if held != (condition in piece.conditions):
             secret = secret if held else condition in piece.secret_conditions
             self._record(ev.ConditionChanged(piece.id, condition, held, cause, secret))
+
+    def show_condition(self, piece: Piece, condition: str) -> None:
+        """One that was secret is so no longer."""
+        if condition in piece.secret_conditions:
+            self._record(ev.ConditionChanged(piece.id, condition, True))
 
     def set_noticed(self, piece: Piece, by: Piece, noticed: bool, *, told: bool = True) -> None:
         if noticed != (by.id in piece.noticed_by):

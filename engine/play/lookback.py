@@ -11,6 +11,7 @@ from ...journal.journal import Journal
 from ...journal.pieces import Piece, PieceId
 from ...projections.board import Board
 from ...projections.indexing import search_index, search_term
+from ...projections.namings import Naming, namings_of
 from ...projections.replay import board_at
 from ..language.names import matching
 
@@ -38,6 +39,14 @@ class Lookback:
         board = board_at(self._journal, entry)
         return board.pieces.get(piece) or board.gone.get(piece)
 
+    def named_at(self, name: str, entry: int) -> Piece | None:
+        self._flush()
+        board = board_at(self._journal, self._journal.entries.named(entry).number)
+        return next((piece for piece in board.pieces.values() if search_term(piece.name) == search_term(name)), None)
+
+    def namings(self, piece: Piece) -> list[Naming]:
+        return namings_of(self._journal, self._lineage, piece)
+
     def secret_entry(self, number: int) -> tuple[list[Event], Board]:
         # By its command, which an amend carries over to a new entry.
         self._flush()
@@ -46,7 +55,7 @@ class Lookback:
         if row is None:
             raise Refusal(
                 f"Entry {number} holds no secret for players, or is not on this branch.",
-                "`footfall log` rows what is secret.",
+                "`footfall secrets` lists what is left to reveal.",
             )
         entry, _ = row
         return self._journal.entries.get(entry).decode_events(), board_at(self._journal, entry)
