@@ -8,12 +8,16 @@ from ...journal import events as ev
 from ...journal.errors import Refusal
 from ...journal.pieces import Piece
 from ...journal.text import fold_text
+from ...projections.board import Board
 from ...projections.players import seen_as
 from ..contract import Scene, Text
-from ..language.words import PREFIXES
+from ..language.names import Names
+from ..language.opening import count_prefixes
+from ..language.words import PREFIXES, quoted, split
+from .disguises import hide_wounds, unveil
 
 LONGEST_NAME = 80
-KNOWN_AS = Text("known_as", "The name that players see until `reveal`.")
+KNOWN_AS = Text("known_as", "A disguise: the name that players see until `reveal`.")
 
 
 class NameInUse(Refusal):
@@ -30,24 +34,59 @@ def check_name(scene: Scene, name: str, owner: Piece | None = None) -> None:
             raise NameInUse(_in_use(name, piece), "Choose another, or `rename` that one.", word=name)
 
 
-def relabel(scene: Scene, piece: Piece, name: str, seen: str | None) -> None:
-    """Give a piece its name, and the one that players see it by."""
-    for label in filter(None, (name, seen)):
+def relabel(scene: Scene, piece: Piece, name: str, seen: str) -> None:
+    """Give a piece its name, and the one that players see it by. A secret piece stays so, with `seen` in store."""
+    for label in (name, seen):
         check_name(scene, label, piece)
-    if (name, seen) != (piece.name, seen_as(piece)):
-        scene.emit(ev.Renamed(piece.id, piece.name, name, seen_as(piece), seen))
+    known_as = "" if seen == name else seen
+    if (name, known_as) == (piece.name, piece.known_as):
+        return
+    if piece.secret:
+        scene.emit(ev.Renamed(piece.id, piece.name, name, None, None, known_as))
+        return
+    drops_disguise = piece.known_as and not known_as
+    scene.emit(ev.Renamed(piece.id, piece.name, name, seen_as(piece), seen))
+    if drops_disguise:
+        unveil(scene, piece)
+
+
+def disguise(scene: Scene, piece: Piece, seen: str) -> None:
+    relabel(scene, piece, piece.name, seen)
+    if piece.secret and not scene.secret:
+        scene.remark(f"{piece.name} stays secret until `reveal {quoted(piece.name)}`.")
+
+
+def show_as(scene: Scene, piece: Piece, seen: str) -> None:
+    """From now on players see the piece, under this name."""
+    if not piece.secret:
+        relabel(scene, piece, piece.name, seen)
+        return
+    check_name(scene, seen, piece)
+    # While it is still secret, so that players meet it as it is to be seen.
+    if seen == piece.name:
+        unveil(scene, piece)
+    else:
+        hide_wounds(scene, piece)
+    scene.emit(ev.Renamed(piece.id, piece.name, piece.name, None, seen))
 
 
 def group_names(scene: Scene, stem: str, count: int, *, secret: bool) -> list[str]:
     """Numbered on from the last of that name. A secret group is lettered, so public numbers have no gaps."""
     pieces = [*scene.board.pieces.values(), *scene.board.gone.values()]
     if secret:
-        taken = _endings(stem, "[a-z]{1,2}", (piece.name for piece in pieces))
+        taken = _endings(stem, "[a-z]{1,2}", (name for piece in pieces for name in (piece.name, piece.known_as)))
         letters = [first + second for first in ("", *ascii_uppercase) for second in ascii_uppercase]
         return [f"{stem} {mark}" for mark in letters if mark.lower() not in taken][:count]
     taken = _endings(stem, "[0-9]{1,6}", filter(None, map(seen_as, pieces)))
     first = max(map(int, taken), default=0) + 1
     return [f"{stem} {number}" for number in range(first, first + count)]
+
+
+def first_name_typed(line: str, board: Board) -> str:
+    """The name that follows the verb of a line with no actor, as it was typed. Its command holds only an id."""
+    words = split(line)
+    first = count_prefixes(words) + 1
+    return " ".join(word.text for word in words[first : first + Names(board).length(words, first)])
 
 
 def _endings(stem: str, ending: str, names: Iterable[str]) -> list[str]:

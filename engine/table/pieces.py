@@ -11,15 +11,15 @@ from ...journal.errors import Refusal
 from ...journal.pieces import AWAY, HP, Kind, Piece
 from ...journal.text import fold_text
 from ...projections.board import Board
-from ...projections.players import seen_as
 from ..contract import Flag, OneOf, PieceRef, Scene, Targets, Text, space, verb
 from ..contract.scene import Past
 from ..language.grammar import ANY_KIND, KIND_NAMES
-from ..language.names import Names
-from ..language.words import ambiguous
+from ..language.names import Names, matching
+from ..language.words import ambiguous, quoted
 from .assignments import assign, pool_visibility, stat_of, stat_value
 from .carry_over import equipped, kept_sheets
-from .piece_names import KNOWN_AS, check_name, group_names, relabel
+from .disguises import loot_on_return
+from .piece_names import KNOWN_AS, check_name, disguise, first_name_typed, group_names, relabel
 from .times import Times
 from .track import track_one
 
@@ -33,6 +33,7 @@ LIKE = Text("like", "A piece of this or an earlier encounter whose stats and qua
 AGAIN = Flag("again", "Brings the same person back from earlier, with their stats, pools, loot and secrets.")
 PIECE = PieceRef("name", ANY_KIND, "The piece.", required=True)
 NEW = Text("new", "Its new name.", required=True)
+_OF_DISGUISE = Flag("of_disguise", "The piece was named by its disguise.")
 
 
 @verb(places=(KIND, NAME), keys=(TIMES, LIKE, AGAIN, KNOWN_AS), open_keys="stat=value", rolls=False, when="any time")
@@ -76,11 +77,26 @@ def back(scene: Scene) -> None:
 
 @verb(places=(PIECE, NEW), rolls=False, when="any time")
 def rename(scene: Scene) -> None:
-    """A piece keeps its history under a new name. After `secret rename`, players still see the old one."""
+    """A piece keeps its history under a new name. After `secret rename`, players still see the old one. Naming the
+    piece by its disguise changes the disguise."""
     piece, name = scene.board.pieces[scene[PIECE]], _tidy(scene[NEW])
-    if name == piece.name:
+    if name == (piece.known_as if scene[_OF_DISGUISE] else piece.name):
         raise Refusal(f"{name} is already called that.", "Give the new name second.", word=name)
-    relabel(scene, piece, name, seen_as(piece) if scene.secret or piece.secret or piece.known_as else name)
+    if not scene[_OF_DISGUISE]:
+        relabel(scene, piece, name, piece.known_as or (piece.name if scene.secret and not piece.secret else name))
+    elif scene.secret and not piece.secret:
+        hint = f"Leave out `secret` for that, or write `rename {quoted(piece.name)} {quoted(name)}` for the true name."
+        raise Refusal(f"That would change {piece.name}'s disguise, which players see.", hint)
+    else:
+        disguise(scene, piece, name)
+
+
+def pin_rename(command: Command, line: str, board: Board) -> None:
+    """Keep which of a disguised piece's two names the line is about."""
+    piece = board.pieces[PIECE.of(command.values)]
+    names = fold_text(piece.name), fold_text(piece.known_as)
+    if piece.known_as and names[0] not in matching(first_name_typed(line, board), names):
+        command.values[_OF_DISGUISE.name] = True
 
 
 @verb(targets=Targets(ANY_KIND, least=1), rolls=False, when="any time")
@@ -100,13 +116,12 @@ def _tidy(name: str) -> str:
 
 def _newcomers(scene: Scene, kind: Kind) -> list[Piece]:
     name, alias, count = _tidy(scene[NAME]), _tidy(scene[KNOWN_AS]), scene[TIMES]
+    alias = "" if alias == name else alias
     names = group_names(scene, name, count, secret=scene.secret or bool(alias)) if count else [name]
-    aliases = group_names(scene, alias, count, secret=False) if count and alias else [alias] * len(names)
+    aliases = group_names(scene, alias, count, secret=scene.secret) if count and alias else [alias] * len(names)
     sheets = kept_sheets(_source(scene)) if scene[LIKE] else {}
-    # A piece with a name for players is one that they see, so `secret` then hides only who it is.
-    secret = scene.secret and not alias
     return [
-        Piece(scene.command.piece_id(index), name, kind, sheets=sheets, secret=secret, known_as=alias)
+        Piece(scene.command.piece_id(index), name, kind, sheets=sheets, secret=scene.secret, known_as=alias)
         for index, (name, alias) in enumerate(zip(names, aliases, strict=True))
     ]
 
@@ -119,10 +134,9 @@ def _returning(scene: Scene, kind: Kind) -> Piece:
         raise Refusal(f"{old.name} is already on the board.", "Leave this line out.", word=scene[NAME])
     if "token" in (kind, old.kind) and kind != old.kind:
         raise Refusal(f"{old.name} was {KIND_NAMES[old.kind]}.", f"Write `add {old.kind}`.", word=kind)
-    alias = _tidy(scene[KNOWN_AS])
-    secret = (scene.secret or old.secret) and not alias
-    scene.secret |= secret
-    if old.secret and not scene.command.secret and not alias:
+    alias = _tidy(scene[KNOWN_AS]) or old.known_as
+    scene.secret |= old.secret
+    if old.secret and not scene.command.secret:
         scene.remark(f"{old.name} is still a secret from players.")
     pools = dict(old.pools)
     if kind != old.kind:
@@ -130,15 +144,18 @@ def _returning(scene: Scene, kind: Kind) -> Piece:
         pools |= {
             name: replace(pool, visibility=visibility) for name, pool in pools.items() if pool.visibility != "secret"
         }
-    return replace(
+    now = replace(
         old,
         kind=kind,
         pools=pools,
         sheets=kept_sheets(old),
         conditions=(),
-        secret=secret,
-        known_as=alias or old.known_as,
+        secret_conditions=(),
+        timers={},
+        secret=scene.secret,
+        known_as="" if alias == old.name else alias,
     )
+    return replace(now, items=loot_on_return(old, now))
 
 
 def source_named(command: Command) -> str:
@@ -206,10 +223,6 @@ def _join(scene: Scene, piece: Piece) -> None:
             later.append(change)
     scene.emit(ev.Joined(piece.id, equipped(piece, scene.system, options)))
     piece = scene.board.pieces[piece.id]
-    if scene.command.secret and piece.known_as and not piece.secret:
-        scene.remark(
-            f"Players see {piece.known_as}, though the line is secret. Without `known_as=` they would see nobody."
-        )
     scene.system.on_join(scene, piece)
     if HP not in piece.pools and (hp := _full_hp(scene, later)):
         track_one(scene, piece, hp)

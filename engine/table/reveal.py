@@ -1,19 +1,41 @@
 """Secrets that come out."""
 
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from ...journal import events as ev
+from ...journal.commands import Command
 from ...journal.errors import Refusal
+from ...journal.events import Event
 from ...journal.pieces import Piece
 from ...journal.text import fold_text
+from ...projections.board import Board
 from ...projections.players import seen_as
+from ...projections.story import sentence
 from ..contract import Number, Scene, Targets, Text, verb
+from ..contract.scene import Past
 from ..language.fields import LARGEST_NUMBER
 from ..language.grammar import ANY_KIND
+from ..language.names import Names
 from ..language.words import Word, keyword
-from .doors import reveal_door
+from .doors import pin_door, reveal_door
 from .fog import uncover_piece, uncover_place
-from .piece_names import KNOWN_AS, relabel
-from .reveal_entry import reveal_entry, show_item, show_pool, unmask
+from .piece_names import KNOWN_AS, first_name_typed
+from .reveal_entry import reveal_entry
+from .showing import (
+    STRANGER,
+    as_it_is_now,
+    is_secret_pool,
+    keeps_secret,
+    next_known_as,
+    on_the_board,
+    show_named,
+    show_pool,
+    unmask,
+)
 
-_MARKED = "`footfall status` and `footfall log` mark what is secret."
+_LISTED = "`footfall secrets` lists what is left, each with its line."
 
 
 class _Entry(Number[int]):
@@ -24,46 +46,144 @@ class _Entry(Number[int]):
 
 ENTRY = _Entry("entry", 0, 1, LARGEST_NUMBER, "The number of a secret entry, typed bare.")
 DOOR = Text("door", "A secret door or window, such as `door=D2`.")
-THING = Text("thing", "An item, a pool, a meter, a room, `map`, or somebody from an earlier encounter.")
+THING = Text("thing", "An item, a pool, a meter, a condition, a room, `map`, or somebody from an earlier encounter.")
+WHO = Text("who", "Somebody's full name, here or earlier. After a thing, `of=` reveals only theirs.", aliases=("of",))
+MET = Number("met", 0, 1, LARGEST_NUMBER, "Tells namesakes apart: an entry at which they had that name.")
+_STAYS_DISGUISED = Text("disguised", "The places among the targets of those who are only to come into view.")
 
 
-@verb(targets=Targets(ANY_KIND), keys=(ENTRY, KNOWN_AS, DOOR), elsewhere=THING, rolls=False, when="any time")
+@verb(
+    targets=Targets(ANY_KIND),
+    keys=(ENTRY, KNOWN_AS, DOOR, THING, WHO, MET),
+    elsewhere=THING,
+    rolls=False,
+    when="any time",
+)
 def reveal(scene: Scene) -> None:
     """Shows players a secret as of now: a piece or who it really is, an entry, a door, or by its full name an
-    item, a pool or somebody from an earlier encounter. It also takes the fog from a piece, a room or the `map`."""
-    if scene.command.secret or not (scene.targets or scene[ENTRY] or scene[DOOR] or scene[THING]):
-        raise Refusal("reveal shows players a secret.", "Write `reveal NAME` or `reveal N`, without `secret`.")
-    if scene[KNOWN_AS] and len(scene.targets) != 1:
-        raise Refusal("`known_as=` goes with one piece.", 'For example: `reveal Mira known_as="A stranger"`.')
-    for piece in scene.targets:
-        if seen_as(piece) == piece.name and not scene[KNOWN_AS] and uncover_piece(scene, piece):
-            continue
-        _check_hidden(piece)
-        relabel(scene, piece, piece.name, scene[KNOWN_AS] or piece.name)
+    item, a pool, a condition or somebody from an earlier encounter. A secret piece is seen in its disguise first. It
+    also takes the fog from a piece, a room or the `map`."""
+    _check_form(scene)
+    owner = _who(scene) if scene[WHO] else None
+    for place, piece in enumerate(scene.targets):
+        if len(scene.targets) == 1 and not _is_hidden(piece) and keeps_secret(piece, scene[THING]):
+            owner = piece  # as in `reveal Vex cursed`
+        elif str(place) in scene[_STAYS_DISGUISED].split() and not piece.secret:
+            raise Refusal(f"Players already see {seen_as(piece)}.", _LISTED)
+        else:
+            _reveal_piece(scene, piece)
     if scene[DOOR]:
         reveal_door(scene, scene[DOOR])
     if scene[THING]:
-        _reveal_thing(scene, scene[THING])
+        _reveal_thing(scene, scene[THING], owner)
+    elif owner:
+        _reveal_piece(scene, owner)
     if scene[ENTRY]:
         reveal_entry(scene, scene[ENTRY])
 
 
-def _reveal_thing(scene: Scene, typed: str) -> None:
-    pieces, name = list(scene.board.pieces.values()), fold_text(typed)
-    for piece in pieces:
-        for item in [item for item in piece.items if item.secret and fold_text(item.name) == name]:
-            show_item(scene, piece, item)
-    for owner in (None, *pieces):
-        show_pool(scene, owner, keyword(typed))
-    if scene.events or uncover_place(scene, typed):
+def pin_reveal(command: Command, board: Board) -> None:
+    """Keep which of a piece's two secrets the line lets out. Played twice, as a merge can, it would drop a disguise."""
+    pin_door(command, board.map)
+    pieces = [board.pieces[key] for key in command.targets]
+    if places := [str(place) for place, piece in enumerate(pieces) if piece.secret and piece.known_as]:
+        command.values[_STAYS_DISGUISED.name] = " ".join(places)
+
+
+def pin_subject(command: Command, line: str, board: Board, past: Past) -> None:
+    """Keep whom `who=` means, and let a secret's full name win over the short form of some other piece's."""
+    if command.verb != reveal.name:
         return
-    absent = [piece for piece in scene.past.named(typed) if name in map(fold_text, (piece.name, piece.known_as))]
-    if not absent:
-        raise Refusal(f"Nothing secret is called “{typed}”.", _MARKED, word=typed)
-    _check_hidden(absent[0])
-    unmask(scene, absent[0], absent[0].name)
+    if WHO.of(command.values):
+        with suppress(Refusal):  # the rule gives this refusal in its turn
+            command.source = _find(command, board, past).id
+    elif len(command.targets) == 1 and command.values.keys() <= {_STAYS_DISGUISED.name}:
+        typed = first_name_typed(line, board)
+        if _is_called(board.pieces[command.targets[0]], typed):
+            return
+        if _is_secret_here(board, typed) or any(map(_is_hidden, _absent(typed, board, past)[:1])):
+            command.targets, command.values = (), {THING.name: typed}
 
 
-def _check_hidden(piece: Piece) -> None:
-    if seen_as(piece) == piece.name:
-        raise Refusal(f"Players already see {piece.name}.", _MARKED)
+def _check_form(scene: Scene) -> None:
+    if scene.command.secret or not (scene.targets or scene[ENTRY] or scene[DOOR] or scene[THING] or scene[WHO]):
+        raise Refusal("reveal shows players a secret.", "Write `reveal NAME` or `reveal N`, without `secret`.")
+    if scene[KNOWN_AS] and len(scene.targets) + bool(scene[WHO] and not scene[THING]) != 1:
+        raise Refusal("`known_as=` goes with one piece.", 'For example: `reveal Mira known_as="A stranger"`.')
+    if scene[MET] and not scene[WHO]:
+        raise Refusal("`met=` goes with `who=` or `of=`.", "For example: `reveal who=Spy met=12`.")
+
+
+def _reveal_piece(scene: Scene, piece: Piece) -> None:
+    if _is_hidden(piece):
+        unmask(scene, piece, scene[KNOWN_AS] or next_known_as(piece))
+    elif scene[KNOWN_AS] or piece.id not in scene.board.pieces or not uncover_piece(scene, piece):
+        raise Refusal(f"Players already see {piece.name}.", _LISTED)
+
+
+def _reveal_thing(scene: Scene, typed: str, owner: Piece | None) -> None:
+    already = len(scene.events)
+    if owner:
+        if not keeps_secret(owner, typed):
+            raise Refusal(f"{owner.name} has no secret called “{typed}”.", _LISTED, word=typed)
+        with on_the_board(scene, owner) as piece:
+            show_named(scene, piece, typed)
+    elif _is_secret_here(scene.board, typed):
+        show_pool(scene, None, keyword(typed))
+        for piece in list(scene.board.pieces.values()):
+            show_named(scene, piece, typed)
+    elif uncover_place(scene, typed):
+        return None
+    elif absent := _absent(typed, scene.board, scene.past):
+        return _reveal_piece(scene, absent[0])
+    else:
+        raise Refusal(f"Nothing secret is called “{typed}”.", _LISTED, word=typed)
+    shown = [event for event in scene.events[already:] if event.told]
+    if all(_is_about_a_secret_piece(event, scene.board) for event in shown):
+        scene.emit(ev.Disclosed(tuple(sentence(_of_a_stranger(event), scene.board.labels) for event in shown)))
+    return None
+
+
+def _who(scene: Scene) -> Piece:
+    key = scene.command.source or _find(scene.command, scene.board, scene.past).id
+    if piece := as_it_is_now(scene, key):
+        return piece
+    raise Refusal(f"The piece that “{scene[WHO]}” meant was never added.", _LISTED, word=scene[WHO])
+
+
+def _find(command: Command, board: Board, past: Past) -> Piece:
+    typed, met = WHO.of(command.values), MET.of(command.values)
+    if met:
+        found = past.named_at(typed, met)
+    else:
+        here = [piece for piece in board.pieces.values() if _is_called(piece, typed)]
+        found = next(iter(here or _absent(typed, board, past)), None)
+        found = found or (Names(board).find(typed) if Names(board).is_here(typed) else None)
+    if found is None:
+        raise Refusal(f"Nobody was called “{typed}”{f' at entry {met}' if met else ''}.", _LISTED, word=typed)
+    return found
+
+
+def _absent(typed: str, board: Board, past: Past) -> list[Piece]:
+    return [piece for piece in past.named(typed) if _is_called(piece, typed) and piece.id not in board.pieces]
+
+
+def _is_secret_here(board: Board, typed: str) -> bool:
+    pieces = board.pieces.values()
+    return is_secret_pool(board.meters, keyword(typed)) or any(keeps_secret(piece, typed) for piece in pieces)
+
+
+def _is_called(piece: Piece, typed: str) -> bool:
+    return fold_text(typed) in map(fold_text, (piece.name, piece.known_as))
+
+
+def _is_hidden(piece: Piece) -> bool:
+    return seen_as(piece) != piece.name
+
+
+def _is_about_a_secret_piece(event: Event, board: Board) -> bool:
+    return any(board.piece(key).secret for key in ev.pieces_in(event))
+
+
+def _of_a_stranger(event: Event) -> Event:
+    return replace(event, **{field: STRANGER for field in ev.PIECE_FIELDS if getattr(event, field, None)})

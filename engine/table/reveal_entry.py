@@ -9,14 +9,12 @@ from ...journal.errors import Refusal
 from ...journal.events import Event
 from ...journal.pieces import Item, Piece
 from ...projections.board import Board
+from ...projections.namings import Naming, disguises_in
 from ...projections.players import hides_something, public_event, seen_as
 from ...projections.story import sentence
 from ..contract import Scene
-from .assignments import reshape
 from .doors import reveal_door
-from .piece_names import relabel
-
-_STRANGER = "Someone"
+from .showing import STRANGER, as_it_is_now, show_item, show_pool, unmask, unseen_presence
 
 
 def reveal_entry(scene: Scene, number: int) -> None:
@@ -24,50 +22,27 @@ def reveal_entry(scene: Scene, number: int) -> None:
     secrets = [event for event in events if event.visibility == "secret" or hides_something(event)]
     already = len(scene.events)
     untold = [event for event in secrets if not _bring_to_light(scene, event, then)]
-    _take_present_names(scene, then)
+    _take_present_names(scene, untold, then)
     if sentences := tuple(filter(None, (_in_players_words(event, then) for event in untold))):
         scene.emit(ev.Disclosed(sentences, _present_title(scene, untold)))
     if len(scene.events) == already:
-        raise Refusal(f"Entry {number} has no secret left to show.", "`footfall log` marks what is secret.")
-
-
-def unmask(scene: Scene, piece: Piece, name: str) -> None:
-    """Players come to know a piece by a name. One from the past visits the board, so that this is remembered."""
-    if piece.id in scene.board.pieces:
-        relabel(scene, piece, piece.name, name)
-        return
-    scene.emit(ev.Joined(piece.id, replace(piece, noticed_by=(), at=None), visibility="gm", told=False))
-    visibility = "gm" if piece.secret else "public"
-    scene.emit(ev.Renamed(piece.id, piece.name, piece.name, seen_as(piece), name, visibility=visibility))
-    scene.emit(ev.Left(piece.id, visibility="gm", told=False))
-    if piece.secret:
-        scene.emit(ev.Disclosed((f"{name} was there, unseen.",)))
-
-
-def show_item(scene: Scene, holder: Piece, item: Item) -> None:
-    scene.emit(ev.ItemMoved(holder.id, holder.id, item, replace(item, secret=False)))
-
-
-def show_pool(scene: Scene, owner: Piece | None, name: str) -> None:
-    gauge = (owner.pools if owner else scene.board.meters).get(name)
-    if gauge and gauge.visibility == "secret":
-        reshape(scene, owner, name, replace(gauge, visibility="public"))
+        hint = "`footfall secrets` lists what is left, each with its line."
+        raise Refusal(f"Entry {number} has no secret left to show.", hint)
 
 
 def _bring_to_light(scene: Scene, event: Event, then: Board) -> bool:
     """Make public what the event put on the board, if it is still there. True if it then needs no telling."""
     board = scene.board
     piece = board.pieces.get(getattr(event, "piece", None) or "")
-    same_encounter = board.encounter and then.encounter and board.encounter.number == then.encounter.number
-    laid = board.map if same_encounter else None
+    laid = board.map if _is_same_encounter(board, then) else None
     match event:
-        # Players learn the name that it had then, which need not be the one that it has now.
-        case ev.Joined(key, record=Piece(name=name)) | ev.Renamed(key, after=name):
-            now = _as_it_is_now(scene, key) or then.piece(key)
-            if seen_as(now) != now.name and not (now.secret and isinstance(event, ev.Renamed)):
-                unmask(scene, now, name)
+        case ev.Joined() | ev.Renamed():
+            return _bring_name_to_light(scene, Naming(0, event), then)
         case ev.Tracked(owner, name) if piece or not owner:
             show_pool(scene, piece, name)
+        case ev.ConditionChanged(_, condition, True, secret=True) if piece and condition in piece.conditions:
+            scene.show_condition(piece, condition)
+            return not piece.secret
         case ev.ItemMoved(after=Item(secret=True) as item):
             holder = next((other for other in (piece, *board.pieces.values()) if other and item in other.items), None)
             if holder is None:
@@ -85,6 +60,31 @@ def _bring_to_light(scene: Scene, event: Event, then: Board) -> bool:
     return True
 
 
+def _bring_name_to_light(scene: Scene, naming: Naming, then: Board) -> bool:
+    """Players learn the name that it had then, and nothing of how it has come back since."""
+    key, is_arrival = naming.event.piece, isinstance(naming.event, ev.Joined)
+    now = as_it_is_now(scene, key) or then.piece(key)
+    is_back = key in scene.board.pieces and now.kind != "pc" and not _is_same_encounter(scene.board, then)
+    if naming.is_secret and now.secret:
+        if is_arrival and not is_back:
+            unmask(scene, now, now.known_as or naming.name)
+        return not (is_arrival and is_back)
+    if not naming.disguise:
+        if now.known_as and not is_back:
+            unmask(scene, now, naming.name)
+        return True
+    disguises = disguises_in(scene.past.namings(now))
+    fates = {disguise.fate for disguise in disguises for its in disguise.namings if its.event == naming.event}
+    if "worn" in fates and not now.secret:
+        unmask(scene, now, naming.name)
+        return True
+    return fates == {"dropped"}
+
+
+def _is_same_encounter(board: Board, then: Board) -> bool:
+    return (board.encounter and board.encounter.number) == (then.encounter and then.encounter.number)
+
+
 def _present_title(scene: Scene, events: list[Event]) -> Literal["session", "encounter"] | None:
     """Which title that is still in use the events gave, if any."""
     for event in events:
@@ -95,23 +95,40 @@ def _present_title(scene: Scene, events: list[Event]) -> Literal["session", "enc
     return None
 
 
-def _as_it_is_now(scene: Scene, key: str) -> Piece | None:
-    return scene.board.pieces.get(key) or scene.board.gone.get(key) or scene.past.last_seen(key)
-
-
-def _take_present_names(scene: Scene, then: Board) -> None:
-    """An old entry is told with the names that players know now, so it gives away no second secret."""
+def _take_present_names(scene: Scene, events: list[Event], then: Board) -> None:
+    """An old entry is told with names that players know, so it gives away no second secret."""
     then.fog = None
-    for piece in [*then.pieces.values(), *then.gone.values()]:
-        piece.known_as = seen_as(_as_it_is_now(scene, piece.id) or piece) or _STRANGER
-        piece.secret = False
+    for key in {key for event in events for key in ev.pieces_in(event)}:
+        was = then.piece(key)
+        was.known_as = _name_to_tell(was, as_it_is_now(scene, key) or was, _is_same_encounter(scene.board, then))
+        was.secret = False
+
+
+def _name_to_tell(was: Piece, now: Piece, same_encounter: bool) -> str:
+    """Its present name, unless that would show two faces to be one person's."""
+    if seen_as(now) == now.name and (was.secret or not was.known_as or same_encounter):
+        return now.name
+    if not was.secret:
+        return was.known_as or was.name
+    is_same_face = same_encounter or now.known_as in (was.name, was.known_as)
+    return now.known_as if is_same_face and not now.secret else STRANGER
 
 
 def _in_players_words(event: Event, then: Board) -> str:
-    if isinstance(event, ev.SessionBegan | ev.EncounterStarted):
-        return sentence(event, then.labels)
-    if isinstance(event, ev.ItemMoved):
-        before, after = (item and replace(item, secret=False) for item in (event.before, event.after))
-        event = replace(event, before=before, after=after)
+    match event:
+        case ev.SessionBegan() | ev.EncounterStarted():
+            return sentence(event, then.labels)
+        case ev.Joined() | ev.Renamed():
+            naming = Naming(0, event)
+            if naming.is_secret:
+                return unseen_presence(naming.disguise or naming.name)
+            return f"{naming.disguise} was {naming.name}."
+        case ev.ItemMoved():
+            before, after = (item and replace(item, secret=False) for item in (event.before, event.after))
+            event = replace(event, before=before, after=after)
+        case ev.ConditionChanged():
+            event = replace(event, secret=False)
+        case _:
+            pass
     shown = public_event(replace(event, visibility="public"), then) if event.told else None
     return sentence(shown, then.labels) if shown else ""
