@@ -73,8 +73,12 @@ def resolve(line: Line, board: Board, command_id: int) -> Command:
         command.rules = lexicon.rules
     elif verb is maps.map_ and (typed := maps.file_named(command.values)):
         maps.load_into(command, line.file(typed))
-    elif verb is doors.open_ or verb is doors.close or verb is reveal.reveal:
+    elif verb is doors.open_ or verb is doors.close:
         doors.pin_door(command, board.map)
+    elif verb is reveal.reveal:
+        reveal.pin_reveal(command, board)
+    elif verb is pieces.rename:
+        pieces.pin_rename(command, line.text, board)
     elif verb is conditions.mark:
         conditions.pin_until(command, board)
     return command

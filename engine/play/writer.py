@@ -21,6 +21,7 @@ from ..language.scripts import Line
 from ..language.words import clean
 from ..table.fog import check_news, pin_setting
 from ..table.pieces import pin_source
+from ..table.reveal import pin_subject
 from . import referee
 from .lookback import Lookback
 from .table_dice import Physical, TableDice
@@ -67,6 +68,7 @@ class Writer:
         command.uid = in_place_of.uid if in_place_of else uid_from(self._uids.randbytes(6))
         pin_source(command, self.board, self._past(), in_place_of)
         pin_setting(command, in_place_of)
+        pin_subject(command, line.text, self.board, self._past())
         return command
 
     def decide(self, command: Command, recorded: Iterable[Event] = (), physical: Physical = "none") -> list[Event]:

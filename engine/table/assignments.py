@@ -202,10 +202,7 @@ def _assign_other(scene: Scene, piece: Piece, change: Change, cause: str) -> Val
     elif key == "noticed_by" and key in _keys_of_every_table(scene, piece):
         _assign_noticers(scene, piece, change)
     elif key == piece_names.KNOWN_AS.name and change.text:
-        if piece.secret and scene.secret:
-            hint = f'`reveal {quoted(piece.name)} known_as="..."` does that.'
-            raise Refusal(f"Players would see {piece.name}, in disguise.", hint, word=key)
-        piece_names.relabel(scene, piece, piece.name, str(piece_names.KNOWN_AS.read(change.text)))
+        piece_names.disguise(scene, piece, str(piece_names.KNOWN_AS.read(change.text)))
     elif key == "at" and change.text:
         maps.put(scene, piece, change.text)
     else:

@@ -27,7 +27,11 @@ def _pool_reshaped(scene: Scene, event: ev.Tracked | ev.Untracked) -> None:
 
 
 def _joined(scene: Scene, event: ev.Joined) -> None:
-    if HP in event.record.pools and (piece := scene.board.pieces.get(event.piece)):
+    if HP not in event.record.pools or not (piece := scene.board.pieces.get(event.piece)):
+        return
+    if piece.known_as:  # old wounds would tell players who it is
+        wounds.follow_hp(scene, piece, rose=False)
+    else:
         _hp_changed(scene, piece, 0)
 
 

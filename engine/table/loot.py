@@ -14,6 +14,7 @@ from ..language.fields import LARGEST_NUMBER, unknown_key, whole_number
 from ..language.grammar import ANY_KIND
 from ..language.names import matching
 from ..language.words import PREFIXES, ambiguous
+from .disguises import handed_over
 from .times import Times
 from .wounds import change_pool, pool_of
 
@@ -67,6 +68,7 @@ def _move_items(scene: Scene, giver: Piece | None, taker: Piece | None) -> None:
         raise Refusal(f"{taker.name} already holds {MOST_ITEMS:,} items.", "`drop` some, or give many at once: x20.")
     for held in _taken(scene, giver) if giver else [None]:
         item = held or Item(scene[ITEM], count=scene[COUNT])
+        item = handed_over(item, giver, taker) if taker else item
         given = taker and replace(item, name=_spelling(taker, item.name), secret=item.secret or scene.secret)
         scene.emit(ev.ItemMoved(taker and taker.id, giver and giver.id, held, given))
 

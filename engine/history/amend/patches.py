@@ -6,7 +6,6 @@ from ....journal.commands import Command, roller_in
 from ....journal.entries import Entry
 from ....journal.errors import Refusal
 from ....journal.journal import Journal
-from ....journal.text import fold_text
 from ....projections.board import Board
 from ....projections.replay import board_at
 from ...language.groups import begins_group, read_named, regrouped, spelled
@@ -83,18 +82,6 @@ class Patch:
         if (roll := _roll_key(word)) and (verb is None or verb.rolls):
             return who or (plain_roller(self._command, verb) if verb else self._command.actor or ""), roll
         return who, keyword(key)
-
-
-def kept_secret(old: str, new: str) -> str:
-    """A secret line stays secret when it is reworded. It is published only by an edit that does nothing else."""
-    words = split(new)
-    if "secret" in (word.folded for word in words[: count_prefixes(words)]):
-        return new
-
-    def rest(line: list[Word]) -> list[str]:
-        return [fold_text(word.raw) for word in line[count_prefixes(line) :]]
-
-    return new if rest(words) == rest(split(old)) else f"secret {new}"
 
 
 def _roll_key(word: Word) -> str:

@@ -28,11 +28,12 @@ from ...play.lookback import Lookback
 from ...play.referee import NoChoice, decide, reaches_back
 from ...play.table_dice import TableDice, keyed
 from ...play.writer import Writer
+from .concealment import kept_hidden, unmasks
 from .edits import Edit
 from .newly_seen import NewlySeen
 from .older_rules import Decision, decided_alike, still_fit
 from .outcomes import ChangedLine, Telling, Why, changed_line, newly_thrown
-from .patches import Patch, in_present_names, kept_secret
+from .patches import Patch, in_present_names
 from .stops import Stop
 
 
@@ -122,14 +123,13 @@ class Rewrite:
             if not patch.only_forces:
                 raise
             return self._force(entry, command, old, patch.applied_to(entry.line))
-        if command.secret:
-            text = kept_secret(entry.line, text)
-        line, *included = lines_meant_by(text) or [Line("")]
+        line, *included = lines_meant_by(kept_hidden(entry, text, typed, before)) or [Line("")]
         recorded = [roll for roll in self._all_rolls(command, old) if roll.source != "typed" or not patch.frees_a_roll]
         self._roll_afresh(command.id)
         new = self.writer.play(line, recorded, in_place_of=command, at=entry.at)
         change = changed_line(self.writer.head.line, "edited", self._told_before(entry, old), self._told(new, before))
         change.made_public |= command.secret and not self.writer.head.decode_command().secret
+        change.made_public |= unmasks(old, new)
         self.changes.append(change)
         self._same_board = False
         self._note_choice(entry, new)

@@ -33,9 +33,8 @@ def test_a_secret_guard_who_spots_a_pc_is_not_named(table):
     assert "Spy" not in table.footfall("log", "--players", "--json")
 
 
-@pytest.mark.parametrize("adding", ["add", "secret add"])
-def test_players_see_a_disguise_until_the_reveal(table, adding):
-    table.given(*VAULT, f'{adding} npc Mira known_as="A stranger"', "Mira rest", "rename Mira Mirabel")
+def test_players_see_a_disguise_until_the_reveal(table):
+    table.given(*VAULT, 'add npc Mira known_as="A stranger"', "Mira rest", "rename Mira Mirabel")
     assert "A stranger rests." in table.told_to_players()
     assert "Mira" not in table.footfall("log", "--players", "--json") + table.footfall("status", "--players", "--json")
 
@@ -101,10 +100,6 @@ def test_revealing_an_entry_gives_the_name_of_that_time_and_not_a_later_one(tabl
 
     assert table.told_to_players().endswith("G1 is now known as Spy.")
     assert "King" not in seen(table).pieces
-
-
-def test_a_secret_line_cannot_show_a_hidden_piece(table):
-    table.given(*VAULT, "secret add npc Spy").refuses("secret set Spy known_as=Maid", "reveal Spy")
 
 
 @pytest.mark.parametrize("line", ["reveal Mira", "reveal 5"])
