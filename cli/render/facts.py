@@ -74,7 +74,8 @@ def stealth(piece: PieceStatus, *, players: bool) -> Iterator[Text]:
     """What bears on the next check."""
     seen = (f"{words(stat)} {words(spelled(value))}" for stat, value in piece.stats.items() if value != "none")
     yield from _texts(
-        (SECRET if piece.secret else piece.known_as and f"[seen as {piece.known_as}]", "magenta"),
+        (SECRET if piece.secret else "", "magenta"),
+        (piece.known_as and f"[{'to be seen' if piece.secret else 'seen'} as {piece.known_as}]", "magenta"),
         (_labelled("noticed by", piece.noticed_by), "red"),
         (piece.readout or (", ".join(seen) if players else ""), ""),
     )
