@@ -53,6 +53,8 @@ def _word_rows(number: int, command_id: int, event: Event) -> list[IndexRow]:
         rows.append(("session", "", number, ""))
     elif isinstance(event, ev.EncounterStarted):
         rows.append(("start", "", number, ""))
+    elif isinstance(event, ev.Disclosed):
+        rows.append(("disclosure", "", number, ""))
     if hides_something(event):
         rows.append(("secret", str(command_id), number, ""))
     return rows
