@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from .history.recover import Recovery
     from .odds import Odds
     from .queries.find import Findings
+    from .queries.secrets import Secret
     from .queries.sight import Sight
     from .queries.why import Explanation
     from .simulation import Simulation, Trial
@@ -230,7 +231,7 @@ class Campaign:
             yield step, self._status(board, position.branch, step.entry)
 
     def why(self, subject: int | str) -> Explanation:
-        """What lies behind an entry, or behind a piece's present state."""
+        """What lies behind an entry, or behind a piece's present state. For somebody from the past, their card."""
         from .queries.why import explain_entry, explain_piece
 
         if isinstance(subject, int):
@@ -255,6 +256,13 @@ class Campaign:
         board = self._board(lineage.head)
         meant = Names(public_board(board) if players else board).candidates(text)
         return search(meant[0].name) if len(meant) == 1 else []
+
+    def secrets(self) -> list[Secret]:
+        """What players have not been told yet on this branch, each with a line for `do` that reveals it."""
+        from .queries.secrets import Untold
+
+        lineage = self._lineage(None)
+        return Untold(self._file, lineage, self._board(lineage.head)).everything()
 
     def sessions(self, *, branch: str | None = None) -> list[SessionSummary]:
         from ..projections.sessions import session_summaries

@@ -1,6 +1,6 @@
 """The names that a piece has gone by, and what became of each of its disguises."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -8,7 +8,7 @@ from msgspec import Struct
 from ..journal import events as ev
 from ..journal.entries import Lineage
 from ..journal.journal import Journal
-from ..journal.pieces import Piece
+from ..journal.pieces import Piece, PieceId
 from .indexing import search_index, search_term
 
 
@@ -52,6 +52,11 @@ def namings_of(journal: Journal, lineage: Lineage, piece: Piece) -> list[Naming]
             found[number] = [Naming(number, event) for event in events if isinstance(event, ev.Joined | ev.Renamed)]
             names += {event.before for event in events if isinstance(event, ev.Renamed)}.difference(names)
     return [naming for number in sorted(found) for naming in found[number]]
+
+
+def bearers_of(journal: Journal, lineage: Lineage, name: str) -> Iterator[PieceId]:
+    """Whoever has had a name, as their own or as a disguise: the latest first, and with repeats."""
+    return (key for number, key in search_index(journal).newest_first("name", search_term(name)) if number in lineage)
 
 
 def disguises_in(namings: Iterable[Naming]) -> list[Disguise]:

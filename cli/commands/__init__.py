@@ -15,6 +15,7 @@ COMMANDS = {
     "replay": ("replay", "Look"),
     "why": ("why", "Look"),
     "find": ("find", "Look"),
+    "secrets": ("secrets", "Look"),
     "sessions": ("sessions", "Look"),
     "sight": ("sight", "Look"),
     "recap": ("recap", "Look"),

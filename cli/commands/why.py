@@ -13,12 +13,13 @@ from ..shell_completion import piece_names
 
 def why(
     subject: Annotated[
-        list[str], typer.Argument(metavar="N|NAME", help="An entry's number, or a piece.", autocompletion=piece_names)
+        list[str],
+        typer.Argument(metavar="N|NAME", help="An entry's number, or a name.", autocompletion=piece_names),
     ],
     journal: JournalOption = None,
     json: Json = False,
 ) -> None:
-    """Explain an entry, or a piece's present state: the dice, each modifier and the rule."""
+    """Explain an entry's dice and rule, or anybody: their state, where they were met, and their secrets."""
     with opened(journal) as campaign:
         explanation = campaign.explain(" ".join(subject))
         show_branch(campaign.current_branch, errors=json)

@@ -7,11 +7,14 @@ from rich.text import Text
 from ...engine.queries import Explanation
 from ...journal.text import listed
 from ..output import plain
+from .card import card_lines
 from .story import GM_ONLY
 
 
 def explanation_lines(explanation: Explanation) -> Iterator[Text]:
     yield from map(plain, explanation.summary)
+    if explanation.card:
+        yield from card_lines(explanation.card)
     for reason in explanation.reasons:
         if reason.explains:
             yield from (Text(), plain(f"Why {listed(reason.explains)}:", "bold"))

@@ -1,4 +1,4 @@
-"""Questions that change nothing: why, find, sight and the rule reference."""
+"""Questions that change nothing: why, find, secrets, sight and the rule reference."""
 
 from typing import TYPE_CHECKING
 
@@ -7,9 +7,12 @@ from ..lazy import lazy_exports
 __all__ = [
     "FOUND_SHOWN",
     "TABLE",
+    "Card",
     "Explanation",
     "Findings",
+    "Meeting",
     "Reference",
+    "Secret",
     "Sight",
     "Term",
     "VerbHelp",
@@ -20,8 +23,10 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from .card import Card, Meeting
     from .find import FOUND_SHOWN, Findings
     from .reference import TABLE, Reference, Term, VerbHelp, reference_named, references, verb_help
+    from .secrets import Secret
     from .sight import Sight
     from .watched import watched_squares
     from .why import Explanation
@@ -29,8 +34,10 @@ else:
     __getattr__ = lazy_exports(
         __name__,
         {
+            ".card": ["Card", "Meeting"],
             ".find": ["FOUND_SHOWN", "Findings"],
             ".reference": ["TABLE", "Reference", "Term", "VerbHelp", "reference_named", "references", "verb_help"],
+            ".secrets": ["Secret"],
             ".sight": ["Sight"],
             ".watched": ["watched_squares"],
             ".why": ["Explanation"],

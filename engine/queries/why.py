@@ -1,4 +1,4 @@
-"""`why`: the dice, the modifiers and the rule behind an entry, or behind a piece's present state."""
+"""`why`: the dice, the modifiers and the rule behind an entry or a piece's present state, and a piece's card."""
 
 from itertools import islice
 
@@ -6,19 +6,25 @@ from msgspec import Struct
 
 from ...journal import events as ev
 from ...journal.entries import Lineage
+from ...journal.errors import Refusal
 from ...journal.events import Event
 from ...journal.journal import Journal
 from ...journal.pieces import Piece
+from ...journal.text import listed, near_misses
 from ...projections.board import Board
 from ...projections.formatting import gauge_text, modifiers_text, spelled, words
 from ...projections.indexing import search_index
+from ...projections.namings import bearers_of
 from ...projections.replay import board_at
 from ...projections.story import sentence
 from ...projections.timeline import Beat, tell
+from ..language.grammar import KIND_NAMES
 from ..language.names import Names
+from ..language.words import ambiguous
 from ..odds import Likelihood, likelihood, percent
 from ..play.lookback import Lookback
 from ..play.referee import looking_at, verb_of
+from .card import Card, card_of
 
 _FARTHEST_LOOK = 2_000
 
@@ -45,6 +51,8 @@ class Explanation(Struct):
     subject: str
     summary: list[str]
     reasons: list[Reason]
+    card: Card | None = None
+    """For a piece."""
 
 
 def explain_entry(journal: Journal, number: int) -> Explanation:
@@ -52,7 +60,10 @@ def explain_entry(journal: Journal, number: int) -> Explanation:
 
 
 def explain_piece(journal: Journal, lineage: Lineage, board: Board, typed: str) -> Explanation:
-    piece = Names(board).find(typed)
+    piece = _meant(journal, lineage, board, typed)
+    card = card_of(journal, lineage, board, piece)
+    if not card.here:
+        return Explanation(piece.name, [f"{piece.name}: {KIND_NAMES[piece.kind]}, not on the board."], [], card)
     pools = {pool: gauge for pool, gauge in piece.pools.items() if pool not in board.labels.per_turn}
     values = {
         "state": piece.state and f"state {words(piece.state)}",
@@ -75,7 +86,26 @@ def explain_piece(journal: Journal, lineage: Lineage, board: Board, typed: str) 
             reasons.append(_reason(journal, number, explains))
     if wanted:
         summary.append(f"Unchanged since the encounter began: {', '.join(wanted.values())}.")
-    return Explanation(piece.name, summary, reasons[::-1])
+    return Explanation(piece.name, summary, reasons[::-1], card)
+
+
+def _meant(journal: Journal, lineage: Lineage, board: Board, typed: str) -> Piece:
+    """A full name wins, on the board and then in the past, before any shortened one."""
+    names, past = Names(board), Lookback(journal, lineage.head)
+    if names.is_exact(typed) and names.is_here(typed):
+        return names.find(typed)
+    is_full_name = any(bearers_of(journal, lineage, typed))
+    earlier = past.named(typed) if is_full_name or not names.is_here(typed) else []
+    if len(earlier) > 1:
+        raise ambiguous(typed, (piece.name for piece in earlier), "the name")
+    if earlier:
+        return board.pieces.get(earlier[0].id, earlier[0])
+    if names.is_here(typed):
+        return names.find(typed)
+    known = {name for name, entry, _ in search_index(journal).containing("name", "") if entry in lineage}
+    near = dict.fromkeys(piece.name for name in near_misses(typed, known) for piece in past.named(name))
+    hint = f"Did you mean {listed(near, 'or')}?" if near else "`footfall find TEXT` searches the campaign."
+    raise Refusal(f"Nobody here is called “{typed}”, and nobody was before.", hint, word=typed)
 
 
 def _sheet(journal: Journal, lineage: Lineage, board: Board, piece: Piece) -> list[str]:

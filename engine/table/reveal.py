@@ -30,6 +30,7 @@ from .showing import (
     keeps_secret,
     next_known_as,
     on_the_board,
+    reaches_players,
     show_named,
     show_pool,
     unmask,
@@ -101,7 +102,7 @@ def pin_subject(command: Command, line: str, board: Board, past: Past) -> None:
         typed = first_name_typed(line, board)
         if _is_called(board.pieces[command.targets[0]], typed):
             return
-        if _is_secret_here(board, typed) or any(map(_is_hidden, _absent(typed, board, past)[:1])):
+        if is_secret_here(board, typed) or any(map(_is_hidden, _absent(typed, board, past)[:1])):
             command.targets, command.values = (), {THING.name: typed}
 
 
@@ -115,33 +116,41 @@ def _check_form(scene: Scene) -> None:
 
 
 def _reveal_piece(scene: Scene, piece: Piece) -> None:
-    if _is_hidden(piece):
-        unmask(scene, piece, scene[KNOWN_AS] or next_known_as(piece))
-    elif scene[KNOWN_AS] or piece.id not in scene.board.pieces or not uncover_piece(scene, piece):
-        raise Refusal(f"Players already see {piece.name}.", _LISTED)
+    name = scene[KNOWN_AS] or next_known_as(piece)
+    if _is_hidden(piece) and name != seen_as(piece):
+        unmask(scene, piece, name)
+    elif name != seen_as(piece) or piece.id not in scene.board.pieces or not uncover_piece(scene, piece):
+        raise Refusal(f"Players already see {seen_as(piece)}.", _LISTED)
 
 
 def _reveal_thing(scene: Scene, typed: str, owner: Piece | None) -> None:
+    if owner or is_secret_here(scene.board, typed):
+        _show_things(scene, typed, owner)
+    elif not uncover_place(scene, typed):
+        if not (absent := _absent(typed, scene.board, scene.past)):
+            raise Refusal(f"Nothing secret is called “{typed}”.", _LISTED, word=typed)
+        _reveal_piece(scene, absent[0])
+
+
+def _show_things(scene: Scene, typed: str, owner: Piece | None) -> None:
+    """Players are told in words of one whose holder they cannot see, unless they have had another to look at."""
     already = len(scene.events)
-    if owner:
-        if not keeps_secret(owner, typed):
-            raise Refusal(f"{owner.name} has no secret called “{typed}”.", _LISTED, word=typed)
-        with on_the_board(scene, owner) as piece:
-            show_named(scene, piece, typed)
-    elif _is_secret_here(scene.board, typed):
+    if owner is None:
         show_pool(scene, None, keyword(typed))
-        for piece in list(scene.board.pieces.values()):
+    elif not keeps_secret(owner, typed):
+        raise Refusal(f"{owner.name} has no secret called “{typed}”.", _LISTED, word=typed)
+    for holder in [owner] if owner else list(scene.board.pieces.values()):
+        with on_the_board(scene, holder) as piece:
             show_named(scene, piece, typed)
-    elif uncover_place(scene, typed):
-        return None
-    elif absent := _absent(typed, scene.board, scene.past):
-        return _reveal_piece(scene, absent[0])
-    else:
-        raise Refusal(f"Nothing secret is called “{typed}”.", _LISTED, word=typed)
     shown = [event for event in scene.events[already:] if event.told]
-    if all(_is_about_a_secret_piece(event, scene.board) for event in shown):
-        scene.emit(ev.Disclosed(tuple(sentence(_of_a_stranger(event), scene.board.labels) for event in shown)))
-    return None
+    if not any(reaches_players(event, scene.board) for event in shown):
+        scene.emit(ev.Disclosed(tuple(_in_words(event, scene.board) for event in shown)))
+
+
+def _in_words(event: Event, board: Board) -> str:
+    name = seen_as(board.piece(ev.pieces_in(event)[0])) or STRANGER
+    named = {field: name for field in ev.PIECE_FIELDS if getattr(event, field, None)}
+    return sentence(replace(event, **named), board.labels)
 
 
 def _who(scene: Scene) -> Piece:
@@ -168,7 +177,7 @@ def _absent(typed: str, board: Board, past: Past) -> list[Piece]:
     return [piece for piece in past.named(typed) if _is_called(piece, typed) and piece.id not in board.pieces]
 
 
-def _is_secret_here(board: Board, typed: str) -> bool:
+def is_secret_here(board: Board, typed: str) -> bool:
     pieces = board.pieces.values()
     return is_secret_pool(board.meters, keyword(typed)) or any(keeps_secret(piece, typed) for piece in pieces)
 
@@ -179,11 +188,3 @@ def _is_called(piece: Piece, typed: str) -> bool:
 
 def _is_hidden(piece: Piece) -> bool:
     return seen_as(piece) != piece.name
-
-
-def _is_about_a_secret_piece(event: Event, board: Board) -> bool:
-    return any(board.piece(key).secret for key in ev.pieces_in(event))
-
-
-def _of_a_stranger(event: Event) -> Event:
-    return replace(event, **{field: STRANGER for field in ev.PIECE_FIELDS if getattr(event, field, None)})

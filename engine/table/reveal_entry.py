@@ -9,17 +9,17 @@ from ...journal.errors import Refusal
 from ...journal.events import Event
 from ...journal.pieces import Item, Piece
 from ...projections.board import Board
-from ...projections.namings import Naming, disguises_in
+from ...projections.namings import Naming, disguises_in, is_visit
 from ...projections.players import hides_something, public_event, seen_as
 from ...projections.story import sentence
 from ..contract import Scene
 from .doors import reveal_door
-from .showing import STRANGER, as_it_is_now, show_item, show_pool, unmask, unseen_presence
+from .showing import STRANGER, as_it_is_now, reaches_players, show_item, show_pool, unmask, unseen_presence
 
 
 def reveal_entry(scene: Scene, number: int) -> None:
     events, then = scene.past.secret_entry(number)
-    secrets = [event for event in events if event.visibility == "secret" or hides_something(event)]
+    secrets = [e for e in events if (e.visibility == "secret" or hides_something(e)) and not is_visit(e)]
     already = len(scene.events)
     untold = [event for event in secrets if not _bring_to_light(scene, event, then)]
     _take_present_names(scene, untold, then)
@@ -42,7 +42,7 @@ def _bring_to_light(scene: Scene, event: Event, then: Board) -> bool:
             show_pool(scene, piece, name)
         case ev.ConditionChanged(_, condition, True, secret=True) if piece and condition in piece.conditions:
             scene.show_condition(piece, condition)
-            return not piece.secret
+            return reaches_players(event, board)
         case ev.ItemMoved(after=Item(secret=True) as item):
             holder = next((other for other in (piece, *board.pieces.values()) if other and item in other.items), None)
             if holder is None:

@@ -1,0 +1,233 @@
+"""`secrets`: what players have not been told yet, each with a line that reveals it.
+
+What is on the board is read from the board. The rest is found through the index's rows for secret entries, so the
+work grows with the secrets and not with the campaign.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Literal, NamedTuple, get_args
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ...journal import events as ev
+from ...journal.entries import Entry, Lineage
+from ...journal.events import Event
+from ...journal.journal import Journal
+from ...journal.pieces import Piece, PieceId
+from ...journal.text import listed
+from ...projections.board import Board
+from ...projections.formatting import gauge_text, square, words
+from ...projections.indexing import search_index
+from ...projections.namings import disguises_in, is_visit
+from ...projections.stacks import counts_of, stack_text
+from ...projections.story import condition_phrases
+from ...projections.timeline import steps
+from ..play.lookback import Lookback
+from ..table.reveal import ENTRY
+from .reveal_lines import RevealLines
+
+SecretKind = Literal[
+    "piece", "disguise", "item", "pool", "condition", "meter", "door", "area", "title", "note", "entry"
+]
+
+_DOINGS = (ev.Acted, ev.Resolved, ev.Rolled, ev.Paid)
+
+
+class Secret(Struct):
+    kind: SecretKind
+    text: str
+    line: str
+    """Playing it reveals this secret."""
+    who: str | None = None
+    """The piece whose secret it is."""
+    entry: int | None = None
+    """For what a line said or did, and for an area."""
+    encounter: str | None = None
+    """The earlier encounter that it is from. None for what is on the board, or was played in this encounter."""
+
+
+class _Read(NamedTuple):
+    entry: Entry
+    events: list[Event]
+
+
+class Untold:
+    """The secrets of one branch. `board` is the board at its head."""
+
+    def __init__(self, journal: Journal, lineage: Lineage, board: Board) -> None:
+        self._journal, self._lineage, self._board = journal, lineage, board
+        self._past = Lookback(journal, lineage.head)
+        self._lines = RevealLines(journal, lineage, board, self._past)
+        self._start = journal.entries.get(lineage.head).start
+        self._titles: dict[int, str | None] = {self._start: None}
+
+    def everything(self) -> list[Secret]:
+        """By kind, and within a kind the present before the past. The lines can all be played, in this order."""
+        read = self._read(self._secret_entries)
+        keepers = dict.fromkeys(key for _, events in read[::-1] for key in _keepers_in(events))
+        found = [secret for piece in self._board.pieces.values() for secret in self._held_by(piece, None)]
+        for key in keepers:
+            if key in self._board.pieces:
+                found += self._left_behind(self._board.pieces[key])
+            elif piece := self._past.last_seen(key):
+                found += self._of_piece(piece)
+        return _in_order([*found, *self._of_table(read), *self._of_entries(read)])
+
+    def about(self, piece: Piece, entries: Iterable[int]) -> list[Secret]:
+        """A piece's own, and those of some entries."""
+        return _in_order([*self._of_piece(piece), *self._of_entries(self._read(self._secret_entries & {*entries}))])
+
+    # Pieces
+
+    def _of_piece(self, piece: Piece) -> list[Secret]:
+        if piece.id in self._board.pieces:
+            return [*self._held_by(piece, None), *self._left_behind(piece)]
+        has_any = piece.secret or piece.known_as or any(_things_of(piece, self._board))
+        where = self._where(self._past.namings(piece)[-1].entry) if has_any else None
+        return [*self._held_by(piece, where), *self._left_behind(piece)]
+
+    def _held_by(self, piece: Piece, where: str | None) -> Iterator[Secret]:
+        name, is_here = piece.name, piece.id in self._board.pieces
+        if piece.secret:
+            guise = f", disguised as {piece.known_as}" if piece.known_as else ""
+            text = f"{name} {'is here' if is_here else 'was there'}, unseen{guise}."
+            yield Secret("piece", text, self._lines.piece(piece), name, encounter=where)
+        if piece.known_as:
+            veiled = counts_of(item for item in piece.items if item.veiled)
+            loot = f", and has {_stacks(veiled)}" if veiled else ""
+            yield Secret("disguise", f"{piece.known_as} is {name}{loot}.", self._lines.name(piece), name, None, where)
+        for kind, thing, text in _things_of(piece, self._board):
+            yield Secret(kind, text, self._lines.thing(thing, piece), name, encounter=where)
+
+    def _left_behind(self, piece: Piece) -> Iterator[Secret]:
+        for disguise in disguises_in(self._past.namings(piece)):
+            seen = [naming for naming in disguise.namings if not naming.is_secret]
+            if disguise.fate == "left behind" and seen and not any(self._is_told(each.entry) for each in seen):
+                last = seen[-1]
+                text, line = f"{last.disguise} was {last.name}.", self._lines.entry(last.entry)
+                yield Secret("disguise", text, line, piece.name, last.entry, self._where(last.entry))
+
+    # The table
+
+    def _of_table(self, read: list[_Read]) -> Iterator[Secret]:
+        for name, gauge in self._board.meters.items():
+            if gauge.visibility == "secret":
+                text = f"{words(name).capitalize()} stands at {gauge_text(gauge)}."
+                yield Secret("meter", text, self._lines.thing(name, None))
+        if (laid := self._board.map) is None:
+            return
+        for number, door in enumerate(laid.doors, 1):
+            if door.secret:
+                text = f"D{number} is a {door.kind}, from {square(door.bounds[:2])} to {square(door.bounds[2:])}."
+                yield Secret("door", text, self._lines.door(number))
+        marked = {e.area: entry.number for entry, events in read for e in events if isinstance(e, ev.AreaMarked)}
+        areas = dict.fromkeys(laid.areas)
+        for area in areas:
+            if area in marked and replace(area, secret=False) not in areas:
+                text = f"The squares from {square(area.first)} to {square(area.last)} are {area.kind}."
+                yield Secret("area", text, self._lines.entry(marked[area]), entry=marked[area])
+
+    # Entries
+
+    def _of_entries(self, read: list[_Read]) -> Iterator[Secret]:
+        doings: list[int] = []
+        for entry, events in read:
+            said = next(filter(None, map(_what_is_said, events)), None)
+            if not (said or _is_done_unseen(entry, events)) or self._is_told(entry.number):
+                continue
+            if said:
+                yield self._entry_secret(*said, entry.number)
+            else:
+                doings.append(entry.number)
+        for step in steps(self._journal, Lineage.of(doings)):
+            beats = (beat for beat in step.beats if isinstance(beat.event, _DOINGS) and beat.secret and beat.text)
+            text = " ".join(beat.text for beat in beats if beat.event.visibility == "secret")
+            yield self._entry_secret("entry", text, step.entry or 0)
+
+    def _entry_secret(self, kind: SecretKind, text: str, number: int) -> Secret:
+        return Secret(kind, text, self._lines.entry(number), None, number, self._where(number))
+
+    def _is_told(self, number: int) -> bool:
+        return bool(self._told) and self._journal.entries.get(number).decode_command().id in self._told
+
+    @cached_property
+    def _told(self) -> set[int]:
+        """The entries that `reveal N` has told, by their commands, since an amend gives an entry a new number."""
+        entries, rows = self._journal.entries, search_index(self._journal).newest_first("disclosure")
+        reveals = entries.read(Lineage.of(number for number, _ in rows if number in self._lineage))
+        numbers = {ENTRY.of(entry.decode_command().values) for entry in reveals}
+        return {entry.decode_command().id for number in numbers for entry in entries.scan(number, number)}
+
+    @cached_property
+    def _secret_entries(self) -> set[int]:
+        rows = search_index(self._journal).containing("secret", "")
+        return {number for _, number, _ in rows if number in self._lineage}
+
+    def _read(self, numbers: Iterable[int]) -> list[_Read]:
+        return [_Read(entry, entry.decode_events()) for entry in self._journal.entries.read(Lineage.of(numbers))]
+
+    def _where(self, number: int) -> str | None:
+        start = self._journal.entries.get(number).start
+        if start not in self._titles:
+            events = self._journal.entries.get(start).decode_events()
+            self._titles[start] = next((e.name for e in events if isinstance(e, ev.EncounterStarted)), None)
+        return self._titles[start]
+
+
+def _keepers_in(events: list[Event]) -> Iterator[PieceId]:
+    """The pieces that the events gave a secret to keep."""
+    for event in events:
+        match event:
+            case ev.Joined() | ev.Renamed() if not is_visit(event):
+                yield event.piece
+            case ev.ItemMoved(str(key)) | ev.Tracked(str(key)) | ev.ConditionChanged(key, secret=True):
+                yield key
+            case _:
+                pass
+
+
+def _things_of(piece: Piece, board: Board) -> Iterator[tuple[SecretKind, str, str]]:
+    """The kind, the name and a sentence for each secret item, pool and condition."""
+    for item, count in counts_of(item for item in piece.items if item.secret and not item.veiled).items():
+        yield "item", item, f"{piece.name} has {_stacks({item: count})}."
+    for pool, gauge in piece.pools.items():
+        if gauge.visibility == "secret":
+            yield "pool", pool, f"{piece.name} has {gauge_text(gauge)} {words(pool)}."
+    for condition in piece.secret_conditions:
+        yield "condition", condition, f"{piece.name} {condition_phrases(condition, board.labels)[0]}."
+
+
+def _stacks(counts: dict[str, int]) -> str:
+    return listed(stack_text(f"“{name}”", count) for name, count in counts.items())
+
+
+def _what_is_said(event: Event) -> tuple[SecretKind, str] | None:
+    match event:
+        case ev.Noted(text, visibility="secret"):
+            return "note", text
+        case ev.SessionBegan(session) if session.secret and session.title:
+            return "title", f"Session {session.number} is “{session.title}”."
+        case ev.EncounterStarted(name, number, secret=True):
+            return "title", f"Encounter {number} is “{name}”."
+        case _:
+            return None
+
+
+def _is_done_unseen(entry: Entry, events: list[Event]) -> bool:
+    """A secret line, or a line by a secret piece. Not an open line in which a secret piece has some part."""
+    shown = {event.visibility for event in events if isinstance(event, _DOINGS) and event.told}
+    if "secret" not in shown:
+        return False
+    command = entry.decode_command()
+    return command.secret or (command.actor is not None and "public" not in shown)
+
+
+def _in_order(secrets: list[Secret]) -> list[Secret]:
+    """Secrets that one line reveals together are listed as one."""
+    by_line: dict[str, Secret] = {}
+    for secret in sorted(secrets, key=lambda secret: get_args(SecretKind).index(secret.kind)):
+        if (first := by_line.setdefault(secret.line.casefold(), secret)) is not secret:
+            first.text += f" {secret.text}"
+    return list(by_line.values())
