@@ -205,6 +205,13 @@ class Remarked(GmEvent, frozen=True, tag="remarked"):
     text: str
 
 
+class Featured(GmEvent, frozen=True, tag="featured"):
+    """The GM puts a line into the recap's story, or leaves it out. The command's `entry` says which."""
+
+    line: str
+    featured: bool
+
+
 # Values
 
 
@@ -494,6 +501,7 @@ Event = (
     | Disclosed
     | Overruled
     | Remarked
+    | Featured
     | PoolChanged
     | MeterMoved
     | Tracked

@@ -7,7 +7,7 @@ from .caches import Cache
 from .entries import BATCH
 from .errors import Damage
 
-TermKind = Literal["piece", "name", "unaccented", "item", "note", "secret", "disclosure", "session", "start"]
+TermKind = Literal["piece", "name", "unaccented", "item", "note", "secret", "disclosure", "session", "start", "feature"]
 IndexRow = tuple[TermKind, str, int, str]
 """A kind, a term to find, the entry where it occurs, and the piece that it names, if any.
 

@@ -33,6 +33,8 @@ def index_rows(number: int, command_id: int, events: Iterable[Event]) -> set[Ind
             pieces += pieces_in(event)
         if event.visibility == "secret":
             rows.add(("secret", str(command_id), number, ""))
+        if type(event) is ev.Featured:
+            rows.add(("feature", "", number, ""))
         if type(event) in _WORDED:
             rows.update(_word_rows(number, command_id, event))
     for piece in set(pieces):

@@ -57,6 +57,8 @@ def _action(event: Event) -> str:
             return f"{piece}: {choice.prompt}"
         case ev.Noted(text) | ev.Remarked(text):
             return text
+        case ev.Featured(line, featured):
+            return f"The recap will {'feature' if featured else 'leave out'} “{line}”."
         case ev.Disclosed(sentences):
             return f"It comes out: {' '.join(sentences)}"
         case ev.Overruled(how, what, because):

@@ -19,6 +19,7 @@ from ..contract.declared import faulty_rule
 from ..fog import with_fog
 from ..language.scripts import Line
 from ..language.words import clean
+from ..table.feature import chooses_an_entry, pin_entry
 from ..table.fog import check_news, pin_setting
 from ..table.pieces import pin_source
 from ..table.reveal import pin_subject
@@ -69,6 +70,9 @@ class Writer:
         pin_source(command, self.board, self._past(), in_place_of)
         pin_setting(command, in_place_of)
         pin_subject(command, line.text, self.board, self._past())
+        if chooses_an_entry(command):
+            self.flush()
+            pin_entry(command, self.journal.entries, self.head.number)
         return command
 
     def decide(self, command: Command, recorded: Iterable[Event] = (), physical: Physical = "none") -> list[Event]:

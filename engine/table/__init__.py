@@ -1,6 +1,21 @@
 """The verbs of every table, whichever rule system is in play."""
 
-from . import conditions, doors, encounters, fog, loot, maps, notes, overrides, pieces, reveal, track, turns, wounds
+from . import (
+    conditions,
+    doors,
+    encounters,
+    feature,
+    fog,
+    loot,
+    maps,
+    notes,
+    overrides,
+    pieces,
+    reveal,
+    track,
+    turns,
+    wounds,
+)
 
 TABLE_VERBS = (
     encounters.session,
@@ -23,6 +38,8 @@ TABLE_VERBS = (
     reveal.reveal,
     notes.include,
     notes.note,
+    feature.feature,
+    feature.omit,
     notes.roll,
     turns.init,
     turns.next_,

@@ -39,13 +39,13 @@ from .showing import (
 _LISTED = "`footfall secrets` lists what is left, each with its line."
 
 
-class _Entry(Number[int]):
+class EntryNumber(Number[int]):
     def bare(self, word: Word) -> int | None:
         number = word.text.removeprefix("#")
         return self.read(number) if number.isdecimal() else None
 
 
-ENTRY = _Entry("entry", 0, 1, LARGEST_NUMBER, "The number of a secret entry, typed bare.")
+ENTRY = EntryNumber("entry", 0, 1, LARGEST_NUMBER, "The number of a secret entry, typed bare.")
 DOOR = Text("door", "A secret door or window, such as `door=D2`.")
 THING = Text("thing", "An item, a pool, a meter, a condition, a room, `map`, or somebody from an earlier encounter.")
 WHO = Text("who", "Somebody's full name, here or earlier. After a thing, `of=` reveals only theirs.", aliases=("of",))

@@ -24,10 +24,11 @@ from ....journal.integrity import checked_entries
 from ....journal.journal import Journal
 from ....projections.board import Board
 from ...play.writer import Writer
+from ...table.feature import chooses_an_entry
 from ...table.reveal import ENTRY, reveal
 from . import piece_ids
 
-_REVEAL = re.compile(r"^((?:force\s+)?rev\w*\s+(?:entry=)?#?)(\d{1,12})\b", re.IGNORECASE)
+_NAMES_AN_ENTRY = re.compile(r"^((?:force\s+)?(?:rev|fe|om)\w*\s+(?:entry=)?#?)(\d{1,12})\b", re.IGNORECASE)
 
 
 class _Ids(NamedTuple):
@@ -74,7 +75,7 @@ class Graft:
 
     def our_line(self, line: str) -> str:
         """`reveal 12` names one of their entries. Under that number we may have another secret."""
-        return _REVEAL.sub(lambda found: f"{found[1]}{self.ours(int(found[2])) or found[2]}", line)
+        return _NAMES_AN_ENTRY.sub(lambda found: f"{found[1]}{self.ours(int(found[2])) or found[2]}", line)
 
     def theirs(self) -> dict[int, int]:
         """Their number for each entry that is not shared."""
@@ -119,8 +120,8 @@ class Graft:
         if not ids.uid:
             del stored["uid"]
         line = entry.line
-        if command.verb == reveal.name and (revealed := ENTRY.of(command.values)):
-            stored["values"][ENTRY.name], line = self.ours(revealed) or revealed, self.our_line(line)
+        if (command.verb == reveal.name or chooses_an_entry(command)) and (named := ENTRY.of(command.values)):
+            stored["values"][ENTRY.name], line = self.ours(named) or named, self.our_line(line)
         events = entry.events
         if self._stems:
             stored = piece_ids.in_command(stored, self._stems)

@@ -1,0 +1,57 @@
+"""The GM's say in the recap: `feature` puts an entry into its story, and `omit` leaves one out."""
+
+from ...journal import events as ev
+from ...journal.commands import Command
+from ...journal.entries import Entries, Entry
+from ...journal.errors import Refusal
+from ..contract import Scene, verb
+from ..language.fields import LARGEST_NUMBER
+from .reveal import EntryNumber
+
+ENTRY = EntryNumber("entry", 0, 1, LARGEST_NUMBER, "The number of an entry, typed bare. By default, the last.")
+_LINE, _IS_SECRET = "line", "is_secret"
+
+
+@verb(keys=(ENTRY,), gives_way=True, rolls=False, when="any time")
+def feature(scene: Scene) -> None:
+    """Puts an entry into the recap's story. A secret one stays in the GM's copy."""
+    _choose(scene, featured=True)
+    if scene.command.values.get(_IS_SECRET):
+        scene.remark("That entry is secret, so only your own copy tells it.")
+
+
+@verb(keys=(ENTRY,), gives_way=True, rolls=False, when="any time")
+def omit(scene: Scene) -> None:
+    """Leaves an entry out of the recap's story. It is still in the log and among the rounds, so this hides nothing."""
+    _choose(scene, featured=False)
+
+
+def _choose(scene: Scene, *, featured: bool) -> None:
+    if scene.command.secret:
+        raise Refusal(f"{scene.command.verb} changes the players' recap too.", "Write it without `secret`.")
+    scene.emit(ev.Featured(str(scene.command.values.get(_LINE, "")), featured))
+
+
+def chooses_an_entry(command: Command) -> bool:
+    return not command.rules and command.verb in (feature.name, omit.name)
+
+
+def pin_entry(command: Command, entries: Entries, head: int) -> None:
+    """Keep which entry is meant, since an amend or a merge can put another line last. It may then be dropped too."""
+    if not head:
+        raise Refusal(f"There is no entry to {command.verb} yet.", "Play the line first.")
+    entry = entries.named(ENTRY.of(command.values) or head)
+    meant = entry.decode_command()
+    if not _is_on_branch(entry, meant, entries, head):
+        raise Refusal(f"Entry {entry.number} is not on this branch.", "`footfall log` numbers those that are.")
+    if chooses_an_entry(meant):  # a change of mind
+        command.values = {**meant.values}
+    else:
+        command.values = {ENTRY.name: entry.number, _LINE: entry.line, _IS_SECRET: meant.secret}
+
+
+def _is_on_branch(entry: Entry, command: Command, entries: Entries, head: int) -> bool:
+    """An amend gives a line a new entry, under the same command."""
+    lineage = entries.lineage(head)
+    later = entries.read(lineage.between(command.id))
+    return entry.number in lineage or any(other.decode_command().id == command.id for other in later)
