@@ -158,6 +158,9 @@ class Labels(Record, frozen=True):
     """The pools that count what is left of a turn."""
     out_of_action: tuple[str, ...] = ()
     """The states in which a piece watches nothing, and is in nobody's way."""
+    notable: tuple[str, ...] = ()
+    """The verbs that a recap tells even when nothing comes of them."""
+    fight_phases: tuple[str, ...] = ()
 
 
 def held_by(piece: Piece) -> list[str]:

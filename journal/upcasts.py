@@ -11,12 +11,18 @@ from msgspec.structs import replace
 
 from .events import EncounterStarted, Event
 
+_TRAITS: dict[str, dict[str, tuple[str, ...]]] = {
+    "tokens": {"per_turn": ("actions",), "out_of_action": ("ko",), "notable": ("distract", "unlock", "noise", "alarm")},
+    "states": {"notable": ("pick_lock", "shout")},
+    "alert": {"notable": ("recruit",), "fight_phases": ("encounter",)},
+}
+
 
 def _with_traits(start: EncounterStarted) -> EncounterStarted:
-    """Format 1's labels had no traits. Of its rule systems, only `tokens` has any."""
-    if start.labels.rules != "tokens" or start.labels.per_turn:
+    """Format 1's labels had no traits."""
+    if start.labels.rules not in _TRAITS or start.labels.notable:
         return start
-    return replace(start, labels=replace(start.labels, per_turn=("actions",), out_of_action=("ko",)))
+    return replace(start, labels=replace(start.labels, **_TRAITS[start.labels.rules]))
 
 
 UPCASTS: dict[type, Callable[[Any], Event]] = {EncounterStarted: _with_traits}

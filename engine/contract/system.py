@@ -133,6 +133,10 @@ class System(Struct, frozen=True, kw_only=True, dict=True):
     phases: tuple[str, ...] = ("stealth",)
     meanings: dict[str, str] = {}
     """What a state allows, for the board."""
+    notable: tuple[str, ...] = ()
+    """The verbs that a recap tells even when nothing comes of them."""
+    fight_phases: tuple[str, ...] = ()
+    """The phases that a recap tells as a fight."""
     unit: str = "squares"
     square: int = 1
     """How many units a square of the map spans."""
@@ -182,4 +186,6 @@ class System(Struct, frozen=True, kw_only=True, dict=True):
             shown={stat.name: stat.shown for sheet in sheets for stat in sheet.stats if stat.shown is not None},
             per_turn=tuple({pool.name: None for sheet in sheets for pool in sheet.pools if pool.per_turn}),
             out_of_action=tuple({state: None for sheet in sheets for state in sheet.out_of_action}),
+            notable=self.notable,
+            fight_phases=self.fight_phases,
         )

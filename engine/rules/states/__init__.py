@@ -62,6 +62,7 @@ SYSTEM = System(
     sheets={"pc": s.PC, "npc": s.NPC},
     options=(s.SENSED_BONUS, s.CAP, s.HEARING),
     meanings=s.MEANINGS,
+    notable=("pick_lock", "shout"),
     unit="feet",
     square=s.FEET_A_SQUARE,
     on_set=_after_set,

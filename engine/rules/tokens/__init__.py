@@ -19,6 +19,7 @@ SYSTEM = System(
     options=(s.GUARDS, s.METER, s.SUSPICION, s.AWARE, s.DETECTION_ENDS, s.STEALTH_TOTAL, s.BAND_SQUARES, s.NEAR),
     meters=s.METERS,
     fight_outcomes=("detected",),
+    notable=("distract", "unlock", "noise", "alarm"),
     on_join=overrides.after_joining,
     on_leave=overrides.after_leaving,
     on_down=overrides.after_going_down,
