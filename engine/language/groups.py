@@ -56,7 +56,7 @@ def begins_group(names: Names, words: Sequence[Word], index: int) -> bool:
         return False
     if names.is_exact(word.text.rstrip(",")):
         return False
-    if rest and not any(matching(singular, (*_stems_on(names.board), *GROUP_WORDS)) for singular in _singulars(rest)):
+    if rest and not any(matching(singular, (*stems_on(names.board), *GROUP_WORDS)) for singular in _singulars(rest)):
         return False  # "All Seeing Eye", in its quotes
     called = names.begun(word.text.rstrip(","))
     if len(called) != 1 or called[0].id not in names.board.pieces:
@@ -109,7 +109,7 @@ def _group_at(names: Names, words: Sequence[Word], index: int) -> tuple[Group, i
     first, _, rest = words[index].text.partition(" ")
     if of := GROUP_WORDS.get(fold_text(first)):
         return Group(of), index + 1
-    stems = _stems_on(names.board)
+    stems = stems_on(names.board)
     if rest:
         return _all(rest, stems), index + 1
     following = [word.raw if word.key else word.text for word in words[index + 1 : index + 1 + MOST_WORDS]]
@@ -151,7 +151,7 @@ def _stems(piece: Piece) -> set[str]:
     return {fold_text(text) for name in (piece.name, piece.known_as) for text in (name, _stem(name)) if text}
 
 
-def _stems_on(board: Board) -> dict[str, str]:
+def stems_on(board: Board) -> dict[str, str]:
     """By their folded forms. Removed pieces count, so that their name never selects a similar group."""
     pieces = (*board.gone.values(), *board.pieces.values())
     return {fold_text(stem): stem for piece in pieces for stem in map(_stem, (piece.name, piece.known_as)) if stem}

@@ -18,7 +18,7 @@ MOST_CONDITIONS = 50
 LONGEST_CONDITION = 40
 
 _ROUNDS = re.compile(r"([1-9]\d{0,4})(?:r|rds?|rounds?)")
-_EDGES = ("start", "end")
+EDGES = ("start", "end")
 
 
 class _Condition(Text):
@@ -84,7 +84,7 @@ def pin_until(command: Command, board: Board) -> None:
     """Keep whose turn `until=` means by id, since an amend can give its name to another."""
     if typed := UNTIL.of(command.values):
         name, _, edge = typed.rpartition(".")
-        if not name or keyword(edge) not in _EDGES:
+        if not name or keyword(edge) not in EDGES:
             raise UNTIL.refusal(typed, "Say whose turn, and which end of it: until=Vex.start or until=Vex.end.")
         command.values |= {UNTIL.name: Names(board).find(name).id, _EDGE.name: keyword(edge)}
 
