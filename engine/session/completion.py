@@ -5,18 +5,17 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ...journal.errors import Refusal
-from ...journal.pieces import Kind, Piece
+from ...journal.pieces import Kind
 from ...journal.text import fold_text
-from ..contract import System, Verb
-from ..language.fields import Field, Flag, Mode, OneOf, PieceRef
+from ..contract import Verb
+from ..language.fields import Field, Flag, Mode
 from ..language.grammar import ANY_KIND
+from ..language.groups import ALL, read_named
 from ..language.names import matching
 from ..language.opening import count_prefixes
 from ..language.words import PREFIXES, Word, keyword, quoted, split, unquoted
-from ..play.referee import system_of
-from ..rules.registry import system_named, system_names
-from ..table import assignments, encounters, overrides, pieces
 from .shorthand import Shorthand
+from .vocabulary import Vocabulary, groups
 
 
 class Candidates(NamedTuple):
@@ -25,56 +24,71 @@ class Candidates(NamedTuple):
     words: list[str]
 
 
-class _Spot(NamedTuple):
-    """The end of a line: the verb so far, the finished words after it, and the word being typed."""
+class _Arguments(NamedTuple):
+    """The verb of a line so far, and the finished words after it."""
 
-    verb: Verb | None
+    verb: Verb
     before: list[Word]
-    """With no verb, all the finished words."""
-    partial: str
+    vocabulary: Vocabulary
+
+    def field(self, key: str) -> Field[object] | None:
+        _, dot, name = key.rstrip("+-").rpartition(".")
+        fields = self.verb.named_keys if dot else self.vocabulary.fields()
+        meant = [field for field in fields if keyword(name) in field.names]
+        meant = meant or [field for field in fields if field.name.startswith(keyword(name))]
+        return meant[0] if meant and all(field.name == meant[0].name for field in meant) else None
 
 
 def candidates(table: Shorthand, line: str, commands: Iterable[str] = ()) -> Candidates:
     """The ways to finish the last word, the likeliest first. `commands` are further words that can begin a line."""
-    verb, before, partial = _spot(table, line)
+    finished, partial, arguments = _spot(table, line)
     key, equals, value = partial.rpartition("=")
-    if verb is None:
-        words = _begun(partial, _openings(table, before, commands))
+    if finished and finished[-1].folded == ALL and not equals and not (arguments and not arguments.verb.targets):
+        stems = (group.removeprefix(f"{ALL} ") for group in groups(table.names, ANY_KIND) if " " in group)
+        words = _begun(partial, stems)
+    elif arguments is None:
+        words = _begun(partial, _openings(table, finished, commands))
     elif equals:
-        words, partial = _begun(value, _values(table, _field(table, verb, before, key.rstrip("+-")))), value
-    elif "." in partial and not verb.rest and (verb.rolls or verb.named_keys):
+        field = arguments.field(key)
+        words, partial = _begun(value, map(quoted, arguments.vocabulary.values(field) if field else ())), value
+    elif "." in partial and not (verb := arguments.verb).rest and (verb.rolls or verb.named_keys):
         partial = partial.rpartition(".")[2]
         words = _begun(partial, [*_keys(verb.named_keys), "dice=", "roll="])
     else:
-        words = _begun(partial, _arguments(table, verb, before))
+        words = _begun(partial, _next_words(table, arguments))
     return Candidates(len(line) - len(partial), words)
 
 
 def hint(table: Shorthand, line: str, commands: Iterable[str] = ()) -> str:
     """The help for the key being typed, else what the word could be, else the form of the verb."""
-    verb, before, partial = _spot(table, line)
-    if verb and "=" in partial and (field := _field(table, verb, before, partial.partition("=")[0].rstrip("+-"))):
+    _, partial, arguments = _spot(table, line)
+    if arguments and "=" in partial and (field := arguments.field(partial.partition("=")[0])):
         return f"{field.name}={'|'.join(field.choices) or field.form}  {field.help}"
-    words = candidates(table, line, commands).words if partial or not verb else []
-    if len(words) > 1 or (words and not verb):
+    words = candidates(table, line, commands).words if partial or not arguments else []
+    if arguments is None or len(words) > 1:
         return "  ".join(words)
-    return verb.usage.split(verb.name, 1)[1].strip() or verb.help if verb else ""
+    verb = arguments.verb
+    return verb.usage.split(verb.name, 1)[1].strip() or verb.help
 
 
-def _spot(table: Shorthand, line: str) -> _Spot:
+def _spot(table: Shorthand, line: str) -> tuple[list[Word], str, _Arguments | None]:
+    """The finished words, the one being typed and, once there is a verb, what follows that."""
     words = split(line)
     partial = words.pop().raw if words and line.endswith(words[-1].raw) else ""
     with suppress(Refusal):
         opened, opening = table.opened(line[: len(line) - len(partial)])
-        return _Spot(opening.verb, opened[opening.length :], partial)
-    return _Spot(None, words, partial)
+        before = opened[opening.length :]
+        vocabulary = Vocabulary(table.names, opening.verb, before, opening.actor)
+        return words, partial, _Arguments(opening.verb, before, vocabulary)
+    return words, partial, None
 
 
 def _begun(partial: str, words: Iterable[str]) -> list[str]:
     """Those that the typed text begins or, as `g2` does, stands for."""
     typed = fold_text(unquoted(partial))
     folded = {fold_text(unquoted(word)): word for word in words}
-    found = [name for name in folded if name.startswith(typed)] or matching(typed, tuple(folded))
+    names = tuple(name for name in folded if not name.startswith(f"{ALL} "))
+    found = [name for name in folded if name.startswith(typed)] or matching(typed, names)
     return [folded[name] for name in sorted(found, key=lambda name: name != typed)]
 
 
@@ -82,93 +96,58 @@ def _openings(table: Shorthand, before: Sequence[Word], commands: Iterable[str])
     index, verbs = count_prefixes(before), table.lexicon.verbs
     if index < len(before):
         with suppress(Refusal):
-            actor, end = table.names.read(before, index)
-            yield from (verb.name for verb in verbs[actor.kind].values() if end == len(before))
+            actors = []
+            while index < len(before):
+                more, _, index = read_named(table.names, before, index)
+                actors += more
+            for actor in actors[:1]:
+                yield from (verb.name for verb in verbs[actor.kind].values())
+                yield from (verb.name for verb in verbs[None].values() if verb.last)
         return
-    yield from _names(table, ANY_KIND)
+    yield from (quoted(piece.name) for piece in table.board.pieces.values())
     yield from (verb.name for verb in verbs[table.actor.kind].values()) if table.actor else ()
     yield from (verb.name for verb in verbs[None].values())
+    yield from groups(table.names, ("pc", "npc"))
     yield from PREFIXES if before else (*commands, *PREFIXES)
 
 
-def _arguments(table: Shorthand, verb: Verb, before: Sequence[Word]) -> Iterator[str]:
+def _next_words(table: Shorthand, arguments: _Arguments) -> Iterator[str]:
+    verb, before, vocabulary = arguments
     if verb.rest:
         return
-    placed = sum(not word.key for word in before)
-    if placed < len(verb.places):
-        yield from _values(table, verb.places[placed])
+    if (placed := _places_taken(table, before)) < len(verb.places):
+        yield from map(quoted, vocabulary.values(verb.places[placed]))
         return
-    named = _named(table, before)
+    named = vocabulary.named
+    if verb.last and verb.targets and len(named) >= verb.targets.least:
+        yield from map(quoted, vocabulary.values(verb.last))
     if verb.targets and len(named) != verb.targets.most:
-        yield from _names(table, verb.targets.kinds, named)
+        yield from _targets(table, verb.targets.kinds, {piece.name for piece in named}, verb.targets.most != 1)
     given = {keyword(word.key) or word.folded for word in before}
-    yield from _keys(field for field in _fields(table, verb, before) if given.isdisjoint(field.names))
+    fields = [field for field in vocabulary.fields() if given.isdisjoint(field.names)]
+    for field in (verb.elsewhere,):
+        yield from map(quoted, vocabulary.unkeyed_values(field) if field else ())
+    yield from _keys(fields)
     yield from ("roll=", "dice=", *(f"{side}." for side in verb.side_rolls)) if verb.rolls else ()
+
+
+def _places_taken(table: Shorthand, words: Sequence[Word]) -> int:
+    taken = index = 0
+    while index < len(words):
+        taken += not words[index].key
+        index += table.names.length(words, index)
+    return taken
+
+
+def _targets(table: Shorthand, kinds: Sequence[Kind], but: set[str], several: bool) -> Iterator[str]:
+    pieces = table.board.pieces.values()
+    yield from (quoted(piece.name) for piece in pieces if piece.kind in kinds and piece.name not in but)
+    yield from groups(table.names, kinds) if several else ()
 
 
 def _keys(fields: Iterable[Field[object]]) -> Iterator[str]:
     for field in fields:
         if isinstance(field, Mode):
             yield from field.choices
-        else:
+        elif not field.repeats:
             yield field.name if isinstance(field, Flag) else f"{field.name}="
-
-
-def _values(table: Shorthand, field: Field[object] | None) -> Iterable[str]:
-    if isinstance(field, PieceRef):
-        return _names(table, field.kinds)
-    if field is pieces.LIKE:
-        return _names(table, ANY_KIND)
-    return system_names() if field is encounters.RULES else field.choices if field else ()
-
-
-def _names(table: Shorthand, kinds: Sequence[Kind], but: Sequence[Piece] = ()) -> list[str]:
-    return [quoted(piece.name) for piece in table.board.pieces.values() if piece.kind in kinds and piece not in but]
-
-
-def _named(table: Shorthand, words: Sequence[Word]) -> list[Piece]:
-    pieces, index = list[Piece](), 0
-    while index < len(words):
-        if not words[index].key:
-            with suppress(Refusal):
-                pieces.append(table.names.read(words, index)[0])
-        index += table.names.length(words, index)
-    return pieces
-
-
-def _field(table: Shorthand, verb: Verb, before: Sequence[Word], key: str) -> Field[object] | None:
-    _, dot, name = key.rpartition(".")
-    fields = verb.named_keys if dot else _fields(table, verb, before)
-    return next((field for field in fields if keyword(name) in field.names), None)
-
-
-def _fields(table: Shorthand, verb: Verb, before: Sequence[Word]) -> list[Field[object]]:
-    """The verb's own keys, and those that `start`, `add` and `set` take from the system and the board."""
-    system, more = system_of(table.board), list[Field[object]]()
-    with suppress(Refusal):
-        if verb is encounters.start:
-            rules = (word.text for word in before if keyword(word.key) == encounters.RULES.name)
-            more += [option for name in rules for option in system_named(keyword(name)).options]
-        elif verb is pieces.add and before:
-            more += _stats(system, ANY_KIND[ANY_KIND.index(pieces.KIND.read(before[0].text))])
-        elif verb is overrides.set_ and (named := _named(table, before)):
-            sheet = system.sheet(named[0].kind)
-            more += [*map(_gauge, named[0].pools), OneOf("state", "", sheet.states, "Its state.")]
-            more += [*_stats(system, named[0].kind), *(Flag(each.name, each.help) for each in sheet.conditions)]
-        elif verb is overrides.set_:
-            more += [
-                *map(_gauge, table.board.meters),
-                assignments.ROUND,
-                OneOf("phase", "", system.phases, "The phase."),
-            ]
-    return [*more, *verb.keys]
-
-
-def _stats(system: System, kind: Kind) -> list[Field[object]]:
-    return [*system.sheet(kind).stats, *(() if kind == "pc" else (assignments.DISTANCE, assignments.SIGHT))]
-
-
-def _gauge(name: str) -> Field[object]:
-    field = Field(name, 0, "`+=` and `-=` work too.")
-    field.form = "N"
-    return field

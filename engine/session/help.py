@@ -14,6 +14,9 @@ _WHO: dict[Kind | None, str] = {"pc": "PCs", "npc": "NPCs", None: "With no name"
 _SHORT_LINES = {
     "v sn g2 3": "Vex sneak past Guard 2 roll=3. Any unique beginning will do.",
     "hi sh d=hhb": "A line with no name is about the piece shown before the input.",
+    "hu g1 7": "hurt Guard 1 7. So is `g1 hu 7`. `np` is all the NPCs, and `p` the party.",
+    "mar g1 prone 3r": "mark Guard 1 prone for=3r. `v.e` is until=Vex.end.",
+    "par ini 17 4 9": "party init, with each PC's total in the order of the board.",
 }
 
 

@@ -5,6 +5,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from footfall.engine import Refusal
+from footfall.engine.language.parser import parse
+from footfall.engine.rules.registry import system_names
 from footfall.engine.session import Shorthand, candidates, hint
 
 
@@ -29,7 +31,15 @@ def at(table, rules="tokens", *more, actor="Vex"):
         ("tokens", "roll 1d20 + 3", "roll 1d20 + 3"),
         ("tokens", 'note  v  says "sn 3', 'note v  says "sn 3'),
         ("tokens", "set v tokens-=1", "set Vex tokens-=1"),
-        ("tokens", "give v v", "give v v"),
+        ("tokens", "give v v", "give Vex v"),
+        ("tokens", "set v tok-=1 mot=2", "set Vex tokens-=1 motivation=2"),
+        ("tokens", "add n Mira perc=2 h=9", "add npc Mira perception=2 hp=9"),
+        ("tokens", "track v t=3", "track Vex t=3"),
+        ("tokens", "start The Long Job r=tokens gu=military", "start The Long Job rules=tokens guards=military"),
+        ("tokens", "h", "Vex hide"),
+        ("states", "v att c 11", "Vex attack Cook roll=11"),
+        ("states", "att guard 2 g1 b=2 11", "Vex attack Guard 2 past Guard 1 bonus=2 roll=11"),
+        ("alert", "ste sub q 9", "Vex stealth subtlety quiet roll=9"),
         ("alert", "sn q 3,9", "Vex sneak quiet dice=3,9"),
         ("alert", "h g1 -1", "Vex hide from Guard 1 roll=-1"),
         ("states", "mo h op", "Vex move half open"),
@@ -65,6 +75,76 @@ def test_what_has_two_readings_or_none_is_refused(table, short, saying):
         at(table).whole(short)
     assert saying in str(caught.value)
     assert caught.value.line == short
+
+
+FIGHT = ("track party npcs hp=12/12 gold=5", "track alarm=0/4", "mark g1 poisoned", "give Vex Arrow x9", "map 9x9")
+
+
+@pytest.mark.parametrize("rules", system_names())
+@pytest.mark.parametrize(
+    ("short", "whole"),
+    [
+        ("hu g1 7", "hurt Guard 1 7"),
+        ("hu g1 g2 2d6 d=3,4", "hurt Guard 1 Guard 2 2d6 dice=3,4"),
+        ("g1 hu 7", "hurt Guard 1 7"),
+        ("secret v o he max", "secret heal Vex Orn max"),
+        ("hu v 2 p=g", "hurt Vex 2 pool=gold"),
+        ("hu np 3", "hurt npcs 3"),
+        ("he p 1d4", "heal party 1d4"),
+        ("hu a g 3", "hurt all Guard 3"),
+        ("mar c prone", "mark Cook prone"),
+        ("mar c o 3r", "mark Cook o for=3r"),
+        ("mar g1 dazed v.e", "mark Guard 1 dazed until=Vex.end"),
+        ("mar v dazed u=g2.s", 'mark Vex dazed until="Guard 2.start"'),
+        ("v mark blessed 10m", "mark Vex blessed for=10m"),
+        ("unm g1 p", "unmark Guard 1 poisoned"),
+        ("ti al 2", "tick alarm 2"),
+        ("ini 17", "Vex init roll=17"),
+        ("o ini 17", "Orn init roll=17"),
+        ("ini c", "init clear"),
+        ("par ini 17 4", "party init Vex.roll=17 Orn.roll=4"),
+        ("v o ini 17 4", "Vex Orn init Vex.roll=17 Orn.roll=4"),
+        ("o v ini 17 4", "Orn Vex init Orn.roll=17 Vex.roll=4"),
+        ("all g ini 12", 'all Guard init "Guard 1".roll=12 "Guard 2".roll=12'),
+        ("ne", "next"),
+        ("gi o g=2 f=v", "give Orn gold=2 from=Vex"),
+        ("dro Arrow x2", "Vex drop Arrow x2"),
+        ("open", "Vex open"),
+        ("clo", "Vex close"),
+        ("open d1", "open d1"),
+    ],
+)
+def test_the_verbs_of_every_table_have_short_lines_under_any_rules(table, rules, short, whole):
+    shorthand = at(table, rules, *FIGHT)
+    assert shorthand.whole(short) == whole
+    assert Shorthand(shorthand.board).whole(whole) == whole
+
+
+@pytest.mark.parametrize(
+    ("short", "saying"),
+    [
+        ("hu 7", "needs the name"),
+        ("hu g1", "needs its amount"),
+        ("hu g 7", "Guard 1 or Guard 2"),
+        ("party ini 17", "in this order: Vex and Orn"),
+    ],
+)
+def test_a_slip_in_a_fight_is_never_filled_in(table, short, saying):
+    with pytest.raises(Refusal) as caught:
+        at(table, "none", *FIGHT).whole(short)
+    assert saying in f"{caught.value.cause} {caught.value.hint}"
+
+
+@pytest.mark.parametrize("rules", system_names())
+def test_every_verb_that_rolls_takes_a_called_total_after_short_names(table, rules):
+    shorthand, who = at(table, rules, "add token Q1"), {"pc": "o", "npc": "coo", "token": "q1"}
+    verbs = [(kind, verb) for kind in ("pc", "npc") for verb in shorthand.lexicon.verbs[kind].values()]
+    for kind, verb in ((kind, verb) for kind, verb in verbs if verb.rolls and not verb.rest):
+        needed = [who[field.kinds[0]] if hasattr(field, "kinds") else field.choices[0] for field in verb.required]
+        targets = [who[verb.targets.kinds[0]]] if verb.targets and verb.targets.least else []
+        whole = shorthand.whole(" ".join([{"pc": "v", "npc": "g1"}[kind], verb.name, *targets, *needed, "11"]))
+        command = parse(whole, shorthand.board, shorthand.lexicon, 0)[0]
+        assert (command.verb, list(command.dice.values())) == (verb.name, [11])
 
 
 def test_a_wrong_number_in_a_name_is_not_taken_for_a_roll(table):
@@ -117,6 +197,33 @@ def test_candidates_come_from_the_declarations(table, line, words):
     assert candidates(at(table), line).words == words
 
 
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("par", ["party"]),
+        ("all ", ["Guard"]),
+        ("party hi", ["hide"]),
+        ("v o hi", ["hide"]),
+        ("g1 hu", ["hurt"]),
+        ("hurt np", ["npcs"]),
+        ("hurt al", ["all Guard"]),
+        ("hurt all g", ["Guard"]),
+        ("hurt v 3 pool=g", ["gold"]),
+        ("heal v m", ["max"]),
+        ("mark v p", ["poisoned", "paralysed", "prone", "party"]),
+        ("mark party pr", ["prone"]),
+        ("mark v prone until=o", ["Orn.start", "Orn.end"]),
+        ("unmark g1 po", ["poisoned"]),
+        ("unmark g1 pr", []),
+        ("tick a", ["alarm"]),
+        ("untrack v go", ["gold"]),
+        ("drop a", ["Arrow"]),
+    ],
+)
+def test_groups_conditions_clocks_and_items_are_completed(table, line, words):
+    assert candidates(at(table, "tokens", *FIGHT), line).words == words
+
+
 def test_a_value_replaces_only_what_follows_its_key(table):
     assert candidates(at(table), "hide concealment=sh").start == len("hide concealment=")
 
@@ -129,6 +236,7 @@ def test_the_hint_follows_the_line(table):
 
 
 _PARTS = ["v", "g1", "guard", "1", "sn", "hi", "set", "add", "pc", "start", "note", "roll", "secret", "co", "rules="]
+_PARTS += ["hu", "mar", "ini", "all", "party", "3r", "7", "give", "open", "until="]
 _PARTS += [" "] * 12 + ['"', "=", ".", ",", "+", "d", "x", "\u0301", "\ufeff", "ß"]
 
 

@@ -46,6 +46,15 @@ def test_a_short_line_is_played_whole_and_names_the_next_actor(table):
     assert (session.view.entry, session.view.changed_pieces, session.view.meter_moved) == (6, {"Vex"}, False)
 
 
+def test_a_line_with_no_name_is_about_whoever_has_a_choice_or_else_the_turn(table):
+    session, actors = opened(table, "party init Vex.roll=9 Orn.roll=5", "g1 init roll=1"), []
+    for line in ("next", "Orn dash", "next", f"force {SPOTTED}", "accept", "next", "undo", "init clear"):
+        session.enter(line)
+        actors.append(session.view.shorthand.actor.name)
+
+    assert actors == ["Vex", "Vex", "Orn", "Vex", "Orn", "Guard 1", "Orn", "Vex"]
+
+
 def test_a_blank_line_does_nothing(table):
     session = opened(table)
 

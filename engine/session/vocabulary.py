@@ -1,0 +1,178 @@
+"""The words that can follow a verb on this board. Short lines and completion both draw on them."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from ...journal.errors import Refusal
+from ...journal.pieces import ALLY, AWAY, DOWN, HP, Kind, Piece, held_by
+from ...projections.rooms import room_names
+from ..contract import Verb
+from ..language.fields import Field, Flag, OneOf, PieceRef
+from ..language.grammar import ANY_KIND
+from ..language.groups import ALL, read_named, stems_on
+from ..language.names import Names
+from ..language.words import Word, keyword, quoted
+from ..play.referee import system_of
+from ..rules.registry import system_named, system_names
+from ..table import assignments, conditions, doors, encounters, loot, overrides, pieces, reveal, track, wounds
+from ..table.table_stats import TABLE
+
+GROUPS: dict[str, Kind] = {"party": "pc", "npcs": "npc"}
+
+_USUAL_CONDITIONS = (
+    *("asleep", "bleeding", "blessed", "blinded", "burning", "charmed", "concentrating", "cursed", "dazed"),
+    *("deafened", "frightened", "grappled", "invisible", "paralysed", "poisoned", "prone", "restrained"),
+    *("slowed", "stunned", "unconscious"),
+)
+"""Only to complete: a condition can be any word."""
+
+_EVERY_PIECE = {
+    "at": "Its square, or a room.",
+    "known_as": "What players call it.",
+    "noticed_by": "Who has noticed it.",
+}
+
+
+class Vocabulary:
+    """For one verb, and the `words` that follow it so far."""
+
+    def __init__(self, names: Names, verb: Verb, words: Sequence[Word], actor: Piece | None = None) -> None:
+        self._names, self._board, self._verb, self._words, self._actor = names, names.board, verb, words, actor
+        self._system = system_of(names.board)
+
+    @cached_property
+    def named(self) -> list[Piece]:
+        """The pieces among the words, with the members of groups."""
+        found, index = list[Piece](), 0
+        while index < len(self._words):
+            end = index + self._names.length(self._words, index)
+            if not self._words[index].key:
+                with suppress(Refusal):
+                    more, _, end = read_named(self._names, self._words, index)
+                    found += more
+            index = end
+        return found
+
+    @property
+    def takes_any_key(self) -> bool:
+        """If so, none is ever short for another."""
+        return self._verb is track.track
+
+    def fields(self) -> list[Field[object]]:
+        """The verb's own keys, and those that it takes from the system and the board."""
+        with suppress(Refusal):
+            return [*self._open_keys(), *self._verb.keys]
+        return list(self._verb.keys)
+
+    def only_values(self, field: Field[object]) -> Sequence[str]:
+        """Those of a field that takes no others, and that depends on the board."""
+        if field is track.CLOCK:
+            return list(self._board.meters)
+        if field is wounds.POOL:
+            return _unique(pool for piece in self.named for pool in piece.pools)
+        if field is conditions.CONDITION and self._verb is conditions.unmark:
+            return _unique(held for piece in self.named for held in self._held(piece))
+        return ()
+
+    def values(self, field: Field[object]) -> Sequence[str]:
+        """Those worth offering, the likeliest first."""
+        board = self._board
+        if isinstance(field, PieceRef) or field is pieces.LIKE:
+            return self.names(field.kinds if isinstance(field, PieceRef) else ANY_KIND)
+        if field is doors.DOOR:
+            return self._doors()
+        if field is encounters.RULES:
+            return system_names()
+        if field is conditions.CONDITION and self._verb is conditions.mark:
+            return self._conditions()
+        if field is conditions.UNTIL:
+            return [f"{name}.{edge}" for name in self.names(("pc", "npc")) for edge in conditions.EDGES]
+        if field is track.POOL:
+            gauges = self.named[0].pools if self.named else board.meters
+            return [name for name, gauge in gauges.items() if gauge.lasting]
+        if field is loot.ITEM:
+            holders = [self._actor] if self._actor else board.pieces.values()
+            return _unique(item.name for piece in holders for item in piece.items)
+        if field is wounds.AMOUNT:
+            return ["max"] * (self._verb is wounds.heal)
+        if self._verb is reveal.reveal and field is self._verb.elsewhere:
+            return room_names(board.map)
+        return self.only_values(field) or field.choices
+
+    def unkeyed_values(self, field: Field[object]) -> Sequence[str]:
+        """Without its key, a piece's name would be taken for a target."""
+        return [value for value in self.values(field) if not self._names.is_exact(value)]
+
+    def names(self, kinds: Sequence[Kind]) -> list[str]:
+        return [piece.name for piece in self._board.pieces.values() if piece.kind in kinds]
+
+    def _doors(self) -> list[str]:
+        return [f"D{number}" for number in range(1, len(self._board.map.doors) + 1)] if self._board.map else []
+
+    def _held(self, piece: Piece) -> list[str]:
+        flags = self._system.sheet(piece.kind).fields
+        return [held for held in held_by(piece) if held != AWAY and (held in piece.conditions or held in flags)]
+
+    def _conditions(self) -> list[str]:
+        """Those in use come first, then the rules' own."""
+        in_use = (held for piece in self._board.pieces.values() for held in piece.conditions if held != AWAY)
+        sheets = [self._system.sheet(piece.kind) for piece in self.named]
+        theirs = (each.name for sheet in sheets for each in sheet.conditions)
+        flags = (stat.name for sheet in sheets for stat in sheet.stats if isinstance(stat, Flag))
+        return _unique((*in_use, *theirs, *flags, DOWN, *_USUAL_CONDITIONS))
+
+    def _open_keys(self) -> list[Field[object]]:
+        verb, words = self._verb, self._words
+        if verb is encounters.start:
+            rules = (word.text for word in words if word.key and encounters.RULES.name.startswith(keyword(word.key)))
+            return [option for name in rules for option in system_named(keyword(name)).options]
+        if verb is pieces.add and words:
+            kind = ANY_KIND[ANY_KIND.index(pieces.KIND.read(words[0].text))]
+            return [*self._of_a_piece(kind), *map(_gauge, (HP, *(p.name for p in self._system.sheet(kind).pools)))]
+        if verb is overrides.set_ and self.named:
+            first = self.named[0]
+            held = (Flag(name, "A condition.") for name in first.conditions)
+            return [
+                *map(_gauge, _unique(p for each in self.named for p in each.pools)),
+                *self._of_a_piece(first.kind),
+                *held,
+            ]
+        if verb is overrides.set_:
+            phase = OneOf("phase", "", self._system.phases, "The phase.")
+            return [*map(_gauge, self._board.meters), assignments.ROUND, phase, Field("outcome", "", "How it ended.")]
+        if verb is loot.give or verb is loot.drop:
+            holder = self._actor or next(iter(self.named), None)
+            return [_gauge(name) for name in holder.pools] if holder else []
+        return []
+
+    def _of_a_piece(self, kind: Kind) -> list[Field[object]]:
+        sheet = self._system.sheet(kind)
+        fields: list[Field[object]] = [
+            *([OneOf("state", "", sheet.states, "Its state.")] if sheet.states else []),
+            *sheet.stats,
+            *TABLE.sheet(kind).stats,
+            *(() if kind == "pc" else (assignments.DISTANCE, assignments.SIGHT)),
+            *(Flag(each.name, each.help) for each in sheet.conditions),
+            Flag(DOWN, "It sees and hears nothing."),
+            *([Flag(ALLY, "It is on the party's side.")] if kind == "npc" else []),
+        ]
+        return fields + [Field(key, "", help) for key, help in _EVERY_PIECE.items()]
+
+
+def groups(names: Names, kinds: Sequence[Kind]) -> list[str]:
+    """Those whose members are of these kinds, as they are typed."""
+    present = {piece.kind for piece in names.board.pieces.values()}
+    stems = {stem: found for stem in stems_on(names.board).values() if len(found := names.begun(stem)) > 1}
+    numbered = (f"{ALL} {quoted(stem)}" for stem, found in stems.items() if found[0].kind in kinds)
+    return [*(word for word, kind in GROUPS.items() if kind in kinds and kind in present), *numbered]
+
+
+def _gauge(name: str) -> Field[object]:
+    field = Field(name, 0, "`+=` and `-=` work too.")
+    field.form = "N"
+    return field
+
+
+def _unique(names: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(names))
