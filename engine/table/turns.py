@@ -60,13 +60,14 @@ def round_(scene: Scene) -> None:
 def pass_turn_on(scene: Scene) -> None:
     """To the next piece that takes one, in this round or the next."""
     timers.end_with_turn(scene)
+    was_under_way = scene.encounter.turn is not None
     if scene.encounter.order and not _next_this_round(scene):
         wait_for_choices(scene)
-        _end_round(scene)
+        _end_round(scene, turns_go_on=True)
     if scene.encounter.order and (piece := _next_this_round(scene)):
         timers.end_up_to(scene, piece)
         scene.emit(ev.TurnBegan(piece.id))
-    elif scene.encounter.turn:
+    elif was_under_way:
         scene.emit(ev.TurnBegan(None, told=False))
 
 
@@ -87,10 +88,11 @@ def _end_turn(scene: Scene, piece: Piece) -> None:
     timers.end_with_turn(scene, piece)
 
 
-def _end_round(scene: Scene) -> None:
+def _end_round(scene: Scene, *, turns_go_on: bool = False) -> None:
+    """If the next turn is one that players do not see, theirs stays as it was."""
     timers.end_with_round(scene)
     if scene.encounter.turn:
-        scene.emit(ev.TurnBegan(None, told=False))
+        scene.emit(ev.TurnBegan(None, visibility="gm" if turns_go_on else "public", told=False))
     scene.system.on_round(scene)
     scene.emit(ev.RoundBegan(scene.encounter.round + 1))
     timers.end_as_round_begins(scene)
