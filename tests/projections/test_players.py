@@ -2,17 +2,14 @@
 
 import re
 
-import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from rich.console import Console
 
-from footfall.cli.render.board import board
 from footfall.engine import Campaign, Refusal
 from footfall.engine.demos import demo_names, demo_script
 from footfall.engine.language.scripts import lines_of
-from footfall.projections.recap import Recap
+from players_view import for_players
 
 SECRETS = (
     "secret note The {word} is a lie.",
@@ -48,22 +45,6 @@ asides = st.lists(
     min_size=3,
     max_size=12,
 )
-
-
-def for_players(campaign):
-    status, console = campaign.status(players=True), Console(width=100)
-    with console.capture() as drawn:
-        console.print(board(status, 100))
-    recaps = [Recap(format=form) for form in ("md", "html", "json", "csv")]
-    recaps += [Recap(brief=True), Recap(previously=True), Recap(whole=True)]
-    return {
-        "status": msgspec.json.encode(status),
-        "board": drawn.get(),
-        "log": msgspec.json.encode([step.json() for step in campaign.log(players=True)]),
-        "last": [step.text for step in campaign.log(players=True, last=3)],
-        "find": [step.text for word in ("duke", "z", *status.pieces) for step in campaign.find(word, players=True)],
-        **{repr(recap): campaign.recap(recap) for recap in recaps},
-    }
 
 
 def play_aside(campaign, how, template, number):
