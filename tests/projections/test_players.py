@@ -5,11 +5,11 @@ import re
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from players_view import for_players
 
 from footfall.engine import Campaign, Refusal
 from footfall.engine.demos import demo_names, demo_script
 from footfall.engine.language.scripts import lines_of
-from players_view import for_players
 
 SECRETS = (
     "secret note The {word} is a lie.",
