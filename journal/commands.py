@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from .maps import Map
+from .maps import Map, Segment, Square
 from .pieces import PieceId, Record, Value
 
 
@@ -28,6 +28,16 @@ class Group(Record, frozen=True):
     """Whether they are among the line's actors, and not its targets."""
 
 
+class Place(Record, frozen=True):
+    """What a word such as the one after `to=` meant: a room, a door or a piece."""
+
+    room: str = ""
+    square: Square | None = None
+    """One of that room's, by which it is found if an amend gives it another name."""
+    door: Segment | None = None
+    piece: PieceId | None = None
+
+
 class Command(Struct, omit_defaults=True, gc=False):
     id: int
     """The number of the entry that first held it. An amend keeps it."""
@@ -47,6 +57,8 @@ class Command(Struct, omit_defaults=True, gc=False):
     dice: dict[str, str | int] = {}
     """Typed faces or a called result, by who rolled."""
     map: Map | None = None
+    places: dict[str, Place] = {}
+    """By the word as typed."""
     source: PieceId | None = None
     """The piece that `like=` or `again` meant. Format 1's commands have none, and look the name up."""
     secret: bool = False

@@ -107,7 +107,8 @@ def in_shell(command, **variables):
 
 def cases_in(path):
     """The lines of each case, by its title."""
-    blocks = ("\n" + path.read_text(encoding="utf-8")).split("\n== ")[1:]
+    text = path.read_text(encoding="utf-8").replace("load maps/", f"load {FIXTURES}/maps/")
+    blocks = ("\n" + text).split("\n== ")[1:]
     return {title: list(filter(None, lines)) for title, *lines in map(str.splitlines, blocks)}
 
 
@@ -166,6 +167,8 @@ def _of_piece(piece, path, wanted):
             return piece.wounds or "none"
         case ["at"]:
             return ",".join(map(str, piece.at or ()))
+        case ["room"]:
+            return piece.room or ""
         case ["state" | "kind" | "readout" as field]:
             return getattr(piece, field)
         case [pool, *rest]:

@@ -1,6 +1,6 @@
 """How a rule system declares itself. Parsing, help, completion and its reference page all come from this."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
 
@@ -120,6 +120,10 @@ def _no_readout(*_: object) -> str:
     return ""
 
 
+def _no_locks(*_: object) -> Sequence[Piece]:
+    return ()
+
+
 _BLANK = Sheet()
 
 
@@ -159,6 +163,10 @@ class System(Struct, frozen=True, kw_only=True, dict=True):
     """Before the round's number goes up."""
     on_wait: Rule = _nothing
     on_end: Rule = _nothing
+    locks: Callable[["Scene"], Sequence[Piece]] = _no_locks
+    """The pieces that keep the door beside them locked."""
+    on_unlock: Callable[["Scene", Piece], None] = _nothing
+    """When the door of such a piece is unlocked."""
     readout: Callable[["Scene", Piece], str] = _no_readout
     """What the GM needs to know of a piece at a glance. It must change nothing."""
 

@@ -1,11 +1,9 @@
 """Map geometry: who sees whom, how far apart they are, and how to walk between them."""
 
-from .limits import check_limits
-from .openings import make_opening, wall_up
+from .limits import check_growth, check_limits, check_segment
 from .sight import Blocked, Clear
-from .squares import distance, parse_square
+from .squares import distance, off_the_map, parse_square
 from .terrain import Terrain, terrain_of
-from .uvtt import load_map
 from .viewpoints import CORNER_NAMES, OWN_POINT
 
 __all__ = [
@@ -14,11 +12,11 @@ __all__ = [
     "Blocked",
     "Clear",
     "Terrain",
+    "check_growth",
     "check_limits",
+    "check_segment",
     "distance",
-    "load_map",
-    "make_opening",
+    "off_the_map",
     "parse_square",
     "terrain_of",
-    "wall_up",
 ]

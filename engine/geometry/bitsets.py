@@ -2,10 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 
+_FEW = 64
+"""Setting one bit copies the whole int, so past this many it is quicker to go by way of bytes."""
+
 
 def bits_of(numbers: Iterable[int]) -> int:
-    bits = 0
-    for number in numbers:
+    listed, bits = list(numbers), 0
+    if len(listed) > _FEW:
+        octets = bytearray(max(listed) // 8 + 1)
+        for number in listed:
+            octets[number >> 3] |= 1 << (number & 7)
+        return int.from_bytes(octets, "little")
+    for number in listed:
         bits |= 1 << number
     return bits
 

@@ -1,10 +1,12 @@
 """Whether a piece can put its hand on a door."""
 
+from collections import defaultdict
+from collections.abc import Mapping
 from math import dist
 
 from ...journal.maps import Square
 from ...projections.grid.lines import HAIRLINE, UNIT, ExactLine, centre_of, nearest_point, touches
-from .bitsets import members
+from .bitsets import bits_of, members
 from .viewpoints import own_point
 from .wall_index import WallIndex
 
@@ -16,10 +18,17 @@ def distance_to(square: Square, door: ExactLine) -> float:
     return dist(centre_of(square), nearest_point(centre_of(square), door))
 
 
-def within_reach(index: WallIndex, shut: int, square: Square, first_door: int) -> list[int]:
-    """The numbers in the index, from `first_door` on, of the doors that can be touched past the `shut` lines."""
-    doors = index.around(centre_of(square), 2 * UNIT) >> first_door << first_door
-    return sorted(door for door in members(doors) if _can_touch(index, shut & ~(1 << door), square, index.lines[door]))
+def within_reach(index: WallIndex, shut: int, square: Square, door_of_line: Mapping[int, int]) -> list[int]:
+    """The doors that can be touched past the `shut` lines of the index."""
+    lines = defaultdict[int, list[int]](list)
+    for number in members(index.around(centre_of(square), 2 * UNIT)):
+        if number in door_of_line:
+            lines[door_of_line[number]].append(number)
+    return sorted(
+        door
+        for door, own in lines.items()
+        if any(_can_touch(index, shut & ~bits_of(own), square, index.lines[number]) for number in own)
+    )
 
 
 def _can_touch(index: WallIndex, solid: int, square: Square, door: ExactLine) -> bool:

@@ -5,6 +5,7 @@ of a wall or the edge of the map.
 """
 
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import product
 from math import dist
 
@@ -19,22 +20,28 @@ from .wall_index import WallIndex
 
 
 def with_gaps_closed(map: Map) -> Map:
-    right, bottom = map.width * UNIT, map.height * UNIT
-    edges = [(0, 0, right, 0), (right, 0, right, bottom), (0, bottom, right, bottom), (0, 0, 0, bottom)]
     lines = [to_line(segment) for segment in (*map.walls, *(door.bounds for door in map.doors))]
-    index = WallIndex(map.width, map.height, lines + edges)
-    bridges: list[ExactLine] = []
+    added = bridges(map.width, map.height, lines, (end for line in lines for end in (line[:2], line[2:])))
+    return replace(map, walls=(*map.walls, *(to_segment(bridge) for bridge in added)))
+
+
+def bridges(width: int, height: int, lines: list[ExactLine], ends: Iterable[Point]) -> list[ExactLine]:
+    """The short walls that close the gaps at these ends of the lines."""
+    right, bottom = width * UNIT, height * UNIT
+    edges = [(0, 0, right, 0), (right, 0, right, bottom), (0, bottom, right, bottom), (0, 0, 0, bottom)]
+    index = WallIndex(width, height, lines + edges)
+    added: list[ExactLine] = []
     bridges_to = defaultdict[Point, list[ExactLine]](list)
-    for end in dict.fromkeys(end for line in lines for end in (line[:2], line[2:])):
+    for end in dict.fromkeys(ends):
         near = _lines_near(index, end)
         near += {bridge for line in near for point in (line[:2], line[2:]) for bridge in bridges_to.get(point, ())}
         apart = _not_joined(end + end, near)
         while apart := [line for line in apart if _distance(end, line) < HAIRLINE]:
             bridge = _bridge(end, min(apart, key=lambda line: _distance(end, line)))
-            bridges.append(bridge)
+            added.append(bridge)
             bridges_to[end].append(bridge)
             apart = _not_joined(bridge, apart)
-    return replace(map, walls=(*map.walls, *(to_segment(bridge) for bridge in bridges)))
+    return added
 
 
 def _distance(point: Point, line: ExactLine) -> float:

@@ -6,13 +6,15 @@ which doors are in the way, and not by which map asked. Each index is built on f
 
 from collections.abc import Callable
 from functools import cached_property, lru_cache, partial
+from itertools import chain
 from typing import NamedTuple
 
 from ...journal.maps import Map, Square
 from ...projections.grid.lines import ExactLine, to_line
+from ...projections.grid.solid import faces, outline
 from ...projections.grid.steps import HEADINGS, stopped_steps
 from . import field_of_view, routes, sight
-from .bitsets import members
+from .bitsets import bits_of, members
 from .routes import Route
 from .step_grid import StepGrid
 from .wall_index import WallIndex
@@ -30,11 +32,12 @@ class Sights(NamedTuple):
 
 
 class Routes(NamedTuple):
-    """`to` and `towards` take a start, a goal and the squares to keep off."""
+    """Each takes a start, a goal or a choice of goals, and the squares to keep off."""
 
     grid: StepGrid
     to: Callable[[Square, Square, frozenset[Square]], Route | None]
     towards: Callable[[Square, Square, frozenset[Square]], Route]
+    to_nearest: Callable[[Square, frozenset[Square], frozenset[Square]], Route | None]
 
 
 class Layout:
@@ -42,40 +45,48 @@ class Layout:
 
     def __init__(self, map: Map) -> None:
         self._map = map
-        self._bounds = [door.bounds for door in map.doors]
-        self.doors = [to_line(bounds) for bounds in self._bounds]
+        self._places = [(door.bounds, door.fills) for door in map.doors]
+        self.doors = [[to_line(face) for face in faces(door)] for door in map.doors]
+        """The lines that each shuts: one, or the four sides of the square that it fills."""
+        self.walls_and = lru_cache(_DOOR_STATES_KEPT)(self._walls_and)
         self.sights = lru_cache(_DOOR_STATES_KEPT)(self._sights)
         self.routes = lru_cache(_DOOR_STATES_KEPT)(self._routes)
 
     def fits(self, map: Map) -> bool:
         own = self._map
-        same_walls = (map.width, map.height, map.walls) == (own.width, own.height, own.walls)
-        return same_walls and [door.bounds for door in map.doors] == self._bounds
-
-    def walls_and(self, doors: int) -> int:
-        """The set of the index's lines that are walls, or among these doors."""
-        walls = len(self._map.walls)
-        return doors << walls | (1 << walls) - 1
+        same_walls = (map.width, map.height, map.walls, map.solid) == (own.width, own.height, own.walls, own.solid)
+        return same_walls and [(door.bounds, door.fills) for door in map.doors] == self._places
 
     @cached_property
     def index(self) -> WallIndex:
-        """The walls, followed by all the doors."""
-        return WallIndex(self._map.width, self._map.height, self._walls + self.doors)
+        """The walls, followed by the lines of all the doors."""
+        return WallIndex(self._map.width, self._map.height, [*self._walls, *chain.from_iterable(self.doors)])
+
+    @cached_property
+    def door_of_line(self) -> dict[int, int]:
+        """For each line of the index that is no wall, the place of its door."""
+        return dict(enumerate((door for door, lines in enumerate(self.doors) for _ in lines), len(self._walls)))
 
     @cached_property
     def doorways(self) -> dict[frozenset[Square], tuple[int, ...]]:
         """The doors on each step that has any."""
         doorways: dict[frozenset[Square], tuple[int, ...]] = {}
-        for number, door in enumerate(self.doors):
+        for number, lines in enumerate(self.doors):
             for dx, dy in HEADINGS:
-                for x, y in stopped_steps([door], (dx, dy)):
+                for x, y in set(stopped_steps(lines, (dx, dy))):
                     step = frozenset([(x, y), (x + dx, y + dy)])
                     doorways[step] = (*doorways.get(step, ()), number)
         return doorways
 
+    def _walls_and(self, doors: int) -> int:
+        """The set of the index's lines that are walls, or belong to these doors."""
+        shut = bits_of(line for line, door in self.door_of_line.items() if doors >> door & 1)
+        return shut | (1 << len(self._walls)) - 1
+
     @cached_property
     def _walls(self) -> list[ExactLine]:
-        return [to_line(wall) for wall in self._map.walls]
+        """With the outline of the solid squares."""
+        return [to_line(wall) for wall in (*self._map.walls, *outline(self._map.solid))]
 
     @cached_property
     def _grid(self) -> StepGrid:
@@ -90,9 +101,10 @@ class Layout:
         )
 
     def _routes(self, shut_doors: int) -> Routes:
-        grid = self._grid.with_walls([self.doors[number] for number in members(shut_doors)])
+        grid = self._grid.with_walls([line for number in members(shut_doors) for line in self.doors[number]])
         return Routes(
             grid,
             lru_cache(_ROUTES_KEPT)(partial(routes.route, grid)),
             lru_cache(_ROUTES_KEPT)(partial(routes.route_towards, grid)),
+            lru_cache(_ROUTES_KEPT)(partial(routes.route_to_nearest, grid)),
         )

@@ -4,11 +4,20 @@ from math import dist
 
 from ...journal.errors import Refusal
 from ...journal.maps import Map, Segment
+from ...projections.grid.solid import outline
+from .survey import doors_of, walls_of
 
 MAX_FILE_BYTES = 256 * 2**20
 MAX_FILE_POINTS = 200_000
 """A cropped export keeps the walls of its whole level, so a file may hold far more than its map."""
 MAX_COORDINATE = 100_000
+MAX_DRAWING_BYTES = 2_000_000
+
+MAX_SOURCE_PIXELS = 160_000_000
+"""Of a picture in a file. Reading it takes four bytes of memory for each."""
+MAX_PICTURE_SIDE = 4096
+"""This and `MAX_PICTURE_BYTES` are what a journal keeps. A larger picture is reduced."""
+MAX_PICTURE_BYTES = 3_000_000
 
 MAX_SIDE = 500
 MAX_SQUARES = 100_000
@@ -17,30 +26,38 @@ MAX_WALLS_AT_A_POINT = 200
 """Within a hairline of it. Closing gaps compares each of them with every other."""
 MAX_DOORS = 2_000
 MAX_AREAS = 2_000
+MAX_ROOMS = 2_000
 MAX_WALL_LENGTH = 100_000
 """Of all walls and doors together, in squares."""
 
 
 def check_limits(map: Map) -> None:
-    """Refuse a map that is too large, or that has a wall, a door or an area off its edge."""
+    """Refuse a map that is too large, or that has a wall or a door off its edge."""
     check_size(map.width, map.height)
-    _check_count(len(map.walls), MAX_WALLS, "walls")
+    walls = (*map.walls, *outline(map.solid))
+    _check_counts(map, len(walls))
+    for wall in map.walls:
+        check_segment(map, wall, "wall")
+    for door in map.doors:
+        check_segment(map, door.bounds, door.kind)
+    _check_length(sum(dist(segment[:2], segment[2:]) for segment in (*walls, *(door.bounds for door in map.doors))))
+
+
+def check_growth(map: Map) -> None:
+    """Refuse a map that a line has made too large. The cost is that of what the line changed."""
+    _check_counts(map, len(map.walls))
+    _check_length(walls_of(map).length + doors_of(map).length)
+
+
+def _check_counts(map: Map, walls: int) -> None:
+    _check_count(walls, MAX_WALLS, "walls")
     _check_count(len(map.doors), MAX_DOORS, "doors")
     _check_count(len(map.areas), MAX_AREAS, "areas")
-    for wall in map.walls:
-        _check_segment(map, wall, "wall")
-    for door in map.doors:
-        _check_segment(map, door.bounds, door.kind)
-    segments = (*map.walls, *(door.bounds for door in map.doors))
-    length = sum(dist(segment[:2], segment[2:]) for segment in segments)
+    _check_count(len(map.rooms), MAX_ROOMS, "rooms")
+
+
+def _check_length(length: float) -> None:
     _check_count(round(length), MAX_WALL_LENGTH, "squares' length of wall")
-    for area in map.areas:
-        for x, y in (area.first, area.last):
-            if not (0 <= x < map.width and 0 <= y < map.height):
-                raise Refusal(
-                    f"The area's corner {x},{y} is off the map.",
-                    f"Its squares run from 0,0 to {map.width - 1},{map.height - 1}.",
-                )
 
 
 def check_size(width: int, height: int) -> None:
@@ -61,7 +78,7 @@ def _check_count(count: int, limit: int, things: str) -> None:
         )
 
 
-def _check_segment(map: Map, segment: Segment, kind: str) -> None:
+def check_segment(map: Map, segment: Segment, kind: str) -> None:
     x1, y1, x2, y2 = segment
     # NaN fails every comparison, so it is refused here too.
     if not (0 <= x1 <= map.width and 0 <= x2 <= map.width and 0 <= y1 <= map.height and 0 <= y2 <= map.height):

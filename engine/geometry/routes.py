@@ -33,6 +33,15 @@ def route_towards(grid: StepGrid, start: Square, goal: Square, blocked: frozense
     return route(grid, start, _nearest_reachable(grid, start, goal, grid.region(blocked - {start})), blocked) or ()
 
 
+def route_to_nearest(
+    grid: StepGrid, start: Square, goals: frozenset[Square], blocked: frozenset[Square]
+) -> Route | None:
+    """Of goals that are equally many steps away, the nearest as the crow flies."""
+    soonest = _first_meeting(grid, grid.region([start]), grid.region(goals), grid.region(blocked - {start}))
+    goal = min(sorted(grid.squares(soonest)), key=lambda square: dist(square, start), default=None)
+    return goal and route(grid, start, goal, blocked)
+
+
 def _nearest_reachable(grid: StepGrid, start: Square, goal: Square, avoid: Region) -> Square:
     """The goal, or else the best place to stop short of it."""
     origin = grid.region([start])

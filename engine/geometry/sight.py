@@ -6,7 +6,7 @@ A line that touches a wall or a closed door is blocked. A square always sees its
 `solid` is the set of the index's lines that block sight: the walls, and the doors that are closed.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -51,23 +51,26 @@ def sees(index: WallIndex, solid: int, a: Square, b: Square) -> bool:
     return bool(_clear_lines(viewpoints(index, solid, a), viewpoints(index, solid, b), walls))
 
 
-def explain(index: WallIndex, solid: int, a: Square, b: Square, first_door: int, windows: list[int]) -> Clear | Blocked:
-    """`first_door` is the number of the index's first line that is a door. `windows` count from there."""
+def explain(
+    index: WallIndex, solid: int, a: Square, b: Square, door_of_line: Mapping[int, int], windows: Collection[int]
+) -> Clear | Blocked:
+    """`door_of_line` says which of the index's lines belong to which door. `windows` are some of those doors."""
     if a == b:
         solid = 0
     eyes, targets = viewpoints(index, solid, a), viewpoints(index, solid, b)
     walls = {number: index.lines[number] for number in _walls_in_the_way(index, solid, a, b)[0]}
     if clear := _clear_lines(eyes, targets, list(walls.values())):
+        panes = [(door, index.lines[number]) for number, door in door_of_line.items() if door in windows]
         return Clear(
             eye=name_of(clear[0][:2], a),
             targets=tuple(name_of(line[2:], b) for line in clear),
             lines=tuple(map(to_segment, clear)),
-            windows=tuple(n for n in windows if any(touches(line, index.lines[first_door + n]) for line in clear)),
+            windows=tuple({door: None for door, pane in panes if any(touches(line, pane) for line in clear)}),
         )
     blamed = _blame(eyes, targets, walls)
     return Blocked(
-        walls=tuple(to_segment(walls[number]) for number in blamed if number < first_door),
-        doors=tuple(number - first_door for number in blamed if number >= first_door),
+        walls=tuple(to_segment(walls[number]) for number in blamed if number not in door_of_line),
+        doors=tuple({door_of_line[number]: None for number in blamed if number in door_of_line}),
         eyes=tuple(name_of(eye, a) for eye in eyes),
         targets=tuple(name_of(target, b) for target in targets),
     )

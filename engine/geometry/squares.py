@@ -3,7 +3,7 @@
 import re
 
 from ...journal.errors import Refusal
-from ...journal.maps import Square
+from ...journal.maps import Map, Square
 from ...journal.text import with_plain_minus
 
 _SQUARE = re.compile(r"\s*([-−–]?\d{1,9})\s*,\s*([-−–]?\d{1,9})\s*")
@@ -20,6 +20,12 @@ def parse_square(text: str) -> Square:
         )
     x, y = (int(with_plain_minus(number)) for number in match.groups())
     return x, y
+
+
+def off_the_map(map: Map, square: Square) -> Refusal:
+    typed = f"{square[0]},{square[1]}"
+    hint = f"Its squares run from 0,0 to {map.width - 1},{map.height - 1}."
+    return Refusal(f"Square {typed} is off the map.", hint, word=typed)
 
 
 def distance(a: Square, b: Square) -> int:

@@ -39,6 +39,14 @@ class StepGrid:
         }
         return StepGrid(self._width, self._height, exits)
 
+    def without(self, squares: Region) -> "StepGrid":
+        """No step enters or leaves these squares, or cuts a corner of one."""
+        exits: dict[Heading, Region] = {}
+        for (dx, dy), region in self._exits.items():
+            below, beside = squares >> dy * self._width, squares >> dx if dx >= 0 else squares << -dx
+            exits[dx, dy] = region & ~(squares | below | beside | squares >> dy * self._width + dx)
+        return StepGrid(self._width, self._height, exits)
+
     @cached_property
     def without_walls(self) -> "StepGrid":
         return StepGrid.bare(self._width, self._height)
@@ -49,7 +57,12 @@ class StepGrid:
         return bits_of({y * width + x for x, y in squares if 0 <= x < width and 0 <= y < height})
 
     def squares(self, region: Region) -> Iterator[Square]:
-        return ((number % self._width, number // self._width) for number in members(region))
+        """From the last to the first. Taking a row at a time keeps the numbers small."""
+        while region:
+            y = (region.bit_length() - 1) // self._width
+            row = region >> y * self._width
+            region ^= row << y * self._width
+            yield from ((x, y) for x in members(row))
 
     def holds(self, region: Region, square: Square) -> bool:
         return bool(region >> square[1] * self._width + square[0] & 1)

@@ -3,17 +3,30 @@
 from collections import deque
 from collections.abc import Collection, Iterator
 from functools import cached_property
+from itertools import product
+from typing import TypedDict, Unpack
 
-from ...journal.errors import Refusal
 from ...journal.maps import Area, Map, Square
-from ...projections.grid.lines import UNIT
+from ...projections.grid.strips import holds
 from . import door_reach, sight
+from .bitsets import bits_of, members
 from .layout import Layout, Routes, Sights
 from .routes import Route
 from .sight import Blocked, Clear
-from .squares import distance
+from .squares import distance, off_the_map
 
 _TERRAINS_KEPT = 8
+
+
+class Passing(TypedDict, total=False):
+    """The closed doors that a route takes for open. It never takes a secret one so."""
+
+    through_doors: bool
+    through_windows: bool
+    through_locks: bool
+    """Without it, no locked door or window is among those."""
+    besides: Collection[int]
+    """Nor are these, by their places in `Map.doors`."""
 
 
 class Terrain:
@@ -25,7 +38,7 @@ class Terrain:
         self.map = map
         self.layout = layout
         # Bitsets of places in `map.doors`.
-        self._closed = self._windows = self._secret = 0
+        self._closed = self._windows = self._secret = self._locked = 0
         for number, door in enumerate(map.doors):
             if door.closed:
                 self._closed |= 1 << number
@@ -33,6 +46,8 @@ class Terrain:
                 self._windows |= 1 << number
             if door.secret:
                 self._secret |= 1 << number
+            if door.locked:
+                self._locked |= 1 << number
         self._opaque = self._closed & ~self._windows
 
     def contains(self, square: Square) -> bool:
@@ -43,12 +58,7 @@ class Terrain:
         width, height = self.map.width, self.map.height
         for x, y in squares:
             if not (0 <= x < width and 0 <= y < height):
-                typed = f"{x},{y}"
-                raise Refusal(
-                    f"Square {typed} is off the map.",
-                    f"Its squares run from 0,0 to {width - 1},{height - 1}.",
-                    word=typed,
-                )
+                raise off_the_map(self.map, (x, y))
 
     def area_at(self, square: Square) -> Area | None:
         """The last area that was marked over a square."""
@@ -67,8 +77,8 @@ class Terrain:
     def explain_sight(self, a: Square, b: Square) -> Clear | Blocked:
         """Why A sees B, or why not. This is for the GM: it names secret doors too."""
         self.require(a, b)
-        windows = [number for number, door in enumerate(self.map.doors) if door.window]
-        return sight.explain(self.layout.index, self.layout.walls_and(self._opaque), a, b, len(self.map.walls), windows)
+        layout, windows = self.layout, set(members(self._windows))
+        return sight.explain(layout.index, layout.walls_and(self._opaque), a, b, layout.door_of_line, windows)
 
     def seen_from(self, a: Square, reach: int | None = None) -> frozenset[Square]:
         """Every square that A sees, itself included, up to a distance of `reach`."""
@@ -76,32 +86,30 @@ class Terrain:
         return frozenset() if reach is not None and reach < 0 else self._sights.seen_from(a, reach)
 
     def route(
-        self,
-        start: Square,
-        goal: Square,
-        *,
-        blocked: Collection[Square] = (),
-        through_doors: bool = False,
-        through_windows: bool = False,
+        self, start: Square, goal: Square, *, blocked: Collection[Square] = (), **passing: Unpack[Passing]
     ) -> Route | None:
-        """A shortest walk that enters no `blocked` square, or None if there is none.
-
-        `through_doors` takes closed doors for open, and `through_windows` closed windows, unless they are secret.
-        """
+        """A shortest walk that enters no `blocked` square, or None if there is none."""
         self.require(start, goal)
-        return self._routes(through_doors, through_windows).to(start, goal, frozenset(blocked))
+        return self._routes(**passing).to(start, goal, frozenset(blocked))
 
     def route_towards(
-        self, start: Square, goal: Square, *, blocked: Collection[Square] = (), through_doors: bool = False
+        self, start: Square, goal: Square, *, blocked: Collection[Square] = (), **passing: Unpack[Passing]
     ) -> Route:
         """The route to the goal, or else to the nearest square to it that can be reached."""
         self.require(start, goal)
-        return self._routes(through_doors, False).towards(start, goal, frozenset(blocked))
+        return self._routes(**passing).towards(start, goal, frozenset(blocked))
+
+    def route_to_nearest(
+        self, start: Square, goals: Collection[Square], *, blocked: Collection[Square] = (), **passing: Unpack[Passing]
+    ) -> Route | None:
+        """The route to whichever goal is the fewest steps away, or None if none can be reached."""
+        self.require(start)
+        return self._routes(**passing).to_nearest(start, frozenset(goals), frozenset(blocked))
 
     def rings(self, start: Square) -> Iterator[list[Square]]:
         """The start, then the squares one step from it, then two, for as far as a walk can go."""
         self.require(start)
-        grid = self._routes(through_doors=False, through_windows=False).grid
+        grid = self._routes().grid
         return (list(grid.squares(wave)) for wave in grid.waves(grid.region([start])))
 
     def doors_crossed(self, a: Square, b: Square) -> tuple[int, ...]:
@@ -111,20 +119,36 @@ class Terrain:
     def doors_in_reach(self, square: Square) -> list[int]:
         """The places in `map.doors` of those within arm's length, with no wall, closed door or window between."""
         self.require(square)
-        shut, first = self.layout.walls_and(self._closed), len(self.map.walls)
-        return [number - first for number in door_reach.within_reach(self.layout.index, shut, square, first)]
+        layout = self.layout
+        return door_reach.within_reach(layout.index, layout.walls_and(self._closed), square, layout.door_of_line)
 
-    def distance_to_door(self, square: Square, door: int) -> float:
-        """In squares, from the centre to the door's nearest part."""
-        return door_reach.distance_to(square, self.layout.doors[door]) / UNIT
+    def nearest_doors(self, square: Square) -> list[int]:
+        """Those of `doors_in_reach` that no other is nearer than. A door that fills the square is the nearest."""
+        away = {
+            door: min(door_reach.distance_to(square, line) for line in self.layout.doors[door])
+            for door in self.doors_in_reach(square)
+        }
+        filling = [door for door in away if self.map.doors[door].fills == square]
+        return filling or [door for door in away if away[door] == min(away.values())]
+
+    def squares_at_door(self, door: int) -> frozenset[Square]:
+        """Those from which a door can be opened, on either side."""
+        x1, y1, x2, y2 = self.map.doors[door].bounds
+        columns = range(max(int(min(x1, x2)) - 1, 0), min(int(max(x1, x2)) + 2, self.map.width))
+        rows = range(max(int(min(y1, y2)) - 1, 0), min(int(max(y1, y2)) + 2, self.map.height))
+        around = (at for at in product(columns, rows) if at != self.map.doors[door].fills)
+        return frozenset(at for at in around if not holds(self.map.solid, at) and door in self.doors_in_reach(at))
 
     @cached_property
     def _sights(self) -> Sights:
         return self.layout.sights(self._opaque)
 
-    def _routes(self, through_doors: bool, through_windows: bool) -> Routes:
-        opened = (~self._windows if through_doors else 0) | (self._windows if through_windows else 0)
-        return self.layout.routes(self._closed & (self._secret | ~opened))
+    def _routes(self, **passing: Unpack[Passing]) -> Routes:
+        opened = ~self._windows if passing.get("through_doors") else 0
+        opened |= self._windows if passing.get("through_windows") else 0
+        barred = self._secret | bits_of(passing.get("besides", ()))
+        barred |= 0 if passing.get("through_locks") else self._locked
+        return self.layout.routes(self._closed & (barred | ~opened))
 
 
 _recent: deque[Terrain] = deque(maxlen=_TERRAINS_KEPT)

@@ -1,24 +1,22 @@
 """Universal VTT files (.dd2vtt, .uvtt, .df2vtt): JSON with walls, portals and a picture."""
 
-from codecs import BOM_UTF8
 from collections.abc import Iterable
 from itertools import pairwise
 from math import ceil
-from pathlib import Path
-from stat import S_ISREG
 from typing import Annotated, NamedTuple
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Raw, Struct
 
 from ...journal.errors import Refusal
 from ...journal.maps import Door, Map, Segment
 from ...projections.grid.lines import DECIMALS, to_line, to_segment
 from .gaps import with_gaps_closed
-from .limits import MAX_COORDINATE, MAX_FILE_BYTES, MAX_FILE_POINTS, check_limits, check_size
-from .openings import merge_overlapping, without_walls_along
+from .limits import MAX_COORDINATE, MAX_FILE_POINTS, check_limits, check_size
+from .openings import clipped, merge_overlapping, without_walls_along
 
 _EXPORT_HINT = "Export the map as Universal VTT, which makes a .dd2vtt, .uvtt or .df2vtt file."
+_NO_IMAGE = (Raw(b"null"), Raw(b'""'))
 
 _Coordinate = Annotated[float, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 
@@ -40,30 +38,36 @@ class _Portal(Struct):
 
 
 class _Export(Struct):
-    """What all versions of the format share. The decoder skips the rest, the picture included."""
+    """What all versions of the format share. The decoder skips the rest."""
 
     resolution: _Resolution | None = None
     line_of_sight: list[list[_Point]] | None = None
     objects_line_of_sight: list[list[_Point]] | None = None
     portals: list[_Portal] | None = None
+    image: Raw = _NO_IMAGE[0]
 
 
 class LoadedMap(NamedTuple):
     map: Map
-    gaps_closed: int
-    walls_outside: int
+    gaps_closed: int = 0
+    walls_outside: int = 0
     """These and `portals_outside` lay wholly outside the picture. A cropped export keeps its whole level."""
-    portals_outside: int
+    portals_outside: int = 0
+    image: Raw | None = None
+    """The picture as the file holds it, unread."""
+    covers: tuple[float, float] = (0, 0)
+    """The picture's width and height in squares."""
 
 
-def load_map(path: Path) -> LoadedMap:
+def read_export(data: bytes, name: str) -> LoadedMap:
     """The walls, doors and windows of a Universal VTT file, cut to its picture and measured from the top left."""
-    export = _decode(_read(path), path.name)
+    export = _decode(data, name)
     if export.resolution is None:
-        raise Refusal(f"{path.name} is not a Universal VTT map: it has no resolution.", _EXPORT_HINT)
+        raise Refusal(f"{name} is not a Universal VTT map: it has no resolution.", _EXPORT_HINT)
     origin, size = export.resolution.map_origin, export.resolution.map_size
     # A part of a square at the edge counts as a square, unless it is only an exporter's rounding error.
-    width, height = ceil(round(size.x, DECIMALS)), ceil(round(size.y, DECIMALS))
+    covers = round(size.x, DECIMALS), round(size.y, DECIMALS)
+    width, height = map(ceil, covers)
     check_size(width, height)
 
     def placed(a: _Point, b: _Point) -> Segment:
@@ -71,7 +75,7 @@ def load_map(path: Path) -> LoadedMap:
         return to_segment(to_line((a.x - origin.x, a.y - origin.y, b.x - origin.x, b.y - origin.y)))
 
     def cut(segments: Iterable[Segment]) -> dict[Segment, Segment | None]:
-        return {segment: _clip(segment, width, height) for segment in segments if segment[:2] != segment[2:]}
+        return {segment: clipped(segment, (0, 0, width, height)) for segment in segments if segment[:2] != segment[2:]}
 
     outlines = (export.line_of_sight or []) + (export.objects_line_of_sight or [])
     portals = [(placed(*portal.bounds), portal) for portal in export.portals or []]
@@ -82,30 +86,14 @@ def load_map(path: Path) -> LoadedMap:
     sealed = with_gaps_closed(drawn)
     check_limits(sealed)
     walls_outside, portals_outside = ([*parts.values()].count(None) for parts in (walls, openings))
-    return LoadedMap(sealed, len(sealed.walls) - len(drawn.walls), walls_outside, portals_outside)
+    image = None if export.image in _NO_IMAGE else export.image
+    return LoadedMap(sealed, len(sealed.walls) - len(drawn.walls), walls_outside, portals_outside, image, covers)
 
 
 def _with_doors_let_in(map: Map) -> Map:
-    check_limits(map)  # before work that grows with the walls times the doors
+    check_limits(map)  # before the costly part
     doors = merge_overlapping(map.doors)
     return Map(map.width, map.height, without_walls_along(map.walls, [door.bounds for door in doors]), doors)
-
-
-def _read(path: Path) -> bytes:
-    try:
-        status = path.stat()
-        if not S_ISREG(status.st_mode):
-            raise Refusal(f"{path} is not a file.", "Name a .dd2vtt, .uvtt or .df2vtt file.")
-        if status.st_size > MAX_FILE_BYTES:
-            raise Refusal(
-                f"{path.name} is larger than the limit of {MAX_FILE_BYTES // 2**20} MB.",
-                "Export it with fewer pixels per square: the picture is not used.",
-            )
-        return path.read_bytes().removeprefix(BOM_UTF8)
-    except (FileNotFoundError, ValueError):  # ValueError is for a name that no file can have.
-        raise Refusal(f"There is no file {path}.", "Check its name and folder.") from None
-    except OSError as error:
-        raise Refusal(f"{path} cannot be read: {error.strerror}.", "Check its name and permissions.") from None
 
 
 def _decode(data: bytes, name: str) -> _Export:
@@ -118,21 +106,3 @@ def _decode(data: bytes, name: str) -> _Export:
         return msgspec.json.decode(data, type=_Export)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise Refusal(f"{name} is damaged, or is not a Universal VTT map ({error}).", _EXPORT_HINT) from None
-
-
-def _clip(segment: Segment, width: int, height: int) -> Segment | None:
-    """The part of a segment that is on the map, rounded, if that has any length."""
-    x1, y1, x2, y2 = segment
-    run, rise = x2 - x1, y2 - y1
-    # The shares of its length at which the segment enters and leaves the map (Liang and Barsky).
-    enters, leaves = 0.0, 1.0
-    for start, change, size in ((x1, run, width), (y1, rise, height)):
-        if change:
-            low, high = sorted((-start / change, (size - start) / change))
-            enters, leaves = max(enters, low), min(leaves, high)
-        elif not 0 <= start <= size:
-            return None
-    if enters >= leaves:
-        return None
-    line = to_line((x1 + run * enters, y1 + rise * enters, x1 + run * leaves, y1 + rise * leaves))
-    return to_segment(line) if line[:2] != line[2:] else None

@@ -17,6 +17,7 @@ from .groups import ALL, Named, begins_group, read_named
 from .lexicon import G, Lexicon
 from .names import Names
 from .opening import read_opening
+from .places import with_places_read
 from .titles import Title
 from .words import PREFIXES, Word, hint_for, keyword, quoted, split, text_after
 
@@ -37,7 +38,7 @@ def parse(line: str, board: Board, lexicon: Lexicon[G], command_id: int) -> tupl
         if text := text_after(line, length):
             command.values[verb.rest.name] = text
     else:
-        arguments.read(words[length:])
+        arguments.read(with_places_read(words[length:], verb, board, names))
     arguments.check_complete()
     return command, verb
 

@@ -17,10 +17,11 @@ from ..contract.scene import Past
 from ..language.grammar import KIND_NAMES, one_of_kinds
 from ..language.lexicon import Lexicon
 from ..language.parser import parse
+from ..language.places import pin_places
 from ..language.scripts import Line
 from ..language.words import quoted
 from ..rules.registry import system_named
-from ..table import TABLE_VERBS, conditions, doors, encounters, fog, maps, pieces, reveal, turns
+from ..table import TABLE_VERBS, conditions, encounters, fog, map_files, maps, pieces, reveal, turns
 from ..table.consequences import follow_line
 from .table_dice import TableDice
 
@@ -59,7 +60,7 @@ def verb_of(command: Command, board: Board) -> Verb | None:
     return lexicon_of(board).verbs[actor and actor.kind].get(command.verb)
 
 
-def resolve(line: Line, board: Board, command_id: int) -> Command:
+def resolve(line: Line, board: Board, command_id: int, keep_picture: map_files.KeepPicture | None = None) -> Command:
     """Everything that the line depends on outside the journal goes into the command."""
     if place := fog.place_revealed(line.text, board):
         return Command(command_id, reveal.reveal.name, values={reveal.THING.name: place})
@@ -71,16 +72,16 @@ def resolve(line: Line, board: Board, command_id: int) -> Command:
         raise
     if verb.rule not in _TABLE_RULES:
         command.rules = lexicon.rules
-    elif verb is maps.map_ and (typed := maps.file_named(command.values)):
-        maps.load_into(command, line.file(typed))
-    elif verb is doors.open_ or verb is doors.close:
-        doors.pin_door(command, board.map)
+    elif verb is maps.map_ and (typed := map_files.file_named(command.values)):
+        map_files.load_into(command, line.file(typed), keep_picture)
     elif verb is reveal.reveal:
         reveal.pin_reveal(command, board)
     elif verb is pieces.rename:
         pieces.pin_rename(command, line.text, board)
     elif verb is conditions.mark:
         conditions.pin_until(command, board)
+    space.pin_door(command, board.map)
+    pin_places(command, verb, board)
     return command
 
 

@@ -65,7 +65,8 @@ class Writer:
             raise line.blame(refusal) from None
 
     def resolve(self, line: Line, in_place_of: Command | None = None) -> Command:
-        command = referee.resolve(line, self.board, in_place_of.id if in_place_of else self.next_number)
+        command_id = in_place_of.id if in_place_of else self.next_number
+        command = referee.resolve(line, self.board, command_id, self.journal.pictures.add)
         command.uid = in_place_of.uid if in_place_of else uid_from(self._uids.randbytes(6))
         pin_source(command, self.board, self._past(), in_place_of)
         pin_setting(command, in_place_of)

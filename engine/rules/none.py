@@ -7,7 +7,7 @@ SPEED = Number("speed", 6, 0, 100, "Squares that it walks on patrol.")
 
 @verb(by=("pc", "npc"), keys=(space.GOAL,), rolls=False, aliases=("sneak",))
 def move(scene: Scene) -> None:
-    """Walks to a square of the map, however far off: a scene keeps no rounds."""
+    """Walks to a place on the map, however far off: a scene keeps no rounds."""
     space.steer(scene, scene.actor, None)
 
 

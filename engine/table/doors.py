@@ -1,57 +1,90 @@
-"""Doors and windows on the map: putting them in, naming them, and swinging them."""
-
-import re
+"""Doors and windows on the map: putting them in, swinging them, and locking them."""
 
 from msgspec.structs import replace
 
-from ...journal.commands import Command
 from ...journal.errors import Refusal
-from ...journal.maps import Door, Map, Square
-from ...projections.formatting import square
-from ..contract import Flag, Scene, Text, space, verb
-from .maps import CORNERS, check_size, make_room, segments
+from ...journal.maps import Door
+from ...journal.pieces import Piece
+from ...journal.text import listed
+from ..contract import Flag, Scene, space, verb
+from .maps import CORNERS, check_growth, lines_through, make_way
 
-DOOR = Text("door", "The door or window, as `D3` or by a square next to it. Without one, the piece's nearest.")
 OPEN = Flag("open", "It stands open.")
+LOCKED = Flag("locked", "It is locked.")
 
-_PINNED = "door_at"
-_DOOR_NAME = re.compile(r"d?(\d{1,9})", re.IGNORECASE)
+_ANYONE = ("pc", "npc")
 
 
-@verb(keys=(CORNERS, OPEN), rolls=False, when="in an encounter")
+@verb(keys=(CORNERS, OPEN, LOCKED), rolls=False, when="in an encounter")
 def door(scene: Scene) -> None:
-    """Puts a door between two corners, in place of whatever is there. Players take a `secret door` for wall."""
+    """Puts a door between two corners, or on one square of a drawing's wall, in place of whatever is there. Players
+    take a `secret door` for wall."""
     _put_in(scene, window=False)
 
 
-@verb(keys=(CORNERS, OPEN), gives_way=True, rolls=False, when="in an encounter")
+@verb(keys=(CORNERS, OPEN, LOCKED), gives_way=True, rolls=False, when="in an encounter")
 def window(scene: Scene) -> None:
     """Puts a window between two corners. Sight always passes it, and pieces only once it is opened. It is numbered
     with the doors."""
     _put_in(scene, window=True)
 
 
-@verb(name="open", by=("pc", "npc"), needs_actor=False, places=(DOOR,), rolls=False, when="in an encounter")
+@verb(name="open", by=_ANYONE, needs_actor=False, places=(space.DOOR,), rolls=False, when="in an encounter")
 def open_(scene: Scene) -> None:
-    """Opens a door or a window. It takes no Action. A secret one stays secret unless a PC opens it."""
-    _swing(scene, closed=False)
+    """Opens a door or a window. It takes no Action. A secret one stays secret unless a PC opens it. A PC who tries a
+    locked one learns that it is."""
+    actor, index, old = _handled(scene)
+    if not old.closed and not _finds(scene, actor, old):
+        raise _already(index, "open")
+    if space.is_locked(scene, index):
+        if actor and actor.kind == "pc" and not (scene.command.force or (old.tried and not old.secret)):
+            return _try_locked(scene, actor, index)
+        scene.refuse(f"D{index + 1} is locked.", f"`unlock D{index + 1}` first.")
+    secret = old.secret and not _finds(scene, actor, old)
+    return _change(scene, actor, index, "opens", replace(old, closed=False, locked=False, tried=False, secret=secret))
 
 
-@verb(by=("pc", "npc"), needs_actor=False, places=(DOOR,), rolls=False, when="in an encounter")
+@verb(by=_ANYONE, needs_actor=False, places=(space.DOOR,), rolls=False, when="in an encounter")
 def close(scene: Scene) -> None:
     """Closes a door or a window. `secret close D3` also makes it secret."""
-    _swing(scene, closed=True)
+    actor, index, old = _handled(scene)
+    secret = (scene.command.secret and not actor) or (old.secret and not _finds(scene, actor, old))
+    new = replace(old, closed=True, secret=secret)
+    if new == old:
+        raise _already(index, "closed")
+    _change(scene, actor, index, "closes", new)
 
 
-def pin_door(command: Command, laid: Map | None) -> None:
-    """Keep where a numbered door is, since an amend that adds or drops an earlier door changes the numbers."""
-    numbered = _DOOR_NAME.fullmatch(DOOR.of(command.values))
-    if laid and numbered and 1 <= int(numbered[1]) <= len(laid.doors):
-        command.values[_PINNED] = _ends(laid.doors[int(numbered[1]) - 1])
+@verb(by=_ANYONE, needs_actor=False, places=(space.DOOR,), gives_way=True, rolls=False, when="in an encounter")
+def lock(scene: Scene) -> None:
+    """Closes a door or a window and locks it, which stops everyone. Players learn of the lock by trying it."""
+    actor, index, old = _handled(scene)
+    if old.locked:
+        raise _already(index, "locked")
+    known = actor is not None and actor.kind == "pc" and not scene.secret
+    _change(
+        scene,
+        actor,
+        index,
+        "locks",
+        replace(old, closed=True, locked=True, tried=known, secret=old.secret and not known),
+    )
+
+
+@verb(by=_ANYONE, needs_actor=False, places=(space.DOOR,), gives_way=True, rolls=False, when="in an encounter")
+def unlock(scene: Scene) -> None:
+    """Unlocks a door or a window, with no roll. It stays closed."""
+    actor, index, old = _handled(scene)
+    if not space.is_locked(scene, index):
+        raise Refusal(f"D{index + 1} is not locked.", "Leave this line out.")
+    space.come_upon_door(scene, actor, index)
+    if actor and not space.laid_map(scene).doors[index].secret:
+        scene.act(actor, f"unlocks a {old.kind}")
+    space.unlock_door(scene, index)
 
 
 def reveal_door(scene: Scene, typed: str) -> None:
-    index = _door_named(scene, typed)
+    index = space.door_meant(scene, typed=typed)
     found = space.laid_map(scene).doors[index]
     if not found.secret:
         raise Refusal(f"Players already see D{index + 1}.", "`footfall status` marks the secret doors.", word=typed)
@@ -59,68 +92,65 @@ def reveal_door(scene: Scene, typed: str) -> None:
 
 
 def _put_in(scene: Scene, *, window: bool) -> None:
-    from ..geometry import make_opening
+    from ..geometry.cuts import for_door, stands_free
 
-    laid = space.laid_map(scene)
-    bounds, *more = segments(scene)
-    new = Door(bounds, closed=not scene[OPEN], secret=scene.secret, window=window)
+    kind = "window" if window else "door"
+    typed, *more = lines_through(scene, scene[CORNERS], kind)
     if more:
-        raise Refusal(f"A {new.kind} has two ends.", f"Give two corners, such as `{new.kind} 5,2 5,3`.")
-    check_size(Map(laid.width, laid.height, doors=(new,)))
-    cleared, index, bounds = make_opening(laid, bounds)
-    new = replace(new, bounds=bounds)
-    check_size(replace(cleared, doors=(*cleared.doors[:index], new, *cleared.doors[index + 1 :])))
-    make_room(scene, cleared)
+        raise Refusal(f"A {kind} has two ends.", f"Give two corners, such as `{kind} 5,2 5,3`.")
+    if scene[OPEN] and scene[LOCKED]:
+        raise Refusal(f"A {kind} cannot be both open and locked.", "Leave one of them out.")
+    clearing, new, index = for_door(space.laid_map(scene), typed)
+    new = replace(new, closed=not scene[OPEN], secret=scene.secret, window=window, locked=scene[LOCKED])
+    make_way(scene, clearing)
     space.change_door(scene, index, new)
-    scene.remark(f"That {new.kind} is D{index + 1}.")
+    check_growth(space.laid_map(scene))
+    _check_doorway(scene, index, new)
+    scene.remark(f"That {kind} is D{index + 1}.")
+    if stands_free(space.laid_map(scene), new):
+        scene.remark("It stands free of any wall, so pieces can walk round it.")
 
 
-def _swing(scene: Scene, *, closed: bool) -> None:
+def _handled(scene: Scene) -> tuple[Piece | None, int, Door]:
+    """Who is at which door."""
     actor = scene.actor if scene.command.actor else None
-    if scene[DOOR]:
-        index = _door_named(scene, scene[DOOR])
-    elif actor and actor.at:
-        index = _door_named(scene, square(actor.at))
-    else:
-        raise Refusal("Which door?", "Name it, such as `open D3`. `footfall status` shows their numbers.")
-    old = space.laid_map(scene).doors[index]
-    hidden = scene.command.secret and closed and not actor
-    found = actor is not None and actor.kind == "pc" and not scene.secret
-    new = replace(old, closed=closed, secret=hidden or (old.secret and not found))
-    if new == old:
-        raise Refusal(f"D{index + 1} is already {'closed' if closed else 'open'}.", "Leave this line out.")
-    if actor and actor.at and index not in space.terrain(scene).doors_in_reach(actor.at):
+    index = space.door_meant(scene, actor)
+    if actor and not space.is_at_door(scene, actor, index):
         scene.refuse(f"{actor.name} is not next to D{index + 1}.", "Leave the name out to move it yourself.")
+    return actor, index, space.laid_map(scene).doors[index]
+
+
+def _finds(scene: Scene, actor: Piece | None, door: Door) -> bool:
+    """Whether a secret door comes to light by being handled."""
+    return door.secret and actor is not None and actor.kind == "pc" and not scene.secret
+
+
+def _already(index: int, state: str) -> Refusal:
+    return Refusal(f"D{index + 1} is already {state}.", "Leave this line out.")
+
+
+def _try_locked(scene: Scene, pc: Piece, index: int) -> None:
+    scene.system.on_play(scene)
+    space.come_upon_door(scene, pc, index)
+    space.find_locked(scene, pc, index)
+
+
+def _change(scene: Scene, actor: Piece | None, index: int, does: str, new: Door) -> None:
+    _check_doorway(scene, index, new)
     if actor is None:
         space.change_door(scene, index, new)
         return
     # A piece at a door is play, though it takes no Action: it can be seen before the door shuts, or once it opens.
     scene.system.on_play(scene)
     if not new.secret:
-        scene.act(actor, f"{'closes' if closed else 'opens'} a {new.kind}")
+        scene.act(actor, f"{does} a {new.kind}")
     space.change_door(scene, index, new)
     scene.system.on_play(scene)
 
 
-def _door_named(scene: Scene, typed: str) -> int:
-    doors = space.laid_map(scene).doors
-    if (pinned := scene.command.values.get(_PINNED)) and typed == scene[DOOR]:
-        near, typed = [index for index, door in enumerate(doors) if _ends(door) == pinned][:1], str(pinned)
-    elif numbered := _DOOR_NAME.fullmatch(typed):
-        near = [index for index in range(len(doors)) if index + 1 == int(numbered[1])]
-    else:
-        near = _nearest_doors(scene, space.square_in(scene, typed))
-    if len(near) != 1:
-        cause = f"There is {'more than one door' if near else 'no door'} at {typed}."
-        raise Refusal(cause, "`footfall status` shows the doors with their numbers.", word=typed)
-    return near[0]
-
-
-def _nearest_doors(scene: Scene, at: Square) -> list[int]:
-    land = space.terrain(scene)
-    away = {index: land.distance_to_door(at, index) for index in land.doors_in_reach(at)}
-    return [index for index in away if away[index] == min(away.values())]
-
-
-def _ends(door: Door) -> str:
-    return " ".join(sorted((square(door.bounds[:2]), square(door.bounds[2:]))))
+def _check_doorway(scene: Scene, index: int, door: Door) -> None:
+    """A door that fills a square cannot close on somebody."""
+    if door.closed and door.fills:
+        people = scene.board.present("pc") + scene.board.present("npc")
+        if within := [piece.name for piece in people if piece.at == door.fills]:
+            scene.refuse(f"The doorway of D{index + 1} is taken by {listed(within)}.", "Move them off it first.")

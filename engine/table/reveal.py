@@ -19,7 +19,7 @@ from ..language.fields import LARGEST_NUMBER
 from ..language.grammar import ANY_KIND
 from ..language.names import Names
 from ..language.words import Word, keyword
-from .doors import pin_door, reveal_door
+from .doors import reveal_door
 from .fog import uncover_piece, uncover_place
 from .piece_names import KNOWN_AS, first_name_typed
 from .reveal_entry import reveal_entry
@@ -85,7 +85,6 @@ def reveal(scene: Scene) -> None:
 
 def pin_reveal(command: Command, board: Board) -> None:
     """Keep which of a piece's two secrets the line lets out. Played twice, as a merge can, it would drop a disguise."""
-    pin_door(command, board.map)
     pieces = [board.pieces[key] for key in command.targets]
     if places := [str(place) for place, piece in enumerate(pieces) if piece.secret and piece.known_as]:
         command.values[_STAYS_DISGUISED.name] = " ".join(places)

@@ -30,6 +30,14 @@ def holds(strips: Strips, square: Square) -> bool:
     return place < len(strips) and strips[place][1] == y and strips[place][0] <= x
 
 
+def squares_within(strips: Strips, first: Square, last: Square) -> Iterator[Square]:
+    """Those in a rectangle, given by its top left and bottom right squares."""
+    for y in range(first[1], last[1] + 1):
+        row = strips[_first_reaching(strips, (first[0], y)) : _first_reaching(strips, (last[0], y)) + 1]
+        for left, _, length in (strip for strip in row if strip[1] == y):
+            yield from ((x, y) for x in range(max(left, first[0]), min(left + length, last[0] + 1)))
+
+
 def without(strips: Strips, squares: Iterable[Square]) -> Strips:
     kept = list(strips)
     for x, y in squares:

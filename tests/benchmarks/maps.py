@@ -9,7 +9,8 @@ from time import process_time
 from sight import SIDE, seeded_map
 
 from footfall.engine import Campaign
-from footfall.engine.geometry import load_map, parse_square, terrain, terrain_of, viewpoints
+from footfall.engine.geometry import parse_square, terrain, terrain_of, viewpoints
+from footfall.engine.geometry.map_files import load_map
 from harness import Figure, command
 from scripts import PARTY, SYSTEMS
 

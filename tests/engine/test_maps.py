@@ -6,10 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from footfall.engine import Campaign, Refusal
-from footfall.engine.geometry import make_opening
+from footfall.engine.geometry import terrain_of
+from footfall.engine.geometry.cuts import for_door
 from footfall.engine.history.amend.edits import Edit
 from footfall.engine.language.scripts import Script
 from footfall.journal.maps import Door, Map
+from footfall.projections.map_changes import with_cut
 from footfall.projections.map_svg import layers
 from footfall.projections.walls import seamless
 from support import FIXTURES, Table
@@ -54,7 +56,7 @@ def test_a_map_beside_its_script_outlives_its_file(table, tmp_path):
         ("Vex dash to=12,0", "off the map"),
         ("Vex dash to=here", "not a square"),
         ("Vex sneak to=3,5", "4 steps away, and this move allows 3"),
-        ("Vex dash to=5,1", "shut by the closed door D1"),
+        ("Vex dash to=5,1", "shut by the locked door D1"),
         ("Vex dash to=9,1", "Walls leave Vex no way"),
         ("place Vex 0,6", "off the map"),
         ("wall 0,0 13,0", "leaves the map"),
@@ -71,7 +73,7 @@ def test_a_map_beside_its_script_outlives_its_file(table, tmp_path):
     ],
 )
 def test_a_refusal_gives_its_reason(table, line, reason):
-    table.given(*ROOM, "wall 4,0 4,6", "door 4,1 4,2", "wall 8,0 8,6")
+    table.given(*ROOM, "wall 4,0 4,6", "door 4,1 4,2 locked", "wall 8,0 8,6")
 
     table.refuses(line, reason)
 
@@ -138,12 +140,12 @@ def test_what_is_built_later_replaces_the_doors_along_it(table, line, doors, tol
     assert told in table.when(line).text
 
     assert [door.bounds for door in table.campaign.status().map.doors] == doors
-    table.refuses("Vex dash to=5,1", "Vex")
+    assert terrain_of(table.campaign.status().map).route((0, 1), (5, 1)) is None
 
 
 def test_a_door_is_let_into_a_wall_that_is_a_little_off_the_grid(table):
     table.given("start Croft rules=none", LOAD_CROFT, "add pc Vex at=3,1", "door 4,1 4,2")
-    table.refuses("Vex move to=4,1", "shut by the closed door D3")
+    assert terrain_of(table.campaign.status().map).route((3, 1), (4, 1)) is None
 
     table.given("Vex open", "Vex move to=4,1")
 
@@ -229,9 +231,11 @@ sketched = st.tuples(corners, corners).filter(lambda ends: ends[0] != ends[1]).m
 
 @given(st.lists(sketched, max_size=6), sketched)
 def test_a_door_and_the_walls_that_it_cuts_are_the_walls_with_that_door_built_in(walls, door):
-    cut, _, bounds = make_opening(Map(5, 5, tuple(walls)), door)
+    laid = Map(5, 5, tuple(walls))
 
-    assert seamless((*cut.walls, bounds)) == seamless((door, *walls))
+    (cut, patches), made, _ = for_door(laid, door)
+
+    assert seamless((*(with_cut(laid, cut) if cut else laid).walls, *patches, made.bounds)) == seamless((door, *walls))
 
 
 def test_the_demo_types_every_roll_and_uses_each(tmp_path):

@@ -31,10 +31,12 @@ def _terrain_maker() -> Callable[[Map], "Terrain"]:
 
 
 def square_in(scene: Scene, typed: str) -> Square:
-    from ...geometry import parse_square
+    from ...geometry import off_the_map, parse_square
 
-    found = parse_square(typed)
-    terrain(scene).require(found)
+    x, y = found = parse_square(typed)
+    laid = laid_map(scene)
+    if not (0 <= x < laid.width and 0 <= y < laid.height):
+        raise off_the_map(laid, found)
     return found
 
 

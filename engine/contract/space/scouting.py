@@ -1,11 +1,11 @@
 """What a PC who studies the map learns for the players: patrols, and ground that was secret."""
 
-from collections.abc import Collection, Iterator
-from itertools import count, takewhile
+from collections.abc import Collection
 
 from ....journal import events as ev
 from ....journal.maps import Area, Square
 from ....journal.pieces import Piece
+from ....projections.grid.strips import rectangles
 from ..scene import Scene
 from .ground import laid_map, terrain
 
@@ -28,16 +28,5 @@ def show_ground(scene: Scene, squares: Collection[Square]) -> None:
     """Only these squares come to light, however far their areas run."""
     areas = {at: area for at in squares if (area := terrain(scene).area_at(at))}
     for kind in ("shadow", "cover", "open"):
-        for first, last in _rectangles({at for at, area in areas.items() if area.kind == kind}):
+        for first, last in rectangles({at for at, area in areas.items() if area.kind == kind}):
             scene.emit(ev.AreaMarked(Area(kind, first, last)))
-
-
-def _rectangles(squares: set[Square]) -> Iterator[tuple[Square, Square]]:
-    """Opposite corners of rectangles that tile the squares. Each grows down, then right, as far as it can."""
-    while squares:
-        left, top = min(squares)
-        right, rows = left, list(takewhile(lambda y, x=left: (x, y) in squares, count(top)))
-        while all((right + 1, y) in squares for y in rows):
-            right += 1
-        squares.difference_update((x, y) for x in range(left, right + 1) for y in rows)
-        yield (left, top), (right, rows[-1])

@@ -1,53 +1,22 @@
-"""Moves on a map: to the goal that a line names, towards a lead, and round a patrol."""
+"""Moves on a map: along a way, aside, towards a lead, and round a patrol."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from itertools import cycle, islice
 from math import dist
 
 from msgspec.structs import replace
 
 from ....journal import events as ev
-from ....journal.errors import Refusal
 from ....journal.maps import Square
-from ....journal.pieces import Piece, is_out_of_action
-from ....journal.text import counted, listed
-from ....projections.formatting import square
-from ...language.fields import Field, Squares
+from ....journal.pieces import ALLY, Piece, is_out_of_action
+from ....projections.rooms import room_at
+from ...language.fields import Field
 from ..scene import Scene
-from .doors import change_door, doors_on, open_doors_on
-from .ground import square_in, steps_between, terrain
+from .doors import change_door, doors_on, held_doors, open_doors_on
+from .ground import steps_between, terrain
 
 Way = tuple[Square, ...]
 """The squares entered, in order."""
-
-GOAL = Squares("to", "On a map, the square to move to.")
-
-
-def plan_way(scene: Scene, piece: Piece, speed: int | None) -> Way:
-    """The steps to the line's `to=`, if it has one. `speed` is in the system's unit."""
-    return way_to(scene, piece, square_in(scene, scene[GOAL]), speed) if scene[GOAL] else ()
-
-
-def way_to(scene: Scene, piece: Piece, goal: Square, speed: int | None) -> Way:
-    land = terrain(scene)
-    if piece.at is None:
-        raise Refusal(f"{piece.name} is not on the map.", "Put them there first: `place NAME x,y`.")
-    for other in standing_on(scene, goal, piece) if goal != piece.at else ():
-        scene.refuse(f"{other.name} is already on {square(goal)}.", "Choose another square.")
-    way = land.route(piece.at, goal)
-    if way is None:
-        way = _forced_way(scene, piece, piece.at, goal)
-    reach = None if speed is None else speed // scene.system.square
-    if reach is not None and len(way) > reach:
-        _refuse_distance(scene, piece, piece.at, way, reach)
-    opponents = {at: other for at, other in in_the_way(scene, piece).items() if other.kind != piece.kind}
-    if passed := [opponents[step].name for step in way[:-1] if step in opponents]:
-        detour = land.route(piece.at, goal, blocked=opponents)
-        if detour and (reach is None or len(detour) <= reach):
-            return detour
-        scene.remark(f"There is no way round, so {piece.name} squeezes past {listed(passed)}.")
-    return way
 
 
 def standing_on(scene: Scene, at: Square, besides: Piece) -> list[Piece]:
@@ -71,20 +40,25 @@ def step_aside(scene: Scene, piece: Piece, towards: Square | None = None) -> Non
             step_aside(scene, hidden)
     elif ring := next(filter(None, free_squares(scene, piece)), None):
         goal = min(sorted(ring), key=lambda at: dist(at, towards or start))
-        walk(scene, piece, terrain(scene).route(start, goal) or ())
+        go_along(scene, piece, terrain(scene).route(start, goal) or ())
 
 
-def walk(scene: Scene, piece: Piece, way: Way, *, sneaking: bool = False) -> None:
-    """A PC who goes through a secret door has found it. An NPC keeps watch from its first square, unless `sneaking`."""
+def go_along(scene: Scene, piece: Piece, way: Way, *, sneaking: bool = False) -> None:
+    """A part of a move, or all of one that has no goal. A PC who goes through a secret door has found it."""
     if not way or piece.at is None:
         return
+    open_doors_on(scene, piece.at, way)
     if piece.kind == "pc" and not piece.secret:
         for index, door in doors_on(scene, piece.at, way).items():
             if door.secret and not door.closed:
                 change_door(scene, index, replace(door, secret=False))
     watches = piece.kind == "npc" and not sneaking
     scene.ways[piece.id] = scene.ways.get(piece.id, (piece.at,) if watches else ()) + way
-    scene.emit(_joined_for_players(scene, ev.Moved(piece.id, piece.at, way[-1], way[:-1])))
+    scene.emit(_joined_for_players(scene, move_of(scene, piece, way[-1], way[:-1])))
+
+
+def move_of(scene: Scene, piece: Piece, to: Square | None, way: Way = ()) -> ev.Moved:
+    return ev.Moved(piece.id, piece.at, to, way, room_at(scene.board.map, piece.at), room_at(scene.board.map, to))
 
 
 def move_npcs(scene: Scene, speed: Field[int], lead_of: Callable[[Scene, Piece], Square | None] | None = None) -> None:
@@ -98,12 +72,6 @@ def move_npcs(scene: Scene, speed: Field[int], lead_of: Callable[[Scene, Piece],
             head_for(scene, npc, lead, scene.stat(npc, speed))
         else:
             patrol(scene, npc, scene.stat(npc, speed))
-
-
-def steer(scene: Scene, piece: Piece, speed: int | None) -> None:
-    """A plain move to the line's `to=`."""
-    scene.act(piece, "moves")
-    walk(scene, piece, plan_way(scene, piece, speed))
 
 
 def quarry_of(scene: Scene, npc: Piece) -> Square | None:
@@ -148,34 +116,6 @@ def patrol(scene: Scene, npc: Piece, speed: int) -> None:
         scene.emit(ev.RouteSet(npc.id, npc.route[passed:] + npc.route[:passed], told=False))
 
 
-def _forced_way(scene: Scene, piece: Piece, start: Square, goal: Square) -> Way:
-    """Refuse with the reason. Under `force`, the piece passes closed doors, or else appears at the goal."""
-    route = partial(terrain(scene).route, start, goal, through_doors=True)
-    if way := route() or route(through_windows=True):
-        _refuse_doors(scene, piece, start, way)
-        return way
-    secret = any(door.secret and door.closed for door in terrain(scene).map.doors)
-    hint = "A closed secret door counts as wall until you `open` it." if secret else ""
-    scene.refuse(f"Walls leave {piece.name} no way to {square(goal)}.", hint)
-    return (goal,)
-
-
-def _refuse_doors(scene: Scene, piece: Piece, start: Square, way: Way) -> None:
-    shut = {f"D{index + 1}": door.kind for index, door in doors_on(scene, start, way).items() if door.closed}
-    by_kind = {kind: [name for name in shut if shut[name] == kind] for kind in shut.values()}
-    doors = listed(f"the closed {kind}{'s' if names[1:] else ''} {listed(names)}" for kind, names in by_kind.items())
-    scene.refuse(f"{piece.name}'s way to {square(way[-1])} is shut by {doors}.", f"`open {next(iter(shut))}` first.")
-
-
-def _refuse_distance(scene: Scene, piece: Piece, start: Square, way: Way, reach: int) -> None:
-    hint = f"{piece.name} can get as far as {square(way[reach - 1])}." if reach else ""
-    shortcut = terrain(scene).route(start, way[-1], through_doors=True)
-    if shortcut and len(shortcut) <= reach:
-        hint += f" Opening the doors on the way would make it {len(shortcut)}."
-    steps = counted(len(way), "step")
-    scene.refuse(f"{square(way[-1])} is out of reach: it is {steps} away, and this move allows {reach}.", hint.strip())
-
-
 def _joined_for_players(scene: Scene, move: ev.Moved) -> ev.Moved:
     """Join two legs of a move for players if only secret events came between. A pause would show where they were."""
     for place in reversed(range(len(scene.events))):
@@ -183,15 +123,17 @@ def _joined_for_players(scene: Scene, move: ev.Moved) -> ev.Moved:
         if isinstance(earlier, ev.Moved) and earlier.piece == move.piece and earlier.visibility == "public":
             scene.events[place] = replace(earlier, visibility="gm")
             pause = (earlier.after,) if earlier.after else ()
-            return replace(move, before=earlier.before, way=earlier.way + pause + move.way)
+            return replace(
+                move, before=earlier.before, room_before=earlier.room_before, way=earlier.way + pause + move.way
+            )
         if earlier.visibility == "public":
             break
     return move
 
 
 def _towards(scene: Scene, npc: Piece, start: Square, goal: Square) -> Way:
-    blocked = [at for at, other in in_the_way(scene, npc).items() if other.kind != npc.kind]
-    return terrain(scene).route_towards(start, goal, blocked=blocked, through_doors=True)
+    blocked = opponents_of(scene, npc)
+    return terrain(scene).route_towards(start, goal, blocked=blocked, through_doors=True, besides=held_doors(scene))
 
 
 def _go(scene: Scene, npc: Piece, way: Way) -> int:
@@ -200,8 +142,7 @@ def _go(scene: Scene, npc: Piece, way: Way) -> int:
     while way and way[-1] in taken:
         way = way[:-1]
     if npc.at and way:
-        open_doors_on(scene, npc.at, way)
-        walk(scene, npc, way)
+        go_along(scene, npc, way)
         step_aside(scene, npc)
     return len(way)
 
@@ -214,3 +155,12 @@ def standing(scene: Scene, besides: Piece) -> list[Piece]:
 def in_the_way(scene: Scene, mover: Piece) -> dict[Square, Piece]:
     """The occupied squares. A secret piece never blocks a public one, since the detour would give it away."""
     return {other.at: other for other in standing(scene, mover) if other.at and (mover.secret or not other.secret)}
+
+
+def opponents_of(scene: Scene, mover: Piece) -> dict[Square, Piece]:
+    """Those in the way who do not let the mover through. An ally is on the party's side."""
+
+    def is_with_party(piece: Piece) -> bool:
+        return piece.kind == "pc" or ALLY in piece.conditions
+
+    return {at: other for at, other in in_the_way(scene, mover).items() if is_with_party(other) != is_with_party(mover)}

@@ -11,7 +11,7 @@ _ID = re.compile(r"([\w-]+)(\.\d+(?:#\d+)?)")
 
 _IN_EVENTS = {"piece", "other", "others", "id", "noticed_by", "bearings", "sheets", "memo"}
 """A stat or a memo can hold an id at any depth, and only its rule system knows where."""
-_IN_COMMANDS = {"actor", "actors", "targets", "groups", "scoped", "dice", "source"}
+_IN_COMMANDS = {"actor", "actors", "targets", "groups", "scoped", "dice", "source", "places"}
 
 Stems = Mapping[str, str]
 """For each command whose pieces get other ids: how those began, and how they begin now."""

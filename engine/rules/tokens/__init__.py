@@ -1,7 +1,7 @@
 """Stealth Tokens and the Suspicion Meter."""
 
 from ...contract import System
-from . import actions, answers, combat, guards, moves, overrides, patrols, questions, rounds
+from . import actions, answers, combat, guards, locks, moves, overrides, patrols, questions, rounds
 from . import sheets as s
 from .readout import readout
 
@@ -10,7 +10,7 @@ SYSTEM = System(
     title="Stealth Tokens and the Suspicion Meter",
     verbs=(
         *(moves.enter, moves.hide, moves.sneak, moves.dash, actions.observe, actions.distract, actions.search),
-        *(combat.attack, actions.other, questions.touch, questions.take, questions.unlock, actions.free),
+        *(combat.attack, actions.other, questions.touch, questions.take, locks.unlock, actions.free),
         *(actions.noise, combat.fight, combat.disengage, answers.spend, answers.escape, answers.accept),
         *(guards.rest, guards.observe, guards.patrol, guards.search, guards.distracted, guards.random),
         *(guards.notice, guards.interrupt, guards.alarm, guards.attack, patrols.guards),
@@ -26,5 +26,7 @@ SYSTEM = System(
     on_set=overrides.after_set,
     on_done=rounds.end_turn,
     on_round=rounds.end_round,
+    locks=locks.locks,
+    on_unlock=locks.release,
     readout=readout,
 )

@@ -61,8 +61,8 @@ def _way_out(scene: Scene, pc: Piece, spotters: list[Piece]) -> tuple[Square, ..
     refuge = nearest_refuge(scene, pc, spotters)
     if scene[space.GOAL]:
         way = space.plan_way(scene, pc, speed)
-        goal = space.square_in(scene, scene[space.GOAL])
-        if spotter := spotter_near(scene, pc, spotters, goal):
+        goal = way[-1] if way else pc.at
+        if goal and (spotter := spotter_near(scene, pc, spotters, goal)):
             hint = f"The nearest square that will do is {square(refuge)}." if refuge else "No square in reach will do."
             scene.refuse(f"{spotter.name} would still be near {pc.name} on {square(goal)}.", hint)
         return way

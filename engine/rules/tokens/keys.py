@@ -4,9 +4,9 @@ from ...contract import Item, Piece, Scene, fold_text
 from . import sheets as s
 
 
-def has_key_to(scene: Scene, pc: Piece, lock: Piece) -> bool:
-    """The key that the lock names, or else any key that was found in this encounter."""
-    if wanted := scene.stat(lock, s.KEY):
+def has_key_to(scene: Scene, pc: Piece, lock: Piece | None) -> bool:
+    """The key that the lock names, or else any key that was found in this encounter. A door's own lock names none."""
+    if wanted := lock and scene.stat(lock, s.KEY):
         return any(fold_text(item.name) == fold_text(wanted) for item in pc.items)
     keys = _keys_of(pc)
     fits = any(_was_found_here(scene, key) for key in keys)

@@ -1,4 +1,4 @@
-"""Question Tokens: turning them up, setting them off, and what can be taken or unlocked."""
+"""Question Tokens: turning them up, setting them off, and what can be taken."""
 
 from msgspec.structs import replace
 
@@ -6,14 +6,14 @@ from ...contract import Item, Piece, Refusal, Scene, Score, Targets, space, verb
 from . import sheets as s
 from .concealment import CONCEALED, take_shelter
 from .detection import check_stealth
-from .keys import has_key_to, note_new_key
+from .keys import note_new_key
 from .noise import make_noise
 from .reach import in_view, must_be_next_to
 from .scouting import learn_patrols
 from .senses import alertness_pool, alertness_roll, conscious_guards
 from .suspicion import search_if_meter_is_full
 from .totals import stealth_total
-from .turns import EFFORT, defence_roll, meets_need, no_roll, skill_roll, take_action
+from .turns import EFFORT, defence_roll, meets_need, no_roll, take_action
 
 TRAP_NEED = 1
 USUAL_NEED = 2
@@ -62,7 +62,7 @@ def take(scene: Scene) -> None:
     must_be_next_to(scene, pc, token)
     if token.state != "face_up":
         scene.refuse(f"{token.name} is still face down.", "`touch` or `observe` turns it up.")
-    _check_face(scene, token, ("treasure", "key"), "taken")
+    check_face(scene, token, ("treasure", "key"), "taken")
     scene.act(pc, "takes", [token])
     take_action(scene, pc, "other")
     scene.set_condition(token, "taken", True, told=False)
@@ -83,33 +83,7 @@ def _collect(scene: Scene, pc: Piece, token: Piece) -> None:
             note_new_key(scene, key)
 
 
-@verb(by=("pc",), targets=_ONE_TOKEN, keys=(s.NEED, *EFFORT))
-def unlock(scene: Scene) -> None:
-    """Opens a lock or a secret door. An Action: free with a key, or else 2 tokens and a Lockpicking roll."""
-    pc, (token,) = scene.actor, scene.targets
-    must_be_next_to(scene, pc, token)
-    _check_face(scene, token, ("lock", "secret_door"), "unlocked")
-    if scene.stat(token, s.FACE) == "secret_door":
-        space.find_secret_doors(scene, token)
-    has_key = has_key_to(scene, pc, token)
-    scene.act(pc, "tries a key in" if has_key else "picks at", [token])
-    take_action(scene, pc, "other", free=has_key)
-    if has_key:
-        no_roll(scene)
-    if has_key or _pick_lock(scene, pc, token):
-        scene.set_condition(token, "unlocked", True)
-    else:
-        scene.resolve(token, "stays locked")
-
-
-def _pick_lock(scene: Scene, pc: Piece, lock: Piece) -> bool:
-    hits, need = skill_roll(scene, pc, s.LOCKPICKING, [lock]), _need_of(scene, lock, USUAL_NEED)
-    opened, progress = attempt(scene, hits, need, scene.recall(lock, s.LockMemo).progress)
-    scene.remember(lock, s.LockMemo(progress))
-    return opened
-
-
-def _need_of(scene: Scene, token: Piece, usual: int) -> int:
+def need_of(scene: Scene, token: Piece, usual: int) -> int:
     return scene[s.NEED] or scene.stat(token, s.NEED) or usual
 
 
@@ -174,13 +148,13 @@ def replace_guard_token(scene: Scene, token: Piece) -> None:
 
 def _spring_trap(scene: Scene, pc: Piece, trap: Piece, effort: bool) -> None:
     evades = defence_roll(scene, pc, trap, effort=effort)
-    if meets_need(scene, evades, _need_of(scene, trap, TRAP_NEED)):
+    if meets_need(scene, evades, need_of(scene, trap, TRAP_NEED)):
         scene.resolve(pc, "avoids the trap", [trap])
     else:
         scene.set_condition(pc, "trapped", True)
 
 
-def _check_face(scene: Scene, token: Piece, faces: tuple[str, ...], finished: str) -> None:
+def check_face(scene: Scene, token: Piece, faces: tuple[str, ...], finished: str) -> None:
     face = scene.stat(token, s.FACE)
     if face == "guard":
         raise Refusal(f"{token.name} is a guard, and cannot be {finished}.", "`touch` or `observe` turns it up.")

@@ -187,6 +187,9 @@ class PcMemo(Struct, frozen=True, omit_defaults=True):
     shelter_at: Square | None = None
     old_keys: tuple[str, ...] = ()
     """The keys that the PC brought from earlier encounters."""
+    picking: tuple[float, float, float, float] | None = None
+    """The bounds of the door whose lock takes several Actions, and has had `picked` Hits so far."""
+    picked: int = 0
     ruled_detected: bool = False
     """Whether the GM set the PC's state to `detected`, which then depends on no guard."""
     price: int = 0

@@ -18,20 +18,23 @@ def walk_past_tokens(scene: Scene, pc: Piece, way: tuple[Square, ...], fleeing: 
     """
     start, met, sure, walked = pc.at, list(fleeing), list[Score](), 0
     for steps, step in enumerate(way, 1):
+        if before := way[steps - 2] if steps > 1 else start:
+            space.open_doors_on(scene, before, (step,))
         tokens = [token for token in scene.board.present("token") if token not in met and _goes_off(scene, token, step)]
         if not tokens:
             continue
         met += tokens
-        space.walk(scene, pc, way[walked:steps])
+        space.go_along(scene, pc, way[walked:steps])
         walked = steps
         guards_before = len(scene.npcs)
         sure += _set_off_all(scene, pc, tokens)
         if len(scene.npcs) > guards_before or _is_caught(scene, pc, tokens):
             break
     else:
-        space.walk(scene, pc, way[walked:])
+        space.go_along(scene, pc, way[walked:])
     if walked:  # it can have ended on an ally's square
         space.step_aside(scene, pc, towards=start)
+    space.say_what_is_left(scene, pc)
     for token in met:
         if scene.stat(token, s.FACE) in CONCEALED and pc.at and token.at and space.is_next_to(scene, pc.at, token.at):
             take_shelter(scene, pc, token)

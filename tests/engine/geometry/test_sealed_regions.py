@@ -11,8 +11,11 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from footfall.engine.geometry import load_map, make_opening, terrain_of, wall_up
-from footfall.journal.maps import Door, Map
+from footfall.engine.geometry import terrain_of
+from footfall.engine.geometry.cuts import for_door, for_walls
+from footfall.engine.geometry.map_files import load_map
+from footfall.journal.maps import Map
+from footfall.projections.map_changes import with_cut, with_door
 
 SIDE = 10
 SQUARES = list(product(range(SIDE), repeat=2))
@@ -76,6 +79,11 @@ def assert_sealed(laid, rooms, glazed=None):
                 assert b not in view and not terrain.sees(a, b), (a, b)
 
 
+def cleared(laid, clearing):
+    laid = with_cut(laid, clearing.cut) if clearing.cut else laid
+    return replace(laid, walls=laid.walls + clearing.patches)
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_a_rough_export_is_sealed_and_stays_so_when_it_is_built_on(tmp_path, seed):
     random, path = Random(seed), tmp_path / "rough.uvtt"
@@ -93,11 +101,11 @@ def test_a_rough_export_is_sealed_and_stays_so_when_it_is_built_on(tmp_path, see
         if not all(0 <= value <= SIDE for value in typed):
             continue
         if random.random() < 0.5:
-            laid = wall_up(laid, typed)
+            laid = cleared(laid, for_walls(laid, (typed,)))
             laid = replace(laid, walls=(*laid.walls, typed))
         else:
-            laid, place, bounds = make_opening(laid, typed)
-            laid = replace(laid, doors=(*laid.doors[:place], Door(bounds), *laid.doors[place + 1 :]))
+            clearing, door, place = for_door(laid, typed)
+            laid = with_door(cleared(laid, clearing), place, door)
 
     assert_sealed(laid, rooms, glazed)
 

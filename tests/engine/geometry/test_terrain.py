@@ -3,7 +3,7 @@ from msgspec.structs import replace
 
 from footfall.engine.geometry import check_limits, limits, parse_square, terrain_of
 from footfall.journal.errors import Refusal
-from footfall.journal.maps import Area, Door, Map
+from footfall.journal.maps import Area, Door, Map, Room
 
 CELL = Map(2, 1, doors=(Door((1, 0, 1, 1)),))
 
@@ -77,7 +77,7 @@ def test_a_sketch_may_have_walls_on_its_edge():
         (Map(4, 4, walls=((0, 0, 5, 0),)), "wall from 0,0 to 5,0 leaves the map"),
         (Map(4, 4, walls=((0, 0, float("nan"), 0),)), "leaves the map"),
         (Map(4, 4, doors=(Door((1, 1, 1, 1)),)), "door at 1,1 has no length"),
-        (Map(4, 4, areas=(Area("cover", (0, 0), (4, 0)),)), "corner 4,0 is off the map"),
+        (Map(4, 4, rooms=(Room("Cell", ((0, 0, 1),)),) * (limits.MAX_ROOMS + 1)), "rooms, and the limit"),
         (Map(4, 4, walls=((0, 0, 1, 0),) * (limits.MAX_WALLS + 1)), "walls, and the limit"),
         (Map(4, 4, doors=CELL.doors * (limits.MAX_DOORS + 1)), "doors, and the limit"),
         (Map(4, 4, areas=(Area("open", (0, 0), (0, 0)),) * (limits.MAX_AREAS + 1)), "areas, and the limit"),

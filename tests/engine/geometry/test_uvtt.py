@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from footfall.engine.geometry import limits, load_map, terrain_of
+from footfall.engine.geometry import limits, terrain_of
+from footfall.engine.geometry.map_files import load_map
 from footfall.journal.errors import Refusal
 from footfall.journal.maps import Door, Map
 

@@ -14,7 +14,7 @@ import pytest
 from footfall.engine import Refusal
 from footfall.engine.contract import Scene, space
 from footfall.engine.contract.scores import Score
-from footfall.engine.contract.space import walking
+from footfall.engine.contract.space import walking, ways
 from footfall.engine.geometry import Terrain, terrain_of
 from footfall.engine.language.scripts import Line
 from footfall.engine.play import referee
@@ -298,7 +298,7 @@ def guards_is_its_parts(played):
         way = tuple(step for move in moves for step in (*move.way, move.after))
         if board.choices or board.encounter.outcome or not (line := by_hand(played, npc)):
             continue
-        with patch.object(walking, "way_to", return_value=way):  # `to=` alone would take the shortest
+        with patch.object(ways, "way_to", return_value=way):  # `to=` alone would take the shortest
             step = decided(board, line, Random(0), called(rolls))
         for made in of_type(step, ev.Rolled):
             used = next((roll for roll in rolls if roll.piece == made.piece), None)

@@ -1,0 +1,98 @@
+"""The squares that a named place stands for: a room's own, or those next to a door or a piece."""
+
+from itertools import islice
+from math import dist
+from typing import NamedTuple
+
+from ....journal.commands import Place
+from ....journal.errors import Refusal
+from ....journal.maps import Room, Square
+from ....journal.pieces import Piece
+from ....projections.formatting import square
+from ....projections.grid.strips import holds, squares_of
+from ....projections.rooms import room_at, the_room
+from ...language.places import place_named
+from ..scene import Scene
+from .doors import door_at
+from .ground import laid_map, square_in, terrain
+from .walking import standing
+
+
+class Goal(NamedTuple):
+    name: str
+    """As a sentence says it."""
+    squares: frozenset[Square]
+    is_room: bool = False
+    door: int | None = None
+
+
+def goal_named(scene: Scene, typed: str, mover: Piece) -> Goal | None:
+    """None if a square was typed."""
+    laid_map(scene)
+    place = scene.command.places.get(typed) or place_named(typed, scene.board, mover.id)
+    if place is None:
+        return None
+    if place.piece:
+        return _next_to_piece(scene, place.piece, mover)
+    if place.door:
+        index = door_at(scene, place)
+        return Goal(f"D{index + 1}", terrain(scene).squares_at_door(index), door=index)
+    room = room_meant(scene, place)
+    return Goal(the_room(room.name), frozenset(squares_of(room.squares)), is_room=True)
+
+
+def room_meant(scene: Scene, place: Place) -> Room:
+    """By its name or, if an amend has changed that, by where it was."""
+    from ...geometry.survey import rooms_of
+
+    laid = laid_map(scene)
+    room = rooms_of(laid).named(place.room) or rooms_of(laid).named(room_at(laid, place.square))
+    if room is None:
+        raise Refusal(f"There is no room called {place.room}.", "`room NAME x,y` names one.", word=place.room)
+    return room
+
+
+def square_for(scene: Scene, piece: Piece, typed: str) -> Square:
+    """Where to put a piece: the square that was typed, or a free one near a room's middle, a door or a piece."""
+    goal = goal_named(scene, typed, piece)
+    if goal is None:
+        return square_in(scene, typed)
+    if not goal.squares:
+        raise Refusal(f"There is no room to stand next to {goal.name}.", "Give a square.", word=typed)
+    people = {other.at for other in standing(scene, piece)}
+    anything = {other.at for other in scene.board.pieces.values() if other.id != piece.id}
+    free = goal.squares - anything or goal.squares - people
+    if not free:
+        scene.refuse(f"There is no free square {'in' if goal.is_room else 'next to'} {goal.name}.", "Give a square.")
+    xs, ys = zip(*goal.squares, strict=True)
+    middle = sum(xs) / len(xs), sum(ys) / len(ys)
+    return min(free or goal.squares, key=lambda at: (dist(at, middle), at))
+
+
+def check_standing_room(scene: Scene, piece: Piece, at: Square) -> None:
+    """A token can lie anywhere, such as on the door that it locks."""
+    from ...geometry.cuts import door_filling
+
+    laid = laid_map(scene)
+    if piece.kind == "token":
+        return
+    if holds(laid.solid, at):
+        scene.refuse(f"{square(at)} is solid wall.", "Choose another square.")
+    elif (door := door_filling(laid, at)) and door.closed:
+        name = f"D{laid.doors.index(door) + 1}"
+        scene.refuse(f"The closed {door.kind} {name} fills {square(at)}.", f"`open {name}` first.")
+
+
+def _next_to_piece(scene: Scene, key: str, mover: Piece) -> Goal:
+    other = scene.board.pieces.get(key)
+    if other is None:
+        raise Refusal("A piece that the line names is not on the board.", "It was never added, or has been removed.")
+    if other.at is None:
+        raise Refusal(f"{other.name} is not on the map.", "Put them there first: `place NAME x,y`.")
+    if other.id == mover.id:
+        return Goal(other.name, frozenset([other.at]))
+    land = terrain(scene)
+    around = frozenset(at for ring in islice(land.rings(other.at), 1, 2) for at in ring)
+    if doors := [index for index in land.nearest_doors(other.at) if land.map.doors[index].fills == other.at]:
+        around = land.squares_at_door(doors[0])
+    return Goal(other.name, around)

@@ -1,0 +1,175 @@
+"""The way to the goal that a line names: all of it to a square, and as much as the move allows to a named place."""
+
+from collections.abc import Callable, Collection
+from functools import partial
+from typing import TYPE_CHECKING, Protocol, Unpack
+
+from ....journal.errors import Refusal
+from ....journal.maps import Square
+from ....journal.pieces import Piece
+from ....journal.text import counted, listed
+from ....projections.formatting import square
+from ....projections.grid.strips import holds
+from ...language.places import Places
+from ..scene import Scene
+from .doors import doors_on, held_doors, is_locked
+from .ground import laid_map, square_in, terrain
+from .places import Goal, goal_named
+from .walking import Way, go_along, opponents_of, standing, standing_on
+
+if TYPE_CHECKING:
+    from ...geometry.terrain import Passing
+
+GOAL = Places("to", "On a map, the square to move to, or a room, a door or a piece to move towards.")
+
+_STEPS_ROUND_OTHERS = 2
+"""How much farther a piece goes to find a free square next to a door or a piece. Past that, it waits behind."""
+
+
+class _Router(Protocol):
+    def __call__(self, *, blocked: Collection[Square] = (), **passing: "Unpack[Passing]") -> Way | None: ...
+
+
+def plan_way(scene: Scene, piece: Piece, speed: int | None) -> Way:
+    """The steps to the line's `to=`, if it has one. `speed` is in the system's unit."""
+    if not scene[GOAL]:
+        return ()
+    goal = goal_named(scene, scene[GOAL], piece)
+    if goal is None:
+        return way_to(scene, piece, square_in(scene, scene[GOAL]), speed)
+    return _way_towards(scene, piece, goal, _reach(scene, speed))
+
+
+def way_to(scene: Scene, piece: Piece, goal: Square, speed: int | None) -> Way:
+    """A piece opens a door only if the move would not get there by any open way."""
+    start, reach = _start(piece), _reach(scene, speed)
+    for other in standing_on(scene, goal, piece) if goal != start else ():
+        scene.refuse(f"{other.name} is already on {square(goal)}.", "Choose another square.")
+    route: _Router = partial(terrain(scene).route, start, goal)
+    way = route()
+    if way is None or not _fits(way, reach):
+        route = partial(route, through_doors=True, besides=held_doors(scene))
+        way = route()
+    if way is None:
+        if holds(laid_map(scene).solid, goal):
+            scene.refuse(f"{square(goal)} is solid wall.", "Choose another square.")
+            return (goal,)
+        way = _forced_way(scene, piece, route, square(goal)) or (goal,)
+    if reach is not None and len(way) > reach:
+        hint = f"{piece.name} can get as far as {square(way[reach - 1])}." if reach else ""
+        steps = counted(len(way), "step")
+        scene.refuse(f"{square(goal)} is out of reach: it is {steps} away, and this move allows {reach}.", hint)
+    return _round_opponents(scene, piece, way, route, lambda detour: _fits(detour, reach))
+
+
+def walk(scene: Scene, piece: Piece, way: Way, *, sneaking: bool = False) -> None:
+    """Take the steps, opening the doors on the way. An NPC keeps watch from its first square, unless `sneaking`."""
+    go_along(scene, piece, way, sneaking=sneaking)
+    say_what_is_left(scene, piece)
+
+
+def steer(scene: Scene, piece: Piece, speed: int | None) -> None:
+    """A plain move to the line's `to=`."""
+    scene.act(piece, "moves")
+    walk(scene, piece, plan_way(scene, piece, speed))
+
+
+def say_what_is_left(scene: Scene, piece: Piece) -> None:
+    """Tell the GM how far the one who acts still is from a named goal."""
+    if not (scene[GOAL] and piece.at and piece.id == scene.command.actor):
+        return
+    goal = goal_named(scene, scene[GOAL], piece)
+    if goal and (rest := _router(scene, piece.at, goal, goal.squares)()):
+        scene.remark(f"{piece.name} is {counted(len(rest), 'step')} short of {goal.name}.")
+
+
+def _way_towards(scene: Scene, piece: Piece, goal: Goal, reach: int | None) -> Way:
+    start = _start(piece)
+    if start in goal.squares:
+        scene.remark(f"{piece.name} is already {'in' if goal.is_room else 'next to'} {goal.name}.")
+        return ()
+    taken = {other.at for other in standing(scene, piece)}
+    route, to_free = (_router(scene, start, goal, squares) for squares in (goal.squares, goal.squares - taken))
+    way, free_way = route(), to_free()
+    if way is None:
+        return _stopping_short(_forced_way(scene, piece, route, goal.name) or _anywhere_in(goal, taken), reach, taken)
+    if free_way and (goal.is_room or len(free_way) <= len(way) + _STEPS_ROUND_OTHERS):
+        route, way = to_free, free_way
+    # Going round an opponent is worth it if the piece still arrives or, on a longer journey, loses a move at most.
+    longest = None if reach is None else reach if len(way) <= reach else len(way) + reach
+    stop = partial(_stopping_short, reach=reach, taken=taken)
+    return _round_opponents(scene, piece, way, route, lambda detour: _fits(detour, longest), stop)
+
+
+def _router(scene: Scene, start: Square, goal: Goal, squares: frozenset[Square]) -> _Router:
+    """Nobody opens a door in order to stand next to it."""
+    shut = [*held_doors(scene), *([] if goal.door is None else [goal.door])]
+    return partial(terrain(scene).route_to_nearest, start, squares, through_doors=True, besides=shut)
+
+
+def _stopping_short(way: Way, reach: int | None, taken: Collection[Square | None]) -> Way:
+    way = way[:reach]
+    while way and way[-1] in taken:
+        way = way[:-1]
+    return way
+
+
+def _anywhere_in(goal: Goal, taken: set[Square | None]) -> Way:
+    return tuple(sorted(goal.squares - taken)[:1])
+
+
+def _round_opponents(
+    scene: Scene,
+    piece: Piece,
+    way: Way,
+    route: _Router,
+    will_do: Callable[[Way], bool],
+    walked: Callable[[Way], Way] = tuple,
+) -> Way:
+    opponents = opponents_of(scene, piece)
+    if opponents.keys().isdisjoint(way[: len(walked(way)) + 1]):
+        return walked(way)
+    if (detour := route(blocked=opponents)) and will_do(detour):
+        return walked(detour)
+    if passed := [opponents[step].name for step in walked(way)[:-1] if step in opponents]:
+        scene.remark(f"There is no way round, so {piece.name} squeezes past {listed(passed)}.")
+    return walked(way)
+
+
+def _forced_way(scene: Scene, piece: Piece, route: _Router, goal: str) -> Way | None:
+    """Refuse with the reason. Under `force`, the piece passes locks and windows, or else has no way but to appear."""
+    locks = partial(route, through_doors=True, through_locks=True, besides=())
+    if way := locks() or locks(through_windows=True):
+        _refuse_doors(scene, piece, way, goal)
+        return way
+    secret = any(door.secret and door.closed for door in laid_map(scene).doors)
+    hint = "A closed secret door counts as wall until you `open` it." if secret else ""
+    scene.refuse(f"Walls leave {piece.name} no way to {goal}.", hint)
+    return None
+
+
+def _refuse_doors(scene: Scene, piece: Piece, way: Way, goal: str) -> None:
+    shut = {
+        f"D{index + 1}": f"{'locked' if is_locked(scene, index) else 'closed'} {door.kind}"
+        for index, door in doors_on(scene, _start(piece), way).items()
+        if is_locked(scene, index) or (door.closed and door.window)
+    }
+    by_kind = {kind: [name for name in shut if shut[name] == kind] for kind in shut.values()}
+    doors = listed(f"the {kind}{'s' if names[1:] else ''} {listed(names)}" for kind, names in by_kind.items())
+    first, kind = next(iter(shut.items()))
+    hint = f"`{'unlock' if kind.startswith('locked') else 'open'} {first}` first, or go `to={first}`."
+    scene.refuse(f"{piece.name}'s way to {goal} is shut by {doors}.", hint)
+
+
+def _start(piece: Piece) -> Square:
+    if piece.at is None:
+        raise Refusal(f"{piece.name} is not on the map.", "Put them there first: `place NAME x,y`.")
+    return piece.at
+
+
+def _reach(scene: Scene, speed: int | None) -> int | None:
+    return None if speed is None else speed // scene.system.square
+
+
+def _fits(way: Way, reach: int | None) -> bool:
+    return reach is None or len(way) <= reach

@@ -1,0 +1,248 @@
+"""Making way on a map: what a new wall or door replaces, and what `erase` removes.
+
+A line runs between corners, but a drawing's walls and doors are whole squares. A line along the side of such a square
+means that square. Where there is one on each side, it means the one that its corners name: below, or to the right.
+"""
+
+from collections.abc import Iterator
+from math import dist, floor
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ...journal.errors import Refusal
+from ...journal.events import MapCut
+from ...journal.maps import Door, Map, Segment, Square
+from ...projections.grid.lines import HAIRLINE, UNIT, ExactLine, centre_of, nearest_point, to_line, to_segment
+from ...projections.grid.steps import stopped_steps
+from ...projections.grid.strips import holds, strips_of
+from .doorways import line_across
+from .gaps import bridges
+from .openings import clipped, covers, length_of, settled, split_along, without
+from .survey import doors_of, walls_of
+
+_ERASER = 0.6
+"""How far to each side `erase` reaches, in squares, for a wall that is off the grid and is drawn on its line."""
+
+
+class Clearing(NamedTuple):
+    cut: MapCut | None
+    patches: tuple[Segment, ...] = ()
+    """Short walls that seal what the cut would leave open."""
+
+
+class Opening(NamedTuple):
+    clearing: Clearing
+    door: Door
+    """Where the new door goes, closed."""
+    index: int
+    """In `doors`, after the cut. The first door that it wholly replaces is left there for the caller to change."""
+
+
+def for_walls(map: Map, walls: tuple[Segment, ...]) -> Clearing:
+    """The doors lose what lies along the walls. The walls themselves are not added."""
+    cutter = _Cutter(map)
+    patches = [patch for wall in walls for patch in cutter.cut_doors(to_line(wall))]
+    return Clearing(cutter.cut(walls, told=False), _segments(patches))
+
+
+def for_door(map: Map, typed: Segment) -> Opening:
+    cutter = _Cutter(map)
+    if blocks := cutter.blocks_along(typed):
+        return _for_doorway(map, cutter, typed, blocks)
+    if typed[:2] == typed[2:]:
+        raise Refusal("It needs a corner at each end.", "For example: `door 5,2 5,3`.")
+    near = sorted(_lines_near(map, to_line(typed)))
+    line = settled(to_line(typed), near)
+    lost = cutter.cut_doors(line)
+    cutter.cut_walls(line)
+    patches = [part for patch in lost for part in without(patch, line)]
+    if not all(covers(line, split.along) for other in near if (split := split_along(other, line))):
+        patches += cutter.bridges(line, patches)
+    index = min((index for index, left in cutter.doors.items() if left is None), default=None)
+    if index is None:
+        index = len(map.doors) + sum(index >= len(map.doors) for index in cutter.doors)
+    else:
+        del cutter.doors[index]
+    clearing = Clearing(cutter.cut((typed,), told=False), _segments(patches))
+    return Opening(clearing, Door(to_segment(line)), index)
+
+
+def erased(map: Map, lines: tuple[Segment, ...]) -> MapCut | None:
+    """None if nothing lies along the lines. One of no length means its square."""
+    cutter = _Cutter(map)
+    for segment in lines:
+        for square in cutter.blocks_along(segment):
+            cutter.clear(square)
+        if segment[:2] != segment[2:]:
+            cutter.cut_doors(to_line(segment))
+            cutter.cut_walls(to_line(segment))
+            cutter.open_steps(segment)
+    return cutter.cut(lines, told=True)
+
+
+def stands_free(map: Map, door: Door) -> bool:
+    """Whether nothing meets either end. A door across the whole map needs no wall."""
+    ends = door.bounds[:2], door.bounds[2:]
+    if all(x in (0, map.width) or y in (0, map.height) for x, y in ends) and _crosses(map, door.bounds):
+        return False
+    if door.fills:
+        x, y = door.fills
+        return not any(_is_block(map, at) for at in ((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)))
+    own = to_line(door.bounds)
+    others = _lines_near(map, own) - {own}
+    meets_line = any(dist(end, nearest_point(end, line)) < HAIRLINE for end in (own[:2], own[2:]) for line in others)
+    around = ((floor(x) - dx, floor(y) - dy) for x, y in ends for dx in (0, 1) for dy in (0, 1))
+    return not (meets_line or any(_is_block(map, at) for at in around))
+
+
+def _crosses(map: Map, segment: Segment) -> bool:
+    x, y = (segment[0] + segment[2]) / 2, (segment[1] + segment[3]) / 2
+    return 0 < x < map.width and 0 < y < map.height
+
+
+def _for_doorway(map: Map, cutter: "_Cutter", typed: Segment, blocks: list[Square]) -> Opening:
+    """A door that is put into a drawing's wall fills a square, as those drawn there do."""
+    square, *more = blocks
+    if more or dist(typed[:2], typed[2:]) > 1:
+        x, y = square
+        raise Refusal("In a drawn wall, a door or a window fills one square.", f"Give that square alone: `{x},{y}`.")
+    if old := door_filling(map, square):
+        return Opening(Clearing(None), Door(old.bounds, fills=square), map.doors.index(old))
+    cutter.clear(square)
+    door = Door(line_across(square, lambda at: _is_block(map, at)), fills=square)
+    return Opening(Clearing(cutter.cut((typed,), told=False)), door, len(map.doors))
+
+
+class _Cutter:
+    """Gathers a `MapCut`. A later line cuts what the earlier ones left."""
+
+    def __init__(self, map: Map) -> None:
+        self._map = map
+        self._walls: dict[Segment, list[ExactLine]] = {}
+        self._cleared: set[Square] = set()
+        self.doors: dict[int, Door | None] = {}
+
+    def cut(self, along: tuple[Segment, ...], *, told: bool) -> MapCut | None:
+        if not (self._walls or self.doors or self._cleared):
+            return None
+        walls = {
+            index: _segments(left) for wall, left in self._walls.items() for index in walls_of(self._map).indexes(wall)
+        }
+        by_index = dict(sorted(walls.items())), dict(sorted(self.doors.items()))
+        return MapCut(along, *by_index, strips_of(self._cleared), visibility="public" if told else "gm", told=told)
+
+    def cut_walls(self, line: ExactLine) -> None:
+        for wall, parts in self._walls_near(line).items():
+            if (left := [kept for part in parts for kept in without(part, line)]) != parts:
+                self._walls[wall] = left
+
+    def cut_doors(self, line: ExactLine) -> list[ExactLine]:
+        """Returns what the doors lost and the line does not cover exactly, which would leave a crack."""
+        cracks: list[ExactLine] = []
+        for index, door in self._doors_along(line).items():
+            split = None if door.fills else split_along(to_line(door.bounds), line)
+            along, rest = split or (line, [])
+            first, *second = [replace(door, bounds=to_segment(p)) for p in rest if length_of(p) >= HAIRLINE] or [None]
+            self.doors[index] = first
+            if second:  # A door that is cut in two takes a new number, so that no other changes.
+                self.doors[max(len(self._map.doors) - 1, *self.doors) + 1] = second[0]
+            lost = [along, *(part for part in rest if length_of(part) < HAIRLINE)]
+            cracks += [part for part in lost if not covers(line, part)]
+        return cracks
+
+    def open_steps(self, segment: Segment) -> None:
+        """Take out what still stops a step across a line of the grid. That is what the terminal draws on the line."""
+        left, top, right, bottom = (*map(min, (segment[::2], segment[1::2])), *map(max, (segment[::2], segment[1::2])))
+        if left != right and top != bottom:
+            return
+        line, (dx, dy) = to_line(segment), (1, 0) if left == right else (0, 1)
+        steps = set(stopped_steps([line], (dx, dy)))
+        band = left - dx * _ERASER, top - dy * _ERASER, right + dx * _ERASER, bottom + dy * _ERASER
+
+        def stops(other: ExactLine) -> bool:
+            return not steps.isdisjoint(stopped_steps([other], (dx, dy)))
+
+        for wall, parts in self._walls_near(line).items():
+            if any(map(stops, parts)):
+                self._walls[wall] = [kept for p in parts for kept in (_outside(p, band) if stops(p) else [p])]
+        for door in doors_of(self._map).near(line):
+            for index in doors_of(self._map).indexes(door) if not door.fills and stops(to_line(door.bounds)) else ():
+                self.doors.setdefault(index, None)
+
+    def bridges(self, door: ExactLine, patches: list[ExactLine]) -> list[ExactLine]:
+        """The walls that close hairline gaps around a new door."""
+        walls = [part for parts in self._walls_near(door).values() for part in parts]
+        near = doors_of(self._map).near(door)
+        doors = {index: other for other in near for index in doors_of(self._map).indexes(other)} | self.doors
+        lines = [*sorted(walls), *patches, *(to_line(d.bounds) for _, d in sorted(doors.items()) if d), door]
+        ends = [end for line in lines for end in (line[:2], line[2:]) if dist(end, nearest_point(end, door)) < UNIT / 2]
+        return bridges(self._map.width, self._map.height, lines, ends)
+
+    def blocks_along(self, segment: Segment) -> list[Square]:
+        """The solid squares, and those that doors fill, which a line means."""
+        if not (self._map.solid or any(door.fills for door in doors_of(self._map).near(to_line(segment)))):
+            return []
+        blocks = (next((at for at in beside if _is_block(self._map, at)), None) for beside in _squares_beside(segment))
+        return list(filter(None, blocks))
+
+    def clear(self, square: Square) -> None:
+        if door := door_filling(self._map, square):
+            self.doors[self._map.doors.index(door)] = None
+        else:
+            self._cleared.add(square)
+
+    def _walls_near(self, line: ExactLine) -> dict[Segment, list[ExactLine]]:
+        return {wall: self._walls.get(wall, [to_line(wall)]) for wall in walls_of(self._map).near(line)}
+
+    def _doors_along(self, line: ExactLine) -> dict[int, Door]:
+        survey = doors_of(self._map)
+        found = {index: door for door in survey.near(line) if _lies_along(door, line) for index in survey.indexes(door)}
+        left = sorted((found | self.doors).items())
+        return {index: door for index, door in left if door and _lies_along(door, line)}
+
+
+def _segments(lines: list[ExactLine]) -> tuple[Segment, ...]:
+    return tuple(map(to_segment, lines))
+
+
+def _lines_near(map: Map, line: ExactLine) -> set[ExactLine]:
+    doors = (door.bounds for door in doors_of(map).near(line) if not door.fills)
+    return {to_line(segment) for segment in (*walls_of(map).near(line), *doors)}
+
+
+def _lies_along(door: Door, line: ExactLine) -> bool:
+    """A door that fills a square lies along that square's front and back, and not along its jambs."""
+    x1, y1, x2, y2 = to_line(door.bounds)
+    dx, dy = (UNIT // 2, 0) if x1 == x2 else (0, UNIT // 2)
+    shifts = ((dx, dy), (-dx, -dy)) if door.fills else ((0, 0),)
+    return any(split_along((x1 + x, y1 + y, x2 + x, y2 + y), line) for x, y in shifts)
+
+
+def _outside(wall: ExactLine, rectangle: Segment) -> list[ExactLine]:
+    inside = clipped(to_segment(wall), rectangle)
+    if inside is None:
+        return [wall]
+    first, last = to_line(inside)[:2], to_line(inside)[2:]
+    return [a + b for a, b in ((wall[:2], first), (last, wall[2:])) if a != b]
+
+
+def _squares_beside(segment: Segment) -> Iterator[tuple[Square, ...]]:
+    """For each square's length of a line, the square that it crosses or the two that it parts."""
+    x1, y1, x2, y2 = segment
+    parts = round(max(abs(x2 - x1), abs(y2 - y1)))
+    if not parts:
+        yield ((floor(x1), floor(y1)),)
+    for part in range(parts):
+        x, y = (floor(a + (b - a) * (part + 0.5) / parts) for a, b in ((x1, x2), (y1, y2)))
+        yield (x, y), (x - (x1 == x2), y - (y1 == y2))
+
+
+def door_filling(map: Map, square: Square) -> Door | None:
+    return next(
+        (door for door in doors_of(map).near(centre_of(square) + centre_of(square), 0) if door.fills == square), None
+    )
+
+
+def _is_block(map: Map, square: Square) -> bool:
+    return holds(map.solid, square) or door_filling(map, square) is not None

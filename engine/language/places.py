@@ -1,0 +1,165 @@
+"""Which place on the map a typed word means: a room, a door or a piece. Anything else must be a square."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from ...journal.commands import Command, Place
+from ...journal.errors import Refusal
+from ...journal.maps import Map, Room
+from ...journal.pieces import Value
+from ...journal.text import fold_text, suggestion
+from ...projections.board import Board
+from ...projections.rooms import room_names
+from .fields import Squares
+from .grammar import Grammar
+from .names import Names, matching
+from .words import PREFIXES, Word, ambiguous, keyword, quoted, split
+
+AT = "at"
+"""The key of `add` and `set` that places a piece."""
+OFF = "off"
+
+_DOOR = re.compile(r"d(\d{1,9})", re.IGNORECASE)
+_SQUARE = re.compile(r"[-−–\d\s.]*,[-−–\d\s.,]*")
+_MOST_WORDS = 6
+
+
+class Places(Squares):
+    """A square or a named place, or with `many` a list of them."""
+
+    form = "PLACE"
+
+    def bare(self, word: Word) -> Value | None:
+        if self.repeats and word.folded not in PREFIXES:
+            return quoted(self.read(word.text)) if not _SQUARE.fullmatch(word.text) else word.text
+        return super().bare(word)
+
+    def read(self, text: str) -> str:
+        return str(super().read(text))
+
+    def each(self, value: str) -> list[str]:
+        return [word.text for word in split(value)] if self.repeats else [value]
+
+
+def place_named(typed: str, board: Board, mover: str | None = None) -> Place | None:
+    """None for a square. A room's full name comes first, then a piece's, then a door's number, then short forms."""
+    if board.map is None or _SQUARE.fullmatch(typed):
+        return None
+    laid, names = board.map, Names(board)
+    if room := _room_called(laid, typed):
+        return _room(room)
+    if piece := names.exact.get(fold_text(typed)):
+        return Place(piece=piece.id)
+    if (number := _DOOR.fullmatch(typed)) and 1 <= int(number[1]) <= len(laid.doors):
+        return Place(door=laid.doors[int(number[1]) - 1].bounds)
+    rooms = rooms_matching(typed, laid)
+    pieces = [piece for piece in names.candidates(typed) if piece.id != mover]
+    if rooms and (rooms[1:] or pieces):
+        raise ambiguous(typed, [each.name for each in (*rooms, *pieces)], "the name")
+    if rooms:
+        return _room(rooms[0])
+    if pieces:
+        return Place(piece=names.find(pieces[0].name if len(pieces) == 1 else typed).id)
+    known = [*room_names(laid), *(piece.name for piece in board.pieces.values() if piece.at and piece.id != mover)]
+    hint = f"{suggestion(typed, known)} A square is its column and row, such as 12,4."
+    if number:
+        hint = "`footfall status` shows the doors with their numbers."
+    raise Refusal(f"“{typed}” is not a square, and names no room, door or piece.", hint.strip(), word=typed)
+
+
+def rooms_matching(typed: str, laid: Map) -> list[Room]:
+    """Rooms are cut short as pieces are."""
+    if room := _room_called(laid, typed):
+        return [room]
+    rooms = {fold_text(room.name): room for room in laid.rooms}
+    return [rooms[name] for name in matching(fold_text(typed).removeprefix("the "), tuple(rooms))]
+
+
+def pin_places(command: Command, verb: Grammar, board: Board) -> None:
+    """Keep what each name means now, since an amend can rename a piece or renumber the doors.
+
+    A name that means nothing is left for the rule to refuse.
+    """
+    for typed in _typed_places(command, verb) if board.map else ():
+        with suppress(Refusal):
+            if typed.lower() != OFF and (place := place_named(typed, board, None if command.actors else command.actor)):
+                command.places[typed] = place
+
+
+def with_places_read(words: Sequence[Word], verb: Grammar, board: Board, names: Names) -> Sequence[Word]:
+    """Make one word of `to=Great Hall`, and a goal of the room in `sneak kitchen` or `sneak to kitchen`."""
+    fields = _place_fields(verb)
+    if board.map is None or not (fields or verb.open_keys):
+        return words
+    goal = next((field.name for field in fields if field in verb.keys and not field.repeats), "")
+    keys = {AT, *(field.name for field in fields)}
+    has_goal = any(keyword(word.key) == goal for word in words)
+    read: list[Word] = []
+    index = 0
+    while index < len(words):
+        word = words[index]
+        if goal and word.folded == goal and words[index + 1 :] and not (has_goal or words[index + 1].key):
+            word, index, has_goal = _keyed(goal, words[index + 1].text), index + 1, True
+        following = words[index + 1 : index + _MOST_WORDS]
+        if keyword(word.key.rpartition(".")[2]) in keys or (fields and not word.key):
+            word, more = _whole_name(word, following, board.map, names)
+            index += more
+        if goal and not (has_goal or word.key) and _can_only_be_a_place(word, verb, board.map, names):
+            word, has_goal = _keyed(goal, word.text), True
+        read.append(word)
+        index += 1
+    return read
+
+
+def _place_fields(verb: Grammar) -> list[Places]:
+    return [field for field in (*verb.places, *verb.keys) if isinstance(field, Places)]
+
+
+def _typed_places(command: Command, verb: Grammar) -> Iterator[str]:
+    for field in _place_fields(verb):
+        for values in (command.values, *command.actors.values()):
+            yield from filter(None, field.each(field.of(values)))
+    yield from (change.text for change in command.changes if change.key == AT and change.text)
+
+
+def _room_called(laid: Map, typed: str) -> Room | None:
+    from ..geometry.survey import rooms_of
+
+    rooms = rooms_of(laid) if laid.rooms else None
+    return rooms and (rooms.named(typed) or rooms.named(fold_text(typed).removeprefix("the ")))
+
+
+def _room(room: Room) -> Place:
+    x, y, _ = room.squares[0]
+    return Place(room=room.name, square=(x, y))
+
+
+def _keyed(key: str, text: str) -> Word:
+    return Word(f"{key}={quoted(text)}", text, "", key)
+
+
+def _whole_name(word: Word, following: Sequence[Word], laid: Map, names: Names) -> tuple[Word, int]:
+    """The word with as many more as spell out a room's name or, after a key, a piece's. Also how many that is."""
+    for count in range(len(following), 0, -1):
+        if any(more.key or more.unclosed for more in following[:count]):
+            continue
+        text = " ".join(each.text for each in (word, *following[:count]))
+        if _room_called(laid, text) or (word.key and fold_text(text) in names.exact):
+            raw = " ".join(each.raw for each in (word, *following[:count]))
+            return word._replace(raw=raw, text=text, folded=""), count
+    return word, 0
+
+
+def _can_only_be_a_place(word: Word, verb: Grammar, laid: Map, names: Names) -> bool:
+    """Whatever else a bare word can mean comes first, but for a piece's short form that is a room's full name."""
+    is_link = verb.targets and word.folded == verb.targets.link
+    if is_link or word.folded in PREFIXES or any(field.bare(word) is not None for field in verb.keys):
+        return False
+    if verb.targets and fold_text(word.text) in names.exact:
+        return False
+    if _room_called(laid, word.text):
+        return True
+    if word.text.isdecimal() or (verb.targets and names.candidates(word.text)):
+        return False
+    return bool(rooms_matching(word.text, laid) or _DOOR.fullmatch(word.text))

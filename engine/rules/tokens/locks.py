@@ -1,0 +1,100 @@
+"""Locks: a Lock token, a locked door, or a token that holds a door shut."""
+
+from ...contract import Piece, Refusal, Scene, Targets, space, suggestion, verb
+from . import sheets as s
+from .keys import has_key_to
+from .questions import USUAL_NEED, attempt, check_face, need_of, turn_up
+from .reach import must_be_next_to
+from .turns import EFFORT, no_roll, skill_roll, take_action
+
+
+@verb(by=("pc",), targets=Targets(("token",), most=1), elsewhere=space.DOOR, keys=(s.NEED, *EFFORT))
+def unlock(scene: Scene) -> None:
+    """Opens a lock or a secret door, or on a map unlocks a door such as `D3`. An Action: free with a key, or else 2
+    tokens and a Lockpicking roll."""
+    pc = scene.actor
+    if scene.targets and scene[space.DOOR]:
+        raise Refusal("unlock takes one token or one door.", "Give each a line of its own.")
+    if scene.targets:
+        _unlock_token(scene, pc, scene.targets[0])
+    elif space.names_a_door(scene) or (pc.at and not scene[space.DOOR]):
+        _unlock_door(scene, pc, space.door_meant(scene, pc))
+    elif typed := scene[space.DOOR]:
+        hint = suggestion(typed, (token.name for token in scene.board.present("token")))
+        raise Refusal(f"Nobody here is called “{typed}”.", hint or "`add token` puts one on the board.", word=typed)
+    else:
+        raise Refusal("unlock needs the name of a token.", "On a map it also takes a door, such as `D3`.")
+
+
+def locks(scene: Scene) -> list[Piece]:
+    """The Lock tokens that are still locked, face up or down. Each holds the door beside it."""
+    tokens = scene.board.present("token")
+    return [token for token in tokens if scene.stat(token, s.FACE) == "lock" and "unlocked" not in token.conditions]
+
+
+def release(scene: Scene, lock: Piece) -> None:
+    scene.set_condition(lock, "unlocked", True)
+
+
+def _unlock_token(scene: Scene, pc: Piece, token: Piece) -> None:
+    held = [index for index, lock in space.held_doors(scene).items() if lock.id == token.id]
+    if not any(space.is_at_door(scene, pc, index) for index in held):  # a door's lock is worked from either side
+        must_be_next_to(scene, pc, token)
+    check_face(scene, token, ("lock", "secret_door"), "unlocked")
+    if scene.stat(token, s.FACE) == "secret_door":
+        space.find_secret_doors(scene, token)
+    if _tries_key(scene, pc, token) or _pick_lock(scene, pc, token):
+        release(scene, token)
+        for index in held:
+            space.unlock_door(scene, index)
+    else:
+        scene.resolve(token, "stays locked")
+
+
+def _unlock_door(scene: Scene, pc: Piece, index: int) -> None:
+    if not space.is_locked(scene, index):
+        raise Refusal(f"D{index + 1} is not locked.", "A PC opens it on the way, or with `open`.")
+    if not space.is_at_door(scene, pc, index):
+        scene.refuse(f"{pc.name} is not next to D{index + 1}.", f"`sneak to=D{index + 1}` goes there.")
+    space.come_upon_door(scene, pc, index)
+    lock = space.held_doors(scene).get(index)
+    if lock:
+        turn_up(scene, lock)
+    if _tries_key(scene, pc, lock) or (_pick_lock(scene, pc, lock) if lock else _pick_door(scene, pc, index)):
+        if not lock:
+            scene.resolve(None, "The lock gives")
+        space.unlock_door(scene, index)
+    else:
+        space.find_locked(scene, pc, index, told=False)
+        scene.resolve(lock, "stays locked" if lock else "The lock holds")
+
+
+def _tries_key(scene: Scene, pc: Piece, lock: Piece | None) -> bool:
+    """Takes the Action, and says whether a key did the work. With no token, the lock is a door's own."""
+    has_key = has_key_to(scene, pc, lock)
+    does = "tries a key in" if has_key else "picks at"
+    scene.act(pc, does if lock else f"{does} a lock", [lock] if lock else [])
+    take_action(scene, pc, "other", free=has_key)
+    if has_key:
+        no_roll(scene)
+    return has_key
+
+
+def _pick_lock(scene: Scene, pc: Piece, lock: Piece) -> bool:
+    hits, need = skill_roll(scene, pc, s.LOCKPICKING, [lock]), need_of(scene, lock, USUAL_NEED)
+    opened, progress = attempt(scene, hits, need, scene.recall(lock, s.LockMemo).progress)
+    scene.remember(lock, s.LockMemo(progress))
+    return opened
+
+
+def _pick_door(scene: Scene, pc: Piece, index: int) -> bool:
+    """A door is no piece and has no memo, so whoever worked on it last keeps the Hits so far."""
+    door = space.laid_map(scene).doors[index].bounds
+    pickers = [other for other in scene.pcs if scene.recall(other, s.PcMemo).picking == door]
+    so_far = sum(scene.recall(other, s.PcMemo).picked for other in pickers)
+    opened, progress = attempt(scene, skill_roll(scene, pc, s.LOCKPICKING), scene[s.NEED] or USUAL_NEED, so_far)
+    for other in pickers:
+        scene.update_memo(other, s.PcMemo, picking=None, picked=0)
+    if progress:
+        scene.update_memo(pc, s.PcMemo, picking=door, picked=progress)
+    return opened

@@ -1,0 +1,91 @@
+"""`map load`: copying a file's map into the command, and what the reply says of it."""
+
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from ...journal.commands import Command
+from ...journal.maps import Map
+from ...journal.text import counted, listed
+from ..contract import Text, Values
+
+SOURCE = Text("source", "`load FILE` for a drawing or a Universal VTT file, or a size such as `20x15`.", required=True)
+
+KeepPicture = Callable[[bytes], None]
+
+_LOAD = re.compile(r"load\s+(.+)", re.IGNORECASE)
+_COUNTS = ("gaps_closed", "walls_outside", "portals_outside")
+_NO_PICTURE = "picture_left_out"
+_MOST_NAMED = 8
+
+
+def file_named(values: Values) -> str | None:
+    """The file that a `map` line loads."""
+    load = _LOAD.fullmatch(SOURCE.of(values))
+    return load and load[1]
+
+
+def load_into(command: Command, path: Path, keep_picture: KeepPicture | None) -> None:
+    """With nowhere to keep a picture, as for a line that is only tried out, the picture is not read."""
+    from ..geometry.map_files import load_map
+
+    loaded = load_map(path)
+    command.map = loaded.map
+    command.values.update({count: getattr(loaded, count) for count in _COUNTS})
+    if keep_picture and loaded.image is not None:
+        from ..geometry.picture import UnusablePicture, kept_picture
+
+        try:
+            picture, data = kept_picture(loaded.image, loaded.covers)
+        except UnusablePicture as why:
+            command.values[_NO_PICTURE] = str(why)
+        else:
+            keep_picture(data)
+            command.map = replace(loaded.map, picture=picture)
+
+
+def remarks_on(laid: Map, values: Values) -> Iterator[str]:
+    """Nothing, for a map that came from no file."""
+    counts = [count for key in _COUNTS if isinstance(count := values.get(key), int)]
+    if counts:
+        yield _contents(laid, *counts)
+    if why := values.get(_NO_PICTURE):
+        yield f"Its picture is left out, since {why}."
+    elif laid.picture:
+        yield "Its picture is kept, at {} by {} pixels.".format(*laid.picture.pixels)
+    if free := _free_doors(laid):
+        yield f"{_some(free)} {'stand' if free[1:] else 'stands'} free of any wall."
+
+
+def _contents(laid: Map, gaps_closed: int, walls_outside: int, portals_outside: int) -> str:
+    windows, solid = sum(door.window for door in laid.doors), sum(length for _, _, length in laid.solid)
+    parts = [
+        f"{counted(solid, 'square')} of wall" if solid else counted(len(laid.walls), "wall"),
+        counted(len(laid.doors) - windows, "door"),
+        counted(windows, "window"),
+    ]
+    if laid.rooms:
+        parts.append(f"{counted(len(laid.rooms), 'room')}: {_some([room.name for room in laid.rooms])}")
+    text = f"It has {listed(parts)}."
+    if gaps_closed:
+        text += f" Closing hairline gaps made {gaps_closed} of the walls."
+    if walls_outside or portals_outside:
+        outside = (
+            f"{counted(walls_outside, 'wall')} and {counted(portals_outside, 'door or window', 'doors or windows')}"
+        )
+        text += f" Left out, since they lay outside the picture: {outside}."
+    return text
+
+
+def _free_doors(laid: Map) -> list[str]:
+    """Only a drawing's: one that was placed by eye in a map editor is no slip of the finger."""
+    from ..geometry.cuts import stands_free
+
+    return [f"D{number}" for number, door in enumerate(laid.doors, 1) if door.fills and stands_free(laid, door)]
+
+
+def _some(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMED
+    return listed([*names[:_MOST_NAMED], f"{more} more"] if more > 1 else names)

@@ -1,0 +1,76 @@
+"""Naming the rooms of a map."""
+
+from collections import defaultdict
+
+from ...journal import events as ev
+from ...journal.errors import Refusal
+from ...journal.maps import Room, Square
+from ...journal.pieces import Value
+from ...journal.text import counted
+from ...projections.formatting import square
+from ...projections.grid.strips import strips_of, without
+from ...projections.rooms import the_room
+from ..contract import Scene, Squares, Text, space, verb
+from ..language.words import PREFIXES, Word
+from .maps import check_growth, check_public
+
+
+class _Name(Text):
+    """Takes every bare word that is no square, so a name needs no quotes."""
+
+    form = "NAME"
+    repeats = True
+
+    def bare(self, word: Word) -> Value | None:
+        return self.read(word.text) if WITHIN.bare(word) is None and word.folded not in PREFIXES else None
+
+
+NAME = _Name("name", "What the room is called.", required=True)
+WITHIN = Squares("square", "A square in it, or two opposite corners of a rectangle.", many=True, required=True)
+
+
+@verb(keys=(NAME, WITHIN), gives_way=True, rolls=False, when="in an encounter")
+def room(scene: Scene) -> None:
+    """Names all that can be walked to from a square without passing a door or a window, as the walls now stand. With
+    two squares, it goes no farther than that rectangle. It takes those squares from any other room."""
+    from ..geometry.room_names import room_name
+    from ..geometry.survey import rooms_of
+
+    check_public(scene, "a room's name with the room")
+    name, squares = room_name(scene[NAME]), _squares(scene)
+    rooms = rooms_of(space.laid_map(scene))
+    earlier = rooms.named(name)
+    lost = defaultdict[str, list[Square]](list)
+    for at in squares:
+        if (other := rooms.at(at)) and other is not earlier:
+            lost[other.name].append(at)
+    others = [other for each in sorted(lost) if (other := rooms.named(each))]
+    change_room(scene, earlier, Room(name, strips_of(squares)))
+    for other in others:
+        left = Room(other.name, without(other.squares, lost[other.name]))
+        change_room(scene, other, left, told=False)
+        taken = f"{counted(len(lost[other.name]), 'square')} from" if left.squares else "the place of"
+        scene.remark(f"It takes {taken} {the_room(other.name)}.")
+    laid = space.laid_map(scene)
+    check_growth(laid)
+    if len(squares) == laid.width * laid.height and (laid.walls or laid.doors):
+        scene.remark("That is the whole map. Once its walls are closed, name the room again.")
+
+
+def change_room(scene: Scene, old: Room | None, new: Room, *, told: bool = True) -> None:
+    rooms = space.laid_map(scene).rooms
+    scene.emit(ev.RoomNamed(rooms.index(old) if old else len(rooms), new, told=told))
+
+
+def _squares(scene: Scene) -> list[Square]:
+    from ..geometry.rooms import largest_within, walkable_from
+
+    laid, corners = space.laid_map(scene), space.squares_in(scene, scene[WITHIN])
+    if len(corners) > 2:
+        raise Refusal("A room takes one square, or two corners.", "For example: `room Kitchen 2,2`.")
+    xs, ys = zip(*corners, strict=True)
+    first, last = (min(xs), min(ys)), (max(xs), max(ys))
+    squares = largest_within(laid, first, last) if corners[1:] else walkable_from(laid, first)
+    if not squares:
+        raise Refusal(f"There is no floor at {square(first)}.", "Give a square inside the room.", word=square(first))
+    return squares
