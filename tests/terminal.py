@@ -39,7 +39,7 @@ class Terminal:
 
     def shows(self, test):
         """Whether its rows come to pass the test."""
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + 30
         while not test(self.rows):
             if not select.select([self._device], [], [], max(deadline - time.monotonic(), 0))[0]:
                 return False

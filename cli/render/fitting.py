@@ -10,7 +10,7 @@ from ..output import console
 
 MORE = "…"
 
-_LAST_NUMBER = re.compile(r" ?\d+$")
+_LAST_NUMBER = re.compile(r" ?\d[\d,./]*$")
 _NUMBER = re.compile(r"\d(?:[\d,./]*\d)?")
 
 

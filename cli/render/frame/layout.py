@@ -152,7 +152,7 @@ class Layout:
                 side = legend + (self._told(left, room - len(legend)) if with_story else [])
                 return _rows(party, width) + beside(_rows(side, left), left, grid.rows, right, room)
             if legend is not None:
-                return filled(_rows(party, width) + grid.rows + _rows(legend, width), width, height)
+                return filled([*_rows(party, width), *grid.rows, *_rows(legend, width)], width, height)
         return None
 
     def _attempts(self, laid: Map, width: int, height: int, only_once: bool) -> "Iterator[tuple[Grid, bool]]":

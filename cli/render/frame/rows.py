@@ -32,9 +32,10 @@ def rows_of(parts: Iterable[RenderableType], width: int) -> list[Row]:
 
 
 def filled(rows: list[Row], width: int, height: int) -> list[Row]:
-    return [*rows[: max(height, 0)], *([Segment(" " * width)] for _ in range(height - len(rows)))]
+    exact = [Segment.adjust_line_length(each, width) for each in rows[: max(height, 0)]]
+    return exact + [[Segment(" " * width)] for _ in range(height - len(rows))]
 
 
 def beside(left: list[Row], left_width: int, right: list[Row], right_width: int, height: int) -> list[Row]:
     pairs = zip(filled(left, left_width, height), filled(right, right_width, height), strict=True)
-    return [[*one, Segment(" "), *Segment.adjust_line_length(other, right_width)] for one, other in pairs]
+    return [[*one, Segment(" "), *other] for one, other in pairs]
