@@ -34,7 +34,7 @@ class Title(Text):
             if word.folded.lstrip("_") == "secret" and not word.text.istitle() and len(taken) > 1:
                 hint = f"{prefix_hint('secret')} If it is part of the {self.name}, put all of that in quotes."
                 raise Refusal(f"Players would see this {self.name}.", hint, word=word.raw)
-        return str(self.read(" ".join(unquoted(word.spaced) or word.text for word in taken))), end
+        return str(self.read(" ".join(unquoted(word.raw) for word in taken))), end
 
 
 def _goes_on(word: Word, flags: Collection[str]) -> bool:

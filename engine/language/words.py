@@ -38,8 +38,6 @@ class Word(NamedTuple):
     key: str = ""
     op: Operator = "="
     unclosed: bool = False
-    spaced: str = ""
-    """As it was typed, if it was several words, as `10 minutes` is."""
 
 
 def clean(line: str) -> str:
@@ -169,8 +167,10 @@ def _without_stray_spaces(words: list[Word]) -> list[Word]:
         goes_on_a_list = last and last.key and last.raw.endswith(",") and _FACES.fullmatch(word.raw)
         in_comment = in_comment or word.raw.startswith("#")
         is_unit = last and last.raw.isdecimal() and _UNIT.fullmatch(word.folded) and not in_comment
-        if last and (wants_value or is_operator or goes_on_a_list or is_unit):
-            word = _word(joined.pop().raw + word.raw)._replace(spaced=f"{last.spaced or last.raw} {word.raw}")
+        if last and (wants_value or is_operator or goes_on_a_list):
+            word = _word(joined.pop().raw + word.raw)
+        elif last and is_unit:  # `raw` keeps the space, which a title needs
+            word = _word(joined.pop().raw + word.raw)._replace(raw=f"{last.raw} {word.raw}")
         joined.append(word)
         wants_value = is_operator
     return joined

@@ -59,7 +59,7 @@ class Patch:
         # A key ends a title. Moved to the end of the line, it would let the flags after it join the title.
         has_title = any(isinstance(place, Title) for place in opening.verb.places)
         place = next((at for at, word in enumerate(old) if word.key), len(old)) if has_title else len(old)
-        return " ".join([*prefixes, *(word.spaced or word.raw for word in (*kept[:place], *new, *kept[place:]))])
+        return " ".join([*prefixes, *(word.raw for word in (*kept[:place], *new, *kept[place:]))])
 
     def _opens_a_line(self) -> bool:
         """A flag can be spelled like a verb or a name, and then it is taken for that."""

@@ -170,3 +170,9 @@ def test_a_patch_keeps_a_title_apart_from_the_flags_after_it(table):
     table.footfall("amend", 1, "rules=tokens")
 
     assert [step.line for step in table.campaign.log()] == ["start 10 Days Later rules=tokens detection_ends"]
+
+
+def test_a_title_is_kept_as_typed_at_the_table_screen(table):
+    step = TableSession(table.campaign).enter("session The Last 10 Days")
+
+    assert (step.line, step.session.title) == ("session The Last 10 Days", "The Last 10 Days")
