@@ -281,6 +281,8 @@ class TimerSet(GmEvent, frozen=True, tag="timer_set"):
     piece: PieceId
     condition: str
     timer: Timer | None
+    minutes: int = 0
+    """How long it was set for, if that was in game time."""
 
 
 class NoticeChanged(BaseEvent, frozen=True, tag="notice_changed"):
@@ -298,6 +300,8 @@ class ItemMoved(BaseEvent, frozen=True, tag="item_moved"):
     other: PieceId | None
     before: Item | None
     after: Item | None
+    left: int = 0
+    """How many like it `other` still holds."""
 
 
 class ChoiceChanged(BaseEvent, frozen=True, tag="choice_changed"):

@@ -7,7 +7,9 @@ from .caches import Cache
 from .entries import BATCH
 from .errors import Damage
 
-TermKind = Literal["piece", "name", "unaccented", "item", "note", "secret", "disclosure", "session", "start", "feature"]
+TermKind = Literal[
+    "piece", "name", "unaccented", "item", "note", "value", "secret", "disclosure", "session", "start", "feature"
+]
 IndexRow = tuple[TermKind, str, int, str]
 """A kind, a term to find, the entry where it occurs, and the piece that it names, if any.
 
@@ -33,6 +35,11 @@ class Index(Cache):
         """Term, entry and piece, wherever a term holds the text. No character in it is special."""
         sql = "SELECT term, entry, piece FROM marks WHERE kind = ? AND instr(term, ?)"
         return self._read((str, int, str), sql, kind, text)
+
+    def beginning(self, kind: TermKind, text: str) -> list[tuple[str, int, str]]:
+        """As `containing`, but only where a term begins with the text, which needs no scan."""
+        sql = "SELECT term, entry, piece FROM marks WHERE kind = ? AND term BETWEEN ? AND ?"
+        return self._read((str, int, str), sql, kind, text, f"{text}\U0010ffff")
 
     def rows(self) -> Iterator[IndexRow]:
         sql = f"SELECT * FROM marks WHERE (kind, term, entry, piece) > (?, ?, ?, ?) ORDER BY 1, 2, 3, 4 LIMIT {BATCH}"

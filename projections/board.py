@@ -60,6 +60,10 @@ class Board(Struct, gc=False):
     def labels(self) -> Labels:
         return self.encounter.labels if self.encounter else Labels(NO_RULES)
 
+    @property
+    def minutes(self) -> int:
+        return self.encounter.minutes if self.encounter else 0
+
     def piece(self, key: PieceId) -> Piece:
         """A piece that is, or in this encounter was, on the board."""
         return self.pieces.get(key) or self.gone[key]

@@ -1,4 +1,4 @@
-"""Finding entries by a piece under any name that it had, by an item, or by a word in a note."""
+"""Finding entries by a piece under any name that it had, by an item, a condition or a pool, or by a word in a note."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from ..journal.errors import Refusal
 from ..journal.events import pieces_in
 from ..journal.index import TermKind
 from ..journal.journal import Journal
-from .indexing import plain_term, search_index, words_in
+from .indexing import plain_term, search_index, value_named, words_in
 from .timeline import Step, steps
 
 _CHUNK = 50
@@ -19,7 +19,7 @@ def find(journal: Journal, lineage: Lineage, text: str, *, players: bool = False
     """Newest first, and read only as far as the caller goes."""
     query = plain_term(text).encode(errors="replace").decode()
     if not query:
-        raise Refusal("There is nothing to look for.", "Give a name, an item or a word from a note.")
+        raise Refusal("There is nothing to look for.", "Give a name, an item, a condition or a word from a note.")
 
     index = search_index(journal)
 
@@ -29,6 +29,7 @@ def find(journal: Journal, lineage: Lineage, text: str, *, players: bool = False
 
     pieces = {piece for _, piece in hits("name") + hits("unaccented")}
     entries = {entry for entry, _ in hits("item") + hits("note")}
+    entries.update(entry for _, entry, _ in index.beginning("value", query.replace("_", " ")) if entry in lineage)
     entries.update(e for piece in pieces for e, _ in index.newest_first("piece", piece) if e in lineage)
     names = _known_names(journal, lineage, pieces, query) if players else set[str]()
     ordered = sorted(entries, reverse=True)
@@ -71,7 +72,8 @@ def _shows(step: Step, query: str, names: set[str]) -> bool:
     """The index knows secrets, so a step counts for players only by what they can read in it."""
     for event, text, _ in step.beats:
         people = pieces_in(event) if text else []
-        words = list(words_in(event)[1])
+        value = value_named(event) if text else ""
+        words = [*words_in(event)[1], value, value.replace("_", " ")]
         if names.intersection(people) or any(_holds(plain_term(word), query) for word in people + words):
             return True
     return False

@@ -1,6 +1,7 @@
 """What the search index holds for each entry, and building the caches again from the events."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from ..journal import events as ev
 from ..journal.database import Database
@@ -11,10 +12,19 @@ from ..journal.integrity import checked_entries
 from ..journal.journal import Journal
 from ..journal.progress import Progress, silent
 from ..journal.text import fold_text, unaccented
+from .formatting import words
 from .players import hides_something
 from .replay import SNAPSHOT_EVERY, board_at, fold_entry, has_snapshot, snapshot_of, visit
 
 _WORDED = {ev.Joined, ev.Renamed, ev.ItemMoved, ev.Noted, ev.Disclosed, ev.SessionBegan, ev.EncounterStarted}
+_VALUE_NAMES: dict[type, str] = {
+    ev.ConditionChanged: "condition",
+    ev.TimerSet: "condition",
+    ev.PoolChanged: "pool",
+    ev.MeterMoved: "meter",
+    ev.Tracked: "name",
+    ev.Untracked: "name",
+}
 
 
 def search_term(text: str) -> str:
@@ -31,6 +41,8 @@ def index_rows(number: int, command_id: int, events: Iterable[Event]) -> set[Ind
     for event in events:
         if event.told:
             pieces += pieces_in(event)
+            if type(event) in _VALUE_NAMES:
+                rows.update([("value", term, number, "") for term in _value_terms(value_named(event))])
         if event.visibility == "secret":
             rows.add(("secret", str(command_id), number, ""))
         if type(event) is ev.Featured:
@@ -40,6 +52,18 @@ def index_rows(number: int, command_id: int, events: Iterable[Event]) -> set[Ind
     for piece in set(pieces):
         rows.add(("piece", piece, number, ""))
     return rows
+
+
+def value_named(event: Event) -> str:
+    """The condition, pool or meter that an event is about, if any."""
+    return getattr(event, _VALUE_NAMES.get(type(event), ""), "")
+
+
+@lru_cache(maxsize=1024)
+def _value_terms(name: str) -> list[str]:
+    """From each of its words on. These rows are many, so they are found by their beginning and never scanned."""
+    parts = plain_term(words(name)).split()
+    return [" ".join(parts[start:]) for start in range(len(parts))]
 
 
 def _word_rows(number: int, command_id: int, event: Event) -> list[IndexRow]:

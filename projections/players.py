@@ -56,7 +56,7 @@ def public_event(event: Event, board: Board) -> Event | None:
         return None
     if isinstance(event, ev.ItemMoved):
         name_of = _known_name if event.piece == event.other else _name
-        return _item_moved(name_of(event.piece, board), name_of(event.other, board), event.before, event.after)
+        return _item_moved(name_of(event.piece, board), name_of(event.other, board), event)
     piece = getattr(event, "piece", None)
     if piece is None:
         return _about_table(event, None, board)
@@ -306,11 +306,12 @@ def _roll(roll: ev.Rolled, name: str | None) -> Event:
     )
 
 
-def _item_moved(taker: str | None, giver: str | None, before: Item | None, after: Item | None) -> Event | None:
+def _item_moved(taker: str | None, giver: str | None, moved: ev.ItemMoved) -> Event | None:
+    before, after = moved.before, moved.after
     lost = _item(before) if giver and before and not before.secret else None
     gained = _item(after) if taker and after and not after.secret else None
     if gained and taker == giver:  # it was there all along
         return ev.ItemMoved(taker, taker, gained, gained)
     if not lost and not gained:
         return None
-    return ev.ItemMoved(taker if gained else None, giver if lost else None, lost, gained)
+    return ev.ItemMoved(taker if gained else None, giver if lost else None, lost, gained, moved.left if lost else 0)

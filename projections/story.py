@@ -136,15 +136,14 @@ def _fight(event: Event) -> str:
             return "The turn order ends."
         case ev.WoundsShown(piece, str(wounds)):
             return f"{piece} {'is' if wounds == DOWN else 'looks'} {wounds}."
-        case ev.TimerSet(piece, condition, Timer() as timer):
-            return f"{piece} is {words(condition)} until {_ending(timer)}."
+        case ev.TimerSet(_, condition, Timer() as timer, minutes):
+            length = f"for {duration(minutes)}" if minutes else f"until {_ending(timer)}"
+            return f"“{words(condition)}” lasts {length}."
         case _:
             return ""
 
 
 def _ending(timer: Timer) -> str:
-    if timer.minute is not None:
-        return f"{duration(timer.minute)} into the encounter"
     if timer.round is None:
         return f"the {'end' if timer.through_turn else 'start'} of {timer.other}'s next turn"
     return f"{timer.other}'s turn in round {timer.round}" if timer.other else f"round {timer.round} begins"
@@ -157,7 +156,11 @@ def _loot(event: ev.ItemMoved) -> str:
         return f"{event.piece} turns out to have {name}."
     if event.piece and event.other:
         return f"{event.piece} gets {name} from {event.other}."
-    return f"{event.piece} gets {name}." if event.piece else f"{event.other} no longer has {name}."
+    if event.piece:
+        return f"{event.piece} gets {name}."
+    if event.left:
+        return f"{event.other} parts with {name}, and has {event.left} left."
+    return f"{event.other} no longer has {name}."
 
 
 def _cast(event: Event) -> str:

@@ -28,7 +28,7 @@ def up_next(board: Board) -> Piece | None:
 def time_left(timer: Timer, board: Board) -> str:
     """Short, to stand after the condition's name on the board."""
     if timer.minute is not None:
-        return f"for {duration(timer.minute - (board.encounter.minutes if board.encounter else 0))}"
+        return f"for {duration(timer.minute - board.minutes)}"
     if timer.round is not None:
         return f"until round {timer.round}"
     whose = board.piece(timer.other or "").name

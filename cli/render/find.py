@@ -8,6 +8,7 @@ from rich.text import Text
 from ...engine import Step
 from ...engine.queries import Findings
 from ...journal.pieces import Session
+from ...projections.stacks import stack_text
 from ..output import plain
 from .sessions import session_name
 from .story import SECRET, story_lines
@@ -23,7 +24,8 @@ def findings_lines(found: Findings) -> Iterator[Text]:
         yield plain(heading, "bold")
         yield from story_lines(steps)
     for held in found.holdings:
-        yield plain(f"{held.piece} has “{held.item}” now.{f' {SECRET}' if held.secret else ''}", "bold cyan")
+        stack = stack_text(f"“{held.item}”", held.count)
+        yield plain(f"{held.piece} has {stack} now.{f' {SECRET}' if held.secret else ''}", "bold cyan")
 
 
 def _whereabouts(step: Step) -> str:

@@ -1,13 +1,13 @@
 """What one play of a line did, in a form that can be counted."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from ...journal import events as ev
 from ...journal.commands import Command
 from ...journal.events import Event
 from ...journal.pieces import Piece, PieceId
-from ..table import notes
+from ..table import notes, turns
 
 
 class Effect(NamedTuple):
@@ -20,15 +20,15 @@ class Effect(NamedTuple):
 Effects = frozenset[Effect]
 
 
-def effects_of(command: Command, events: Iterable[Event]) -> Effects:
+def effects_of(command: Command, events: Sequence[Event]) -> Effects:
     """Where the line left each value that it touched, and what was said to come of it."""
     latest = {effect[:3]: effect for effect in _in_order(events, is_free_roll(command))}
-    return frozenset(latest.values())
+    return frozenset((*latest.values(), *(_quickest(events) if len(command.actors) > 1 else ())))
 
 
 def is_free_roll(command: Command) -> bool:
     """No rule asks about a roll outside the rules, so its total is its effect."""
-    return not command.rules and command.verb == notes.roll.name and len(command.actors) < 2
+    return not command.rules and command.verb in (notes.roll.name, turns.init.name) and len(command.actors) < 2
 
 
 def _in_order(events: Iterable[Event], with_totals: bool) -> Iterator[Effect]:
@@ -48,6 +48,8 @@ def _in_order(events: Iterable[Event], with_totals: bool) -> Iterator[Effect]:
                 yield Effect("condition", piece, condition, held)
             case ev.ChoiceChanged(piece, choice):
                 yield Effect("choice", piece, "", choice.prompt if choice else "")
+            case ev.TurnBegan(str(piece)):
+                yield Effect("said", piece, "has the turn")
             case ev.EncounterEnded(outcome):
                 yield Effect("outcome", None, "", outcome or "")
             case ev.Remarked(text):
@@ -63,6 +65,11 @@ def _in_order(events: Iterable[Event], with_totals: bool) -> Iterator[Effect]:
                 yield from (Effect("meter", None, name, gauge.value) for name, gauge in meters.items())
             case _:
                 pass
+
+
+def _quickest(events: Iterable[Event]) -> Iterator[Effect]:
+    if seats := [(event.seat.rank, event.piece) for event in events if isinstance(event, ev.Seated) and event.seat]:
+        yield Effect("said", min(seats)[1], "goes first of them")
 
 
 def _whole_piece(piece: Piece) -> Iterator[Effect]:

@@ -10,8 +10,8 @@ from msgspec import Struct, to_builtins
 from ...journal.commands import Command
 from ...journal.pieces import Gauge, Piece
 from ...projections.board import Board
-from ...projections.formatting import words
 from ...projections.ladder import Ladder
+from ...projections.story import condition_phrases
 from .confidence import margin
 from .distribution import Distribution
 from .effects import Effect
@@ -155,7 +155,7 @@ class _Marginals:
             case "noticed" if effect.value:
                 return self._name(effect.name), "notices", who
             case "condition":
-                begins, ends = self._labels.conditions.get(effect.name, (f"is {words(effect.name)}", ""))
+                begins, ends = condition_phrases(effect.name, self._labels)
                 return (who, begins) if effect.value else (who, ends) if ends else ()
             case "choice" if effect.value:
                 return who, f"chooses: {effect.value}"

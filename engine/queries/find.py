@@ -14,6 +14,7 @@ class Holding(Struct, frozen=True):
     piece: str
     item: str
     secret: bool
+    count: int
 
 
 class Findings(Struct):
@@ -30,9 +31,9 @@ class Findings(Struct):
 def findings(text: str, steps: list[Step], most: int | None, status: Status) -> Findings:
     kept = steps if most is None else steps[-most:]
     holdings = [
-        Holding(name, item, item in piece.secret_items)
+        Holding(name, item, item in piece.secret_items, count)
         for name, piece in status.pieces.items()
-        for item in piece.items
+        for item, count in piece.counts.items()
         if plain_term(text) in plain_term(item)
     ]
     return Findings(text, kept, len(kept) < len(steps), holdings)

@@ -4,9 +4,11 @@ import re
 
 from ...journal.commands import Command
 from ...journal.errors import Refusal
+from ...journal.events import TimerSet
 from ...journal.pieces import ALLY, AWAY, DOWN, Piece, Timer, held_by
 from ...journal.text import fold_text, suggestion
 from ...projections.board import Board
+from ...projections.formatting import words
 from ..contract import Duration, Scene, Targets, Text, verb
 from ..language.grammar import ANY_KIND, KIND_NAMES
 from ..language.names import Names, matching
@@ -64,11 +66,11 @@ def mark(scene: Scene) -> None:
         condition, written = _name_for(scene, piece), len(scene.events)
         is_secret = scene.secret and condition not in (DOWN, ALLY)
         set_held(scene, piece, condition, True, secret=is_secret)
-        set_timer(scene, piece, condition, timer, told=True)
+        set_timer(scene, piece, condition, timer, told=piece is scene.targets[-1])
         if condition in piece.secret_conditions and not scene.secret:
             scene.remark(f"{piece.name}'s {condition} stays secret until `reveal {quoted(condition)}`.")
-        elif len(scene.events) == written:
-            scene.remark(f"{piece.name} is already {condition}.")
+        elif not timer and all(isinstance(event, TimerSet) for event in scene.events[written:]):
+            scene.remark(f"{piece.name} stays {words(condition)}, until `unmark`.")
 
 
 @verb(targets=_SOME, last=CONDITION, gives_way=True, rolls=False, when="any time")
@@ -143,5 +145,5 @@ def _timer(scene: Scene) -> Timer | None:
         now = scene.encounter
         return Timer(round=now.round + int(rounds[1]), other=now.turn, seat=now.place)
     if scene[FOR]:
-        return Timer(minute=(scene.board.encounter.minutes if scene.board.encounter else 0) + _MINUTES.read(scene[FOR]))
+        return Timer(minute=scene.board.minutes + _MINUTES.read(scene[FOR]))
     return None

@@ -56,8 +56,7 @@ def start(scene: Scene) -> None:
     wait_for_choices(scene)
     if board.encounter and not board.encounter.outcome:
         scene.finish(ENDED)
-    minutes = board.encounter.minutes if board.encounter else 0
-    pcs = [outlasting(pc, scene.system, minutes) for pc in board.pieces.values() if pc.kind == "pc"]
+    pcs = [outlasting(pc, scene.system, board.minutes) for pc in board.pieces.values() if pc.kind == "pc"]
     party = [equipped(pc, system, options) for pc in pcs]
     meters = carried(board.meters, {m.name: m.gauge({}, options) for m in system.meters}, words_of(system, None))
     number = board.encounter.number + 1 if board.encounter else 1

@@ -70,7 +70,8 @@ def _move_items(scene: Scene, giver: Piece | None, taker: Piece | None) -> None:
         item = held or Item(scene[ITEM], count=scene[COUNT])
         item = handed_over(item, giver, taker) if taker else item
         given = taker and replace(item, name=_spelling(taker, item.name), secret=item.secret or scene.secret)
-        scene.emit(ev.ItemMoved(taker and taker.id, giver and giver.id, held, given))
+        left = count_like(held, giver.items) - held.count if giver and held else 0
+        scene.emit(ev.ItemMoved(taker and taker.id, giver and giver.id, held, given, left))
 
 
 def _spelling(holder: Piece, name: str) -> str:

@@ -19,7 +19,8 @@ _TIME_IS_UP = "its time is up"
 
 def set_timer(scene: Scene, piece: Piece, condition: str, timer: Timer | None, *, told: bool = False) -> None:
     if timer != piece.timers.get(condition):
-        scene.emit(ev.TimerSet(piece.id, condition, timer, told=told))
+        minutes = timer.minute - scene.board.minutes if timer and timer.minute else 0
+        scene.emit(ev.TimerSet(piece.id, condition, timer, minutes, told=told))
 
 
 def end_by_the_clock(scene: Scene) -> None:

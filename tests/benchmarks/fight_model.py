@@ -42,9 +42,8 @@ class Fight:
         return sorted(self.seats, key=self.seats.get)
 
     def conditions(self, name):
-        return {condition for whose, condition in self.marks if whose == name} | (
-            {"down"} if not self.hp[name] else set()
-        )
+        marked = {condition for whose, condition in self.marks if whose == name}
+        return marked if self.hp[name] else {*marked, "down"}
 
     def play(self, line):
         self.lines += 1

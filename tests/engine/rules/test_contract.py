@@ -14,7 +14,8 @@ from footfall.engine.contract import DiceField, Duration, Flag, Number, PieceRef
 from footfall.engine.language.grammar import key_usage
 from footfall.engine.odds.joint_rolls import Roll
 from footfall.engine.rules.registry import system_named
-from footfall.journal.events import Acted, Resolved
+from footfall.journal.events import Acted, ConditionChanged, NoticeChanged, Resolved, Rolled
+from footfall.journal.pieces import held_by
 
 SYSTEMS = ("tokens", "alert", "states", "opposed", "none", "candles")
 GAMES, LINES = 2, 60
@@ -42,6 +43,7 @@ class Writer:
         for (name, kind), square in zip(CAST.items(), self.rng.sample(SQUARES, len(CAST)), strict=True):
             stats = [stat for stat in self.system.sheet(kind).stats if not isinstance(stat, PieceRef)]
             yield " ".join(["secret" * (name == SECRET), "add", kind, name, *map(self.stat, self.some(stats, 0.4))])
+            yield f"track {name} hp=3/3"
             if self.on_map:
                 yield f"place {name} {square}"
             if self.on_map and kind == "npc":
@@ -53,7 +55,7 @@ class Writer:
         if board.choices and self.chance(0.7):
             key, choice = self.rng.choice(list(board.choices.items()))
             return f"{board.pieces[key].name} {self.rng.choice(choice.answers)}"
-        write = self.rng.choices((self.verb, self.overrule, self.table_line), (6, 2, 2))[0]
+        write = self.rng.choices((self.verb, self.overrule, self.table_line, self.fight_line), (6, 2, 2, 3))[0]
         return " ".join([*self.some(("secret", "force"), 0.1), write(board)])
 
     def verb(self, board):
@@ -90,6 +92,16 @@ class Writer:
         pc, npc = self.name(("pc",)), self.name(("npc",))
         comings = (f"{pc} away", f"{pc} back", f"{pc} back", f"remove {self.name(CAST.values())}")
         return self.rng.choice(("round",) * 8 + (f"{pc} done", f"{npc} done", "wait 7m", *comings))
+
+    def fight_line(self, board):
+        name, other = self.name(("pc", "npc")), self.name(("pc", "npc"))
+        sheet = self.system.sheet(CAST[name])
+        theirs = [part.name for part in (*sheet.conditions, *(stat for stat in sheet.stats if isinstance(stat, Flag)))]
+        ending = self.rng.choice(("", "for=1r", "for=5m", f"until={other}.start", f"until={other}.end"))
+        marked = f"mark {name} {self.rng.choice(('dazed', 'down', *theirs))} {ending}"
+        sides = f"set {self.name(('npc',))} ally={self.rng.choice(('yes', 'no'))}"
+        wounds = (f"hurt {name} 1d4", f"heal {name} 1d4")
+        return self.rng.choice(("next", "next", "next", f"{name} init", f"{name} init", marked, sides, *wounds))
 
     def stat(self, field):
         return f"{field.name}={self.value(field)}"
@@ -137,6 +149,9 @@ def check_board(campaign, system):
     for piece in board.pieces.values():
         assert piece.state in (system.sheet(piece.kind).states or ("",))
         assert set(piece.noticed_by) <= set(board.pieces)
+        assert set(piece.timers) <= set(held_by(piece))
+    assert set(board.encounter.order) <= set(board.pieces)
+    assert board.encounter.turn in (None, *board.encounter.order)
     assert board.encounter.phase in system.phases
     assert campaign.status().pieces.keys() == {piece.name for piece in board.pieces.values()}
     assert campaign.board() == board, "a readout changed the board"
@@ -147,13 +162,24 @@ def check_phrases(step):
     assert [phrase for phrase in phrases for name in CAST if name in phrase] == []
 
 
+def check_the_fallen(line, before, step):
+    """Unless the GM says so, nobody who is down or an ally rolls under the rules, or notices anybody."""
+    if {"force", "set", "init", "roll"} & set(line.split()):
+        return
+    idle = {piece.name for piece in before.pieces.values() if {"down", "ally"} & set(piece.conditions)}
+    idle -= {event.piece for event in step.events if isinstance(event, ConditionChanged)}
+    assert idle.isdisjoint(event.piece for event in step.events if isinstance(event, Rolled)), line
+    assert idle.isdisjoint(e.other for e in step.events if isinstance(e, NoticeChanged) and e.noticed), line
+
+
 def play_a_game(path, system, rng, on_map, lines=LINES):
     writer = Writer(system, rng, on_map)
     with Campaign.create(path, seed=rng.getrandbits(32)) as campaign:
         campaign.run("\n".join(writer.opening()), tell=0)
         boards = [campaign.board()]
         for _ in range(lines):
-            if step := play(campaign, writer.line(boards[-1])):
+            if step := play(campaign, line := writer.line(boards[-1])):
+                check_the_fallen(line, boards[-1], step)
                 check_board(campaign, system)
                 check_phrases(step)
                 boards.append(campaign.board())
