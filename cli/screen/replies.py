@@ -9,7 +9,7 @@ from ...engine import FootfallError, Refusal, Status, Step
 from ...engine.history import Amendment, Merge
 from ...engine.odds import Odds
 from ...engine.queries import Explanation, Findings
-from ...engine.session import AskedRoll, LookingBack, Message, Overview, Promoted, Quit, Reply, Report, Undid, Verbs
+from ...engine.session import AskedRoll, LookingBack, Message, Overview, Promoted, Quit, Reply, Report, Secrets, Undid, Verbs
 from ...projections.diff import Diff
 from ...projections.tree import Tree
 from ..output import plain
@@ -21,6 +21,7 @@ from ..render.find import findings_lines
 from ..render.merge import merge_lines
 from ..render.odds import odds_lines
 from ..render.reference import verbs_in_full
+from ..render.secrets import secrets_lines
 from ..render.tree import tree_lines
 from ..render.why import explanation_lines
 from .help import overview_parts
@@ -85,6 +86,8 @@ def _long_reply(reply: Report) -> Iterable[RenderableType]:
             return odds_lines(reply)
         case Overview():
             return overview_parts(reply)
+        case Secrets():
+            return secrets_lines(reply.untold, everything=reply.everything)
         case Status():
             return [AllPieces(reply)]
         case Tree():

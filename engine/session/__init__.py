@@ -18,6 +18,7 @@ __all__ = [
     "Reading",
     "Reply",
     "Report",
+    "Secrets",
     "Shorthand",
     "TableSession",
     "Undid",
@@ -38,7 +39,7 @@ if TYPE_CHECKING:
     from .idle import idle_pieces, is_wounded, stirred_pieces
     from .preview import Preview, WouldBeRefused
     from .reading import Question, Reading
-    from .replies import Message, Promoted, Quit, Undid
+    from .replies import Message, Promoted, Quit, Secrets, Undid
     from .rolls import AskedRoll
     from .shorthand import Shorthand
     from .table_session import LookingBack, TableSession
@@ -53,7 +54,7 @@ else:
             ".idle": ["idle_pieces", "is_wounded", "stirred_pieces"],
             ".preview": ["Preview", "WouldBeRefused"],
             ".reading": ["Question", "Reading"],
-            ".replies": ["Message", "Promoted", "Quit", "Undid"],
+            ".replies": ["Message", "Promoted", "Quit", "Secrets", "Undid"],
             ".rolls": ["AskedRoll"],
             ".shorthand": ["Shorthand"],
             ".table_session": ["LookingBack", "TableSession"],

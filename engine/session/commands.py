@@ -25,12 +25,12 @@ from ..play.table_dice import Physical
 from ..queries.find import Findings
 from ..queries.why import Explanation
 from .help import Overview, Verbs, overview, verb_at_hand
-from .replies import Message, Promoted, Quit, Undid
+from .replies import Message, Promoted, Quit, Secrets, Undid
 from .rolls import AskedRoll
 from .shorthand import Shorthand
 from .view import View
 
-Report = Amendment | Diff | Explanation | Findings | Merge | Odds | Overview | Status | Tree | Verbs
+Report = Amendment | Diff | Explanation | Findings | Merge | Odds | Overview | Secrets | Status | Tree | Verbs
 """A reply that needs room of its own."""
 Reply = Step | AskedRoll | Message | Undid | Promoted | Quit | Report
 """All that a session can answer with. A played line gives its `Step`, or the roll that it waits for."""
@@ -169,6 +169,12 @@ def _find(session: Context, text: str) -> Reply:
     return session.campaign.search(unquoted(text))
 
 
+def _secrets(session: Context, option: str) -> Reply:
+    if option not in ("", "--all"):
+        raise Refusal("secrets takes only --all.", "To keep one, begin the line with `secret`.", word=option)
+    return Secrets(session.campaign.secrets(), everything=bool(option))
+
+
 def _odds(session: Context, line: str) -> Reply:
     return session.campaign.odds(session.view.shorthand.whole(line), at=session.view.entry or None)
 
@@ -204,9 +210,10 @@ COMMANDS = {
         "Corrects an entry, by default the one in view. Keys alone patch it.",
     ),
     "merge": SessionCommand(_merge, _MERGE_FORM, "Brings in another copy, by default the one beside the journal."),
-    "why": SessionCommand(_why, "[N|NAME]", "Explains an entry, by default the one in view, or a piece."),
+    "why": SessionCommand(_why, "[N|NAME]", "Explains an entry, by default the one in view, or anybody."),
     "odds": SessionCommand(_odds, "LINE", "The chance of each result. Nothing is written."),
     "find": SessionCommand(_find, "TEXT", "The entries about a piece, an item or a word."),
+    "secrets": SessionCommand(_secrets, "[--all]", "What players have not been told, and the lines that reveal it."),
     "status": SessionCommand(_status, "", "Every piece, with nothing cut short.", uses_journal=False),
     "branch": SessionCommand(_branch, "[NAME] [--at N]", "Forks a what-if, by default from the entry in view."),
     "switch": SessionCommand(_switch, "[NAME]", f"Goes to a branch, by default {MAIN}."),

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from ...journal.operations import MAIN
 from ...projections.undo import Undone
+from ..queries.secrets import Secret
 
 
 class Message(Struct, frozen=True):
@@ -35,6 +36,13 @@ class Promoted(Struct, frozen=True):
     @property
     def text(self) -> str:
         return f"“{self.name}” is now {MAIN}, and you are on it. The old {MAIN} is kept as “{self.kept_as}”."
+
+
+class Secrets(Struct, frozen=True):
+    """What players have not been told yet."""
+
+    untold: list[Secret]
+    everything: bool
 
 
 class Quit(Struct, frozen=True):

@@ -245,6 +245,8 @@ async def test_questions_are_answered_and_write_nothing(table):
         "why": "#9 Vex dash",
         "why Vex": "Vex",
         "find vex": "add pc Vex",
+        "secrets": "Nothing is being kept",
+        "secrets note Hush": "takes only --all",
         "tree": "you are here",
         "odds sn g1": "spotted",
         "status": "Party",
