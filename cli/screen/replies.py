@@ -9,7 +9,19 @@ from ...engine import FootfallError, Refusal, Status, Step
 from ...engine.history import Amendment, Merge
 from ...engine.odds import Odds
 from ...engine.queries import Explanation, Findings
-from ...engine.session import AskedRoll, LookingBack, Message, Overview, Promoted, Quit, Reply, Report, Secrets, Undid, Verbs
+from ...engine.session import (
+    AskedRoll,
+    LookingBack,
+    Message,
+    Overview,
+    Promoted,
+    Quit,
+    Reply,
+    Report,
+    Secrets,
+    Undid,
+    Verbs,
+)
 from ...projections.diff import Diff
 from ...projections.tree import Tree
 from ..output import plain

@@ -61,6 +61,9 @@ def _looking_back(bench):
     ):
         ours, floor = bench.race([command(journal, *words), idle])
         yield Figure(f"`{' '.join(words)}` at a million events, beyond start-up", max(ours - floor, 0), most=0.3)
+    for words in (["secrets"], ["why", "Stranger3"], ["why", "Vex"]):
+        ours, floor = bench.race([command(journal, *words), idle])
+        yield Figure(f"`{' '.join(words)}` at a million events, beyond start-up", max(ours - floor, 0), most=0.3)
     for line in ("add npc Twin like=Stranger1", "add npc Stranger2 again"):
         ours, floor, _ = bench.race([command(journal, "do", line), idle, command(journal, "undo")])
         yield Figure(f"`{line}` at a million events, beyond start-up", max(ours - floor, 0), most=0.3)

@@ -53,6 +53,7 @@ CALLS = {
     "log for players": lambda campaign: list(campaign.log(players=True)),
     "find": lambda campaign: campaign.find("Vex"),
     "why": lambda campaign: campaign.why(7),
+    "a card": lambda campaign: campaign.why("G1"),
     "diff": lambda campaign: campaign.diff("main", "4"),
     "odds": lambda campaign: campaign.odds("Vex sneak past G1"),
     "simulate": lambda campaign: campaign.simulate(Trial(["Vex sneak past G1"], 20)),
