@@ -152,6 +152,7 @@ def _order_cleared(board: Board, event: ev.OrderCleared) -> None:
 def _joined(board: Board, event: ev.Joined) -> None:
     board.gone.pop(event.piece, None)
     board.pieces[event.piece] = replace(event.record)
+    board.fog = board.fog and fog.with_new_face(board.fog, event.record)
 
 
 def _left(board: Board, event: ev.Left) -> None:
@@ -164,6 +165,8 @@ def _renamed(board: Board, event: ev.Renamed) -> None:
         piece.former_names += (event.before,)
     piece.name, piece.secret = event.after, event.seen_after is None
     piece.known_as = event.seen_after if event.seen_after and event.seen_after != event.after else event.disguise
+    if event.seen_after != event.seen_before:
+        board.fog = board.fog and fog.with_new_face(board.fog, piece)
     if event.seen_before is None and not piece.secret:
         # Its place in the order would tell players how long it had been there.
         board.pieces[piece.id] = board.pieces.pop(piece.id)

@@ -72,6 +72,15 @@ def with_sighting(fog: Fog, sighted: ev.Sighted, piece: Piece) -> Fog:
     return replace(fog, sightings=sightings)
 
 
+def with_new_face(fog: Fog, piece: Piece) -> Fog:
+    """Out of sight, a new disguise makes a stranger. Where they were last seen stays with the old name."""
+    last = fog.sightings.get(piece.id)
+    if last is None or last.how != "lost" or not (piece.secret or piece.known_as not in ("", last.name)):
+        return fog
+    sightings = {key: sighting for key, sighting in fog.sightings.items() if key != piece.id}
+    return replace(fog, sightings={**sightings, f"{piece.id} as {last.name}": last})
+
+
 def with_sneaker(fog: Fog, change: ev.SneakChanged) -> Fog:
     others = tuple(key for key in fog.sneaking if key != change.piece)
     return replace(fog, sneaking=(*others, change.piece) if change.sneaking else others)

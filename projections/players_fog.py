@@ -44,8 +44,10 @@ def public_fog(board: Board, fog: Fog) -> Fog:
 
 def known_name(key: str, board: Board, fog: Fog) -> str:
     """A new name for a piece that is out of sight does not reach players."""
-    piece, sighting = board.piece(key), fog.sightings.get(key)
-    return sighting.name if sighting and sighting.how not in IN_VIEW + BY_NAME else piece.known_as or piece.name
+    if (sighting := fog.sightings.get(key)) and sighting.how not in IN_VIEW + BY_NAME:
+        return sighting.name
+    piece = board.piece(key)
+    return piece.known_as or piece.name
 
 
 def public_fog_event(event: ev.FogEvent, board: Board) -> Event | None:

@@ -92,5 +92,5 @@ def check_news(board: Board, events: list[Event]) -> None:
     """
     for event in events:
         if isinstance(event, ev.Uncovered) and event.piece and not is_unseen(board.pieces[event.piece], board.fog):
-            name = board.pieces[event.piece].name
+            name = board.pieces[event.piece].known_as or board.pieces[event.piece].name
             raise Refusal(f"Players already see {name}.", "`footfall status` marks what is secret or unseen.")

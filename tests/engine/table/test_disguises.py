@@ -38,6 +38,23 @@ def test_players_cannot_tell_one_who_returns_in_disguise_from_a_stranger(tmp_pat
     assert shown[0] == shown[1]
 
 
+@pytest.mark.parametrize("meeting", ["Vex open", "reveal Beggar known_as=Beggar"])
+@pytest.mark.parametrize(
+    "as_duke", [["remove Duke", "add npc Duke again known_as=Beggar at=9,2"], ["set Duke known_as=Beggar at=9,2"]]
+)
+def test_one_who_takes_a_disguise_in_the_fog_is_still_last_seen_as_he_was(tmp_path, as_duke, meeting):
+    manor = ("start Manor rules=none", "map 12x5", "wall 6,0 6,5", "door 6,2 6,3", "add pc Vex at=5,2")
+    glimpse = ("add npc Duke at=3,3", "begin", "place Duke 9,4")
+    shown = []
+    for number, arrival in enumerate((as_duke, ["remove Duke", "add npc Other known_as=Beggar at=9,2"])):
+        table = Table(tmp_path / f"{number}.footfall")
+        with table.given(*manor, *glimpse, *arrival, meeting).campaign as campaign:
+            assert campaign.status(players=True).last_seen["Duke"] == (3, 3)
+            shown.append(all_that_players_get(campaign))
+
+    assert shown[0] == shown[1]
+
+
 @pytest.mark.parametrize(("line", "name"), [("reveal Duke", "Duke"), ("hurt Duke 1", "Beggar")])
 def test_old_wounds_show_with_a_new_one_or_once_he_is_unmasked(table, line, name):
     table.given(*COURT, *SCARS, "start Alley rules=none", "add npc Duke again known_as=Beggar", line)
