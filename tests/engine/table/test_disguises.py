@@ -8,7 +8,7 @@ from footfall.projections.recap import Recap
 from support import Table
 
 COURT = ("session One", "start Court rules=tokens", "add pc Vex", "add npc Duke hp=12", "give Duke Signet")
-SCARS = ("hurt Duke 9", "mark Duke limping", "secret mark Duke cursed", "track Duke gold=90")
+SCARS = ("hurt Duke 9", "mark Duke limping", "secret mark Duke cursed", "track Duke gold=90", "Duke init roll=4")
 ALLEY = ("Beggar roll 1d6 dice=3", "Vex sneak past Beggar roll=9", "round")
 
 
