@@ -13,6 +13,7 @@ from ..language.grammar import ANY_KIND
 from ..language.groups import ALL, read_named
 from ..language.names import matching
 from ..language.opening import count_prefixes
+from ..language.places import Places
 from ..language.words import PREFIXES, Word, keyword, quoted, split, unquoted
 from .shorthand import Shorthand
 from .vocabulary import Vocabulary, groups
@@ -125,7 +126,7 @@ def _next_words(table: Shorthand, arguments: _Arguments) -> Iterator[str]:
         yield from _targets(table, verb.targets.kinds, {piece.name for piece in named}, verb.targets.most != 1)
     given = {keyword(word.key) or word.folded for word in before}
     fields = [field for field in vocabulary.fields() if given.isdisjoint(field.names)]
-    for field in (verb.elsewhere,):
+    for field in (*(field for field in fields if isinstance(field, Places)), verb.elsewhere):
         yield from map(quoted, vocabulary.unkeyed_values(field) if field else ())
     yield from _keys(fields)
     yield from ("roll=", "dice=", *(f"{side}." for side in verb.side_rolls)) if verb.rolls else ()

@@ -11,6 +11,7 @@ from ..language.groups import ALL, begins_group, read_named
 from ..language.names import Names, matching
 from ..language.opening import Opening
 from ..language.parser import ROLL_KEY
+from ..language.places import Places, rooms_matching, with_places_read
 from ..language.titles import Title
 from ..language.words import Word, ambiguous, keyword, quoted, split
 from ..table import conditions
@@ -51,7 +52,8 @@ class _Filler:
         self._actors = opening.actors if len(opening.actors) > 1 and not opening.verb.own_roll else ()
         self._totals: list[Word] = []
         """Those called for several actors, in their order."""
-        self._goal = next((f for f in self._verb.keys if isinstance(f, Squares) and self._board.map), None)
+        goals = (field for field in self._verb.keys if isinstance(field, Places) and not field.repeats)
+        self._goal = next(goals, None) if self._board.map else None
 
     def filled(self) -> list[str]:
         last = self._take_last()
@@ -92,7 +94,8 @@ class _Filler:
                 yield words[index + length - 1].raw if length > 1 else self._in_full(place, word)
                 places[:0] = [place] * isinstance(place, Title)
             elif length > 1:
-                yield from (word.raw for word in words[index : index + length])
+                run = words[index : index + length]
+                yield self._as_goal(" ".join(each.text for each in run)) or " ".join(each.raw for each in run)
             elif word.key:
                 yield self._keyed(word)
             elif may_go_on and word.text.isdecimal():
@@ -110,7 +113,10 @@ class _Filler:
         names, words = self._names, self._words
         if self._verb.targets and begins_group(names, words, index):
             return read_named(names, words, index).end - index
-        return names.length(words, index)
+        run = words[index:]
+        first = with_places_read(run, self._verb, self._board, names)[:1] if self._goal and run[1:] else ()
+        in_room = max((len(split(word.text)) for word in first if word.text != run[0].text), default=1)
+        return max(names.length(words, index), in_room + (in_room > 1 and run[0].folded == "to"))
 
     def _takes(self, place: Field[object], word: Word) -> bool:
         """An optional choice lets a roll go by, as in `init 17`."""
@@ -148,22 +154,25 @@ class _Filler:
     def _bare(self, word: Word) -> str:
         """Empty for a word that is put by for the end of the line."""
         verb, typed = self._verb, word.folded
-        if not typed or (verb.targets and (typed == verb.targets.link or fold_text(word.text) in self._names.exact)):
+        if not typed or (verb.targets and typed == verb.targets.link):
             return word.raw
+        if fold_text(word.text) in self._names.exact:
+            return self._as_goal(word.text) or word.raw
         pieces = self._names.candidates(word.text) if verb.targets or self._goal else []
         if verb.rolls and not verb.last and not pieces and is_a_roll(word):
             return self._roll(word)
         if any(field.bare(word) is not None for field in verb.keys) or verb.open_keys:
             return word.raw
         if meant := self._flags(word):
-            return only(word, [*meant, *(piece.name for piece in pieces if verb.targets)])
-        if verb.targets:
-            return group_begun(word, self._names) or word.raw
-        return word.raw
+            return only(word, [*meant, *(piece.name for piece in pieces if verb.targets), *self._rooms(word)])
+        if self._rooms(word):
+            return word.raw
+        return self._as_goal(word.text) or (verb.targets and group_begun(word, self._names)) or word.raw
 
     def _roll(self, word: Word) -> str:
         if _NUMBERS.fullmatch(word.text):
-            return f"{self._goal.name if self._goal else 'dice'}={word.text}"
+            squares = (field.name for field in self._verb.keys if self._board.map and isinstance(field, Squares))
+            return f"{next(squares, 'dice')}={word.text}"
         if self._actors:
             self._totals.append(word)
             return ""
@@ -192,6 +201,17 @@ class _Filler:
         }
         meant = sorted([full for short, full in begun if short == typed] or [full for _, full in begun])
         return [f"{word.raw.rpartition('.')[0] if scope else ''}{dot}{full}" for full in meant]
+
+    def _rooms(self, word: Word) -> list[str]:
+        laid = self._board.map
+        return [room.name for room in rooms_matching(word.text, laid)] if laid and self._goal else []
+
+    def _as_goal(self, typed: str) -> str:
+        """`sn orn` goes to Orn, since nobody sneaks past a PC. Empty unless it names a piece that is no target."""
+        targets, pieces = self._verb.targets, self._names.candidates(typed) if self._goal else []
+        if not self._goal or len(pieces) != 1 or (targets and pieces[0].kind in targets.kinds):
+            return ""
+        return f"{self._goal.name}={quoted(pieces[0].name)}"
 
 
 def _bare_words(field: Field[object]) -> list[tuple[str, str]]:

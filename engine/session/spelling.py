@@ -11,6 +11,7 @@ from ..language.groups import read_named, spelled
 from ..language.names import Names
 from ..language.opening import Lexicon, Opening, count_prefixes
 from ..language.parser import ROLL_KEY, parse
+from ..language.places import AT, OFF, Places, place_named, with_places_read
 from ..language.words import Word, keyword, quoted, split, text_after
 
 
@@ -19,6 +20,9 @@ def spelled_out(text: str, opening: Opening[Verb], names: Names, lexicon: Lexico
     board, verb = names.board, opening.verb
     words = split(text)
     rest = words[opening.length :]
+    if not verb.rest:
+        rest = _with_places_in_full(rest, opening, names)
+        text = " ".join(word.raw for word in (*words[: opening.length], *rest))
     command, prefixes = parse(text, board, lexicon, 0)[0], count_prefixes(words)
     for spell in (_unless_keyed, quoted):
         speller = _Speller(verb, command, names, spell)
@@ -32,6 +36,24 @@ def spelled_out(text: str, opening: Opening[Verb], names: Names, lexicon: Lexico
             if parse(line, board, lexicon, 0)[0] == command:
                 return line
     return text
+
+
+def _with_places_in_full(words: Sequence[Word], opening: Opening[Verb], names: Names) -> list[Word]:
+    """A command keeps a place as it was typed, so this comes before the command is read."""
+    verb, board = opening.verb, names.board
+    places, read = list(verb.places), list(with_places_read(words, verb, board, names))
+    stops, index = next((field for field in verb.keys if field.repeats), None), 0
+    while index < len(read):
+        word = read[index]
+        field = verb.fields.get(keyword(word.key)) if word.key else places.pop(0) if places else stops
+        if isinstance(field, Places) or (verb.open_keys and keyword(word.key) == AT):
+            with suppress(Refusal):
+                place = place_named(word.text, board, opening.actor and opening.actor.id)
+                if place and word.text.lower() != OFF:
+                    name = place.room or (board.piece(place.piece).name if place.piece else word.text.upper())
+                    read[index] = split(f"{word.key}={quoted(name)}" if word.key else quoted(name))[0]
+        index += names.length(read, index) if isinstance(field, PieceRef) else 1
+    return read
 
 
 class _Speller:

@@ -7,15 +7,16 @@ from functools import cached_property
 from ...journal.errors import Refusal
 from ...journal.pieces import ALLY, AWAY, DOWN, HP, Kind, Piece, held_by
 from ...projections.rooms import room_names
-from ..contract import Verb
+from ..contract import Verb, space
 from ..language.fields import Field, Flag, OneOf, PieceRef
 from ..language.grammar import ANY_KIND
 from ..language.groups import ALL, read_named, stems_on
 from ..language.names import Names
+from ..language.places import AT, Places
 from ..language.words import Word, keyword, quoted
 from ..play.referee import system_of
 from ..rules.registry import system_named, system_names
-from ..table import assignments, conditions, doors, encounters, loot, overrides, pieces, reveal, track, wounds
+from ..table import assignments, conditions, encounters, loot, overrides, pieces, reveal, track, wounds
 from ..table.table_stats import TABLE
 
 GROUPS: dict[str, Kind] = {"party": "pc", "npcs": "npc"}
@@ -28,7 +29,7 @@ _USUAL_CONDITIONS = (
 """Only to complete: a condition can be any word."""
 
 _EVERY_PIECE = {
-    "at": "Its square, or a room.",
+    AT: "Its square, or a room.",
     "known_as": "What players call it.",
     "noticed_by": "Who has noticed it.",
 }
@@ -80,7 +81,13 @@ class Vocabulary:
         board = self._board
         if isinstance(field, PieceRef) or field is pieces.LIKE:
             return self.names(field.kinds if isinstance(field, PieceRef) else ANY_KIND)
-        if field is doors.DOOR:
+        if isinstance(field, Places) or field.name == AT:
+            return [
+                *room_names(board.map),
+                *self._doors(),
+                *(piece.name for piece in board.pieces.values() if piece.at),
+            ]
+        if field is space.DOOR:
             return self._doors()
         if field is encounters.RULES:
             return system_names()

@@ -147,6 +147,70 @@ def test_every_verb_that_rolls_takes_a_called_total_after_short_names(table, rul
         assert (command.verb, list(command.dice.values())) == (verb.name, [11])
 
 
+def in_the_house(table, rules):
+    plan = ("map 9x3", "wall 3,0 3,3", "wall 6,0 6,3", "door 3,1 3,2", "door 6,1 6,2")
+    rooms = ("room Kitchen 0,0", 'room "Great Hall" 4,0', "room Shrine 8,0")
+    return at(table, rules, *plan, *rooms, "place Vex 4,1", "place Orn 5,1", "place Cook 0,0", "place g1 8,2")
+
+
+@pytest.mark.parametrize(
+    ("rules", "short", "whole"),
+    [
+        ("tokens", "v sn kitchen", "Vex sneak to=Kitchen"),
+        ("tokens", "sn k 3", "Vex sneak to=Kitchen roll=3"),
+        ("tokens", "sn g1 great hall 3", 'Vex sneak past Guard 1 to="Great Hall" roll=3'),
+        ("tokens", "sn to great hall sha 3", 'Vex sneak to="Great Hall" concealment=shadow roll=3'),
+        ("tokens", "da t=hall", 'Vex dash to="Great Hall"'),
+        ("tokens", "sn d2", "Vex sneak to=D2"),
+        ("tokens", "sn Orn", "Vex sneak to=Orn"),
+        ("tokens", "sn o", "Vex sneak to=Orn"),
+        ("tokens", "g1 pat f ki", "Guard 1 patrol fast to=Kitchen"),
+        ("tokens", "unlock", "Vex unlock"),
+        ("tokens", "unlock d1", "unlock d1"),
+        ("tokens", "v unl d1 3", "Vex unlock d1 roll=3"),
+        ("alert", "sn shr q", "Vex sneak to=Shrine quiet"),
+        ("states", "mo k fu", "Vex move to=Kitchen full"),
+        ("opposed", "par sn k 9 4", "party sneak to=Kitchen Vex.roll=9 Orn.roll=4"),
+        ("none", "g1 m v", "Guard 1 move to=Vex"),
+        ("none", "mo g1", 'Vex move to="Guard 1"'),
+        ("none", "mo guard 1", 'Vex move to="Guard 1"'),
+        ("none", "pl g2 k", "place Guard 2 Kitchen"),
+        ("none", "pl guard 2 great hall", 'place Guard 2 "Great Hall"'),
+        ("none", "pl o off", "place Orn off"),
+        ("none", "rout g1 k shr", "route Guard 1 Kitchen Shrine"),
+        ("none", "set v at=great hall", 'set Vex at="Great Hall"'),
+        ("none", "lock", "Vex lock"),
+    ],
+)
+def test_a_room_a_door_or_a_piece_can_be_where_a_move_goes(table, rules, short, whole):
+    shorthand = in_the_house(table, rules)
+    assert shorthand.whole(short) == whole
+    assert Shorthand(shorthand.board).whole(whole) == whole
+
+
+def test_a_word_that_begins_a_room_and_a_value_is_refused_with_both(table):
+    with pytest.raises(Refusal, match="concealment=shadow or Shrine"):
+        in_the_house(table, "tokens").whole("sn sh")
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("sn ki", ["Kitchen"]),
+        ("sn hall", ['"Great Hall"']),
+        ("sn to=gr", ['"Great Hall"']),
+        ("sn to=d", ["D1", "D2"]),
+        ("place Guard 2 K", ["Kitchen"]),
+        ("route g1 Kitchen Sh", ["Shrine"]),
+        ("add npc Cat at=k", ["Kitchen"]),
+        ("open d", ["D1", "D2"]),
+        ("reveal ki", ["Kitchen"]),
+    ],
+)
+def test_rooms_and_doors_are_completed(table, line, words):
+    assert candidates(in_the_house(table, "tokens"), line).words == words
+
+
 def test_a_wrong_number_in_a_name_is_not_taken_for_a_roll(table):
     shorthand = at(table, "tokens", "add npc Warden x1")
     assert shorthand.whole("sn w1 2") == "Vex sneak past Warden 1 roll=2"
