@@ -11,14 +11,17 @@ from collections.abc import Collection, Iterator
 from itertools import product
 from typing import NamedTuple
 
-from ....journal.maps import Door, Map, Square
-from ....projections.grid.sides import Spot, sides_of
+from rich.cells import cell_len, set_cell_size, split_graphemes
 
-FLOOR, WATCHED, STOP, POST = "·", "×", "◇", "▪"
+from ....journal.maps import Door, Map, Room, Square
+from ....projections.grid.sides import Spot, sides_of
+from ....projections.grid.strips import squares_within
+
+FLOOR, WATCHED, STOP, POST, SOLID = "·", "×", "◇", "▪", "█"
 GROUND = {"shadow": "░", "cover": "#", "open": " "}
 DOORS = {
-    "door": {"closed": "═║", "open": "┄┆", "secret": "SS", "secret, open": "ss"},
-    "window": {"closed": "╌╎", "open": "‥:", "secret": "SS", "secret, open": "ss"},
+    "door": {"closed": "═║", "open": "┄┆", "locked": "LL", "secret": "SS", "secret, open": "ss"},
+    "window": {"closed": "╌╎", "open": "‥:", "locked": "LL", "secret": "SS", "secret, open": "ss"},
 }
 """Each lying, then upright."""
 
@@ -27,11 +30,16 @@ _JOINTS = f"{POST}╵╶└╷│┌├╴┘─┴┐┤┬┼"
 _ARMS = ((0, -1), (1, 0), (0, 1), (-1, 0))
 _ROUNDED = str.maketrans("└┌┘┐", "╰╭╯╮")
 _LOW_WALL = "_"
+_SHORTEST_NAME = 3
+ROOM_STYLE = "italic"
 
 
 class Ink(NamedTuple):
     text: str
     style: str = ""
+
+
+SOLID_INK = Ink(SOLID, "bright_black")
 
 
 class Scale(NamedTuple):
@@ -58,7 +66,7 @@ class Viewport(NamedTuple):
 def door_state(door: Door) -> str:
     if door.secret:
         return "secret" if door.closed else "secret, open"
-    return "closed" if door.closed else "open"
+    return "locked" if door.locked else "closed" if door.closed else "open"
 
 
 class Canvas:
@@ -69,6 +77,7 @@ class Canvas:
         self._written: set[Square] = set()
         self._paint_ground()
         self._build_walls()
+        self._fill_squares()
 
     def dot(self, squares: Collection[Square], ink: Ink) -> None:
         """Put one character in the middle of each square, over its ground."""
@@ -86,10 +95,15 @@ class Canvas:
         """Each number goes on a square beside its door that has nothing else written on it."""
         for number, door in enumerate(self._map.doors, 1):
             label = next((text for text in (f"D{number}", str(number)) if len(text) <= self._scale.room), None)
-            beside = (at for u, v in sides_of(door.bounds) for at in ((u // 2, v // 2), ((u - 1) // 2, (v - 1) // 2)))
-            free = next((at for at in beside if at in self._squares and at not in self._written), None)
+            free = next((at for at in _beside(door) if at in self._squares and at not in self._written), None)
             if label and free:
                 self.write(free, Ink(label, door_style(door)))
+
+    def name_rooms(self) -> None:
+        """Each name goes on bare floor, as near to its room's middle as it fits, or else is cut short."""
+        for room in self._map.rooms:
+            if stretches := list(self._bare_stretches(room)):
+                self._write_along(room.name, stretches)
 
     def rows(self) -> Iterator[tuple[int | None, list[Ink]]]:
         """Each with the number of the row of squares that it shows, if it shows one."""
@@ -99,6 +113,54 @@ class Canvas:
             yield from ((y, self._folded(self._row(2 * y + 1), 2 * y + 2)) for y in ys)
         else:
             yield from ((v // 2 if v % 2 else None, self._row(v)) for v in range(2 * ys.start, 2 * ys.stop + 1))
+
+    def _bare_stretches(self, room: Room) -> Iterator[list[Square]]:
+        """Squares side by side, with nothing on them and no line between."""
+        xs, ys = self._viewport
+        top, bottom = max(ys[0], room.squares[0][1]), min(ys[-1], room.squares[-1][1])
+        stretch: list[Square] = []
+        for x, y in squares_within(room.squares, (xs[0], top), (xs[-1], bottom)):
+            if stretch and (stretch[-1] != (x - 1, y) or (2 * x, 2 * y + 1) in self._lines):
+                yield stretch
+                stretch = []
+            if all(ink.text in (" ", FLOOR) for ink in self._squares[x, y]):
+                stretch.append((x, y))
+        if stretch:
+            yield stretch
+
+    def _write_along(self, name: str, stretches: list[list[Square]]) -> None:
+        columns, middle = self._scale.columns, (stretches[0][0][1] + stretches[-1][0][1]) / 2
+        needed = -(-(cell_len(name) + 1) // columns)
+        best = max(stretches, key=lambda stretch: (min(len(stretch), needed), -abs(stretch[0][1] - middle)))
+        squares = best[max(len(best) - needed, 0) // 2 :][:needed]
+        width = len(squares) * columns - 1
+        if width < min(cell_len(name), _SHORTEST_NAME):
+            return
+        cells = _cells(name, width)
+        for (x, y), start in zip(squares, range(0, width, columns), strict=True):
+            self._squares[x, y] = cells[start : start + columns - 1]
+            if start:
+                self._lines[2 * x, 2 * y + 1] = cells[start - 1]
+
+    def _fill_squares(self) -> None:
+        """A drawing's walls, and the doors in them. The gaps between such squares are filled too."""
+        xs, ys = self._viewport
+        solid = set(squares_within(self._map.solid, (xs[0] - 1, ys[0] - 1), (xs.stop, ys.stop)))
+        doors = {door.fills: door for door in self._map.doors if door.fills}
+        for at in solid & self._squares.keys():
+            self._squares[at] = [SOLID_INK] * self._scale.room
+        for at in doors.keys() & self._squares.keys():
+            upright = doors[at].bounds[0] == doors[at].bounds[2]
+            ink = Ink(DOORS[doors[at].kind][door_state(doors[at])][upright], door_style(doors[at]))
+            self._squares[at] = [Ink(" ") if upright else ink] * self._scale.room
+            self.dot([at], ink)
+        self._written |= solid | doors.keys()
+        for x, y in solid:
+            for dx, dy in _ARMS:
+                if (x + dx, y + dy) in solid or (x + dx, y + dy) in doors:
+                    self._lines[2 * x + 1 + dx, 2 * y + 1 + dy] = SOLID_INK
+            if {(x + 1, y), (x, y + 1), (x + 1, y + 1)} <= solid:
+                self._lines[2 * x + 2, 2 * y + 2] = SOLID_INK
 
     def _paint_ground(self) -> None:
         xs, ys = self._viewport
@@ -123,7 +185,7 @@ class Canvas:
             shut.update(sides)
             if wall[0] != wall[2] and wall[1] != wall[3]:
                 slanted.update(sides)
-        doors = {spot: door for door in self._map.doors for spot in sides_of(door.bounds)}
+        doors = {spot: door for door in self._map.doors if not door.fills for spot in sides_of(door.bounds)}
         shut.update(doors)
         for u, v in shut:
             if (u + v) % 2:
@@ -147,7 +209,7 @@ class Canvas:
         below, folded = self._row(v), row.copy()
         for column, ink in enumerate(below):
             corner = column % self._scale.columns == 0
-            if ink.text == " " or (corner and ink.text in "╵╷│"):
+            if ink.text in (" ", SOLID) or (corner and ink.text in "╵╷│"):
                 continue
             low = ink if ink.style or ink.text == POST else Ink(_LOW_WALL)
             # A door matters more than the ground, and a wall shows beside whatever covers it.
@@ -158,6 +220,23 @@ class Canvas:
             if not corner and folded[column] is row[column]:
                 folded[column] = Ink(row[column].text, f"{row[column].style} underline")
         return folded
+
+
+def _beside(door: Door) -> list[Square]:
+    if door.fills:
+        return [(door.fills[0] + dx, door.fills[1] + dy) for dx, dy in ((1, 0), (0, 1), (-1, 0), (0, -1))]
+    return [at for u, v in sides_of(door.bounds) for at in ((u // 2, v // 2), ((u - 1) // 2, (v - 1) // 2))]
+
+
+def _cells(name: str, width: int) -> list[Ink]:
+    """A name, or else its last word, in the middle of so many cells. A wide character is followed by an empty one."""
+    last_word = name.split()[-1]
+    whole = (text for text in (name, last_word) if min(cell_len(name), _SHORTEST_NAME) <= cell_len(text) <= width)
+    text = next(whole, f"{set_cell_size(name, width - 1)}…")
+    cells = [Ink(" ")] * ((width - cell_len(text)) // 2)
+    for start, end, size in split_graphemes(text)[0]:
+        cells += [Ink(text[start:end], ROOM_STYLE), *[Ink("", ROOM_STYLE)] * (size - 1)]
+    return cells + [Ink(" ")] * (width - len(cells))
 
 
 def _ends(spot: Spot) -> tuple[Spot, Spot]:

@@ -58,7 +58,7 @@ def draw_grid(
 ) -> Grid:
     """At the roomiest scale that shows it whole, or else at the smallest, cropped around `focus`."""
     whole = Viewport(range(laid.width), range(laid.height))
-    scales = [scale for scale in _SCALES if height is not None or scale.rows == 2]
+    scales = _scales_for(laid, short=height is not None)
     scale = next((s for s in scales if _fitted(laid, s, width, height) == whole), scales[-1])
     viewport, cropped = _fitted(laid, scale, width, height), ""
     if viewport != whole:
@@ -77,6 +77,13 @@ def least_size(laid: Map) -> tuple[int, int]:
     return _margin(laid) + 1 + laid.width * scale.columns, _ruler_rows(laid, scale) + 1 + laid.height * scale.rows
 
 
+def _scales_for(laid: Map, *, short: bool) -> list[Scale]:
+    """With one row for each square, a wall between two rows is hard to read. A drawing has no such walls."""
+    if laid.solid and not laid.walls and all(door.fills for door in laid.doors):
+        return [scale for scale in _SCALES if scale != Scale(2, 2)]
+    return [scale for scale in _SCALES if short or scale.rows == 2]
+
+
 def _painted(status: Status, canvas: Canvas, inks: dict[str, Ink], watched: bool) -> Canvas:
     if watched:
         from ....engine.queries import watched_squares  # only the table screen needs the geometry of sight
@@ -88,6 +95,7 @@ def _painted(status: Status, canvas: Canvas, inks: dict[str, Ink], watched: bool
         canvas.write(at, ink)
     if status.entry is not UNSET:
         canvas.number_doors()
+    canvas.name_rooms()
     return canvas
 
 

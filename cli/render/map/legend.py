@@ -10,18 +10,20 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from ....journal.maps import Door, Map
+from ....journal.text import counted
 from ....projections.formatting import square
 from ....projections.grid.sides import sides_of
+from ....projections.rooms import room_at
 from ....projections.status import PieceStatus, Status
 from ...output import plain
 from ..story import SECRET
-from .canvas import DOORS, GROUND, STOP, WATCHED, Ink, door_state, door_style
+from .canvas import DOORS, GROUND, ROOM_STYLE, STOP, WATCHED, Ink, door_state, door_style
 
 _SECRET_MARK = "*"
 _UNLETTERED = "@"
 _PC_STYLES = ("bold green", "bold yellow", "bold red")
 _KINDS = ("pc", "npc", "token")
-_MOST_DOORS = 24
+_MOST_DOORS = _MOST_ROOMS = 24
 _GAP = "   "
 
 
@@ -47,7 +49,7 @@ def legend(status: Status, laid: Map, inks: dict[str, Ink], width: int, *, watch
 def notes(status: Status, laid: Map) -> Iterator[Text]:
     """What the drawing alone does not tell."""
     for_the_gm = chain(_doors(laid), _secret_areas(laid)) if status.entry is not UNSET else ()
-    return chain(for_the_gm, _patrols(status))
+    return chain(for_the_gm, _patrols(status), _rooms(laid))
 
 
 def _labels_for(name: str, piece: PieceStatus, room: int) -> Iterator[str]:
@@ -99,8 +101,10 @@ def key(status: Status, laid: Map, watched: bool) -> Iterator[Text]:
 
 def _doors(laid: Map) -> Iterator[Text]:
     for number, door in enumerate(laid.doors[:_MOST_DOORS], 1):
-        what = f"{door_state(door)} window" if door.window else door_state(door)
-        yield plain(f"D{number} {what} by {_square_by(door, laid)}", "magenta" if door.secret else "dim")
+        what = f"{door_state(door)}, locked" if door.secret and door.locked else door_state(door)
+        what += " window" if door.window else ""
+        where = f"at {square(door.fills)}" if door.fills else f"by {_square_by(door, laid)}"
+        yield plain(f"D{number} {what} {where}", "magenta" if door.secret else "dim")
     if len(laid.doors) > _MOST_DOORS:
         yield Text("`open x,y` names any other door by a square next to it", "dim")
 
@@ -119,7 +123,21 @@ def _secret_areas(laid: Map) -> Iterator[Text]:
 def _patrols(status: Status) -> Iterator[Text]:
     for name, piece in status.pieces.items():
         if piece.route:
-            yield plain(f"{name} patrols {' → '.join(map(square, piece.route))}", "dim")
+            rooms = [room_at(status.map, stop) for stop in piece.route]
+            stops = (
+                room if room and rooms.count(room) == 1 else square(at)
+                for at, room in zip(piece.route, rooms, strict=True)
+            )
+            yield plain(f"{name} patrols {' → '.join(stops)}", "dim")
+
+
+def _rooms(laid: Map) -> Iterator[Text]:
+    """A name can be cut short on the map, or have no room there."""
+    for room in laid.rooms[:_MOST_ROOMS]:
+        x, y, length = room.squares[len(room.squares) // 2]
+        yield Text.assemble(plain(room.name, ROOM_STYLE), (f" {square((x + length // 2, y))}", "dim"))
+    if more := len(laid.rooms[_MOST_ROOMS:]):
+        yield Text(f"and {counted(more, 'more room')}", "dim")
 
 
 def _entry(ink: Ink, meaning: str) -> Text:
