@@ -15,8 +15,10 @@ from ..journal.text import fold_text, unaccented
 from .formatting import words
 from .players import hides_something
 from .replay import SNAPSHOT_EVERY, board_at, fold_entry, has_snapshot, snapshot_of, visit
+from .rooms import rooms_in
 
 _WORDED = {ev.Joined, ev.Renamed, ev.ItemMoved, ev.Noted, ev.Disclosed, ev.SessionBegan, ev.EncounterStarted}
+_WORDED |= {ev.MapLaid, ev.RoomNamed, ev.RoomUncovered, ev.Moved, ev.Sighted}
 _VALUE_NAMES: dict[type, str] = {
     ev.ConditionChanged: "condition",
     ev.TimerSet: "condition",
@@ -103,7 +105,7 @@ def words_in(event: Event) -> tuple[TermKind, Iterable[str]]:
         case ev.EncounterStarted(name):
             return "note", [name]
         case _:
-            return "note", []
+            return "note", rooms_in(event)
 
 
 def search_index(journal: Journal) -> Index:

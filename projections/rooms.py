@@ -2,6 +2,8 @@
 
 import re
 
+from ..journal import events as ev
+from ..journal.events import Event
 from ..journal.maps import Map, Square
 from .grid.strips import holds
 
@@ -20,6 +22,19 @@ def room_at(laid: Map | None, square: Square | None) -> str:
 def room_names(laid: Map | None) -> list[str]:
     """In the order in which they were named."""
     return [room.name for room in laid.rooms] if laid else []
+
+
+def rooms_in(event: Event) -> list[str]:
+    """The rooms that an event is about, for `find`."""
+    match event:
+        case ev.MapLaid(laid):
+            return room_names(laid)
+        case ev.RoomNamed(room=room):
+            return [room.name]
+        case ev.Moved(room_after=name) | ev.Sighted(room=name) | ev.RoomUncovered(room=name) if name and event.told:
+            return [name]
+        case _:
+            return []
 
 
 def the_room(name: str) -> str:
