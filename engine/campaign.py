@@ -23,7 +23,7 @@ from ..projections.status import Status, status_of
 from ..projections.timeline import Step, steps, walk
 from ..projections.undo import Undone, undone
 from .language.names import Names
-from .language.scripts import Line, Script, lines_meant_by, lines_of
+from .language.scripts import Line, Script, lines_and_faults, lines_meant_by, lines_of
 from .language.words import entry_number
 from .open_file import OpenFile, log_notice
 from .play.append import Run, append
@@ -43,6 +43,7 @@ if TYPE_CHECKING:
     from .history.merge.apply import Merge
     from .history.recover import Recovery
     from .odds import Odds
+    from .play.rehearsal import Rehearsal
     from .queries.find import Findings
     from .queries.secrets import Secret
     from .queries.sight import Sight
@@ -164,6 +165,16 @@ class Campaign:
     def run(self, script: str | Script, *, dry_run: bool = False, tell: int | None = 200) -> Run:
         """Play a script's text, one entry a line, all or nothing. `tell` limits the steps that are returned."""
         return self._play(lines_of(Script(script) if isinstance(script, str) else script), tell, dry_run)
+
+    def rehearse(self, script: str | Script, *, tell: int | None = 200) -> Rehearsal:
+        """Try a script out, and write nothing. Where a dry `run` stops at the first refusal, this lists them all."""
+        from .play.rehearsal import rehearse
+
+        journal, lines = self._journal, lines_and_faults(Script(script) if isinstance(script, str) else script)
+        with journal.transaction(keep=False):
+            now = journal.operations.current()
+            writer = Writer(journal, journal.entries.get(now.head), self._board(now.head).copy(), self._rng)
+            return rehearse(writer, lines, tell, lambda board, entry: self._status(board, now.branch, entry))
 
     def _play(
         self,

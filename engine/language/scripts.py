@@ -71,6 +71,16 @@ def lines_of(script: Script) -> list[Line]:
     return _Expansion().expand(_numbered(script, ""), open_files)
 
 
+def lines_and_faults(script: Script) -> list[Line | Refusal]:
+    """As `lines_of`, but an include that cannot be read has its refusal in its place."""
+    faults: list[tuple[int, Refusal]] = []
+    open_files = (script.path.resolve(),) if script.path else ()
+    lines: list[Line | Refusal] = [*_Expansion(faults).expand(_numbered(script, ""), open_files)]
+    for place, refusal in reversed(faults):
+        lines.insert(place, refusal)
+    return lines
+
+
 def is_include(text: str) -> bool:
     return bool(_as_include(text))
 
@@ -98,8 +108,10 @@ def _numbered(script: Script, prefix: str) -> Iterator[Line]:
 class _Expansion:
     """The limits hold for a script and all that it includes, together."""
 
-    def __init__(self) -> None:
+    def __init__(self, faults: list[tuple[int, Refusal]] | None = None) -> None:
+        """With `faults`, a file that cannot be read is noted there, after so many lines, and passed over."""
         self._lines: list[Line] = []
+        self._faults = faults
         self._includes = count(1)
 
     def expand(self, lines: Iterable[Line], open_files: tuple[Path, ...]) -> list[Line]:
@@ -117,7 +129,11 @@ class _Expansion:
             path = line.file(typed)
             script = Script.read(path)
         except FileError as error:
-            raise line.blame(Refusal(error.cause, error.hint, word=typed)) from error
+            refusal = line.blame(Refusal(error.cause, error.hint, word=typed))
+            if self._faults is None:
+                raise refusal from error
+            self._faults.append((len(self._lines), refusal))
+            return
         except ValueError as error:
             raise line.blame(Refusal("That is no file name.", "Check the path.", word=typed)) from error
         if path.resolve() in open_files:

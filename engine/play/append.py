@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from ...journal.entries import Lineage
 from ...journal.events import Event
+from ...journal.journal import Journal
 from ...journal.operations import Operation
+from ...projections.board import Board
 from ...projections.timeline import Step, steps
 from ..language.scripts import Line
 from .table_dice import Physical
@@ -29,5 +31,10 @@ def append(
     entries = range(first, writer.next_number)
     if entries:
         journal.operations.record("append", branch.branch, entries[-1], branch.undo)
+    return told(journal, entries, tell, (branch.head, before))
+
+
+def told(journal: Journal, entries: range, tell: int | None, known: tuple[int, Board]) -> Run:
+    """`known` is the entry before them, and its board."""
     shown = entries if tell is None else entries[max(len(entries) - tell, 0) :]
-    return Run(entries, list(steps(journal, Lineage([shown]), known=(branch.head, before))))
+    return Run(entries, list(steps(journal, Lineage([shown]), known=known)))
