@@ -1,4 +1,4 @@
-"""A journal as JSON Lines: a header that says what follows, every entry, then every operation."""
+"""A journal as JSON Lines: a header that says what follows, every picture, every entry, then every operation."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,6 +14,7 @@ from .files import replacing, reporting
 from .integrity import checked_entries, checked_operations
 from .journal import Journal
 from .operations import Operation, OperationKind
+from .pictures import hash_of
 from .progress import Progress
 from .schema import FORMAT
 
@@ -27,6 +28,11 @@ class _Header(Struct, tag="footfall"):
     format: int
     last_entry: _Number = 0
     head_hash: str = ""
+
+
+class _PictureRow(Struct, tag="picture"):
+    hash: str
+    data: bytes
 
 
 class _EntryRow(Struct, tag="entry"):
@@ -63,6 +69,8 @@ def export(journal: Journal, path: Path, progress: Progress) -> int:
     count = 0
     with replacing(path) as draft, draft.open("wb") as file:
         file.write(encode(_Header(journal.database.format(), now.written, now.hash)) + b"\n")
+        for picture in journal.pictures.sound():
+            file.write(encode(_PictureRow(hash_of(picture), picture)) + b"\n")
         for entry in checked_entries(journal, now.written):
             # The stored JSON goes out byte for byte, so the hashes still hold.
             file.write(encode(_EntryRow(*entry[:7], Raw(entry.command), Raw(entry.events), entry.hash)) + b"\n")
@@ -90,6 +98,11 @@ def import_into(journal: Journal, path: Path, progress: Progress) -> None:
             journal.entries.add([entry])
             entry_hash = entry.hash
             progress(entry.number, header.last_entry)
+        elif isinstance(row, _PictureRow):
+            if hash_of(row.data) != row.hash:
+                hint = f"{_AGAIN} Without that line it imports, and the map has no picture."
+                raise Damage(f"{path} is damaged: the picture on line {place} was altered.", hint)
+            journal.pictures.add(row.data)
         else:
             operation = Operation._make(astuple(row)) if isinstance(row, _OperationRow) else None
             if operation is None or not journal.operations.is_next(operation):
@@ -118,7 +131,7 @@ def _compact(json: Raw) -> bytes:
 
 
 def _rows(path: Path) -> Iterator[tuple[int, object]]:
-    decoder = msgspec.json.Decoder(_Header | _EntryRow | _OperationRow)
+    decoder = msgspec.json.Decoder(_Header | _PictureRow | _EntryRow | _OperationRow)
     for index, (place, line) in enumerate(_lines(path)):
         try:
             yield place, decoder.decode(line)

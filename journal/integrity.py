@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import chain
 
+from .database import RECOVER_HINT
 from .entries import BATCH, Entry
 from .errors import Damage
 from .journal import Journal
@@ -59,6 +60,12 @@ def checked_operations(journal: Journal, last: int) -> Iterator[Operation]:
 def check_chain(journal: Journal) -> None:
     now = journal.operations.current()
     deque(chain(checked_entries(journal, now.written), checked_operations(journal, now.number)), maxlen=0)
+
+
+def check_pictures(journal: Journal) -> None:
+    if any(journal.pictures.get(hash) is None for hash in journal.pictures.hashes()):
+        cause = f"{journal.database.path} is damaged: a map's picture is not as it was stored."
+        raise Damage(cause, f"`map load` of the same file mends it. Or {RECOVER_HINT}")
 
 
 def check_pages(journal: Journal) -> None:

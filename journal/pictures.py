@@ -1,5 +1,6 @@
 """Maps' pictures. Each is stored once, by its hash, outside the events, so that no replay reads one."""
 
+from collections.abc import Container, Iterator
 from hashlib import sha256
 
 from .database import Database
@@ -23,11 +24,20 @@ class Pictures:
     def add(self, picture: bytes) -> None:
         """Inside the caller's transaction. It takes the place of a damaged copy."""
         if self.get(hash := hash_of(picture)) is None:
-            self._database.rows("REPLACE INTO pictures VALUES (?, ?)", hash, picture)
+            self._database.rows("REPLACE INTO pictures (hash, data) VALUES (?, ?)", hash, picture)
 
-    def hashes(self) -> list[str]:
-        rows = self._database.rows("SELECT hash FROM pictures ORDER BY hash") if self._has_table() else []
-        return [hash for (hash,) in rows]
+    def hashes(self) -> set[str]:
+        """It reads no picture."""
+        return {hash for (hash,) in self._database.rows("SELECT hash FROM pictures")} if self._has_table() else set()
+
+    def sound(self, besides: Container[str] = ()) -> Iterator[bytes]:
+        """Each that is as it was stored, one at a time."""
+        return filter(None, (self.get(hash) for hash in sorted(self.hashes(), key=str) if hash not in besides))
+
+    def take_from(self, other: "Pictures") -> None:
+        """Add those that are only in another journal, inside the caller's transaction."""
+        for picture in other.sound(besides=self.hashes()):
+            self.add(picture)
 
     def _has_table(self) -> bool:
         return self._database.format() >= _SINCE_FORMAT

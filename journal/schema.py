@@ -70,7 +70,7 @@ UPGRADES: dict[int, tuple[str, ...]] = {
     2: (
         "CREATE TABLE caches (name TEXT PRIMARY KEY, version INTEGER NOT NULL) WITHOUT ROWID",
         "INSERT INTO caches VALUES ('snapshots', 1), ('marks', 1)",
-        "CREATE TABLE pictures (hash TEXT PRIMARY KEY, data BLOB NOT NULL)",
+        "CREATE TABLE pictures (number INTEGER PRIMARY KEY, hash TEXT NOT NULL UNIQUE, data BLOB NOT NULL)",
     ),
 }
 """The statements that lead to each format from the one before. A new journal goes through them too.

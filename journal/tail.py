@@ -10,12 +10,13 @@ from .entries import BATCH, Entry
 from .integrity import checked_entries, checked_operations
 from .journal import Journal
 from .operations import Operation
+from .pictures import hash_of
 
 EARLIER_ROWS = 1_000
 """Of each table, from before this program's first write. The other version may have parted from ours that early."""
 MOST_ROWS = 100_000
 
-Rows = tuple[list[Entry], list[Operation]]
+Rows = tuple[list[Entry], list[Operation], list[bytes]]
 _Row = TypeVar("_Row")
 
 
@@ -24,6 +25,9 @@ class Tail:
         self._first_hash = ""
         self.entries: deque[Entry] = deque(maxlen=MOST_ROWS)
         self.operations: deque[Operation] = deque(maxlen=MOST_ROWS)
+        self._pictures: list[bytes] = []
+        self._passed_over = set[str]() if whole else journal.pictures.hashes()
+        """The hashes of the pictures that are held, and of older ones, which would slow every first write."""
         self.add(self.newer_rows(journal, MOST_ROWS if whole else EARLIER_ROWS))
 
     def newer_rows(self, journal: Journal, most: int = MOST_ROWS) -> Rows:
@@ -33,11 +37,14 @@ class Tail:
 
         self._first_hash = self._first_hash or journal.entries.first_hash()
         entries, operations = after("entries", self.entries), after("operations", self.operations)
-        return [*map(Entry._make, entries)], [*map(Operation._make, operations)]
+        pictures = list(journal.pictures.sound(besides=self._passed_over))
+        return [*map(Entry._make, entries)], [*map(Operation._make, operations)], pictures
 
     def add(self, rows: Rows) -> None:
         self.entries += rows[0]
         self.operations += rows[1]
+        self._pictures += rows[2]
+        self._passed_over.update(map(hash_of, rows[2]))
 
     def goes_on_from(self, other: Journal | None) -> bool:
         """Whether all that came before these rows is in the other version, if anything did."""
@@ -70,6 +77,8 @@ class Tail:
                 journal.entries.add(batch)
             for batch in _batches(operations):
                 journal.operations.add(batch)
+            for picture in chain(self._pictures, other.pictures.sound() if other else ()):
+                journal.pictures.add(picture)
             journal.snapshots.disown()
             journal.index.disown()
 

@@ -24,9 +24,11 @@ def loss_lines(recovery: Recovery) -> Iterator[str]:
     if lost := recovery.operations_lost:
         yield f"Left at least {counted(lost, 'move')} of a branch, so where a branch stands may be a guess."
         yield "Check `footfall tree` before you show players anything."
+    if lost := recovery.pictures_lost:
+        yield f"Left the picture of {counted(lost, 'map')}. The walls are whole, and `map load` stores it again."
     if recovery.end_in_doubt:
         yield "The damage is such that the very last lines may be lost without a trace. Check the log."
     if recovery.left:
         yield "Later entries stand as they were played. Check the board, and `set` what a lost line had changed."
-    elif not (recovery.operations_lost or recovery.end_in_doubt):
+    elif not (recovery.operations_lost or recovery.end_in_doubt or recovery.pictures_lost):
         yield "Nothing was left."

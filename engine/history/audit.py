@@ -9,7 +9,7 @@ from ...journal.commands import Command
 from ...journal.entries import Entry, Lineage
 from ...journal.errors import Damage, Refusal
 from ...journal.events import Event, Overruled, Rolled
-from ...journal.integrity import check_pages, checked_entries, checked_operations
+from ...journal.integrity import check_pages, check_pictures, checked_entries, checked_operations
 from ...journal.journal import Journal
 from ...journal.operations import Operation
 from ...journal.progress import Progress, silent
@@ -107,6 +107,7 @@ def _check_bytes(journal: Journal, report: Audit, wanted: str | None) -> int:
     report.amends = list(amends.values())
     journal.operations.current()  # it checks that no entry has lost its operation
     check_pages(journal)
+    check_pictures(journal)
     if wanted:
         problem = "That hash is nowhere in this journal's history: its end was cut off, or it was rewritten."
         report.expected = Verdict(True) if found else Verdict(False, problem, "Compare it with a backup.")

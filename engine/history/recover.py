@@ -9,10 +9,11 @@ from msgspec import Struct
 from ...journal.database import Database, NotAJournal, newer_format
 from ...journal.entries import ROOT, Entry
 from ...journal.errors import Damage
-from ...journal.events import Event, Noted, SessionBegan
+from ...journal.events import Event, MapLaid, Noted, SessionBegan
 from ...journal.files import reporting
 from ...journal.integrity import check_pages
 from ...journal.journal import Journal
+from ...journal.pictures import hash_of
 from ...journal.progress import Progress
 from ...journal.recovery.format_number import is_all_known, renumber, stated_format
 from ...journal.recovery.salvage import Salvage, copy_operations
@@ -42,6 +43,7 @@ class Recovery(Struct):
     leftovers: list[Leftover]
     wrong_format: int | None
     """The format number that the file gave, if that was damaged."""
+    pictures_lost: int = 0
 
 
 def recover(path: Path, into: Path, progress: Progress) -> Recovery:
@@ -63,9 +65,13 @@ def recover(path: Path, into: Path, progress: Progress) -> Recovery:
                 rescue.writer.flush()
                 operations_lost, newest_known = copy_operations(salvage, fresh, rescue.survivor)
                 rescue.miss_up_to(newest_known)
+                for picture in salvage.pictures():
+                    if hash_of(picture) in rescue.pictures:
+                        fresh.pictures.add(picture)
+                pictures_lost = len(rescue.pictures - fresh.pictures.hashes())
         log_in_doubt = any(leftover.fate in ("read in part", "not its own") for leftover in leftovers)
         end_in_doubt = log_in_doubt or salvage.has_strays or not _has_sound_pages(copy)
-    return Recovery(rescue.kept, rescue.left, operations_lost, end_in_doubt, leftovers, wrong_format)
+    return Recovery(rescue.kept, rescue.left, operations_lost, end_in_doubt, leftovers, wrong_format, pictures_lost)
 
 
 def _has_sound_pages(copy: Path) -> bool:
@@ -89,6 +95,8 @@ class _Rescue:
         self.writer = Writer(fresh, ROOT, Board(), Random())
         self.kept = 0
         self.left: list[Left] = []
+        self.pictures: set[str] = set()
+        """The hashes of those that the kept maps have."""
         self._stand_ins: dict[int, int] = {}
         """For each lost entry, its nearest ancestor that was kept."""
         self._seen = 0
@@ -105,6 +113,7 @@ class _Rescue:
             self._lose(parent, why, entry.line)
         else:
             self.writer.copy(entry)
+            self.pictures.update(e.map.picture.hash for e in events if isinstance(e, MapLaid) and e.map.picture)
             self._seen, self.kept = entry.number, self.kept + 1
 
     def miss_up_to(self, last: int) -> None:

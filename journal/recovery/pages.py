@@ -14,9 +14,10 @@ _TABLE_LEAF = 13
 _LEAF_HEADER = 8
 _INTEGER_WIDTHS = {1: 1, 2: 2, 3: 3, 4: 4, 5: 6, 6: 8}
 _CONSTANTS = {8: 0, 9: 1}
-_FIRST_TEXT_TYPE = 13
+_FIRST_BLOB_TYPE = 12
+"""From here on, an even type is a blob and an odd one is text."""
 
-Row = tuple[int | str, ...]
+Row = tuple[int | str | bytes, ...]
 
 
 class Cell(NamedTuple):
@@ -84,7 +85,7 @@ def readings(file: BinaryIO) -> list[Pages]:
     return [Pages(file, size, reserved) for size, reserved in layouts if size in PAGE_SIZES]
 
 
-def _columns(record: bytes) -> Iterator[int | str]:
+def _columns(record: bytes) -> Iterator[int | str | bytes]:
     """All but the first, which is null because the rowid stands for it."""
     header_end, at = _varint(record, 0)
     _, at = _varint(record, at)
@@ -93,9 +94,9 @@ def _columns(record: bytes) -> Iterator[int | str]:
         kind, at = _varint(record, at)
         if kind in _CONSTANTS:
             yield _CONSTANTS[kind]
-        elif kind >= _FIRST_TEXT_TYPE:
-            start, body = body, body + (kind - _FIRST_TEXT_TYPE) // 2
-            yield record[start:body].decode(errors="replace")
+        elif kind >= _FIRST_BLOB_TYPE:
+            start, body = body, body + (kind - _FIRST_BLOB_TYPE) // 2
+            yield record[start:body].decode(errors="replace") if kind % 2 else record[start:body]
         else:
             start, body = body, body + _INTEGER_WIDTHS[kind]
             yield int.from_bytes(record[start:body])

@@ -12,6 +12,7 @@ from .pages import Cell, Pages, readings
 
 _ENTRY_SHAPE = (int,) * 5 + (str,) * 5
 _OPERATION_SHAPE = (int, str, str) + (int,) * 5 + (str,) * 3
+_PICTURE_SHAPE = (int, str, bytes)
 
 _Hashes = tuple[str, ...]
 """What a row's hash may have been: as stored or, if the damage is to the hash itself, as its text gives it."""
@@ -55,6 +56,11 @@ class Salvage:
             earlier = (sound.hash,) if sound else (*(row.hash for row in rows), *seals[0][:1])
             yield sound or rows[0], bool(sound)
 
+    def pictures(self) -> Iterator[bytes]:
+        """Whatever lies where a picture should. The caller knows a sound one by the hash that a map gives for it."""
+        rows = map(self._found.pages.row, self._found.pictures)
+        return (data for _, _, data in rows if isinstance(data, bytes))
+
     def _seals(self, operation: Operation, earlier: _Hashes) -> list[str]:
         entry_hashes = self._entry_hashes.get(operation.written, ())
         return [operation.seal(previous, entry_hash) for previous in earlier for entry_hash in entry_hashes]
@@ -67,10 +73,13 @@ class _Found:
         self.pages = pages
         self.entries: defaultdict[int, list[Cell]] = defaultdict(list)
         self.operations: defaultdict[int, list[Cell]] = defaultdict(list)
+        self.pictures: list[Cell] = []
         for cell, row in pages.rows():
             shape = tuple(map(type, row))
             if shape in (_ENTRY_SHAPE, _OPERATION_SHAPE):
                 (self.entries if shape == _ENTRY_SHAPE else self.operations)[int(row[0])].append(cell)
+            elif shape == _PICTURE_SHAPE:
+                self.pictures.append(cell)
 
     def __len__(self) -> int:
         return len(self.entries) + len(self.operations)

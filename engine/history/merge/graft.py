@@ -63,6 +63,7 @@ class Graft:
         self._ids: dict[int, _Ids] = {}
         self._stems: dict[str, str] = {}
         if their_last > self._shared:
+            ours.pictures.take_from(theirs.pictures)
             self._survey(ours)
             self._writer = Writer(ours, ROOT, Board(), Random())
             for entry in checked_entries(theirs, their_last, after=self._shared):
