@@ -1,0 +1,32 @@
+"""A board's map as SVG, for any page that shows one.
+
+A `Drawer` turns each board into a `Drawing`. `markup` writes one out as a `<footfall-map>` element, which reads without
+a script, and `changes` gives what that element's `apply` needs to get from one drawing to the next.
+
+It draws whatever is on the board. For players, give it `public_board(board)`.
+"""
+
+from .drawer import Box, Drawer, Drawing
+from .key import key_markup
+from .labels import labels_for
+from .layers import LAYERS
+from .pawns import face_of
+from .picture import Backdrop, CutPicture, backdrop_of, cut
+from .svg import assets, changes, markup
+
+__all__ = [
+    "LAYERS",
+    "Backdrop",
+    "Box",
+    "CutPicture",
+    "Drawer",
+    "Drawing",
+    "assets",
+    "backdrop_of",
+    "changes",
+    "cut",
+    "face_of",
+    "key_markup",
+    "labels_for",
+    "markup",
+]

@@ -1,0 +1,81 @@
+"""A map's plan and its fog, as SVG paths. One unit is one square."""
+
+from collections.abc import Iterable
+
+from ...journal.fog import Fog
+from ...journal.maps import Area, Door, Map, Segment, Square, Strips
+from ..grid.masks import Mask, mask_of_strips, strips_in, unpacked
+from ..grid.solid import outline
+
+_OPENINGS = ("open-windows", "windows", "open-doors", "doors", "secret-windows", "secret-doors")
+LAYERS = (
+    *("floor", "shadow", "cover", "solid", "grid", "remembered", "unknown"),
+    *("secret-areas", "walls", *_OPENINGS, "trail"),
+)
+"""In drawing order."""
+
+
+def plan_layers(laid: Map) -> dict[str, str]:
+    ground = _ground(laid.areas, laid.width)
+    return {
+        "floor": f"M0 0h{laid.width}v{laid.height}H0z",
+        **{kind: _boxes(strips_in(ground[kind], laid.width)) for kind in ("shadow", "cover")},
+        "solid": _boxes(laid.solid),
+        "grid": "".join(
+            [f"M{x} 0v{laid.height}" for x in range(1, laid.width)]
+            + [f"M0 {y}h{laid.width}" for y in range(1, laid.height)]
+        ),
+        "secret-areas": _lines(outline(secret_ground(laid))),
+        "walls": _lines(laid.walls),
+        **{layer: _lines(door.bounds for door in laid.doors if _layer_of(door) == layer) for layer in _OPENINGS},
+    }
+
+
+def fog_layers(fog: Fog, laid: Map) -> dict[str, str]:
+    known, everything = unpacked(fog.known), (1 << laid.width * laid.height) - 1
+    return {
+        "remembered": _boxes(strips_in(known & ~unpacked(fog.sight), laid.width)),
+        "unknown": _boxes(strips_in(everything & ~known, laid.width)),
+    }
+
+
+def secret_ground(laid: Map) -> Strips:
+    """The squares whose ground is not what players take it for."""
+    if not any(area.secret for area in laid.areas):
+        return ()
+    real = _ground(laid.areas, laid.width)
+    public = _ground((area for area in laid.areas if not area.secret), laid.width)
+    return strips_in((real["shadow"] ^ public["shadow"]) | (real["cover"] ^ public["cover"]), laid.width)
+
+
+def through(squares: Iterable[Square]) -> str:
+    """A path through the middle of each square."""
+    return "M" + " ".join(f"{x}.5 {y}.5" for x, y in squares)
+
+
+def _layer_of(door: Door) -> str:
+    if not door.closed:
+        return f"open-{door.kind}s"
+    return f"secret-{door.kind}s" if door.secret else f"{door.kind}s"
+
+
+def _ground(areas: Iterable[Area], width: int) -> dict[str, Mask]:
+    """A later area lies over an earlier one."""
+    ground = {"shadow": 0, "cover": 0}
+    for area in areas:
+        (left, right), (top, bottom) = map(sorted, zip(area.first, area.last, strict=True))
+        squares = mask_of_strips(tuple((left, y, right - left + 1) for y in range(top, bottom + 1)), width)
+        ground = {kind: had | squares if kind == area.kind else had & ~squares for kind, had in ground.items()}
+    return ground
+
+
+def _boxes(strips: Strips) -> str:
+    """Equal strips that lie one under another make one box."""
+    tops: dict[tuple[int, int, int], int] = {}
+    for x, y, length in strips:
+        tops[x, y, length] = tops.pop((x, y - 1, length), y)
+    return "".join(f"M{x} {top}h{length}v{y - top + 1}h-{length}z" for (x, y, length), top in tops.items())
+
+
+def _lines(segments: Iterable[Segment]) -> str:
+    return "".join(f"M{round(a, 2):g} {round(b, 2):g} {round(c, 2):g} {round(d, 2):g}" for a, b, c, d in segments)

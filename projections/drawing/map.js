@@ -1,0 +1,282 @@
+// <footfall-map> shows what `changes` in svg.py sends it, and lets the reader pan and zoom. It draws nothing itself.
+// A box is [x, y, width, height] in squares. A view is the square at its middle, and its scale in pixels to a square.
+
+const SCALE = {
+  legible: 28, // below this, pieces keep their size as the map shrinks
+  overview: 21, // a map that fits at this scale is shown whole
+  following: 32,
+  widest: 56,
+  closest: 120,
+};
+const MARGIN = 1.5; // squares around the action
+const GLIDE_MS = 380;
+const ZOOM_STEP = 1.5;
+const TAP_PIXELS = 6;
+const PAN_KEYS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const TOOL_KEYS = { "+": "in", "=": "in", "-": "out", 0: "whole", f: "follow" };
+
+const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
+const padded = ([x, y, width, height], by) => [x - by, y - by, width + 2 * by, height + 2 * by];
+const subpaths = (path) => path.match(/M[^M]*/g) ?? [];
+const pieceOf = (sprite) => sprite.dataset.key.replace(/^\w+:/, "");
+
+/** All that a run of changes adds up to. */
+class Drawing {
+  paths = {};
+  sprites = new Map();
+
+  apply({ sprites = {}, extent, action, ...paths }) {
+    this.extent = extent ?? this.extent;
+    this.action = action ?? this.action;
+    for (const [key, change] of Object.entries(sprites)) {
+      if (change) this.sprites.set(key, Object.assign(this.sprites.get(key) ?? [], change));
+      else this.sprites.delete(key);
+    }
+    for (const [layer, change] of Object.entries(paths)) {
+      const [added, removed] = Array.isArray(change) ? change : [change, null];
+      if (removed === null) this.paths[layer] = new Set();
+      else for (const subpath of subpaths(removed)) this.paths[layer].delete(subpath);
+      for (const subpath of subpaths(added)) this.paths[layer].add(subpath);
+    }
+  }
+}
+
+class FootfallMap extends HTMLElement {
+  #svg;
+  #drawing = new Drawing();
+  #extent;
+  #action;
+  #view;
+  #goal;
+  #glide;
+  #following = true;
+  #printing = false;
+  #pointers = new Map();
+  #dragged = 0;
+  #markup = new WeakMap();
+
+  connectedCallback() {
+    if (this.#svg) return;
+    this.#svg = this.querySelector("svg");
+    this.#extent = JSON.parse(this.dataset.extent);
+    this.#action = JSON.parse(this.dataset.action);
+    this.querySelector(".map-tools").hidden = false;
+    this.#listen();
+    new ResizeObserver(() => this.#go(this.#following ? this.#framed(this.#action) : this.#goal)).observe(this);
+  }
+
+  /** Forget the drawing, so that the next changes begin from an empty map. */
+  restart() {
+    this.#drawing = new Drawing();
+  }
+
+  /** Show what some changes, in order, make of the drawing. */
+  apply(changes) {
+    const drawing = this.#drawing;
+    for (const change of changes) drawing.apply(change);
+    for (const layer of this.#svg.querySelectorAll("[data-layer]")) {
+      const path = [...(drawing.paths[layer.dataset.layer] ?? [])].join("");
+      if (path !== layer.getAttribute("d")) layer.setAttribute("d", path);
+    }
+    this.#placeSprites(drawing.sprites);
+    this.#extent = drawing.extent ?? this.#extent;
+    this.#action = drawing.action ?? this.#extent;
+    this.#bringIntoView(this.#action);
+  }
+
+  /** Mark one piece, with its patrol, and bring it into view. With null, mark none. */
+  pick(key) {
+    for (const sprite of this.#svg.querySelectorAll("[data-key]")) {
+      const picked = key !== null && pieceOf(sprite) === key;
+      sprite.classList.toggle("picked", picked);
+      if (picked && sprite.querySelector(".pawn")) {
+        const [x, y] = sprite.dataset.at.split(",");
+        this.#bringIntoView([x - 0.5, y - 0.5, 1, 1]);
+      }
+    }
+  }
+
+  #placeSprites(sprites) {
+    const drawn = new Map([...this.#svg.querySelectorAll("[data-key]")].map((one) => [one.dataset.key, one]));
+    for (const [key, element] of drawn) if (!sprites.has(key)) element.remove();
+    for (const [key, [x, y, markup]] of sprites) {
+      const element = drawn.get(key) ?? this.#newSprite(key);
+      element.dataset.at = `${x},${y}`;
+      element.style.transform = `translate(${x}px, ${y}px)`;
+      if (this.#markup.get(element) !== markup) element.innerHTML = markup;
+      this.#markup.set(element, markup);
+    }
+  }
+
+  #newSprite(key) {
+    const element = document.createElementNS(this.#svg.namespaceURI, "g");
+    element.dataset.key = key;
+    return this.#svg.querySelector(`[data-group="${key.split(":")[0]}"]`).appendChild(element);
+  }
+
+  // The camera
+
+  #fitting([, , width, height]) {
+    return Math.min(this.clientWidth / width, this.clientHeight / height);
+  }
+
+  #whole() {
+    const box = padded(this.#extent, 0.4);
+    return this.#centred(box, Math.min(this.#fitting(box), SCALE.widest));
+  }
+
+  #centred([x, y, width, height], scale) {
+    return { x: x + width / 2, y: y + height / 2, scale };
+  }
+
+  /** The whole map if that can be read, and otherwise the box, as closely as it allows. */
+  #framed(box) {
+    const whole = this.#whole();
+    if (whole.scale >= SCALE.overview) return whole;
+    return this.#centred(box, Math.min(this.#fitting(padded(box, MARGIN)), SCALE.following));
+  }
+
+  #boxOf({ x, y, scale }) {
+    const [width, height] = [this.clientWidth / scale, this.clientHeight / scale];
+    return [x - width / 2, y - height / 2, width, height];
+  }
+
+  /** A reader who has zoomed keeps that scale. A view that already holds the box stays still. */
+  #bringIntoView(box) {
+    if (!this.#goal) return;
+    const wanted = this.#following ? this.#framed(box) : this.#centred(box, this.#goal.scale);
+    const [left, top, across, down] = this.#boxOf(this.#goal);
+    const [x, y, width, height] = padded(box, this.#following ? MARGIN : 0);
+    const holds = x >= left && y >= top && x + width <= left + across && y + height <= top + down;
+    this.#go(holds && wanted.scale === this.#goal.scale ? this.#goal : wanted, GLIDE_MS);
+  }
+
+  #onTheMap(view) {
+    const scale = clamp(view.scale, this.#whole().scale, SCALE.closest);
+    const [left, top, width, height] = padded(this.#extent, 0.8);
+    const within = (middle, start, length, pixels) => {
+      const slack = Math.max(0, length - pixels / scale) / 2;
+      return clamp(middle, start + length / 2 - slack, start + length / 2 + slack);
+    };
+    return { x: within(view.x, left, width, this.clientWidth), y: within(view.y, top, height, this.clientHeight), scale };
+  }
+
+  #go(view, milliseconds = 0) {
+    cancelAnimationFrame(this.#glide);
+    if (this.#printing) return this.#svg.setAttribute("viewBox", padded(this.#extent, 0.4).join(" "));
+    if (!this.clientWidth) return;
+    const [from, to, began] = [this.#view, (this.#goal = this.#onTheMap(view)), performance.now()];
+    const glides = from && milliseconds && !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const step = () => {
+      const left = glides ? Math.max(0, 1 - (performance.now() - began) / milliseconds) ** 3 : 0;
+      const between = (key) => (left ? to[key] + (from[key] - to[key]) * left : to[key]);
+      this.#view = { x: between("x"), y: between("y"), scale: between("scale") };
+      this.#svg.setAttribute("viewBox", this.#boxOf(this.#view).join(" "));
+      this.style.setProperty("--grow", Math.max(1, SCALE.legible / this.#view.scale).toFixed(2));
+      this.classList.toggle("far", this.#view.scale < SCALE.overview / 2);
+      if (left) this.#glide = requestAnimationFrame(step);
+    };
+    step();
+  }
+
+  #follow(following) {
+    this.#following = following;
+    this.querySelector('[data-tool="follow"]').setAttribute("aria-pressed", following);
+    this.classList.toggle("held", !following && this.#goal.scale > this.#whole().scale);
+  }
+
+  /** Zoom about a point of the screen, and shift by some pixels. */
+  #move(factor, [clientX, clientY], [dx, dy] = [0, 0], milliseconds = 0) {
+    const frame = this.getBoundingClientRect();
+    const { x, y, scale: before } = this.#goal;
+    const scale = clamp(before * factor, this.#whole().scale, SCALE.closest);
+    const drift = (pixels, shift) => (pixels - shift) / before - pixels / scale;
+    const [across, down] = [clientX - frame.x - frame.width / 2, clientY - frame.y - frame.height / 2];
+    this.#go({ x: x + drift(across, dx), y: y + drift(down, dy), scale }, milliseconds);
+    this.#follow(false);
+  }
+
+  #middle() {
+    const { x, y, width, height } = this.getBoundingClientRect();
+    return [x + width / 2, y + height / 2];
+  }
+
+  #use(tool) {
+    if (tool === "in" || tool === "out") {
+      return this.#move(tool === "in" ? ZOOM_STEP : 1 / ZOOM_STEP, this.#middle(), [0, 0], GLIDE_MS);
+    }
+    this.#go(tool === "whole" ? this.#whole() : this.#framed(this.#action), GLIDE_MS);
+    this.#follow(tool === "follow");
+  }
+
+  #print(printing) {
+    this.#printing = printing;
+    this.#go(this.#following ? this.#framed(this.#action) : this.#goal);
+  }
+
+  // Input
+
+  #listen() {
+    const on = (type, listener) => this.#svg.addEventListener(type, listener, { passive: false });
+    on("pointerdown", (event) => {
+      if (event.button) return;
+      if (event.isPrimary) [this.#pointers, this.#dragged] = [new Map(), 0];
+      this.#pointers.set(event.pointerId, [event.clientX, event.clientY]);
+    });
+    on("pointermove", (event) => this.#drag(event));
+    for (const type of ["pointerup", "pointercancel"]) on(type, (event) => this.#pointers.delete(event.pointerId));
+    // Two fingers are for the map, and would otherwise scroll or zoom the page.
+    on("touchmove", (event) => event.touches.length > 1 && event.preventDefault());
+    on("gesturestart", (event) => event.preventDefault());
+    on("dblclick", (event) => this.#move(ZOOM_STEP, [event.clientX, event.clientY], [0, 0], GLIDE_MS));
+    on("wheel", (event) => {
+      if (!event.ctrlKey && !event.metaKey) return; // a pinch on a trackpad arrives with Ctrl
+      event.preventDefault();
+      this.#move(Math.exp(-clamp(event.deltaY, -30, 30) / 100), [event.clientX, event.clientY]);
+    });
+    on("click", (event) => {
+      if (this.#dragged > TAP_PIXELS) return;
+      const sprite = event.target.closest(".pawn")?.closest("[data-key]");
+      this.dispatchEvent(new CustomEvent("pick", { detail: sprite ? pieceOf(sprite) : null }));
+    });
+    this.addEventListener("keydown", (event) => this.#press(event));
+    for (const button of this.querySelectorAll("[data-tool]")) {
+      button.addEventListener("click", () => this.#use(button.dataset.tool));
+    }
+    addEventListener("beforeprint", () => this.#print(true));
+    addEventListener("afterprint", () => this.#print(false));
+    matchMedia("print").addEventListener("change", (media) => this.#print(media.matches));
+  }
+
+  #drag(event) {
+    if (!this.#pointers.has(event.pointerId)) return;
+    if (!event.buttons) return this.#pointers.delete(event.pointerId); // it was let go outside the map
+    const before = this.#grip();
+    this.#pointers.set(event.pointerId, [event.clientX, event.clientY]);
+    const after = this.#grip();
+    const shift = [after.x - before.x, after.y - before.y];
+    this.#dragged += this.#pointers.size > 1 ? Infinity : Math.hypot(...shift);
+    // One finger that goes up or down scrolls the page, until the reader has taken hold of the map.
+    const scrolls = event.pointerType === "touch" && this.#pointers.size === 1 && !this.classList.contains("held");
+    if (this.#dragged <= TAP_PIXELS || (scrolls && Math.abs(shift[1]) >= Math.abs(shift[0]))) return;
+    if (event.pointerType === "mouse") this.#svg.setPointerCapture(event.pointerId);
+    this.#move(before.spread ? after.spread / before.spread : 1, [after.x, after.y], shift);
+  }
+
+  /** The middle of the first two pointers, and how far apart they are. */
+  #grip() {
+    const [[x1, y1], [x2, y2] = [x1, y1]] = this.#pointers.values();
+    return { x: (x1 + x2) / 2, y: (y1 + y2) / 2, spread: Math.hypot(x2 - x1, y2 - y1) };
+  }
+
+  #press(event) {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const pan = event.shiftKey && PAN_KEYS[event.key];
+    if (pan) this.#move(1, this.#middle(), pan.map((way) => (way * this.clientHeight) / 4), GLIDE_MS);
+    else if (Object.hasOwn(TOOL_KEYS, event.key)) this.#use(TOOL_KEYS[event.key]);
+    else return;
+    event.preventDefault();
+  }
+}
+
+customElements.define("footfall-map", FootfallMap);

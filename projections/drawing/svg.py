@@ -1,0 +1,111 @@
+"""A drawing as the markup of a `<footfall-map>`, and as changes to one. map.js and map.css are the other half.
+
+The markup has no inline style and no script, so it suits a strict content security policy.
+"""
+
+from html import escape
+from pathlib import Path
+
+from .drawer import GROUPS, Box, Drawing
+from .layers import LAYERS
+from .marks import Sprite, text
+
+_MARGIN = 0.4
+_WORTH_EDITING = 200
+"""A shorter path is sent whole."""
+
+_TOOLS = {
+    "out": ("Zoom out", "M3 8h10"),
+    "in": ("Zoom in", "M3 8h10M8 3v10"),
+    "whole": ("Show the whole map", "M2 6V2h4M10 2h4v4M14 10v4h-4M6 14H2v-4"),
+    "follow": ("Follow the action", "M8 1v3M8 12v3M1 8h3M12 8h3M8 3.5a4.5 4.5 0 1 0 .01 0M8 8h.01"),
+}
+
+
+def assets() -> tuple[str, str]:
+    """The style sheet and the script that a page with maps needs, once. The script must run after they are parsed."""
+    style, script = (Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("map.css", "map.js"))
+    return style, script
+
+
+def markup(drawing: Drawing, name: str, description: str, *, gm: bool) -> str:
+    """`name` must be fit for an id, and no other map on the page may have it."""
+    x, y, width, height = extent = drawing.extent or (0, 0, 1, 1)
+    view = f"{x - _MARGIN:g} {y - _MARGIN:g} {width + 2 * _MARGIN:g} {height + 2 * _MARGIN:g}"
+    floor, *layers = (_layer(layer, drawing.paths.get(layer, ""), name) for layer in LAYERS)
+    return (
+        f"<footfall-map data-extent='{list(extent)}' data-action='{list(drawing.action or extent)}'>"
+        f"<svg class='plan{' gm' * gm}' viewBox='{view}' role='img' tabindex='0' aria-label='{text(description)}'>"
+        f"{hatching(name)}{floor}{_group('picture', drawing)}{''.join(layers)}"
+        f"{''.join(_group(group, drawing) for group in GROUPS)}</svg>"
+        f"<div class='map-tools' hidden>{''.join(map(_tool, _TOOLS))}</div></footfall-map>"
+    )
+
+
+def changes(before: Drawing, after: Drawing) -> dict[str, object]:
+    """What differs, ready for JSON. From an empty `Drawing()`, it is all of `after`.
+
+    A layer       its path, or the subpaths to add and those to take away
+    sprites       by key: x, y and any new markup, or None for one that has gone
+    extent, action
+    """
+    changed: dict[str, object] = {
+        layer: _edit(old, new)
+        for layer in LAYERS
+        if (old := before.paths.get(layer, "")) != (new := after.paths.get(layer, ""))
+    }
+    if before.sprites != after.sprites:
+        gone = dict.fromkeys(key for key in before.sprites if key not in after.sprites)
+        pairs = ((key, before.sprites.get(key), new) for key, new in after.sprites.items())
+        changed["sprites"] = gone | {key: _shortest(old, new) for key, old, new in pairs if old != new}
+    boxes: dict[str, tuple[Box | None, Box | None]] = {
+        "extent": (before.extent, after.extent),
+        "action": (before.action, after.action),
+    }
+    return changed | {name: new for name, (old, new) in boxes.items() if new != old}
+
+
+def hatching(name: str) -> str:
+    """The pattern of cover."""
+    return (
+        f"<pattern id='{name}-hatch' class='hatch' width='.5' height='.5' patternUnits='userSpaceOnUse'>"
+        "<path d='M-.1.35.35-.1M.15.6.6.15'/></pattern>"
+    )
+
+
+def _edit(old: str, new: str) -> str | tuple[str, str]:
+    if min(len(old), len(new)) < _WORTH_EDITING:
+        return new
+    olds, news = (dict.fromkeys(path.split("M")[1:]) for path in (old, new))
+    added = "".join([f"M{part}" for part in news if part not in olds])
+    removed = "".join([f"M{part}" for part in olds if part not in news])
+    return (added, removed) if len(added) + len(removed) < len(new) else new
+
+
+def _shortest(old: Sprite | None, new: Sprite) -> tuple[object, ...]:
+    return new[:2] if old and old.markup == new.markup else tuple(new)
+
+
+def _layer(layer: str, path: str, name: str) -> str:
+    drawn = f"<path class='{layer}' data-layer='{layer}' d='{path}'/>"
+    if layer != "cover":
+        return drawn
+    return f"{drawn}<g fill='url(#{name}-hatch)'><path data-layer='{layer}' d='{path}'/></g>"
+
+
+def _group(group: str, drawing: Drawing) -> str:
+    members = (
+        f"<g data-key='{escape(key)}' data-at='{x:g},{y:g}' transform='translate({x:g} {y:g})'>{content}</g>"
+        for key, (x, y, content) in drawing.sprites.items()
+        if key.startswith(f"{group}:")
+    )
+    return f"<g data-group='{group}'>{''.join(members)}</g>"
+
+
+def _tool(tool: str) -> str:
+    title, icon = _TOOLS[tool]
+    pressed = " aria-pressed='true'" * (tool == "follow")
+    return (
+        f"<button type='button' data-tool='{tool}' title='{title}' aria-label='{title}'{pressed}>"
+        f"<svg viewBox='0 0 16 16'><path d='{icon}'/></svg></button>"
+    )
