@@ -12,6 +12,7 @@ from ...journal.journal import Journal
 from ...journal.operations import Operation
 from ...journal.pieces import Labels
 from ..board import Board
+from ..drawing.picture import Backdrop, CutPicture, backdrop_of, cut
 from ..ladder import Ladder
 from ..players import public_board
 from ..replay import board_at, visit
@@ -66,6 +67,13 @@ class Reader:
         if self._request.gm:
             return _without_bookkeeping(self._board.copy())
         return public_board(self._board)
+
+    def backdrop(self) -> Backdrop | None:
+        """The map's picture as it stands, to be given to `cut_picture`."""
+        return backdrop_of(self._board, gm=self._request.gm)
+
+    def cut_picture(self, backdrop: Backdrop) -> CutPicture | None:
+        return cut(backdrop, self._journal.pictures)
 
     def moments(self) -> Iterator[Moment]:
         context, skip_closing = Context.of(self.board()), self._request.encounter is not None

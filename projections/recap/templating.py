@@ -14,6 +14,7 @@ from markupsafe import Markup
 from ...journal.errors import FileError, Refusal
 from ...journal.files import creating, reporting
 from ...journal.text import listed
+from ..bidi import Isolator
 from ..escaping import escape_controls
 from .markdown import escaped
 from .passages import Passage, emphasis_spans
@@ -42,12 +43,13 @@ def copy_templates(folder: Path) -> list[Path]:
 class Templates:
     def __init__(self, folder: Path | str | None, *, html: bool = False) -> None:
         self._folder = None if folder is None else _checked(Path(folder))
+        self.isolate = Isolator()
         ours = jinja2.FileSystemLoader(BUILT_IN)
         theirs = [jinja2.FileSystemLoader(self._folder, encoding="utf-8-sig")] if self._folder else []
         self._environment = ImmutableSandboxedEnvironment(
             loader=jinja2.ChoiceLoader([*theirs, ours, jinja2.PrefixLoader({"footfall": ours})]),
             autoescape=html,
-            finalize=_in_html if html else _in_markdown,
+            finalize=self._isolated_html if html else _in_markdown,
             undefined=jinja2.StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
@@ -62,6 +64,10 @@ class Templates:
             if self._folder is None:
                 raise
             raise Refusal(f"{self._place(name, error)} cannot be used: {_reason(error)}", _COPY_HINT) from error
+
+    def _isolated_html(self, value: object) -> object:
+        shown = _in_html(value)
+        return self.isolate(shown) if type(shown) is str else shown
 
     def _place(self, name: str, error: Exception) -> str:
         """Jinja puts the lines of its templates into the traceback."""
