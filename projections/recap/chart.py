@@ -9,6 +9,9 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
+from ...journal.pieces import AWAY, Gauge, Piece
+from ..formatting import words
+
 HEIGHT = 100
 
 T = TypeVar("T", bound=Hashable)
@@ -55,32 +58,32 @@ class Lane(Struct):
     top: int
     lines: list[Curve]
     strips: list[Strip]
+    secret: bool
 
 
 class LaneBuilder:
     """Collects the values and states of one lane, frame by frame."""
 
     def __init__(self, name: str) -> None:
-        self.name = name
-        self._most = 1
+        self.name, self.secret = name, False
+        self._most: dict[str, int] = {}
         self._values: dict[str, Series[int]] = {}
         self.states: Series[tuple[str, int]] = Series()
 
-    def note(self, frame: int, values: dict[str, int], most: int = 0) -> None:
-        self._most = max(self._most, most)
-        for name in values:
+    def note(self, frame: int, gauges: dict[str, Gauge]) -> None:
+        for name, gauge in gauges.items():
             if name not in self._values:
                 self._values[name] = Series()
+            self._most[name] = gauge.max or 0
         for name, series in self._values.items():
-            series.note(frame, values.get(name))
+            series.note(frame, gauges[name].value if name in gauges else None)
 
     def lane(self, frames: int) -> Lane:
-        """A value that stays at 0 gets no line, nor does one that never moves beside one that does."""
+        """A value that never moves gets no line. Its card shows it."""
         all_runs = {name: series.runs(frames) for name, series in self._values.items()}
-        drawn = {name: runs for name, runs in all_runs.items() if any(value for *_, value in runs)}
-        drawn = {name: runs for name, runs in drawn.items() if len(runs) > 1} or drawn
+        drawn = {name: runs for name, runs in all_runs.items() if len({value for *_, value in runs}) > 1}
         values = [value for runs in drawn.values() for *_, value in runs]
-        top, bottom = max([self._most, *values]), min([0, *values])
+        top, bottom = max([1, *values, *(self._most[name] for name in drawn)]), min([0, *values])
         strips: dict[tuple[str, int], list[str]] = {}
         for start, stop, state in self.states.runs(frames):
             strips.setdefault(state, []).append(f"M{start} 0H{stop}v1H{start}z")
@@ -89,7 +92,68 @@ class LaneBuilder:
             top,
             [_curve(name, runs, top, bottom) for name, runs in drawn.items()],
             [Strip(*state, "".join(boxes)) for state, boxes in strips.items()],
+            self.secret,
         )
+
+
+class ChartBuilder:
+    """The meters come first, then the NPCs' pools added up, then the PCs."""
+
+    def __init__(self) -> None:
+        self._meters: dict[str, LaneBuilder] = {}
+        self._npcs = LaneBuilder("NPCs, in all")
+        self._npc_pools: dict[str, dict[str, Gauge]] = {}
+        self._pcs: list[LaneBuilder] = []
+
+    def rename(self, before: str, after: str) -> None:
+        if lane := self._lane_of(before):
+            lane.name = after
+
+    def note_meter(self, frame: int, name: str, meter: Gauge | None) -> None:
+        lane = self._meters.get(name) or self._meters.setdefault(name, LaneBuilder(name))
+        if meter:
+            lane.secret = meter.visibility != "public"
+        lane.note(frame, {name: meter} if meter else {})
+
+    def note_piece(self, frame: int, piece: Piece, danger: int) -> None:
+        if piece.kind == "npc":
+            self._note_npc(frame, piece.name, {} if AWAY in piece.conditions else piece.pools)
+        elif piece.kind == "pc":
+            if not (lane := self._lane_of(piece.name)):
+                self._pcs.append(lane := LaneBuilder(piece.name))
+            lane.note(frame, {_line_name(pool, gauge): gauge for pool, gauge in piece.pools.items()})
+            is_there = piece.state and AWAY not in piece.conditions
+            lane.states.note(frame, (words(piece.state), danger) if is_there else None)
+            lane.secret = piece.secret
+
+    def note_leaving(self, frame: int, piece: Piece) -> None:
+        if piece.kind == "npc":
+            self._note_npc(frame, piece.name, {})
+        elif piece.kind == "pc" and (lane := self._lane_of(piece.name)):
+            lane.note(frame, {})
+            lane.states.note(frame, None)
+
+    def lanes(self, frames: int) -> list[Lane]:
+        lanes = (builder.lane(frames) for builder in (*self._meters.values(), self._npcs, *self._pcs))
+        return [lane for lane in lanes if lane.lines or lane.strips]
+
+    def _lane_of(self, pc: str) -> LaneBuilder | None:
+        return next((lane for lane in self._pcs if lane.name == pc), None)
+
+    def _note_npc(self, frame: int, name: str, pools: dict[str, Gauge]) -> None:
+        if pools == self._npc_pools.get(name, {}):
+            return
+        self._npc_pools[name] = pools
+        totals: dict[str, int] = {}
+        for held in self._npc_pools.values():
+            for pool, gauge in held.items():
+                line = _line_name(pool, gauge)
+                totals[line] = totals.get(line, 0) + gauge.value
+        self._npcs.note(frame, {line: Gauge(total) for line, total in totals.items()})
+
+
+def _line_name(pool: str, gauge: Gauge) -> str:
+    return words(pool) if gauge.visibility == "public" else f"{words(pool)} (secret)"
 
 
 def _curve(name: str, runs: list[tuple[int, int, int]], top: int, bottom: int) -> Curve:

@@ -4,65 +4,53 @@ The page is drawn with every piece that ever appears, as it last stood, so it re
 The script only changes what is there.
 """
 
-from collections.abc import Callable
-from typing import NamedTuple
-
 from markupsafe import Markup
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ...journal import events as ev
-from ...journal.maps import Map
-from ...journal.pieces import AWAY, Kind, Piece
+from ...journal.maps import Square
+from ...journal.pieces import Kind, Piece
+from ..bidi import Isolator, has_rtl
 from ..board import Board
+from ..drawing import LAYERS, labels_for
 from ..escaping import as_json, escape_controls
+from ..fog_status import last_seen
 from ..formatting import words
 from ..ladder import Ladder
-from ..map_svg import LAYERS, layers, trail
-from ..status import PieceStatus, status_of
 from ..timeline import Step
-from .chapters import Chapter
-from .chart import Lane, LaneBuilder
-from .content import ContentBuilder
+from .chart import ChartBuilder, Lane
 from .narration import narrate
-from .reader import Moment
-from .sentences import names, paragraph
-from .where_things_stand import level, pool_text, state_text
+from .page_cards import Appearance, Card, last_seen_look, marked, meter_look, piece_look
+from .page_map import MapRecorder, ReplayMap
+from .reader import Moment, Reader
+from .sentences import paragraph
 
 _SET_UP = "The scene is set."
-_PLAY = (ev.Acted, ev.Rolled, ev.RoundBegan, ev.MeterMoved, ev.TimePassed, ev.EncounterEnded)
+_PLAY = (ev.Acted, ev.Rolled, ev.RoundBegan, ev.MeterMoved, ev.TimePassed, ev.EncounterEnded, ev.TurnBegan)
+_SET_APART = {ev.Noted, ev.Disclosed, ev.RoundBegan}
+_ALONE = {ev.Moved, ev.TurnBegan}
+"""They are told only in a step that has nothing else to tell."""
 _MOST_TICKS = 10
 _COLOURS = 5
 
 
-class Appearance(NamedTuple):
-    """A piece or a meter in one frame. A meter's `state` is its level, and its `danger` how full it is, in percent."""
+class Turns(Struct, array_like=True, frozen=True):
+    """Pieces, by the numbers of their cards."""
 
-    state: str
-    danger: int
-    detail: str = ""
-    at: tuple[int, int] | None = None
+    turn: int | None = None
+    order: tuple[int, ...] = ()
 
 
-class Card(Struct):
-    name: str
-    kind: Kind | None
-    """None for a meter."""
-    look: Appearance | None = None
-
-    @property
-    def initials(self) -> str:
-        first, *rest = self.name.split() or [""]
-        return first[:1] + rest[-1][: 3 if rest[-1].isdecimal() else 1] if rest else first[:3]
-
-
-class Frame(Struct, array_like=True):
+class Frame(Struct, array_like=True, omit_defaults=True):
     text: str
     round: int | None
     looks: dict[int, Appearance | None] = {}
     """The appearances that changed, by the number of their card."""
-    paths: dict[str, str] = {}
-    """The layers of the map that changed."""
+    paths: dict[str, object] = {}
+    """How the map changed."""
+    turns: Turns | None = None
+    """If they changed."""
 
 
 class Replay(Struct):
@@ -70,12 +58,11 @@ class Replay(Struct):
     last: Frame
     data: Markup
     cards: list[Card]
+    turns: Turns
     lanes: list[Lane]
     ticks: list[tuple[int, float]]
     """Some rounds, with how far along the chart each begins, in percent."""
-    size: tuple[int, int]
-    """Of the map, or 0 by 0."""
-    paths: dict[str, str]
+    map: ReplayMap | None
     order: Ladder
     """A PC's states, as the page spells them."""
 
@@ -93,32 +80,31 @@ class Replay(Struct):
         return list(dict.fromkeys(one.name for lane in self.lanes[::-1] for one in lane.lines)).index(line) % _COLOURS
 
     @property
+    def size(self) -> tuple[int, int]:
+        """Of all that is known of the map, or 0 by 0."""
+        return self.map.last.extent[2:] if self.map and self.map.last.extent else (0, 0)
+
+    @property
+    def paths(self) -> dict[str, str]:
+        return self.map.last.paths if self.map else {}
+
+    @property
     def layers(self) -> list[tuple[str, str]]:
         return [(layer, self.paths.get(layer, "")) for layer in LAYERS]
 
 
-def replays_of(builder: ContentBuilder) -> Callable[[Chapter], Replay | None]:
-    """Go through the play, and return a way to look up the replay of each chapter that has one."""
-    done: dict[int, Replay | None] = {}
-    chapter, recorder = builder.chapters.current, _Recorder()
-    for moment in builder.moments():
-        if builder.chapters.current is not chapter:
-            done[chapter.number] = recorder.finish()
-            chapter, recorder = builder.chapters.current, _Recorder()
-        if chapter.name and not moment.closing:
-            recorder.add(moment, builder.reader.board())
-    done[chapter.number] = recorder.finish()
-    return lambda chapter: done.get(chapter.number)
+class Recorder:
+    """Records one chapter. `name` is its address on the page."""
 
-
-class _Recorder:
-    def __init__(self) -> None:
+    def __init__(self, reader: Reader, name: str, isolate: Isolator, *, gm: bool) -> None:
+        self._reader, self._name, self._isolate, self._gm = reader, name, isolate, gm
         self._frames: list[Frame] = []
         self._cards: dict[tuple[str, Kind | None], tuple[int, Card]] = {}
-        self._lanes: dict[tuple[str, Kind | None], LaneBuilder] = {}
+        self._chart, self._map = ChartBuilder(), MapRecorder()
         self._board = Board()
-        self._size = (0, 0)
-        self._paths: dict[str, str] = {}
+        self._last_seen: dict[str, Square] = {}
+        self._turns = Turns()
+        self._found_to_be: dict[str, str] = {}
 
     def add(self, moment: Moment, board: Board) -> None:
         """All the setting up makes one frame, and a line with nothing to tell joins the frame before it."""
@@ -127,121 +113,134 @@ class _Recorder:
             self._frames.append(Frame(_SET_UP, step.round))
         if (len(self._frames) > 1 or any(map(_is_play, step.events))) and (text := _caption(moment)):
             self._frames.append(Frame(text, step.round))
-            self._draw({"trail": _trails(step)})
+        self._read(step, board)
         self._show_meters(board)
-        self._show_pieces(board)
-        if board.map is not self._board.map and board.map:
-            self._show_map(board.map)
+        self._show_pieces(board, moment.context.ladder)
+        self._show_turns(board)
+        if board.map:
+            self._map.add(len(self._frames) - 1, step, board, self._reader.backdrop())
         self._board = board
 
     def finish(self) -> Replay | None:
         count = len(self._frames)
         if count < 2:
             return None
-        in_order = sorted(self._lanes.items(), key=lambda item: (item[0][1] == "pc", item[0][1] == "npc"))
-        lanes = [lane for _, lane_builder in in_order if (lane := lane_builder.lane(count)).lines or lane.strips]
-        data = as_json(self._frames).replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026")
         cards = [card for _, card in self._cards.values()]
+        labels = labels_for(card.name for kind in ("pc", "npc", "token") for card in cards if card.kind == kind)
+        for card in cards:
+            card.initials = labels[card.name] if card.kind else ""
+        drawn = self._map.finish(count, self._name, labels, self._reader.cut_picture, gm=self._gm)
+        for frame, changes in zip(self._frames, drawn.changes if drawn else (), strict=False):
+            frame.paths = changes
         order = Ladder(map(words, Ladder.of(self._board.labels)))
-        last, ticks = self._frames[-1], self._ticks()
-        return Replay(count, last, Markup(data), cards, lanes, ticks, self._size, self._paths, order)
+        lanes = self._chart.lanes(count)
+        return Replay(count, self._frames[-1], self._data(), cards, self._turns, lanes, self._ticks(), drawn, order)
+
+    def _data(self) -> Markup:
+        data = as_json(self._frames)
+        if has_rtl(data):
+            data = as_json([_isolated(frame, self._isolate) for frame in self._frames])
+        return Markup(data.replace("<", "\\u003c"))
 
     def _ticks(self) -> list[tuple[int, float]]:
         firsts: dict[int, float] = {}
         for index, frame in enumerate(self._frames):
-            if frame.round:
-                firsts.setdefault(frame.round, round(100 * index / len(self._frames), 2))
+            if frame.round and frame.round not in firsts:
+                firsts[frame.round] = round(100 * index / len(self._frames), 2)
         ticks: list[tuple[int, float]] = []
         for number, place in firsts.items():
             if not ticks or place - ticks[-1][1] >= 100 / _MOST_TICKS:
                 ticks.append((number, place))
         return ticks
 
-    def _show_meters(self, board: Board) -> None:
-        if board.meters == self._board.meters:
-            return
-        for name, meter in status_of(Board(meters=board.meters), "").meters.items():
-            title, full = words(name).capitalize(), 100 * meter.value // meter.max if meter.max else -1
-            self._show(title, None, Appearance(level(meter), full, "secret" if meter.secret else ""))
-            self._note(title, None, {title: meter.value}, meter.max or 0)
+    def _read(self, step: Step, board: Board) -> None:
+        """Note what no board shows: that a new name is the same PC, and what was said as a token turned over."""
+        turned: set[str] = set()
+        for event, _, _ in step.beats:
+            if type(event) is ev.Renamed:
+                self._chart.rename(event.before, event.after)
+            elif type(event) is ev.StateChanged:
+                self._found_to_be.pop(event.piece, None)
+                turned.add(event.piece)
+            elif type(event) is ev.Resolved and event.piece in turned and _is_token(event.piece, board):
+                self._found_to_be.setdefault(event.piece, event.phrase)
 
-    def _show_pieces(self, board: Board) -> None:
-        before = self._board.pieces
-        changed = {key: piece for key, piece in board.pieces.items() if piece != before.get(key)}
+    def _show_meters(self, board: Board) -> None:
+        if board.meters == (before := self._board.meters):
+            return
+        for name in before.keys() - board.meters.keys():
+            self._show(_title(name), None, None)
+            self._chart.note_meter(len(self._frames) - 1, _title(name), None)
+        for name, meter in board.meters.items():
+            if meter != before.get(name):
+                self._show(_title(name), None, meter_look(meter))
+                self._chart.note_meter(len(self._frames) - 1, _title(name), meter)
+
+    def _show_pieces(self, board: Board, ladder: Ladder) -> None:
+        before, frame = self._board.pieces, len(self._frames) - 1
+        changed = [piece for key, piece in board.pieces.items() if piece != before.get(key)]
         gone = [old for key, old in before.items() if key not in board.pieces or board.pieces[key].name != old.name]
+        resighted = (board.fog and board.fog.sightings) != (self._board.fog and self._board.fog.sightings)
+        lost = last_seen(board) if resighted and not self._gm else self._last_seen
+        for name in self._last_seen.keys() - lost.keys():
+            self._show(name, "npc", None)
         for piece in gone:
             self._show(piece.name, piece.kind, None)
-            if piece.kind == "pc":
-                self._note(piece.name, "pc", {}).states.note(len(self._frames) - 1, None)
-        # Only changed pieces need a status. The rest go in `gone`, so that `noticed_by` can still name them.
-        shown = status_of(replace(board, pieces=changed, gone=board.gone | board.pieces, choices={}), "").pieces
-        for name, piece in shown.items():
-            self._show(name, piece.kind, _appearance(piece, board))
-            if piece.kind == "pc":
-                self._note_pc(name, piece)
-        if any(piece.kind == "npc" and piece.pools for piece in (*gone, *changed.values())):
-            self._note("NPCs, in all", "npc", _pools_in_all(board.present("npc")))
+            if piece.name not in lost:
+                self._chart.note_leaving(frame, piece)
+        if resighted or gone or board.map is not self._board.map:
+            changed = list(board.pieces.values())
+        for piece in changed:
+            look = piece_look(piece, board, ladder, self._found_to_be.get(piece.name, ""))
+            self._show(piece.name, piece.kind, look).piece = piece.id
+            self._chart.note_piece(frame, piece, look.danger)
+        if resighted:
+            for name, at in lost.items():
+                if name not in board.pieces:
+                    self._show(name, "npc", last_seen_look(at, board)).piece = name
+        self._last_seen = lost
 
-    def _note_pc(self, name: str, pc: PieceStatus) -> None:
-        pools = {words(pool): gauge.value for pool, gauge in pc.pools.items()}
-        lane_builder = self._note(name, "pc", pools, max((gauge.max or 0 for gauge in pc.pools.values()), default=0))
-        state = (words(pc.state), pc.danger) if pc.state and AWAY not in pc.conditions else None
-        lane_builder.states.note(len(self._frames) - 1, state)
+    def _show_turns(self, board: Board) -> None:
+        if (encounter := board.encounter) and (encounter.order or self._turns.order):
+            order = {key: self._number(board.pieces[key]) for key in encounter.order}
+            turns = Turns(order.get(encounter.turn or ""), tuple(order.values()))
+            if turns != self._turns:
+                self._frames[-1].turns = self._turns = turns
 
-    def _show_map(self, laid: Map) -> None:
-        self._size = (max(self._size[0], laid.width), max(self._size[1], laid.height))
-        self._draw(layers(laid))
+    def _number(self, piece: Piece) -> int:
+        return self._cards[piece.name, piece.kind][0]
 
-    def _show(self, name: str, kind: Kind | None, look: Appearance | None) -> None:
-        number, card = self._cards.setdefault((name, kind), (len(self._cards), Card(name, kind)))
+    def _show(self, name: str, kind: Kind | None, look: Appearance | None) -> Card:
+        if (name, kind) not in self._cards:
+            self._cards[name, kind] = (len(self._cards), Card(name, kind))
+        number, card = self._cards[name, kind]
         if look != card.look:
             self._frames[-1].looks[number] = card.look = look
+        return card
 
-    def _note(self, name: str, kind: Kind | None, values: dict[str, int], most: int = 0) -> LaneBuilder:
-        lane_builder = self._lanes.get((name, kind)) or self._lanes.setdefault((name, kind), LaneBuilder(name))
-        lane_builder.note(len(self._frames) - 1, values, most)
-        return lane_builder
 
-    def _draw(self, paths: dict[str, str]) -> None:
-        for layer, path in paths.items():
-            if path != self._paths.get(layer, ""):
-                self._frames[-1].paths[layer] = self._paths[layer] = path
+def _title(meter: str) -> str:
+    return words(meter).capitalize()
+
+
+def _is_token(name: str | None, board: Board) -> bool:
+    return any(token.name == name for token in board.present("token"))
 
 
 def _is_play(event: ev.Event) -> bool:
-    return isinstance(event, _PLAY) or (isinstance(event, ev.Moved) and event.before is not None)
+    if isinstance(event, ev.Moved):
+        return event.before is not None
+    return isinstance(event, _PLAY) or (isinstance(event, ev.PoolChanged) and event.after < event.before)
 
 
 def _caption(moment: Moment) -> str:
     beats = moment.step.beats
     told = paragraph(narrate(beats, moment.context))
-    set_apart = ev.Noted | ev.Disclosed | ev.RoundBegan if told else ev.Noted | ev.Disclosed | ev.RoundBegan | ev.Moved
-    apart = (beat for beat in beats if beat.text and isinstance(beat.event, set_apart))
-    rest = (f"{beat.text} (secret)" if beat.secret else beat.text for beat in apart)
+    kinds = _SET_APART if told else _SET_APART | _ALONE
+    rest = (marked(beat.text, beat.secret) for beat in beats if beat.text and type(beat.event) in kinds)
     return escape_controls(" ".join(filter(None, (told, *rest))))
 
 
-def _trails(step: Step) -> str:
-    moves = (event for event in step.events if isinstance(event, ev.Moved))
-    return "".join(trail((move.before, *move.way, move.after)) for move in moves if move.before and move.after)
-
-
-def _appearance(piece: PieceStatus, board: Board) -> Appearance:
-    pools = (pool_text(pool, gauge, board.labels) for pool, gauge in piece.pools.items() if gauge.value or gauge.max)
-    state = words(piece.state or "") if piece.kind == "pc" else state_text(piece, board.labels)
-    details = [
-        "secret" if piece.secret else "",
-        *pools,
-        *map(words, piece.conditions),
-        f"noticed by {names(piece.noticed_by)}" if piece.noticed_by else "",
-        *(f"“{item}”" for item in piece.items),
-    ]
-    return Appearance(state, piece.danger, escape_controls(" · ".join(filter(None, details))), piece.at)
-
-
-def _pools_in_all(pieces: list[Piece]) -> dict[str, int]:
-    totals: dict[str, int] = {}
-    for piece in pieces:
-        for pool, gauge in piece.pools.items():
-            totals[words(pool)] = totals.get(words(pool), 0) + gauge.value
-    return totals
+def _isolated(frame: Frame, isolate: Isolator) -> Frame:
+    looks = {number: look and look._replace(detail=isolate(look.detail)) for number, look in frame.looks.items()}
+    return replace(frame, text=isolate(frame.text), looks=looks)

@@ -34,10 +34,9 @@ def _from_template(builder: ContentBuilder, request: Recap) -> Iterator[str]:
 
     templates = Templates(request.templates, html=request.format == "html")
     if request.format == "html":
-        from .page_replay import replays_of
+        from .page import page_values
 
-        replay_of = replays_of(builder)
-        return templates.fill("recap.html.j2", recap=builder.finish(), replay_of=replay_of)
+        return templates.fill("recap.html.j2", **page_values(builder, request, templates.isolate))
     content = _whole_content(builder)
     name = "previously.md.j2" if request.previously else "brief.md.j2" if request.brief else "recap.md.j2"
     if not request.brief:

@@ -11,8 +11,8 @@ from footfall.engine.geometry.cuts import for_door
 from footfall.engine.history.amend.edits import Edit
 from footfall.engine.language.scripts import Script
 from footfall.journal.maps import Door, Map
+from footfall.projections.drawing.layers import plan_layers
 from footfall.projections.map_changes import with_cut
-from footfall.projections.map_svg import layers
 from footfall.projections.walls import seamless
 from support import FIXTURES, Table
 
@@ -168,7 +168,7 @@ def test_a_window_is_told_and_compared_as_one(table):
     assert table.when("Vex open").text == "Vex opens a window. The window from 1,1 to 1,2 opens."
 
     assert "open windows" in table.footfall("diff", "main", "opened")
-    assert layers(table.campaign.status().map)["open-windows"] == "M1 1 1 2"
+    assert plan_layers(table.campaign.status().map)["open-windows"] == "M1 1 1 2"
 
 
 def test_sight_refuses_a_piece_that_is_not_on_the_map(table):

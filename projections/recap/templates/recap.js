@@ -1,103 +1,198 @@
 "use strict";
-// Each frame is [text, round, the cards that changed, the layers of the map that changed].
-const PLAY_PAUSE_MS = 1600;
+// Each frame is [text, round, the cards that changed, how the map changed, the turns if they changed].
+const PAUSE_MS = { least: 1400, most: 5000, perLetter: 28 };
+const IN_VIEW_PIXELS = 120;
 
-function wire(figure) {
-  const slider = figure.querySelector("input");
-  const playButton = figure.querySelector(".play");
-  const last = Number(slider.max);
-  let frames = null; // read on first use, so that a whole campaign opens quickly
-  let timer = null;
+class Replay {
+  static playing = null;
+  #frames = null; // read on first use, so that a whole campaign opens quickly
+  #timer = null;
+  #beforePrinting = null;
 
-  function show(index) {
-    frames ??= JSON.parse(figure.querySelector("script").textContent);
-    index = Math.max(0, Math.min(last, index));
-    const looks = {};
-    const paths = {};
-    for (const frame of frames.slice(0, index + 1)) {
-      Object.assign(looks, frame[2]);
-      Object.assign(paths, frame[3]);
+  constructor(figure) {
+    this.figure = figure;
+    this.slider = this.#find("input");
+    this.last = this.index = Number(this.slider.max);
+    this.map = this.#find("footfall-map");
+    this.cards = new Map(this.#all("[data-card]").map((card) => [Number(card.dataset.card), card]));
+    this.#listen();
+    this.#find(".controls").hidden = false;
+    this.#find("figcaption").setAttribute("aria-live", "polite");
+    figure.classList.add("live");
+  }
+
+  #find(selector) {
+    return this.figure.querySelector(selector);
+  }
+
+  #all(selector) {
+    return [...this.figure.querySelectorAll(selector)];
+  }
+
+  #listen() {
+    this.#find(".play").addEventListener("click", () => this.toggle());
+    this.slider.addEventListener("input", () => this.go(this.slider.valueAsNumber));
+    for (const button of this.#all("[data-by]")) {
+      button.addEventListener("click", () => this.go(this.index + Number(button.dataset.by)));
     }
-    const [text, round, changed] = frames[index];
+    for (const plot of this.#all(".plot")) {
+      plot.addEventListener("click", (event) => {
+        const box = plot.getBoundingClientRect();
+        this.go(Math.floor(((event.clientX - box.left) / box.width) * (this.last + 1)));
+        this.slider.focus({ preventScroll: true });
+      });
+    }
+    if (!this.map) return;
+    this.map.addEventListener("pick", (event) => this.#pick(event.detail));
+    for (const card of this.#all(".board :not(.gauge)[data-card]")) {
+      card.addEventListener("click", () => this.#pick(card.matches(".picked") ? null : card.dataset.piece));
+    }
+  }
+
+  /** How much of it is on the screen, from top to bottom. A folded one has no size. */
+  get pixelsInView() {
+    if (this.figure.closest("details:not([open])")) return 0;
+    const { top, bottom } = this.figure.getBoundingClientRect();
+    return Math.min(bottom, innerHeight) - Math.max(top, 0);
+  }
+
+  get inView() {
+    return this.pixelsInView >= Math.min(IN_VIEW_PIXELS, innerHeight / 2);
+  }
+
+  go(index) {
+    Replay.playing?.pause();
+    this.#show(index);
+  }
+
+  toggle() {
+    if (Replay.playing === this) return this.pause();
+    this.go(this.index === this.last ? 0 : this.index + 1);
+    Replay.playing = this;
+    this.#find(".play").setAttribute("aria-label", "Pause");
+    this.#wait();
+  }
+
+  pause() {
+    clearTimeout(this.#timer);
+    Replay.playing = null;
+    this.#find(".play").setAttribute("aria-label", "Play");
+  }
+
+  /** Paper gets the last step, and the screen then goes back to where it was. */
+  print(printing) {
+    if (printing && this.index !== this.last) {
+      this.#beforePrinting = this.index;
+      this.go(this.last);
+    } else if (!printing && this.#beforePrinting !== null) {
+      this.go(this.#beforePrinting);
+      this.#beforePrinting = null;
+    }
+  }
+
+  /** A step stays for as long as its caption takes to read. */
+  #wait() {
+    if (this.index === this.last) return this.pause();
+    const reading = this.#frames[this.index][0].length * PAUSE_MS.perLetter;
+    const advance = () => {
+      if (!this.inView) return this.pause();
+      this.#show(this.index + 1);
+      this.#wait();
+    };
+    this.#timer = setTimeout(advance, Math.max(PAUSE_MS.least, Math.min(PAUSE_MS.most, reading)));
+  }
+
+  #show(wanted) {
+    this.#frames ??= JSON.parse(this.#find("script").textContent);
+    const index = (this.index = this.slider.value = Math.max(0, Math.min(this.last, wanted)));
+    const past = this.#frames.slice(0, index + 1);
+    const [text, round, changed = {}] = past[index];
     const when = round ? `Round ${round}` : "Afterwards";
-    slider.value = index;
-    slider.setAttribute("aria-valuetext", `${when}. ${text}`);
-    figure.style.setProperty("--now", `${(100 * (index + 1)) / (last + 1)}%`);
-    figure.querySelector("figcaption b").textContent = when;
-    figure.querySelector("figcaption span").textContent = text;
-    for (const card of figure.querySelectorAll("[data-card]")) {
-      showCard(card, looks[card.dataset.card]);
-      card.classList.toggle("changed", index > 0 && card.dataset.card in changed);
+    this.slider.setAttribute("aria-valuetext", `${when}, step ${index + 1} of ${this.last + 1}`);
+    this.figure.style.setProperty("--now", `${(100 * (index + 1)) / (this.last + 1)}%`);
+    this.#find("figcaption b").textContent = when;
+    this.#find("figcaption span").textContent = text;
+    this.#find("figcaption").scrollTop = 0;
+
+    const looks = {};
+    let turns = [null, []];
+    for (const frame of past) {
+      Object.assign(looks, frame[2]);
+      turns = frame[4] ?? turns;
     }
-    for (const pawn of figure.querySelectorAll("[data-pawn]")) showPawn(pawn, looks[pawn.dataset.pawn]);
-    for (const layer of figure.querySelectorAll("[data-layer]")) layer.setAttribute("d", paths[layer.dataset.layer] ?? "");
+    for (const [number, card] of this.cards) {
+      showCard(card, looks[number]);
+      card.classList.toggle("changed", index > 0 && number in changed);
+    }
+    this.#showTurns(...turns);
+    reveal(this.#find(".others .changed:not([hidden])") ?? this.#find(".others [aria-current]"));
+    this.map?.restart();
+    this.map?.apply(past.map((frame) => frame[3] ?? {}));
   }
 
-  function pause() {
-    clearInterval(timer);
-    timer = null;
-    playButton.textContent = "▶\uFE0E";
-    playButton.setAttribute("aria-label", "Play");
-  }
-
-  function play() {
-    show(slider.valueAsNumber === last ? 0 : slider.valueAsNumber + 1);
-    playButton.textContent = "❚❚";
-    playButton.setAttribute("aria-label", "Pause");
-    timer = setInterval(() => (slider.valueAsNumber < last ? show(slider.valueAsNumber + 1) : pause()), PLAY_PAUSE_MS);
-  }
-
-  function go(index) {
-    pause();
-    show(index);
-  }
-
-  const toggle = () => (timer ? pause() : play());
-  playButton.addEventListener("click", toggle);
-  slider.addEventListener("input", () => go(slider.valueAsNumber));
-  slider.addEventListener("keydown", (event) => {
-    if (event.key !== " ") return;
-    event.preventDefault();
-    toggle();
-  });
-  for (const button of figure.querySelectorAll("[data-by]")) {
-    button.addEventListener("click", () => go(slider.valueAsNumber + Number(button.dataset.by)));
-  }
-  for (const plot of figure.querySelectorAll(".plot")) {
-    plot.addEventListener("click", (event) => {
-      const box = plot.getBoundingClientRect();
-      go(Math.floor(((event.clientX - box.left) / box.width) * (last + 1)));
-      slider.focus({ preventScroll: true });
+  #showTurns(turn, order) {
+    const mark = (element, number) =>
+      number === turn ? element.setAttribute("aria-current", "true") : element.removeAttribute("aria-current");
+    for (const [number, card] of this.cards) mark(card, number);
+    const seats = order.map((number) => {
+      const [seat, card] = [document.createElement("li"), this.cards.get(number)];
+      seat.textContent = card.querySelector(".initials").textContent;
+      seat.title = card.querySelector("strong").textContent;
+      mark(seat, number);
+      return seat;
     });
+    this.#find(".order").replaceChildren(...seats);
+    reveal(this.#find(".order [aria-current]"));
   }
-  figure.querySelector(".controls").hidden = false;
+
+  #pick(piece) {
+    for (const card of this.cards.values()) card.classList.toggle("picked", card.dataset.piece === piece);
+    reveal(this.#find(".others .picked:not([hidden])"));
+    this.map.pick(piece);
+  }
 }
 
 function showCard(card, look) {
   card.hidden = !look;
   if (!look) return;
-  const [state, danger, detail] = look;
-  card.dataset.danger = danger;
+  const [state, danger, detail, , marks] = look;
+  Object.assign(card.dataset, { danger, marks });
   card.style.setProperty("--full", `${danger}%`);
   card.querySelector(".state").textContent = state;
   card.querySelector(".detail").textContent = detail;
 }
 
-function showPawn(pawn, look) {
-  const at = look?.[3];
-  pawn.toggleAttribute("hidden", !at);
-  if (!at) return;
-  pawn.dataset.danger = look[1];
-  pawn.style.transform = `translate(${at[0]}px, ${at[1]}px)`;
+/** Scroll an item's list to it, and never the page. */
+function reveal(item) {
+  if (!item) return;
+  const [box, list] = [item, item.parentElement].map((element) => element.getBoundingClientRect());
+  const beyond = (start, end) => Math.min(box[start] - list[start], Math.max(0, box[end] - list[end]));
+  item.parentElement.scrollBy(beyond("left", "right"), beyond("top", "bottom"));
 }
 
-const figures = [...document.querySelectorAll(".replay")];
-figures.forEach(wire);
+const replays = [...document.querySelectorAll(".replay")].map((figure) => new Replay(figure));
 
-// The arrow keys work from anywhere, on the first replay that has not been scrolled past.
+// Keys drive the replay that has the focus if that is in view, and otherwise the arrows drive the one most in view.
 document.addEventListener("keydown", (event) => {
+  if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey || event.key === "Tab") return;
+  let focused = replays.find((replay) => replay.figure.contains(event.target));
+  if (focused && !focused.inView) {
+    if (event.key !== " ") event.preventDefault();
+    event.target.blur();
+    focused = null;
+  }
   const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  if (!by || event.target.matches("input") || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  const figure = event.target.closest(".replay") ?? figures.find((one) => one.getBoundingClientRect().bottom > 0);
-  figure?.querySelector(`[data-by="${by}"]`).click();
+  if (by) {
+    const driven = focused ?? replays.filter((one) => one.inView).sort((a, b) => b.pixelsInView - a.pixelsInView)[0];
+    if (!driven) return;
+    driven.go(driven.index + by);
+  } else if (event.key === " " && focused && !event.target.matches("button")) {
+    focused.toggle();
+  } else return;
+  event.preventDefault();
 });
+
+const showForPaper = (printing) => replays.forEach((replay) => replay.print(printing));
+addEventListener("beforeprint", () => showForPaper(true));
+addEventListener("afterprint", () => showForPaper(false));
+matchMedia("print").addEventListener("change", (media) => showForPaper(media.matches));

@@ -1,0 +1,115 @@
+"""The map of a replay: its drawing at each step, and where on it that step happened."""
+
+from base64 import b64encode
+from collections.abc import Callable, Iterator
+from functools import cache
+from hashlib import sha256
+from itertools import pairwise
+
+from markupsafe import Markup
+from msgspec import Struct
+
+from ...journal import events as ev
+from ...journal.maps import Square
+from ..board import Board
+from ..drawing import Backdrop, CutPicture, Drawer, Drawing, assets, changes, key_markup, markup
+from ..timeline import Step
+
+_NEAR = 7
+"""Within this many squares of a PC, what others do is a part of the same scene."""
+
+
+class Shot(Struct):
+    """What one frame shows of the map."""
+
+    board: Board
+    ways: list[tuple[Square, ...]] = []
+    action: list[Square] = []
+    laid: int = 0
+    """How many maps have been laid in this chapter."""
+
+
+class ReplayMap(Struct):
+    last: Drawing
+    markup: Markup
+    key: Markup
+    changes: list[dict[str, object]]
+    """One for each frame."""
+    shared: dict[str, Markup]
+    """What the page must hold, once, for this map: styles, the script and pictures."""
+
+
+class MapRecorder:
+    def __init__(self) -> None:
+        self._shots: dict[int, Shot] = {}
+        self._laid = 0
+        self._backdrops: dict[int, Backdrop] = {}
+
+    def add(self, frame: int, step: Step, board: Board, backdrop: Backdrop | None) -> None:
+        """The first step of a frame is the one that its caption tells. The first frame is all setting up."""
+        events = step.events
+        self._laid += sum(isinstance(event, ev.MapLaid) for event in events)
+        if backdrop:
+            self._backdrops[self._laid] = backdrop
+        if frame not in self._shots:
+            self._shots[frame] = Shot(board, _ways(events), _action(events, board)) if frame else Shot(board)
+        self._shots[frame].board, self._shots[frame].laid = board, self._laid
+
+    def finish(
+        self, frames: int, name: str, labels: dict[str, str], cut: Callable[[Backdrop], CutPicture | None], *, gm: bool
+    ) -> ReplayMap | None:
+        """A picture is cut once, to all that the party saw of it. In earlier frames, fog covers what they saw later."""
+        if not self._shots:
+            return None
+        shared, pictures = dict(_assets()), dict[int, str]()
+        for laid, backdrop in self._backdrops.items():
+            if picture := cut(backdrop):
+                address, definition = _embedded(picture)
+                shared[address], pictures[laid] = definition, f"<use href='#{address}'/>"
+        drawings = list(self._drawings(frames, Drawer(labels, gm=gm), pictures))
+        last = drawings[-1]
+        return ReplayMap(
+            last,
+            Markup(markup(last, name, "The map. The cards tell of each piece on it.", gm=gm)),
+            Markup(key_markup(drawings, name, gm=gm)),
+            [changes(*pair) for pair in pairwise([Drawing(), *drawings])],
+            shared,
+        )
+
+    def _drawings(self, frames: int, drawer: Drawer, pictures: dict[int, str]) -> Iterator[Drawing]:
+        action, laid = list[Square](), 0
+        for frame in range(frames):
+            shot = self._shots.get(frame) or Shot(Board())
+            action, laid = shot.action or (action if shot.laid == laid else []), shot.laid
+            yield drawer.draw(shot.board, shot.ways, action, pictures.get(shot.laid, ""))
+
+
+def _ways(events: list[ev.Event]) -> list[tuple[Square, ...]]:
+    moves = (event for event in events if isinstance(event, ev.Moved))
+    return [(move.before, *move.way, move.after) for move in moves if move.before and move.after]
+
+
+def _action(events: list[ev.Event], board: Board) -> list[Square]:
+    """The squares of all who took part. Where any of them is by a PC, those far from the party are left out."""
+    pieces = {piece.name: piece for piece in board.pieces.values() if piece.at}
+    actors = [pieces[name] for event in events if event.told for name in ev.pieces_in(event) if name in pieces]
+    squares = [at for piece in actors if (at := piece.at)] + [square for way in _ways(events) for square in way]
+    for event in events:
+        if isinstance(event, ev.DoorChanged):
+            squares.append((int(event.after.bounds[0]), int(event.after.bounds[1])))
+    pcs = [piece for piece in actors if piece.kind == "pc"] or board.present("pc")
+    party = {pc.at for pc in pcs if pc.at}
+    near = [(at, pc) for at in set(squares) for pc in party if max(abs(at[0] - pc[0]), abs(at[1] - pc[1])) <= _NEAR]
+    return [square for pair in near for square in pair] or squares
+
+
+def _embedded(picture: CutPicture) -> tuple[str, Markup]:
+    image = picture.markup(f"data:image/webp;base64,{b64encode(picture.webp).decode()}")
+    address = f"picture-{sha256(image.encode()).hexdigest()[:12]}"
+    return address, Markup(f"<svg class='pictures' aria-hidden='true'><defs><g id='{address}'>{image}</g></defs></svg>")
+
+
+@cache
+def _assets() -> tuple[tuple[str, Markup], ...]:
+    style, script = assets()
+    return (("map", Markup(f'<style>\n{style}</style>\n<script type="module">\n{script}</script>\n')),)
