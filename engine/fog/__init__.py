@@ -6,6 +6,7 @@ from ...journal import events as ev
 from ...journal.commands import Command
 from ...journal.events import Event
 from ...projections.board import Board
+from ...projections.players import seen_as
 from ..contract import System
 
 _DRAWING = ("wall", "door", "window", "erase", "area", "room")
@@ -30,6 +31,19 @@ def with_fog(board: Board, command: Command, events: list[Event], system: System
 def without_fog(events: Iterable[Event]) -> list[Event]:
     """What the rule decided."""
     return [event for event in events if not isinstance(event, ev.FogEvent)]
+
+
+def looks_alike(board: Board, other: Board) -> bool:
+    """Whether the party would see the same of any line on both boards."""
+
+    def outline(of: Board) -> object:
+        pieces = [
+            (key, piece.kind, seen_as(piece), piece.at, piece.state, piece.conditions, piece.noticed_by)
+            for key, piece in of.pieces.items()
+        ]
+        return of.encounter and (of.encounter.fog, of.labels.rules), of.fog, of.map, pieces
+
+    return outline(board) == outline(other)
 
 
 def _fall(board: Board) -> ev.FogFell:

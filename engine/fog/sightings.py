@@ -37,9 +37,13 @@ class Sightings:
 
     def know(self, piece: Piece, how: Knowledge | None, at: Square | None = None, *, told: bool = True) -> None:
         """`at` is passed on only where the piece comes into view or leaves it."""
-        if how != (before := self._now(piece)):
-            at = at if how in IN_VIEW or before in IN_VIEW else None
-            self._lookout.emit(ev.Sighted(piece.id, before, how, at, public_room(at, self._board), told=told))
+        if how == (before := self._now(piece)):
+            return
+        at = at if how in IN_VIEW or before in IN_VIEW else None
+        token = before == "remembered" and self._lookout.fog.sightings[piece.id].token
+        if token and how != "lost" and (token.at, token.kind) != (at, piece.kind):
+            before = "lost"  # it is not the token that players left, so it is news
+        self._lookout.emit(ev.Sighted(piece.id, before, how, at, public_room(at, self._board), told=told))
 
     def glimpse(self, piece: Piece) -> None:
         self.glimpsed.add(piece.id)

@@ -124,7 +124,7 @@ class _Step:
         lookout, piece = self.lookout, self._board.pieces[move.piece]
         if move.visibility == "gm":  # a first leg, which a later event tells as part of the whole move
             lookout.events.append(move)
-        elif piece.secret or not lookout.fog.begun:
+        elif piece.secret:
             lookout.emit(move)
         elif piece.kind == "pc":
             # The map comes first, so that the move can be told with the name of the room that it ends in.
@@ -230,6 +230,8 @@ class _Step:
             return
         lookout, sightings, piece = self.lookout, self._sightings, self._board.piece(event.piece)
         if piece.kind == "pc":
+            if piece.id in lookout.fog.sightings:  # it was an NPC, and has come back as one of the party
+                sightings.know(piece, None, told=False)
             if lookout.fog.begun and posts_of(self._board) != lookout.posts:
                 lookout.look()
                 sightings.settle_all()

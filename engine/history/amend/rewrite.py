@@ -21,7 +21,7 @@ from ....journal.journal import Journal
 from ....projections.board import Board
 from ....projections.replay import board_at, fold_entry
 from ....projections.timeline import tell
-from ...fog import without_fog
+from ...fog import looks_alike, without_fog
 from ...language.groups import regrouped
 from ...language.scripts import Line, lines_meant_by
 from ...play.lookback import Lookback
@@ -167,7 +167,8 @@ class Rewrite:
 
     def _keep(self, entry: Entry, command: Command, old: list[Event]) -> None:
         writer = self.writer
-        same_view = self._same_board and writer.board.fog == self._old_board.fog
+        before, board = self._old_board, writer.board
+        same_view = board.fog == before.fog if self._same_board else looks_alike(board, before)
         writer.write(entry.line, command, old if same_view else writer.with_fog(command, without_fog(old)), entry.at)
         fold_entry(self._old_board, entry, old)
         self._note_choice(entry, old)
