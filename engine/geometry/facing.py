@@ -46,8 +46,10 @@ def squares_beside(part: ExactLine) -> list[Square]:
     if y1 == y2 and not y1 % UNIT:
         return [(column, row - 1), (column, row)]
     columns, rows = _centres_around(x), _centres_around(y)
-    if len(columns) == len(rows) == 1:
-        return [(column, row), (column - 1, row), (column + 1, row), (column, row - 1), (column, row + 1)]
+    if len(columns) == len(rows) == 1:  # it runs through a centre
+        columns = (column - 1, column + 1) if y1 != y2 else ()
+        rows = (row - 1, row + 1) if x1 != x2 else ()
+        return [(column, row), *product(columns, [row]), *product([column], rows)]
     return list(product(columns, rows))
 
 

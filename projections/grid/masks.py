@@ -61,5 +61,5 @@ def box(first: Square, last: Square, width: int) -> Mask:
 def grown(mask: Mask, width: int, height: int) -> Mask:
     """With every square that is next to one of them, at a side or a corner."""
     left_edge = box((0, 0), (0, height - 1), width)
-    wide = mask | (mask << 1) & ~left_edge | (mask & ~left_edge) >> 1
+    wide = mask | (mask & ~(left_edge << width - 1)) << 1 | (mask & ~left_edge) >> 1
     return (wide | wide << width | wide >> width) & (1 << width * height) - 1

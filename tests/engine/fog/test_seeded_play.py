@@ -1,12 +1,13 @@
 """Seeded play on seeded maps, in every system: players get what the party has seen, and not a byte more.
 
-Each map is a house of rooms. To its east lies a wing with no way in, which is too far off to be heard.
+Each map is a house of rooms, sketched or, for odd seeds, drawn. To its east lies a wing with no way in, which is too far off to be heard.
 """
 
 import shutil
 from contextlib import suppress
 from itertools import product
 from random import Random
+from string import ascii_lowercase
 
 import pytest
 from msgspec.structs import replace
@@ -17,6 +18,7 @@ from footfall.engine.geometry import distance, parse_square, terrain_of
 from footfall.engine.rules.registry import BUILT_IN
 from footfall.journal import events as ev
 from footfall.projections.grid.sides import sides_of
+from footfall.projections.grid.strips import squares_of
 
 SEEDS = range(2)
 LINES = 40
@@ -51,6 +53,23 @@ def house(random):
     return lines, plain
 
 
+def drawn_house(random, path):
+    """The same, as a drawing. Its walls take up the last row and column of each room."""
+    rows = [["."] * (WING + 4) for _ in range(HEIGHT)]
+    for x, y in product(range(WIDTH), range(HEIGHT)):
+        places = sorted((x % ROOM, y % ROOM))
+        if places[1] < ROOM - 1:
+            rows[y][x] = (
+                ascii_lowercase[x // ROOM + y // ROOM * ACROSS] if places == [0, 0] else random.choice("....~%")
+            )
+        else:
+            is_doorway = places[0] == 1 and x < WIDTH - 1 and y < HEIGHT - 1
+            rows[y][x] = random.choice("++.+=LS") if is_doorway else "#"
+    names = (f"{letter} Room {letter.upper()}" for letter in ascii_lowercase[: ACROSS * DOWN])
+    path.write_text("\n".join([*map("".join, rows), "", *names]), encoding="utf-8")
+    return [f'map load "{path}"'], []
+
+
 def next_line(random, system, status):
     if status.pending:
         return f"{status.pending.piece} {random.choice(status.pending.answers)}"
@@ -73,8 +92,9 @@ def next_line(random, system, status):
 def play(campaign, system, seed):
     """Returns the walls that have no opening."""
     random = Random(f"{system} {seed}")
-    lines, plain = house(random)
-    squares = map(typed, random.sample(list(product(range(WIDTH), range(HEIGHT))), 30))
+    lines, plain = drawn_house(random, campaign.path.with_name("house.txt")) if seed % 2 else house(random)
+    floor = [(x, y) for x, y in product(range(WIDTH), range(HEIGHT)) if max(x % ROOM, y % ROOM) < ROOM - 1]
+    squares = map(typed, random.sample(floor, 30))
     lines += [f"add pc {name} at={next(squares)} hp=6" for name in PCS]
     lines += [f"add npc {name} at={next(squares)} hp=9" for name in NPCS]
     lines += [f"force route {name} {next(squares)} {next(squares)}" for name in NPCS]
@@ -134,6 +154,12 @@ def test_players_have_what_is_in_sight_and_remember_the_rest(played):
 def test_players_have_the_walls_of_the_squares_that_they_know_and_no_others(played):
     campaign, _ = played
     laid, shown = campaign.status().map, campaign.status(players=True)
+    unknown = set(shown.fog.squares("unknown"))
+    solid = {*squares_of(laid.solid), *(door.fills for door in laid.doors if door.secret and door.fills)}
+    assert set(squares_of(shown.map.solid)) == solid - unknown
+    assert {room.name: set(squares_of(room.squares)) for room in shown.map.rooms} == {
+        room.name: known for room in laid.rooms if (known := set(squares_of(room.squares)) - unknown)
+    }
 
     def on_the_grid(walls):
         return {side for wall in walls if wall[0] == wall[2] or wall[1] == wall[3] for side in sides_of(wall)}
