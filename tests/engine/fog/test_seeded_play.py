@@ -1,6 +1,7 @@
 """Seeded play on seeded maps, in every system: players get what the party has seen, and not a byte more.
 
-Each map is a house of rooms, sketched or, for odd seeds, drawn. To its east lies a wing with no way in, which is too far off to be heard.
+Each map is a house of rooms, sketched or, for odd seeds, drawn. To its east lies a wing with no way in,
+which is too far off to be heard.
 """
 
 import shutil
@@ -166,7 +167,7 @@ def test_players_have_the_walls_of_the_squares_that_they_know_and_no_others(play
 
     known = {*shown.fog.squares("seen"), *shown.fog.squares("remembered")}
     sides = {(2 * x + 1 + dx, 2 * y + 1 + dy) for x, y in known for dx, dy in ((-1, 0), (1, 0), (0, -1), (0, 1))}
-    walls = (*laid.walls, *(door.bounds for door in laid.doors if door.secret))
+    walls = (*laid.walls, *(door.bounds for door in laid.doors if door.secret and not door.fills))
     slanted = {at for at in known if terrain_of(laid).layout.index.inside(at)}
     maybe = {(2 * x + 1 + dx, 2 * y + 1 + dy) for x, y in slanted for dx, dy in ((-1, 0), (1, 0), (0, -1), (0, 1))}
     assert on_the_grid(walls) & sides - maybe <= on_the_grid(shown.map.walls) <= on_the_grid(walls) & sides
@@ -201,7 +202,13 @@ def unseen_lines(campaign, plain, random):
             swung = (*status.map.doors[:number], replace(door, closed=not door.closed), *status.map.doors[number + 1 :])
             x, y = map(int, door.bounds[:2])
             far = all(distance((x, y), at) > 1 for at in sight)
-            if far and random.random() < 0.2 and in_sight(status, reach, replace(status.map, doors=swung)) == sight:
+            is_free = not door.locked and all(piece.at != door.fills for piece in status.pieces.values())
+            if (
+                far
+                and is_free
+                and random.random() < 0.2
+                and in_sight(status, reach, replace(status.map, doors=swung)) == sight
+            ):
                 lines += [f"{verb} D{number + 1}" for verb in ("open", "close")[:: 1 if door.closed else -1]]
         edits += [f"after {step.entry} {line}" for line in lines]
     return edits
