@@ -27,7 +27,7 @@ from .pieces import (
     Wounds,
 )
 
-PIECE_FIELDS = ("piece", "other", "others")
+PIECE_FIELDS = ("piece", "other", "others", "during")
 
 
 class BaseEvent(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
@@ -162,6 +162,8 @@ class Rolled(BaseEvent, frozen=True, tag="rolled"):
     others: tuple[PieceId, ...] = ()
     luck: int | None = None
     """The percentile of the result among all that these dice can give."""
+    during: PieceId | None = None
+    """Where several act on one line: the actor whose part called for another's roll."""
 
 
 class Compared(GmEvent, frozen=True, tag="compared"):

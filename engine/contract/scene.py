@@ -181,7 +181,9 @@ class Scene:
         bonus = sum([m.value for m in causes if not m.dice])
         slot = side if side and side != self.own_roll else piece.id if piece else ""
         others = tuple([other.id for other in against])
-        score, rolled = self._dice.roll(Throw(piece, purpose, dice, own, bonus, causes, unit, slot, others, by_gm))
+        during = self.command.actor if self.command.actors and (piece and piece.id) != self.command.actor else None
+        throw = Throw(piece, purpose, dice, own, bonus, causes, unit, slot, others, by_gm, during)
+        score, rolled = self._dice.roll(throw)
         if rolled:
             if hidden is None:
                 hidden = piece is not None and piece.kind != "pc"

@@ -85,6 +85,8 @@ class Throw(Struct):
     against: tuple[str, ...]
     by_gm: bool = False
     """Whether the GM rolls it, though it is about a PC."""
+    during: str | None = None
+    """Where several act on one line: the actor whose part calls for another's roll."""
 
 
 class DiceSource(Protocol):
