@@ -16,8 +16,8 @@ from ..language.words import quoted
 Physical = Literal["none", "players", "all"]
 """Whose rolls are made with real dice, and so are asked for and never generated."""
 
-RollKey = tuple[str | None, str, int]
-"""Who rolled, for what, and which time on the line. A roll's position would shift under an amend."""
+RollKey = tuple[str | None, str, str | None, int]
+"""Who rolled, for what, in whose part of the line, and which time. A roll's position would shift under an amend."""
 
 
 class RollNeeded(Refusal):
@@ -35,19 +35,20 @@ class WrongFaces(Refusal):
     as_called = ""
 
 
-def keyed(events: Iterable[Event]) -> dict[RollKey, Rolled]:
+def keyed(events: Iterable[Event], actor: str | None = None) -> dict[RollKey, Rolled]:
+    """A roll that names no part is in the `actor`'s, so a line keeps its dice when it gains or loses other actors."""
     rolls: dict[RollKey, Rolled] = {}
     for event in events:
         if isinstance(event, Rolled):
-            rolls[_next_key(rolls, event.piece, event.purpose)] = event
+            rolls[_next_key(rolls, event.piece, event.purpose, event.during or actor)] = event
     return rolls
 
 
-def _next_key(rolls: dict[RollKey, Rolled], piece: str | None, purpose: str) -> RollKey:
+def _next_key(rolls: dict[RollKey, Rolled], piece: str | None, purpose: str, during: str | None) -> RollKey:
     occurrence = 1
-    while (piece, purpose, occurrence) in rolls:
+    while (piece, purpose, during, occurrence) in rolls:
         occurrence += 1
-    return piece, purpose, occurrence
+    return piece, purpose, during, occurrence
 
 
 class TableDice:
@@ -57,7 +58,7 @@ class TableDice:
         self, command: Command, rng: Random, recorded: Iterable[Event] = (), physical: Physical = "none"
     ) -> None:
         self._command, self._rng, self._physical = command, rng, physical
-        self._recorded = keyed(recorded) if recorded else {}
+        self._recorded = keyed(recorded, command.actor) if recorded else {}
         self._made: dict[RollKey, Rolled] = {}
         self._slots: list[str] = []
         self.unused = dict(command.dice)
@@ -65,7 +66,7 @@ class TableDice:
 
     def roll(self, throw: Throw) -> tuple[Score, Rolled]:
         piece = throw.piece and throw.piece.id
-        key = _next_key(self._made, piece, throw.purpose)
+        key = _next_key(self._made, piece, throw.purpose, throw.during or self._command.actor)
         self._slots.append(throw.slot)
         occurrence = self._slots.count(throw.slot)
         given = self.unused.pop(roll_slot(throw.slot, occurrence), None)
@@ -86,6 +87,7 @@ class TableDice:
             unit=throw.unit,
             others=throw.against,
             luck=percentile(throw.dice, thrown.total),
+            during=throw.during,
         )
         return Score(throw.piece, throw.purpose, total, dice=throw.dice, bonus=throw.bonus), rolled
 

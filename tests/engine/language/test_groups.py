@@ -7,6 +7,7 @@ from random import Random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from footfall.engine import Campaign, Refusal
 from footfall.engine.language.scripts import Line
@@ -14,6 +15,7 @@ from footfall.engine.play.referee import decide, lexicon_of, resolve
 from footfall.engine.play.table_dice import TableDice
 from footfall.engine.session import TableSession
 from footfall.engine.simulation import Trial
+from footfall.journal.events import Rolled
 from footfall.projections.board import FOLDS
 from support import Table
 
@@ -44,6 +46,10 @@ def played(board, lines, seed):
     return events
 
 
+def as_if_alone(event):
+    return replace(event, during=None) if isinstance(event, Rolled) else event
+
+
 def test_several_actors_play_as_their_own_lines_would(yard):
     sides = {
         "pc": ("party", ["Vex", "Orn"], ["", "g1", "npcs"]),
@@ -55,7 +61,8 @@ def test_several_actors_play_as_their_own_lines_would(yard):
             for seed, target in enumerate(targets * 2):
                 apart = played(yard, [f"{name} {verb} {target}" for name in members], seed)
                 if apart is not None:
-                    assert played(yard, [f"{group} {verb} {target}"], seed) == apart, (group, verb, target)
+                    together = played(yard, [f"{group} {verb} {target}"], seed)
+                    assert list(map(as_if_alone, together)) == apart, (group, verb, target)
                     compared += 1
 
     assert compared >= 14
@@ -125,14 +132,27 @@ def test_odds_and_simulation_give_each_actor_the_chance_of_their_own_line(table)
 
 
 def test_a_patch_of_one_roll_keeps_the_dice_of_the_others(table):
-    def totals():
-        return [event.total for event in list(table.campaign.log())[-1].events if hasattr(event, "faces")]
-
-    vex, watch, _, watch_again = table.given(*MARKET, "party sneak") and totals()
+    vex, watch, _, watch_again = rolls_of_last_line(table.given(*MARKET, "party sneak"))
 
     table.footfall("amend", 5, "Orn.roll=30")
 
-    assert totals() == [vex, watch, 30, watch_again]
+    assert rolls_of_last_line(table) == [vex, watch, ("Orn", None, ()), watch_again]
+
+
+def rolls_of_last_line(table):
+    events = list(table.campaign.log())[-1].events
+    return [(event.piece, event.during, event.faces) for event in events if hasattr(event, "faces")]
+
+
+@pytest.mark.parametrize("edit", [("2", "--before", "add pc Ila"), ("4", "--then", "Vex away"), ("5", "Orn sneak")])
+def test_a_change_of_actors_leaves_an_observers_dice_with_the_same_actor(table, edit):
+    table.given(*MARKET[:3], "add npc Watch perception=9d6", "party sneak")
+    *_, orn, (_, _, against_orn) = rolls_of_last_line(table)
+
+    table.footfall("amend", *edit)
+
+    rolls = rolls_of_last_line(table)
+    assert rolls[rolls.index(orn) + 1][2] == against_orn
 
 
 def test_a_group_that_an_amend_empties_stops_it(table):
