@@ -108,10 +108,10 @@ def _fitted(laid: Map, scale: Scale, width: int, height: int | None) -> Viewport
 
 def _squares_to_show(status: Status, focus: str | None) -> list[list[Square]]:
     """The choices, widest first. The last is shown even if it does not fit."""
-    if focus in status.pieces and (at := status.pieces[focus].at):
-        return [[at]]
     everyone = [piece.at for piece in status.pieces.values() if piece.at]
     party = [piece.at for piece in status.pieces.values() if piece.at and piece.kind == "pc"]
+    if focus in status.pieces and (at := status.pieces[focus].at):
+        return [everyone, [*party, at], [at]]
     return [squares for squares in (everyone, party, (party or everyone)[:1]) if squares]
 
 
