@@ -1,16 +1,16 @@
 """Fitting text to a width. A number is shown whole or not at all, since a part of one is another number."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.text import Text
-
-from ..output import console
 
 MORE = "…"
 
 _LAST_NUMBER = re.compile(r" ?\d[\d,./]*$")
+_WORD = re.compile(r"[^ ]+ *")
+_WORD_AND_NUMBER = re.compile(r"[^ ]*\w \d[^ ]* *|[^ ]+ *")
 _NUMBER = re.compile(r"\d(?:[\d,./]*\d)?")
 
 
@@ -36,14 +36,27 @@ def padded(line: Text, width: int) -> Text:
 
 
 def wrapped(line: Text, width: int) -> list[Text]:
-    """Later lines keep the indent of the first."""
+    """Later lines keep the indent of the first. A number stays with the word before it, as in `Guard 2`."""
     if line.cell_len <= width:
         return [line]
     indent = min(len(line.plain) - len(line.plain.lstrip()), width // 2)
-    parts = line[indent:].wrap(console(), max(width - indent, 2))
+    room = max(width - indent, 2)
+    breaks, used, offset = [indent], 0, indent
+    for word in _unbroken(line.plain[indent:], room):
+        if used and used + cell_len(word.rstrip()) > room:
+            breaks, used = [*breaks, offset], 0
+        used, offset = used + cell_len(word), offset + len(word)
+    parts = line.divide(breaks)[1:]
     for part in parts:
         part.rstrip()
     return [Text.assemble(" " * indent, part) for part in parts]
+
+
+def _unbroken(text: str, room: int) -> Iterator[str]:
+    """The runs between which a line may break, each with the spaces after it."""
+    for run in _WORD_AND_NUMBER.findall(text):
+        for word in [run] if cell_len(run.rstrip()) <= room else _WORD.findall(run):
+            yield from [word] if cell_len(word.rstrip()) <= room else chop_cells(word, room)
 
 
 def packed(entries: Iterable[Text], width: int, gap: str = "  ", *, indent: int = 0) -> list[Text]:

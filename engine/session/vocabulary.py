@@ -22,11 +22,11 @@ from ..table.table_stats import TABLE
 GROUPS: dict[str, Kind] = {"party": "pc", "npcs": "npc"}
 
 _USUAL_CONDITIONS = (
-    *("asleep", "bleeding", "blessed", "blinded", "burning", "charmed", "concentrating", "cursed", "dazed"),
-    *("deafened", "frightened", "grappled", "invisible", "paralysed", "poisoned", "prone", "restrained"),
-    *("slowed", "stunned", "unconscious"),
+    *("prone", "poisoned", "frightened", "grappled", "restrained", "stunned", "blinded", "blessed", "concentrating"),
+    *("charmed", "invisible", "unconscious", "dazed", "slowed", "paralysed", "bleeding", "burning", "asleep"),
+    *("cursed", "deafened"),
 )
-"""Only to complete: a condition can be any word."""
+"""The commonest first. They are only offered: a condition can be any word."""
 
 _EVERY_PIECE = {
     AT: "Its square, or a room.",

@@ -10,6 +10,7 @@ Changes that do not fit the story's column run across the bottom instead, and th
 """
 
 from collections.abc import Container, Iterator, Sequence
+from itertools import dropwhile
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from msgspec import UNSET
@@ -83,7 +84,9 @@ class Layout:
         if laid:
             draw = self._under_the_party if map_size == "large" and self._gains_by_width(laid, room) else self._with_map
             if body := draw(laid, room - told, with_story=False):
-                return Frame(head + body + filled(_rows(story.rows(width, told), width), width, told), self._key)
+                body = list(dropwhile(_is_blank, body[::-1]))[::-1]
+                told = room - len(body)
+                return Frame(head + body + filled(_rows(self._told(width, told), width), width, told), self._key)
         return self._without_map(head, room, told)
 
     def _gains_by_width(self, laid: Map, height: int) -> bool:
@@ -147,6 +150,8 @@ class Layout:
             if len(party) + len(grid.rows) > height:
                 continue
             room = height - len(party) - (0 if right else len(grid.rows))
+            if with_story and (rows := self._over_the_story(laid, grid, right, room)):
+                return _rows(party, width) + rows
             legend = self._legend(laid, grid, left, room - max(told, _SIDE_STORY * with_story), room - told, bare)
             if legend is not None and right:
                 side = legend + (self._told(left, room - len(legend)) if with_story else [])
@@ -154,6 +159,16 @@ class Layout:
             if legend is not None:
                 return filled([*_rows(party, width), *grid.rows, *_rows(legend, width)], width, height)
         return None
+
+    def _over_the_story(self, laid: Map, grid: "Grid", right: int, height: int) -> list[Row] | None:
+        """A short map leaves the story the whole width."""
+        left, most = self._width - right - 1, height - max(self._story.fair_rows(self._width) + 1, _SIDE_STORY - 1)
+        legend = self._legend(laid, grid, left, len(grid.rows), most, False) if len(grid.rows) <= most else None
+        if legend is None:
+            return None
+        taken = max(len(legend), len(grid.rows))
+        story = filled(_rows(self._told(self._width, height - taken), self._width), self._width, height - taken)
+        return beside(_rows(legend, left), left, grid.rows, right, taken) + story
 
     def _attempts(self, laid: Map, width: int, height: int, only_once: bool) -> "Iterator[tuple[Grid, bool]]":
         """The map, and whether its legend may be bare names. Then ever less of it, so that it has fewer labels."""
@@ -193,10 +208,14 @@ class Layout:
         return lines + last
 
     def _told(self, width: int, height: int) -> list[Text]:
-        """The story under a rule, unless the latest changes need that row too."""
-        if self._story.least_rows(width) >= height:
+        """The story under a rule, unless the latest step needs that row too."""
+        if len(self._story.latest(width, height)) >= height:
             return self._story.rows(width, height)
         return [rule(Text(), width), *self._story.rows(width, height - 1)]
+
+
+def _is_blank(row: Row) -> bool:
+    return not any(segment.text.strip() for segment in row)
 
 
 def _least_size(laid: Map) -> tuple[int, int]:

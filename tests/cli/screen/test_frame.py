@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from footfall.cli.render.fitting import clipped, shortened
+from footfall.cli.render.fitting import clipped, shortened, wrapped
 from footfall.cli.screen.panes import Panes
 from footfall.cli.screen.replies import Replies
 from footfall.engine.rules.registry import system_names
@@ -162,3 +162,15 @@ def test_a_number_is_never_cut_short(words, width):
     for short in (clipped(Text(text), width).plain, shortened(text, width)):
         assert cell_len(short) <= width
         assert set(re.findall(r"\d[\d,/]*", short)) <= set(words)
+
+
+@given(st.text("ab1 山\u0301,", max_size=60), st.integers(4, 30))
+def test_wrapping_loses_nothing_and_keeps_within_the_width(text, width):
+    lines = [line.plain for line in wrapped(Text(text), width)]
+
+    assert max(map(cell_len, lines), default=0) <= width
+    assert "".join(lines).replace(" ", "") == text.replace(" ", "")
+
+
+def test_a_number_stays_on_the_line_of_its_name():
+    assert [line.plain for line in wrapped(Text(" seen by Guard 12 too"), 15)] == [" seen by", " Guard 12 too"]

@@ -274,7 +274,7 @@ def test_candidates_come_from_the_declarations(table, line, words):
         ("hurt all g", ["Guard"]),
         ("hurt v 3 pool=g", ["gold"]),
         ("heal v m", ["max"]),
-        ("mark v p", ["poisoned", "paralysed", "prone", "party"]),
+        ("mark v p", ["poisoned", "prone", "paralysed", "party"]),
         ("mark party pr", ["prone"]),
         ("mark v prone until=o", ["Orn.start", "Orn.end"]),
         ("unmark g1 po", ["poisoned"]),
