@@ -83,7 +83,7 @@ class Campaign:
         return cls.open(path, seed=seed)
 
     @classmethod
-    def demo(cls, path: File, name: str = "tokens") -> Self:
+    def demo(cls, path: File, name: str = "evening") -> Self:
         """A bundled encounter, played into a new journal."""
         from ..journal.files import creating
         from .demos import demo_script

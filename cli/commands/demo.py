@@ -16,11 +16,11 @@ from ..render.markdown import show_markdown
 
 
 def demo(
-    name: Annotated[str, typer.Argument(help="tokens, alert, states, opposed or map.")] = "tokens",
+    name: Annotated[str, typer.Argument(help="evening, tokens, alert, states, opposed or map.")] = "evening",
     journal: JournalOption = None,
     json: Json = False,
 ) -> None:
-    """Play a bundled heist into a new journal, and show its board and recap."""
+    """Play a bundled evening into a new journal, and show its board and recap."""
     names = (Path(f"demo{f'-{number}' if number > 1 else ''}{SUFFIX}") for number in count(1))
     path = named_journal(journal) or next(path for path in names if not path.exists())
     with Campaign.demo(path, name) as campaign:
