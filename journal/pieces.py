@@ -138,7 +138,7 @@ class Piece(Struct, omit_defaults=True, gc=False):
     secret_conditions: tuple[str, ...] = ()
     """Those of its conditions that players are not told of."""
     wounds: Wounds | None = None
-    """What players know of an NPC's hit points."""
+    """What players know of an NPC's hit points. With none it looks unhurt, so they cannot tell whether it has any."""
 
 
 class Labels(Record, frozen=True):

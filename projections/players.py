@@ -217,7 +217,7 @@ def _piece(piece: Piece, board: Board) -> Piece:
         sheets={labels.rules: shown} if shown else {},
         at=piece.at,
         route=piece.known_route,
-        wounds=piece.wounds,
+        wounds=piece.wounds or ("unhurt" if piece.kind == "npc" else None),
     )
 
 

@@ -97,19 +97,18 @@ def follow_hp(scene: Scene, piece: Piece, *, rose: bool) -> None:
 
 
 def show_wounds(scene: Scene, npc: Piece, *, fell: bool = False) -> None:
-    wounds = _wounds_of(npc, fell)
-    if wounds != npc.wounds:
-        # Going down and getting up are told as a condition, and a newcomer's health is no news.
-        is_news = wounds not in (None, DOWN) and npc.wounds not in (None, DOWN)
-        scene.emit(ev.WoundsShown(npc.id, wounds, told=is_news or (fell and wounds != DOWN)))
+    wounds, before = _wounds_of(npc, fell), npc.wounds or "unhurt"
+    if wounds != before:
+        # Going down and getting up are told as a condition.
+        scene.emit(ev.WoundsShown(npc.id, wounds, told=DOWN not in (wounds, before)))
 
 
-def _wounds_of(npc: Piece, fell: bool) -> Wounds | None:
+def _wounds_of(npc: Piece, fell: bool) -> Wounds:
     hp = npc.pools.get(HP)
     if DOWN in npc.conditions:
         return "down"
     if hp is None:
-        return None
+        return "unhurt"
     if hp.max is None:  # all that can be known is that it has lost some
         return "unhurt" if not fell and npc.wounds in (None, "unhurt") else "hurt"
     return "unhurt" if hp.value >= hp.max else "hurt" if hp.value * 2 > hp.max else "badly hurt"

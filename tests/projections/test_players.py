@@ -25,7 +25,12 @@ SECRETS = (
     'secret track "{pc}" doom{n}=3\nset "{pc}" doom{n}+=1',
     "secret track clock{n}=1/6\nset clock{n}+=2",
     'secret set "{pc}" tokens.athletics={n} because="{word}"',
-    'track "{npc}" hp={n}',
+    'track "{npc}" grit={n}',
+    'secret mark "{pc}" hexed{n} for=1r',
+    'secret mark "{pc}" haunted{n}\nunmark "{pc}" haunted{n}',
+    'secret give "{pc}" Dart x{n}',
+    "secret track fuse{n}=0/2\ntick fuse{n} 2\nuntrack fuse{n}",
+    "secret add npc Zh{n} hp=9\nhurt Zh{n} 1d4\nmark Zh{n} prone\nhurt Zh{n} 9\nremove Zh{n}",
     "secret area cover 0,0",
 )
 DETOURS = ("note A {word} that never was.", 'remove "{pc}"', 'session "Not {word}"', "start Elsewhere rules=none")

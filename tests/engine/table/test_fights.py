@@ -80,3 +80,26 @@ def test_one_who_is_down_does_not_hold_up_the_party(table):
 
     assert "Vex cannot act while down." in table.when("party sneak").text
     table.then("Vex.actions=2 Orn.actions=1")
+
+
+@pytest.mark.parametrize("spy_initiative", [30, 12, 1])
+def test_players_get_the_same_fight_whatever_its_hidden_numbers_and_fighters(tmp_path, spy_initiative):
+    def shown(name, thug, extra):
+        with Campaign.create(tmp_path / f"{name}.footfall") as campaign:
+            campaign.run(
+                "\n".join((*BRAWL[:3], f"add npc Thug {thug[0]}", *extra, "party init Vex.roll=20 Orn.roll=5")), tell=0
+            )
+            campaign.do(f"Thug init roll={thug[1]}")
+            statuses = []
+            for blow in thug[2:]:
+                campaign.do("next")
+                if campaign.status().encounter.turn == "Spy":
+                    assert campaign.status(players=True).encounter.turn != "Spy"
+                    campaign.do("next")
+                campaign.do(f"hurt Thug {blow}")
+                statuses.append(campaign.status(players=True))
+            return statuses, [beat.json() for step in campaign.log(players=True) for beat in step.beats]
+
+    spy = ("secret add npc Spy hp=3", f"Spy init roll={spy_initiative}", "mark Spy hasted for=1r")
+
+    assert shown("a", ("hp=10", 9, 1, 1, 4, 1, 9), ()) == shown("b", ("hp=90", 15, 5, "2d6", 40, 3, 99), spy)
