@@ -28,6 +28,9 @@ class FogStatus(Struct, frozen=True):
     def at(self, square: Square) -> Light:
         return _LIGHTS[self.rows[square[1]][square[0]]]
 
+    def has(self, light: Light) -> bool:
+        return any(mark in row for mark, meaning in _LIGHTS.items() if meaning == light for row in self.rows)
+
     def squares(self, light: Light) -> list[Square]:
         """In reading order."""
         return [(x, y) for y, row in enumerate(self.rows) for x, mark in enumerate(row) if _LIGHTS[mark] == light]

@@ -7,7 +7,7 @@ It is first marked out in half squares, so that each corner, side and centre has
     corner side corner        └───┘
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import product
 from typing import NamedTuple
 
@@ -18,6 +18,8 @@ from ....projections.grid.sides import Spot, sides_of
 from ....projections.grid.strips import squares_within
 
 FLOOR, WATCHED, STOP, POST, SOLID = "·", "×", "◇", "▪", "█"
+UNSEEN, REMEMBERED = "?", "."
+_BARE = (" ", FLOOR, UNSEEN, REMEMBERED)
 GROUND = {"shadow": "░", "cover": "#", "open": " "}
 DOORS = {
     "door": {"closed": "═║", "open": "┄┆", "locked": "LL", "secret": "SS", "secret, open": "ss"},
@@ -84,6 +86,14 @@ class Canvas:
         for at in squares:
             if at in self._squares:
                 self._squares[at][(self._scale.room - 1) // 2] = ink
+
+    def mark_floor(self, ink_at: Callable[[Square], Ink | None]) -> None:
+        """Mark the middle of squares that have nothing on them. Shadow and cover must still show beside the mark."""
+        middle = (self._scale.room - 1) // 2
+        free = (FLOOR, GROUND["shadow"], GROUND["cover"]) if self._scale.room > 1 else (FLOOR,)
+        for at, cells in self._squares.items():
+            if cells[middle].text in free and (ink := ink_at(at)):
+                cells[middle] = ink
 
     def write(self, at: Square, ink: Ink) -> None:
         if at in self._squares:
@@ -213,7 +223,7 @@ class Canvas:
                 continue
             low = ink if ink.style or ink.text == POST else Ink(_LOW_WALL)
             # A door matters more than the ground, and a wall shows beside whatever covers it.
-            if row[column].text in (" ", FLOOR) or (ink.style and row[column].text in (WATCHED, *GROUND.values())):
+            if row[column].text in _BARE or (ink.style and row[column].text in (WATCHED, *GROUND.values())):
                 folded[column] = low
             elif not corner and folded[column - 1].text in (" ", _LOW_WALL):
                 folded[column - 1] = low

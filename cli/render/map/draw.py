@@ -14,6 +14,7 @@ from ....engine import Status
 from ....journal.maps import Map, Square
 from ....projections.formatting import square
 from .canvas import STOP, WATCHED, Canvas, Ink, Scale, Viewport
+from .fog import mark_last_seen, veil
 from .legend import labels, legend
 
 _SCALES = (Scale(4, 2), Scale(3, 2), Scale(2, 2), Scale(3, 1), Scale(2, 1))
@@ -90,12 +91,14 @@ def _painted(status: Status, canvas: Canvas, inks: dict[str, Ink], watched: bool
 
         canvas.dot(watched_squares(status), Ink(WATCHED, "red"))
     canvas.dot({stop for piece in status.pieces.values() for stop in piece.route}, Ink(STOP, "red"))
+    mark_last_seen(canvas, status)
     on_top = {at: ink for name, ink in reversed(inks.items()) if (at := status.pieces[name].at)}
     for at, ink in on_top.items():
         canvas.write(at, ink)
     if status.entry is not UNSET:
         canvas.number_doors()
     canvas.name_rooms()
+    veil(canvas, status)
     return canvas
 
 

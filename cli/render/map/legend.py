@@ -18,6 +18,7 @@ from ....projections.status import PieceStatus, Status
 from ...output import plain
 from ..story import SECRET
 from .canvas import DOORS, GROUND, ROOM_STYLE, STOP, WATCHED, Ink, door_state, door_style
+from .fog import fog_key
 
 _SECRET_MARK = "*"
 _UNLETTERED = "@"
@@ -95,6 +96,7 @@ def key(status: Status, laid: Map, watched: bool) -> Iterator[Text]:
             yield _entry(Ink(GROUND[kind], style), kind)
     if any(piece.route for piece in status.pieces.values()):
         yield _entry(Ink(STOP, "red"), "patrol stop")
+    yield from (_entry(ink, meaning) for ink, meaning in fog_key(status))
     if watched:
         yield _entry(Ink(WATCHED, "red"), "in a guard's sight")
 
