@@ -9,7 +9,7 @@ from ...journal.clock import now
 from ...journal.commands import Command, uid_from
 from ...journal.entries import BATCH, Entry
 from ...journal.errors import Damage, Refusal
-from ...journal.events import EncounterStarted, Event
+from ...journal.events import EncounterStarted, Event, MapCut, RoomNamed, WallsBuilt
 from ...journal.index import IndexRow
 from ...journal.journal import Journal
 from ...projections.board import Board
@@ -40,6 +40,7 @@ class Writer:
         self._now = now()
         self._uids = Random()  # never the dice's generator, which two copies can seed alike
         self._entries: list[Entry] = []
+        self._snapshot: tuple[int, Board] | None = None
         self._index_rows: list[IndexRow] = []
 
     @property
@@ -111,9 +112,20 @@ class Writer:
         self._entries.append(entry)
         self._index_rows += index_rows(entry.number, command_id, events)
         if has_snapshot(entry):
-            self.journal.snapshots.add(entry.number, snapshot_of(self.board))
+            self._take_snapshot(entry, events)
         if len(self._entries) == BATCH:
             self.flush()
+
+    def _take_snapshot(self, entry: Entry, events: list[Event]) -> None:
+        """While a script draws a map, each snapshot makes way for the next, or every one would hold all its walls."""
+        if not (events and isinstance(events[0], WallsBuilt | MapCut | RoomNamed)):
+            self._store_snapshot()
+        self._snapshot = entry.number, self.board.copy()
+
+    def _store_snapshot(self) -> None:
+        if self._snapshot:
+            self.journal.snapshots.add(self._snapshot[0], snapshot_of(self._snapshot[1]))
+        self._snapshot = None
 
     def resume(self, head: int, number: int) -> None:
         """Go on below another entry, or from a later number."""
@@ -123,6 +135,7 @@ class Writer:
             self.head, self.board = self.journal.entries.get(head), board_at(self.journal, head)
 
     def flush(self) -> None:
+        self._store_snapshot()
         self.journal.entries.add(self._entries)
         self.journal.index.add(self._index_rows)
         self._entries, self._index_rows = [], []
