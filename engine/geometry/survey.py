@@ -6,7 +6,8 @@ length. A survey follows the map instead: it finds what differs from the last on
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
+from contextlib import suppress
 from math import dist
 from threading import local
 from typing import Generic, TypeVar
@@ -28,18 +29,22 @@ class Lines(Generic[T]):
         self._all: tuple[T, ...] = ()
         self._copies = Counter[T]()
         self._buckets = Buckets[T]()
+        self._not_before: dict[T, int] = {}
+        """Where to begin looking for each. It is wrong only if earlier ones have since been taken out."""
         self._length = 0
 
     def follow(self, now: tuple[T, ...]) -> None:
-        for thing, change in _differences(self._all, now):
+        start, differences = _differences(self._all, now)
+        for thing, change in differences:
             line = to_line(self._segment_of(thing))
             self._length += change * round(dist(line[:2], line[2:]))
             self._copies[thing] += change
             if self._copies[thing]:
                 self._buckets.add(thing, line)
+                self._not_before[thing] = start
             else:
                 self._buckets.remove(thing, line)
-                del self._copies[thing]
+                del self._copies[thing], self._not_before[thing]
         self._all = now
 
     @property
@@ -51,11 +56,13 @@ class Lines(Generic[T]):
         """All that comes within reach of a line, and some that does not."""
         return self._buckets.near(line, reach)
 
-    def indexes(self, thing: T) -> Iterator[int]:
+    def indexes(self, thing: T) -> list[int]:
         """Where it is in the map's tuple. A wall can be there twice."""
-        index = -1
-        for _ in range(self._copies[thing]):
-            yield (index := self._all.index(thing, index + 1))
+        if self._copies[thing] > 1:
+            return [index for index, other in enumerate(self._all) if other == thing]
+        with suppress(ValueError):
+            return [self._all.index(thing, self._not_before[thing])]
+        return [self._all.index(thing)]
 
 
 class Rooms:
@@ -65,7 +72,7 @@ class Rooms:
         self._by_square: dict[Square, Room] = {}
 
     def follow(self, now: tuple[Room, ...]) -> None:
-        for room, change in sorted(_differences(self._all, now), key=lambda difference: difference[1]):
+        for room, change in sorted(_differences(self._all, now)[1], key=lambda difference: difference[1]):
             if change > 0:
                 self._by_name[fold_text(room.name)] = room
                 self._by_square |= dict.fromkeys(squares_of(room.squares), room)
@@ -110,16 +117,16 @@ def rooms_of(map: Map) -> Rooms:
     return _survey.rooms
 
 
-def _differences(old: tuple[T, ...], new: tuple[T, ...]) -> list[tuple[T, int]]:
-    """How many more there are of each thing. What the two begin and end with is passed over at the speed of C."""
+def _differences(old: tuple[T, ...], new: tuple[T, ...]) -> tuple[int, list[tuple[T, int]]]:
+    """Where the two part, and how many more there are of each thing. What they share is passed over in C."""
     if old is new:
-        return []
+        return 0, []
     start = _shared_beginning(old, new)
     old, new = old[start:][::-1], new[start:][::-1]
     end = _shared_beginning(old, new)
     changes = Counter(new[end:])
     changes.subtract(Counter(old[end:]))
-    return [(thing, change) for thing, change in changes.items() if change]
+    return start, [(thing, change) for thing, change in changes.items() if change]
 
 
 def _shared_beginning(old: tuple[T, ...], new: tuple[T, ...]) -> int:

@@ -1,11 +1,17 @@
-"""Lines on a 60x60 map with 800 walls, 20 guards and 6 PCs, their odds with 12 guards, and what a picture costs."""
+"""Lines on a 60x60 map with 800 walls, 20 guards and 6 PCs, their odds with 12 guards, what a picture costs, and
+how the cost of building a map grows."""
 
 import base64
 import json
 from functools import partial
+from io import BytesIO
+from itertools import cycle
+from math import isqrt
 from random import Random
+from string import ascii_lowercase
 from time import process_time
 
+from PIL import Image
 from sight import SIDE, seeded_map
 
 from footfall.engine import Campaign
@@ -18,6 +24,7 @@ GUARDS = 20
 PATROLS_FOR_ODDS = 12
 STOPS = 4
 LINE_GOAL = 0.05
+GROWTH_GOAL = 15
 PICTURE_BYTES = 30_000_000
 
 _MOVES = {"tokens": "dash", "alert": "sneak", "states": "move", "opposed": "sneak"}
@@ -42,6 +49,79 @@ def measure(bench):
     without, with_map, with_picture = bench.race([command(path, "status") for path in (bare, mapped, pictured)])
     yield Figure("`status` with the 60x60 map", with_map, "the same pieces and no map", without)
     yield Figure("`status` after loading a map with a 30 MB picture", with_picture, "no picture", with_map, most=1.1)
+    notes = [command(bench.copy(path, path.stem + "-noted"), "do", "note rain") for path in (mapped, pictured)]
+    without, with_picture = bench.race(notes)
+    yield Figure("`do` after loading a map with a 30 MB picture", with_picture, "no picture", without, most=1.1)
+    yield Figure("`map load` of a 30 MB picture", _building(bench, ["start Keep rules=none", f"map load {painted}"]))
+    yield from _growth(bench)
+
+
+def _growth(bench):
+    scripts = {
+        "`wall` lines": (8000, lambda count: [_wall(*_cell(n, 2)) for n in range(count)]),
+        "`door` lines, each in a wall": (2000, lambda count: _cells(count, _wall, _door)),
+        "`erase` lines, each in a wall": (2000, lambda count: _cells(count, _wall, _erase)),
+        "`room` lines": (2000, lambda count: _cells(count, _box, _room)),
+        "rooms, each typed with its walls and door": (2000, lambda count: _cells(count, _furnished)),
+        "rooms and doors in a drawing": (2000, lambda count: [f"map load {_drawing(bench, count)}"]),
+    }
+    for work, (most, lines) in scripts.items():
+        counts = bench.size(most, 20), bench.size(most, 20) // 10
+        many, few = (_building(bench, ["start Keep rules=none", "map 300x300", *lines(count)]) for count in counts)
+        yield Figure(f"{most:,} {work}", many, "a tenth as many", few, most=GROWTH_GOAL)
+
+
+def _building(bench, script):
+    def play():
+        with Campaign.create(bench.folder / "built.footfall") as campaign:
+            campaign.run("\n".join(script), tell=0)
+
+    return bench.seconds(play, 3, partial((bench.folder / "built.footfall").unlink, missing_ok=True), process_time)
+
+
+def _cell(number, side=5):
+    """The top left corner of a square cell. They fill a map of 300x300 row by row."""
+    row, column = divmod(number, 300 // (side + 1))
+    return column * (side + 1), row * (side + 1)
+
+
+def _cells(count, *steps):
+    """Each step for all the cells, before the next step."""
+    return [step(*_cell(number)) for step in steps for number in range(count)]
+
+
+def _wall(x, y):
+    return f"wall {x},{y} {x + 2},{y}"
+
+
+def _door(x, y):
+    return f"door {x + 1},{y} {x + 2},{y}"
+
+
+def _erase(x, y):
+    return f"erase {x + 1},{y} {x + 2},{y}"
+
+
+def _box(x, y):
+    return f"wall {x},{y} {x + 5},{y} {x + 5},{y + 5} {x},{y + 5} {x},{y}"
+
+
+def _room(x, y):
+    return f"room Cell {x}-{y} {x},{y}"
+
+
+def _furnished(x, y):
+    return "\n".join(step(x, y) for step in (_box, _door, _room))
+
+
+def _drawing(bench, rooms):
+    """Cells of 3x3, twenty to a row. There are too few letters to go round, so rooms share them."""
+    rows, marks = ["#" * 81], cycle(ascii_lowercase)
+    for _ in range(max(rooms // 20, 1)):
+        rows += ["#..." * 20 + "#", "#" + "".join(f".{next(marks)}.+" for _ in range(20)), "#..." * 20 + "#", "#" * 81]
+    used = sorted(set("".join(rows)) & set(ascii_lowercase))
+    (path := bench.folder / f"cells-{rooms}.txt").write_text("\n".join([*rows, "", *(f"{m} Cell {m}" for m in used)]))
+    return path
 
 
 def _line(bench, journal, work, line):
@@ -100,10 +180,18 @@ def _export(bench, name, picture_bytes):
         "resolution": {"map_size": {"x": SIDE, "y": SIDE}},
         "line_of_sight": [points(wall) for wall in laid.walls],
         "portals": [{"bounds": points(door.bounds), "closed": True} for door in laid.doors if door.closed],
-        "image": base64.b64encode(Random(0).randbytes(picture_bytes)).decode(),
+        "image": base64.b64encode(_noise(picture_bytes)).decode(),
     }
     path.write_text(json.dumps(export))
     return path
+
+
+def _noise(size):
+    """A PNG of about so many bytes. Noise is the hardest picture to reduce."""
+    side, file = isqrt(size // 3), BytesIO()
+    if side:
+        Image.frombytes("RGB", (side, side), Random(0).randbytes(side * side * 3)).save(file, "PNG", compress_level=0)
+    return file.getvalue()
 
 
 def _cast(system, guards=GUARDS):
