@@ -74,6 +74,8 @@ class Vocabulary:
             return _unique(pool for piece in self.named for pool in piece.pools)
         if field is conditions.CONDITION and self._verb is conditions.unmark:
             return _unique(held for piece in self.named for held in self._held(piece))
+        if field is loot.ITEM:
+            return _unique(item.name for piece in self._givers() for item in piece.items)
         return ()
 
     def values(self, field: Field[object]) -> Sequence[str]:
@@ -99,8 +101,7 @@ class Vocabulary:
             gauges = self.named[0].pools if self.named else board.meters
             return [name for name, gauge in gauges.items() if gauge.lasting]
         if field is loot.ITEM:
-            holders = [self._actor] if self._actor else board.pieces.values()
-            return _unique(item.name for piece in holders for item in piece.items)
+            return _unique(item.name for piece in self._givers() or board.pieces.values() for item in piece.items)
         if field is wounds.AMOUNT:
             return ["max"] * (self._verb is wounds.heal)
         if self._verb is reveal.reveal and field is self._verb.elsewhere:
@@ -113,6 +114,12 @@ class Vocabulary:
 
     def names(self, kinds: Sequence[Kind]) -> list[str]:
         return [piece.name for piece in self._board.pieces.values() if piece.kind in kinds]
+
+    def _givers(self) -> list[Piece]:
+        """Who an item comes from, if the line says."""
+        typed = (word.text for word in self._words if word.key and loot.GIVER.name.startswith(keyword(word.key)))
+        found = [self._actor] if self._actor else [piece for name in typed for piece in self._names.candidates(name)]
+        return found if len(found) == 1 else []
 
     def _doors(self) -> list[str]:
         return [f"D{number}" for number in range(1, len(self._board.map.doors) + 1)] if self._board.map else []
