@@ -5,8 +5,11 @@ import re
 import select
 import statistics
 import subprocess
+import sys
 import time
 from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
 
 from footfall.engine import Campaign, Refusal
 from footfall.engine.demos import demo_names, demo_script
@@ -17,36 +20,70 @@ from footfall.engine.session import TableSession
 from footfall.journal.events import Rolled
 from harness import FOOTFALL, Figure
 
+sys.path.append(str(Path(__file__).parent.parent))
+from full_table import FIGHT, full_table
+
+FIGHT_DEMO = "evening"
+
+
+_NOT_ROUTINE = ("note", "init", "remove", "add", "set", "end")
+"""In a fight."""
+
+
+class Count(NamedTuple):
+    verb: str
+    keys: int
+    in_a_fight: bool
+
 
 def measure(bench):
-    names = demo_names()[: bench.size(None, 1)]
-    for called, work in ((True, "rolls called as totals"), (False, "every face of every roll typed")):
+    names = [FIGHT_DEMO, *(name for name in demo_names() if name != FIGHT_DEMO)][: bench.size(None, 1)]
+    for called, how in ((True, "rolls called as totals"), (False, "every face of every roll typed")):
         counts = [count for name in names for count in keystrokes(bench.folder, name, called)]
-        work = f"Keystrokes for a routine action, {work} (median of {len(counts)})"
-        yield Figure(work, statistics.median(counts), most=10 if called else None, unit="keys")
+        goal = 10 if called else None
+        yield _median(f"a routine action, {how}", [c for c in counts if not c.in_a_fight], goal)
+        yield _median(f"a line of a fight, {how}", [c for c in counts if c.in_a_fight], goal)
+        yield _median(f"one other than `next`, {how}", [c for c in counts if c.in_a_fight and c.verb != "next"], goal)
+    counts = [count for count in keystrokes(bench.folder, FIGHT_DEMO, True, letters=3) if count.in_a_fight]
+    yield _median("a line of a fight, with three letters of each word", counts, None)
+
+    heist = [f"force {pc} sneak past g3 roll=9" for pc in ("Vex", "Orn", "Ila")] + ["force g2 patrol fast", "round"]
     for work, journal in (("one encounter", bench.evening()), ("a million events", bench.million())):
-        yield Figure(f"From Enter to the repaint, {work}", _repaint(bench, bench.copy(journal, "screen")), most=0.030)
+        seconds = _repaint(bench, bench.copy(journal, "screen"), heist, (80, 24))
+        yield Figure(f"From Enter to the repaint, {work}", seconds, most=0.030)
+    journal = bench.journal("full-table", lambda: [*full_table("tokens"), *FIGHT[:14]])
+    fight = ["next", "hu g5 1", "he g5 1", "mar v prone 2r", "force v sn 4,7 9", "force v sn 2,7 9"]
+    for size in ((80, 24), (100, 30)):
+        seconds = _repaint(bench, bench.copy(journal, "screen"), fight, size)
+        yield Figure(f"From Enter to the repaint, a fight on a map at {size[0]}x{size[1]}", seconds, most=0.030)
+
+
+def _median(work, counts, goal):
+    keys = statistics.median(count.keys for count in counts)
+    return Figure(f"Keystrokes for {work} (median of {len(counts)})", keys, most=goal, unit="keys")
 
 
 # Keystrokes
 
 
-def keystrokes(folder, demo, called):
+def keystrokes(folder, demo, called, letters=1):
     """For each action of a demo, the keys of its short form. Played on the screen, that must do what the line does."""
     with (
-        Campaign.create(folder / f"{demo}-{called}-long.footfall", seed=1) as long,
-        Campaign.create(folder / f"{demo}-{called}-short.footfall", seed=1) as short,
+        Campaign.create(folder / f"{demo}-{called}-{letters}-long.footfall", seed=1) as long,
+        Campaign.create(folder / f"{demo}-{called}-{letters}-short.footfall", seed=1) as short,
     ):
         session = TableSession(short)
         for line in (line.text for line in lines_of(demo_script(demo))):
             line = _with_totals(long, line) if called else line
-            verb = session.view.shorthand.opened(line)[1].verb
+            shorthand, encounter = session.view.shorthand, session.view.status.encounter
+            verb, in_a_fight = shorthand.opened(line)[1].verb, bool(encounter and encounter.order)
+            is_routine = verb.name not in _NOT_ROUTINE if in_a_fight else verb.when == "in play"
             key = next((key for key, answer in session.answers.items() if line.endswith(answer)), None)
-            typed = key or _shortened(session.view.shorthand, line) if verb.when == "in play" else line
+            typed = key or _shortened(shorthand, line, letters) if is_routine else line
             session.enter(typed)
             assert session.view.story[-1].events == long.do(line).events, (line, typed)
-            if verb.when == "in play":
-                yield 1 if key else len(typed) + 1
+            if is_routine:
+                yield Count(verb.name, 1 if key else len(typed) + 1, in_a_fight)
 
 
 def _with_totals(campaign, line):
@@ -55,6 +92,8 @@ def _with_totals(campaign, line):
     def totals(text):
         return [event.total for event in campaign.run(text, dry_run=True).steps[0].events if isinstance(event, Rolled)]
 
+    if amount := re.fullmatch(r"((?:hurt|heal) .*) \S+ dice=\S+", line):
+        return f"{amount[1]} {totals(line)[0]}"
     for faces in re.findall(r"(?<=[ .])dice=\S+", line):
         wanted, calls = totals(line), (re.sub(rf"{faces}(?!\S)", f"roll={n}", line, count=1) for n in range(60))
         line = next((call for call in calls if _gives(totals, call) == wanted), line)
@@ -66,8 +105,8 @@ def _gives(function, argument):
         return function(argument)
 
 
-def _shortened(shorthand, line):
-    """Each word in turn becomes its shortest form that still gives the same command."""
+def _shortened(shorthand, line, letters):
+    """Each word in turn becomes its shortest form that still gives the same command. None is cut to under `letters`."""
 
     def meaning(text):
         command = parse(shorthand.whole(text), shorthand.board, shorthand.lexicon, 0)[0]
@@ -77,6 +116,8 @@ def _shortened(shorthand, line):
     words, wanted = [word.raw for word in split(line)], meaning(line)
     for index in [*range(len(words))] * 2:
         for form in sorted(_forms(words[index]), key=len):
+            if form.isalpha() and len(form) < min(letters, len(words[index])):
+                continue
             trial = [*words[:index], form, *words[index + 1 :]]
             if _gives(meaning, " ".join(trial)) == wanted:
                 words = trial
@@ -106,17 +147,16 @@ def _initials(given):
 # Repainting
 
 
-def _repaint(bench, journal):
-    """The real program on a terminal of 80x24, until the new entry's number has been drawn."""
+def _repaint(bench, journal, lines, size):
+    """The real program on a terminal, until the new entry's number has been drawn."""
     with Campaign.open(journal) as campaign:
         newest = campaign.status().entry
-    lines = [f"{pc} sneak past g3 roll=9" for pc in ("Vex", "Orn", "Ila")] + ["g2 patrol fast", "round"]
     times = []
-    with _terminal(FOOTFALL, "play", "-j", journal) as terminal:
+    with _terminal(FOOTFALL, "play", "-j", journal, size=size) as terminal:
         _wait_for(terminal, f"#{newest} ")
         time.sleep(bench.size(2, 0))  # for the process behind the odds to start
         for number, line in enumerate(lines * bench.size(6, 1), newest + 1):
-            os.write(terminal, f"force {line}".encode())
+            os.write(terminal, line.encode())
             while select.select([terminal], [], [], bench.size(0.3, 0.02))[0]:
                 os.read(terminal, 1 << 16)
             start = time.perf_counter()
@@ -127,9 +167,9 @@ def _repaint(bench, journal):
 
 
 @contextmanager
-def _terminal(*command):
+def _terminal(*command, size):
     ours, theirs = os.openpty()
-    environment = {**os.environ, "TERM": "xterm-256color", "COLUMNS": "80", "LINES": "24"}
+    environment = {**os.environ, "TERM": "xterm-256color", "COLUMNS": str(size[0]), "LINES": str(size[1])}
     with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment) as process:
         try:
             yield ours
