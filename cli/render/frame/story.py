@@ -94,8 +94,8 @@ class Story:
 
     def _sentences(self, level: _Worth) -> Text:
         entry, kept = self._steps[-1].entry, self._kept(level)
-        number = [] if entry is None else [Text(f"#{entry}", "bold blue")]
-        return Text(" ").join([*number, *kept, *[self._more] * (len(kept) < len(self._told))])
+        told = Text(" ").join([*kept, *[self._more] * (len(kept) < len(self._told))])
+        return told if entry is None else Text.assemble((f"#{entry} ", "bold blue"), told)
 
     def _condensed(self, level: _Worth, width: int) -> list[Text]:
         key = len(self._kept(level)), width
