@@ -17,8 +17,10 @@ from .players import hides_something
 from .replay import SNAPSHOT_EVERY, board_at, fold_entry, has_snapshot, snapshot_of, visit
 from .rooms import rooms_in
 
-_WORDED = {ev.Joined, ev.Renamed, ev.ItemMoved, ev.Noted, ev.Disclosed, ev.SessionBegan, ev.EncounterStarted}
-_WORDED |= {ev.MapLaid, ev.RoomNamed, ev.RoomUncovered, ev.Moved, ev.Sighted}
+_WORDED = {
+    *(ev.Joined, ev.Renamed, ev.ItemMoved, ev.Noted, ev.Disclosed, ev.SessionBegan, ev.EncounterStarted),
+    *(ev.MapLaid, ev.RoomNamed, ev.RoomUncovered, ev.Moved, ev.Sighted),
+}
 _VALUE_NAMES: dict[type, str] = {
     ev.ConditionChanged: "condition",
     ev.TimerSet: "condition",
