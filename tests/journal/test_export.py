@@ -1,7 +1,9 @@
 import json
+import re
 import sqlite3
 from contextlib import closing
 from random import Random
+from unittest.mock import patch
 
 import pytest
 from benchmarks.faults import played
@@ -13,7 +15,8 @@ from footfall.engine import Campaign, FileError
 def journal(tmp_path_factory):
     with Campaign.open(played(tmp_path_factory.mktemp("exchange") / "played.footfall", rounds=40)) as campaign:
         campaign.switch("greedy")
-        campaign.do("note Zoë said “wait”\u2028\x1b[0m \\ 🗝 \ufffd")
+        with patch("footfall.engine.language.words._NOT_ONE_LINE", re.compile("\n")):  # as format 1 could hold it
+            campaign.do("note Zoë said “wait”\u2028\x1b[0m \\ 🗝 \ufffd")
         campaign.export(campaign.path.with_suffix(".jsonl"))
     return campaign.path
 

@@ -39,7 +39,7 @@ MISPLACED = re.compile(
     r"“\"?\?\"?”|No encounter has begun|There is no map|The encounter (has ended|is over)|has a choice to make first"
 )
 MID_ENCOUNTER = 22
-"""A place at which every demo has a PC, an NPC and no pending choice."""
+"""A place at which every demo has a PC and no pending choice."""
 
 asides = st.lists(
     st.tuples(
@@ -100,7 +100,9 @@ def test_every_aside_is_accepted_mid_encounter_and_changes_no_byte(plain, tmp_pa
     every = [("secret", line) for line in SECRETS if has_map or " area " not in line]
     every += [(how, line) for how in ("undone", "branch") for line in DETOURS]
 
-    shown, refused = play_with_asides(tmp_path / "other.footfall", lines, [(MID_ENCOUNTER, one) for one in every])
+    place = max(MID_ENCOUNTER, *[at for at, line in enumerate(lines, 1) if line.startswith("add npc")][:1])
+
+    shown, refused = play_with_asides(tmp_path / "other.footfall", lines, [(place, one) for one in every])
 
     assert refused == []
     assert shown == expected
