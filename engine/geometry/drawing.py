@@ -6,7 +6,6 @@
 """
 
 import re
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import defaultdict
 from collections.abc import Sequence
 from string import ascii_lowercase, digits
@@ -71,7 +70,7 @@ def read_drawing(data: bytes, file: str) -> Map:
 
 def _decoded(data: bytes, file: str) -> str:
     try:
-        text = data.decode("utf-16" if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig")
+        text = data.decode("utf-8-sig")
     except UnicodeDecodeError:
         text = "\0"
     if "\0" in text:

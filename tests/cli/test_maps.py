@@ -7,7 +7,7 @@ from rich.console import Console
 
 from footfall.cli.output import console
 from footfall.cli.render.map.draw import draw_map
-from support import FIXTURES
+from support import FIXTURES, in_shell
 
 CELL = (
     *("start Cell rules=tokens fog=off", "map 6x3", "wall 1,0 6,0 6,3 1,3 1,0", "wall 4,0 4,3"),
@@ -161,3 +161,80 @@ def test_status_draws_the_map(table):
     table.given(*CELL)
 
     assert drawn(table, console().width) in table.footfall("status")
+
+
+CHAPEL = ("start Chapel rules=none fog=off", f"map load {FIXTURES / 'maps/chapel.txt'}", "add pc Vex at=1,1")
+
+
+def test_a_drawing_has_solid_walls_with_its_doors_in_them_and_its_rooms_named(table):
+    table.given(*CHAPEL, "add npc Verger", "route Verger Nave Vestry")
+
+    assert drawn(table, 72) == dedent("""\
+            0   1   2   3   4   5   6   7   8   9  10  11  12  13  14  15  16
+
+        0  ███████████████████████████████████████████████████████████████████
+           ███             ███                             ███             ███
+        1  ███ Ve  Vestry  ███  ·   ·   ·   ·   ·   ·   ·  ███  Reliquary  ███
+           ███             ███                             ███             ███
+        2  ███  ·   ◇   ·   ║  D1   ·   ·  Vr   Long Nave   S  D2   ·   ·  ███
+           ███             ███                             ███             ███
+        3  ███ ░░░ ░░░  ·  ███  ·   ·   ·   ·   ·   ·   ·  ███  ·   ·   ·  ███
+           ███             ███                             ███             ███
+        4  ████████╌╌╌█████████████LLL████████████████████████████████████████
+
+        5   ·   ·  D3   Graveyard  D4   ·   ·   ·   ·   ·   ·   ·   ·   ·   ·
+
+        6   ·   ·   ·   ·  ### ###  ·   ·   ·   ·   ·   ·   ·   ·   ·   ·   ·
+
+        Ve Vex 1,1   Vr Verger 8,2
+        ║ closed door   L locked door   S secret door   ╎ closed window
+        ░ shadow   # cover   ◇ patrol stop
+        D1 closed at 4,2   D2 secret at 12,2   D3 closed window at 2,4
+        D4 locked at 6,4   Verger patrols Long Nave → Vestry   Vestry 2,2
+        Long Nave 8,2   Reliquary 14,2   Graveyard 8,6
+        """)
+
+
+def test_in_a_narrow_terminal_a_drawing_takes_one_row_for_each_of_its_own(table):
+    table.given(*CHAPEL)
+
+    assert drawn(table, 40, players=True) == dedent("""\
+           0   2   4   6   8   10  12  14
+
+        0  █████████████████████████████████
+        1  █ V · · █ · · · · · · · █ · · · █
+        2  █ Vest… ║ · Long Nave · █ Reli… █
+        3  █ ░ ░ · █ · · · · · · · █ · · · █
+        4  ████╌███████═████████████████████
+        5  · · · · · · Graveyard · · · · · ·
+        6  · · · · # # · · · · · · · · · · ·
+        V Vex 1,1
+        ║ closed door   ╎ closed window
+        ░ shadow   # cover
+        Vestry 2,2   Long Nave 8,2
+        Reliquary 14,2   Graveyard 8,6
+        """)
+
+
+def test_a_name_in_wide_characters_leaves_the_walls_in_line(table):
+    table.given("start Inn rules=none fog=off", "map 5x2", "wall 0,0 5,0 5,2 0,2 0,0", "room 台所 1,1")
+
+    rows = drawn(table, 60).splitlines()[1:6]
+
+    assert "台所" in "".join(rows)
+    assert len(set(map(cell_len, rows))) == 1
+
+
+def test_a_dry_run_draws_the_map_and_lists_every_line_that_it_would_refuse(table, tmp_path):
+    (script := tmp_path / "prep.txt").write_text("\n".join([*CHAPEL, "wall 0,0 40,0", "place Vex Crypt", "lock D1"]))
+
+    result = in_shell(f'footfall run "{script}" --dry-run -j "{table.campaign.path}"')
+
+    assert (result.returncode, list(table.campaign.log())) == (1, [])
+    assert "D1 locked at 4,2" in result.stdout
+    errors = [line.rpartition("prep.txt, ")[2] for line in result.stderr.splitlines() if line.startswith("Error")]
+    assert errors == [
+        "line 4: The wall from 0,0 to 40,0 leaves the map.",
+        "line 5: “Crypt” is not a square, and names no room, door or piece.",
+        "Error: 2 of 6 lines would be refused.",
+    ]
