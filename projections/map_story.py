@@ -20,7 +20,7 @@ def map_sentence(event: Event) -> str:
         case ev.DoorChanged(_, before, after):
             return _door_change(before, after)
         case ev.LockFound(piece, _, door):
-            return f"{piece} tries the {_door(door)}, and finds it locked."
+            return f"{piece} tries the {door_text(door)}, and finds it locked."
         case ev.RoomNamed(_, room):
             return _room(room)
         case ev.AreaMarked(area):
@@ -61,13 +61,13 @@ def _room(room: Room) -> str:
     return said[0].upper() + said[1:]
 
 
-def _door(door: Door) -> str:
+def door_text(door: Door) -> str:
     where = f"at {square(door.fills)}" if door.fills else _along((door.bounds,))
     return f"{'secret ' if door.secret else ''}{door.kind} {where}"
 
 
 def _door_change(before: Door | None, after: Door) -> str:
-    door = _door(after)
+    door = door_text(after)
     if before is None or not before.is_same(after) or (after.secret and not before.secret):
         return f"There is {'a locked' if after.locked else 'a closed' if after.closed else 'an open'} {door}."
     if before.secret and not after.secret:
