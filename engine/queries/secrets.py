@@ -20,10 +20,13 @@ from ...journal.text import listed
 from ...projections.board import Board
 from ...projections.formatting import gauge_text, square, words
 from ...projections.indexing import search_index
+from ...projections.map_story import door_text
 from ...projections.namings import disguises_in, is_visit
+from ...projections.rooms import room_at, the_room
 from ...projections.stacks import counts_of, stack_text
 from ...projections.story import condition_phrases
 from ...projections.timeline import steps
+from ..fog.plan import beside
 from ..play.lookback import Lookback
 from ..table.reveal import ENTRY
 from .reveal_lines import RevealLines
@@ -120,7 +123,8 @@ class Untold:
             return
         for number, door in enumerate(laid.doors, 1):
             if door.secret:
-                text = f"D{number} is a {door.kind}, from {square(door.bounds[:2])} to {square(door.bounds[2:])}."
+                rooms = sorted({room_at(laid, at) for at in beside(door)} - {""})
+                text = f"D{number} is a {door_text(door)}{f', by {listed(map(the_room, rooms))}' if rooms else ''}."
                 yield Secret("door", text, self._lines.door(number))
         marked = {e.area: entry.number for entry, events in read for e in events if isinstance(e, ev.AreaMarked)}
         areas = dict.fromkeys(laid.areas)

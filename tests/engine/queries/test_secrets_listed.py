@@ -55,7 +55,12 @@ def known_to_players(campaign):
         (["secret session Treason"], "Session 2 is “Treason”.", "reveal 5", "Session 2 begins: “Treason”."),
         (["secret start Trap rules=none", AWAY], "Encounter 2 is “Trap”.", "reveal 5", "“Trap” begins."),
         (["secret Vex roll 1d6 dice=4"], "Vex rolls 4 (1d6: 4).", "reveal 5", "It comes out: Vex rolls 4 (1d6: 4)."),
-        ([*FOGGY, "secret door 6,2 6,3"], "D1 is a door, from 6,2 to 6,3.", "reveal door=D1", "comes to light."),
+        (
+            [*FOGGY, "secret door 6,2 6,3", "room Hall 1,1", "room Vault 9,2"],
+            "D1 is a secret door from 6,2 to 6,3, by the Hall and the Vault.",
+            "reveal door=D1",
+            "comes to light.",
+        ),
     ],
 )
 def test_a_secret_is_listed_until_its_line_tells_players(table, lines, text, line, heard):
