@@ -1,7 +1,7 @@
 """The battle map, drawn from a `Status` alone: the players' status can draw only what the players know."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from functools import cache
 from typing import NamedTuple
 
 from msgspec import UNSET
@@ -22,6 +22,7 @@ _SCALES = (Scale(4, 2), Scale(3, 2), Scale(2, 2), Scale(3, 1), Scale(2, 1))
 _MOST_ROWS = 64
 """Of squares, where the height is free."""
 _RULER_STEP = 5
+_BLANK = Ink(" ")
 
 
 class Grid(NamedTuple):
@@ -161,7 +162,19 @@ def _ruled(canvas: Canvas, laid: Map, viewport: Viewport, scale: Scale) -> Itera
 
 
 def _segments(row: list[Ink]) -> Iterator[Segment]:
+    """A blank joins the run before it unless that would show, since a terminal is sent each run's style afresh."""
     while row and row[-1].text == " ":
         row.pop()
-    for style, inks in groupby(row, key=lambda ink: ink.style):
-        yield Segment("".join(ink.text for ink in inks), Style.parse(style) if style else None)
+    run, style = list[str](), ""
+    for ink in row:
+        if ink.style != style and not (ink == _BLANK and _hides_blanks(style)):
+            yield Segment("".join(run), Style.parse(style) if style else None)
+            run, style = [], ink.style
+        run.append(ink.text)
+    yield Segment("".join(run), Style.parse(style) if style else None)
+
+
+@cache
+def _hides_blanks(style: str) -> bool:
+    parsed = Style.parse(style or "none")
+    return not (parsed.reverse or parsed.underline or parsed.strike or parsed.bgcolor)
