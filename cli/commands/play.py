@@ -1,5 +1,6 @@
 """`footfall play`."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -29,6 +30,7 @@ def play(
         session = TableSession(campaign, dice)
         with Preview(campaign.path) as preview:
             screen = TableScreen(session, preview)
+            gc.freeze()  # or a full collection goes over every module now and then, between Enter and the repaint
             screen.run(mouse=False)  # the terminal's own selection and copying go on working
         if session.waiting:
             show_notice(session.abandon_waiting().text)

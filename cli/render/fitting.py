@@ -32,7 +32,7 @@ def shortened(name: str, width: int) -> str:
 
 
 def padded(line: Text, width: int) -> Text:
-    return Text.assemble(line, " " * (width - line.cell_len))
+    return line if line.cell_len >= width else Text.assemble(line, " " * (width - line.cell_len))
 
 
 def wrapped(line: Text, width: int) -> list[Text]:

@@ -20,17 +20,15 @@ def party_rows(roster: Roster, width: int, wanted: int, most: int) -> list[Text]
     """Every PC's hit points and conditions, whatever that takes. Their timers and the rules' counters are worth `most`
     rows, and anything more only the `wanted`."""
     names = [name for name, piece in roster.status.pieces.items() if piece.kind == "pc"]
-    columns = _columns(len(names), width, wanted)
-    rows: list[Text] = []
-    for detail in sorted(Detail, reverse=True):
-        limit = most if detail <= Detail.TIMERS_AND_COUNTERS else wanted
-        for across in columns:
-            if detail is Detail.ALL and (across > 1 or width < ROOMY):
-                continue
-            rows = roster.rows(names, width, detail, across)
-            if len(rows) <= (limit if across == columns[-1] else wanted):
-                return rows
-    return rows
+    for across in _columns(len(names), width, wanted):
+        rows = roster.rows(names, width, Detail.TIMERS_AND_COUNTERS, across)
+        if len(rows) <= wanted:
+            richer = (Detail.ALL, Detail.STEALTH) if across == 1 and width >= ROOMY else (Detail.STEALTH,)
+            attempts = (roster.rows(names, width, detail, across) for detail in richer)
+            return next((attempt for attempt in attempts if len(attempt) <= wanted), rows)
+        if across == _most_columns(width):
+            return rows if len(rows) <= most else roster.rows(names, width, Detail.CONDITIONS, across)
+    return []
 
 
 def other_rows(roster: Roster, idle: Container[str], width: int, wanted: int, most: int) -> list[Text] | None:
@@ -76,9 +74,13 @@ def _has_news(roster: Roster, name: str) -> bool:
     return (is_marked and not piece.out_of_action) or (encounter is not None and name == encounter.turn)
 
 
+def _most_columns(width: int) -> int:
+    return max((width + 1) // (_NARROWEST_COLUMN + 1), 1)
+
+
 def _columns(count: int, width: int, height: int) -> list[int]:
     """The numbers of columns that could fit that many pieces, or else the most that there is room for."""
-    most = max((width + 1) // (_NARROWEST_COLUMN + 1), 1)
+    most = _most_columns(width)
     return [across for across in range(1, most + 1) if ceil(count / across) <= height or across == most]
 
 
