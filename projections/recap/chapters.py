@@ -58,7 +58,12 @@ class SessionChapters(Struct):
 
 
 class Chapters:
-    def __init__(self, opening: Board) -> None:
+    """It cuts the play into chapters and, if `rounds` are wanted, tells each of them."""
+
+    def __init__(self, opening: Board, *, rounds: bool) -> None:
+        self._wants_rounds = rounds
+        self._eventful: set[int] = set()
+        """The chapters in which anything happened."""
         session, encounter = opening.session or Session(1), opening.encounter
         self.current = Chapter(0)
         self._sessions = [SessionChapters(session.number, session.title, [self.current], session.secret)]
@@ -69,6 +74,10 @@ class Chapters:
         self._idle_rounds: tuple[int, list[Beat], Context] | None = None
         """The first of a run of rounds in which nobody acted, and what their ends brought."""
         self._played = False
+
+    @property
+    def session(self) -> SessionChapters:
+        return self._sessions[-1]
 
     def add(self, moment: Moment) -> None:
         step, context = moment.step, moment.context
@@ -85,21 +94,21 @@ class Chapters:
                 case ev.Noted() | ev.Disclosed():
                     self._flush()
                     self.current.passages.append(Passage("note", beat.text, secret=beat.secret))
-                case _:
+                case _ if self._wants_rounds:
                     beats.append(beat)
-        if moment.closing and not (self._sentences or self.current.passages):
+                case _:
+                    pass
+        if moment.closing and self.current.number not in self._eventful:
             return
+        if self.current.number not in self._eventful and any(map(_is_eventful, step.beats)):
+            self._eventful.add(self.current.number)
         self._tell(beats, context)
-        self._sessions[-1].date = self._sessions[-1].date or moment.date
-        self._sessions[-1].present = sorted(context.pcs)
         self._retitle(moment)
 
     def finish(self) -> list[SessionChapters]:
         self._flush()
         for session in self._sessions:
-            for chapter in session.chapters:
-                chapter.story = [Passage(one.kind, one.text, secret=one.secret) for one in chapter.passages]
-            session.chapters = [one for one in session.chapters if one.passages or (one.name and not one.continued)]
+            session.chapters = [one for one in session.chapters if one.number in self._eventful]
         return self._sessions
 
     def _begin_session(self, session: Session) -> None:
@@ -167,6 +176,10 @@ class Chapters:
             self.current.passages.append(Passage("story", text, self._label))
             self._label = ""
         self._sentences, self._idle_rounds = [], None
+
+
+def _is_eventful(beat: Beat) -> bool:
+    return bool(beat.text) and not isinstance(beat.event, ev.SessionBegan | ev.Featured | ev.Remarked)
 
 
 def _net(beats: list[Beat]) -> list[Beat]:

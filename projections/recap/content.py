@@ -6,7 +6,8 @@ from msgspec import Struct
 
 from ...journal.journal import Journal
 from ...journal.operations import MAIN, Operation
-from ...journal.text import listed
+from ...journal.pieces import Session
+from ..board import Board
 from ..story import ENDED
 from .chapters import Chapters, SessionChapters
 from .gm_sections import GmSections, GmSectionsBuilder
@@ -15,9 +16,10 @@ from .party import Party, PcSummary
 from .passages import Passage
 from .reader import Moment, Reader
 from .request import Recap
-from .sentences import quoted
+from .story.previously import reminder
+from .story.teller import Teller
 from .turning_points import TurningPoint, TurningPoints
-from .where_things_stand import standing
+from .where_things_stand import at_stake, holdings, standing
 
 
 class Content(Struct):
@@ -33,17 +35,26 @@ class Content(Struct):
     party: list[PcSummary]
     standing: list[str]
     previously: list[str]
-    """The story in a few sentences, in order and without numbers."""
+    """The texts of `reminder`."""
     gm: GmSections | None
     full: bool
     """Whether every round was asked for."""
     opening: list[Passage]
     """All of it in a sentence or two, which hold no secret."""
+    reminder: list[Passage]
+    """The last session in a minute's reading, which holds no secret."""
+    left_off: list[str]
+    """As much of `standing` as the story leaves untold, without secrets."""
 
     @property
     def notes(self) -> list[Passage]:
         chapters = (chapter for session in self.sessions for chapter in session.chapters)
-        return [passage for chapter in chapters for passage in chapter.passages if passage.kind == "note"]
+        return [
+            passage
+            for chapter in chapters
+            for passage in (chapter.passages if self.full else chapter.story)
+            if passage.kind == "note"
+        ]
 
     @property
     def empty(self) -> bool:
@@ -51,67 +62,71 @@ class Content(Struct):
 
 
 class ContentBuilder:
-    """Go through `moments` to the end, then call `finish`."""
+    """Go through `moments` to the end, then call `finish`. What opens a recap rests on what players know."""
 
     def __init__(self, journal: Journal, position: Operation, request: Recap) -> None:
-        self.reader = Reader(journal, position, request)
-        opening = self.reader.board()
-        self.chapters = Chapters(opening)
+        self.reader = reader = Reader(journal, position, request)
+        opening, self._public = reader.board(), reader.view(gm=False)
+        self.chapters = Chapters(opening, rounds=request.needs_rounds)
         self._request, self._branch = request, position.branch
-        self._outline = Outline(opening, carried_over=request.encounter is None)
-        self._turning_points = TurningPoints(self.reader.board)
+        self._teller = Teller(reader, self.chapters.session, self.chapters.current, gm=request.gm)
+        self._outline = Outline(self._public.party(), carried_over=request.encounter is None)
+        self._turning_points = TurningPoints(reader.view(gm=True).party)
         self._party = Party(opening)
         self._gm_sections = GmSectionsBuilder(journal, position, request) if request.gm else None
 
     def moments(self) -> Iterator[Moment]:
         for place, moment in enumerate(self.reader.moments()):
             self.chapters.add(moment)
-            self._outline.add(place, moment)
-            self._turning_points.add(place, moment)
+            self._teller.add(moment, self.chapters.session, self.chapters.current)
+            self._outline.add(moment)
             self._party.add(moment)
+            if self._request.needs_rounds and moment.featured is not False:
+                self._turning_points.add(place, moment)
             if self._gm_sections:
                 self._gm_sections.add(moment)
             yield moment
 
     def finish(self) -> Content:
-        closing, outcomes = self.reader.board(), self._outline.outcomes
-        if self.reader.superseded and closing.encounter:
-            outcomes[-1].outcome = closing.encounter.outcome = closing.encounter.outcome or ENDED
+        closing, known, outcomes = self.reader.board(), self._public.board(), self._outline.outcomes
+        if self.reader.superseded and closing.encounter and known.encounter:
+            outcome = closing.encounter.outcome or ENDED
+            outcomes[-1].outcome = closing.encounter.outcome = known.encounter.outcome = outcome
+        self._teller.finish()
         all_sessions = self.chapters.finish()
-        sessions = [session for session in all_sessions if session.chapters] or all_sessions[-1:]
-        turning_points, party = self._turning_points.finish(), self._party.finish(closing)
+        played = [session for session in all_sessions if session.chapters]
+        party, request = self._party.finish(closing), self._request
+        opening = self._opening(played)
+        playing = known.encounter is not None and known.encounter.outcome is None
+        left_off = [*at_stake(known), *holdings(known, briefly=request.previously)]
+        last_time = (
+            [*opening[-1:], *reminder(self._teller.tales, opening[-1:], left_off)] if request.needs_reminder else []
+        )
         return Content(
-            title=self._title(all_sessions[-1]),
+            title=self._title(known),
             what_if=None if self._branch == MAIN else self._branch,
             outcomes=outcomes,
-            haul=_haul(party, any(one.outcome is None for one in outcomes)),
-            turning_points=[point for _, point in turning_points],
-            sessions=sessions,
+            haul=self._party.haul(under_way=any(one.outcome is None for one in outcomes)),
+            turning_points=self._turning_points.finish(),
+            sessions=played or all_sessions[-1:],
             party=party,
             standing=standing(closing),
-            previously=self._previously(turning_points),
+            previously=[passage.text for passage in last_time],
             gm=self._gm_sections and self._gm_sections.finish(party, closing),
-            full=self._request.full,
-            opening=[Passage("story", outcome.text) for outcome in outcomes[-1:]],
+            full=request.full,
+            opening=opening,
+            reminder=last_time,
+            left_off=left_off if request.previously or request.whole or not played else at_stake(known) * playing,
         )
 
-    def _title(self, session: SessionChapters) -> str:
+    def _title(self, known: Board) -> str:
         if self._request.whole:
             return "The campaign so far"
         if self._request.encounter is not None:
             return self._outline.outcomes[-1].name
+        session = known.session or Session(1)
         return f"Session {session.number}{f': {session.title}' if session.title else ''}"
 
-    def _previously(self, turning_points: list[tuple[int, TurningPoint]]) -> list[str]:
-        spoken = {place: point.spoken for place, point in turning_points}
-        highlights = sorted([*spoken.items(), *self._outline.highlights], key=lambda highlight: highlight[0])
-        return [
-            highlight if isinstance(highlight, str) else highlight.text
-            for _, highlight in highlights
-            if isinstance(highlight, str) or highlight.outcome
-        ]
-
-
-def _haul(party: list[PcSummary], under_way: bool) -> str:
-    hauls = [f"{quoted(pc.loot)} ({pc.name})" for pc in party if pc.loot]
-    return f"{'So far the party has' if under_way else 'The party comes away with'} {listed(hauls)}." if hauls else ""
+    def _opening(self, played: list[SessionChapters]) -> list[Passage]:
+        """Of several sessions each has its own, and only a reminder needs the last again."""
+        return played[-1].opening if len(played) == 1 or (played and self._request.short) else []

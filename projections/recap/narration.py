@@ -5,10 +5,13 @@ Orn dashes past Watchman 2 (Sneaking: 3 Hits; 3 tokens left) but is spotted.
 
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from ...journal import events as ev
 from ...journal.text import counted
 from ..formatting import amount, spelled, words
-from ..story import ENDED
+from ..rooms import the_room
+from ..story import ENDED, sentence
 from ..timeline import Beat
 from .comparisons import grouped_comparisons
 from .reader import Context
@@ -17,8 +20,8 @@ from .sentences import Predicate, Sentence, merged, names
 _NOT_NARRATED = {
     # Told by a heading, a quotation, the map or the GM's own sections, or not told at all.
     *(ev.SessionBegan, ev.EncounterStarted, ev.RoundBegan, ev.Noted, ev.Disclosed, ev.Overruled, ev.Remarked),
-    *(ev.ChoiceChanged, ev.BearingSet, ev.MapLaid, ev.WallsBuilt, ev.AreaMarked, ev.RouteSet, ev.Moved),
-    ev.RouteShown,
+    *(ev.ChoiceChanged, ev.BearingSet, ev.MapLaid, ev.WallsBuilt, ev.AreaMarked, ev.RouteSet),
+    *(ev.RouteShown, ev.Featured, ev.FogFell, ev.PlayBegan, ev.RoomNamed, ev.MapCut),
 }
 _DETAILS = {ev.Rolled, ev.PoolChanged, ev.StatSet, ev.NoticeChanged, ev.Compared}
 _END_OF_TURN = "done"
@@ -27,7 +30,7 @@ _END_OF_TURN = "done"
 def narrate(beats: Iterable[Beat], context: Context, *, numbers: bool = True, causes: bool = True) -> list[Sentence]:
     """Without `numbers`, it is for reading aloud: no rolls, costs or odds. Only the GM's steps hold `causes`."""
     narrators = (_Narrator(action, context, numbers, causes and numbers) for action in by_action(beats))
-    return [sentence for narrator in narrators for sentence in narrator.sentences]
+    return [told for narrator in narrators for told in narrator.sentences]
 
 
 def roll_text(roll: ev.Rolled) -> str:
@@ -40,13 +43,22 @@ def by_action(beats: Iterable[Beat]) -> Iterator[list[Beat]]:
     """The beats to narrate, grouped by action. The guards' turn is one line of many actions."""
     action: list[Beat] = []
     for beat in beats:
-        if beat.text and type(beat.event) not in _NOT_NARRATED:
+        if beat.text and type(beat.event) not in _NOT_NARRATED and not _stays_in_its_room(beat.event):
             if action and type(beat.event) is ev.Acted:
                 yield action
                 action = []
             action.append(beat)
     if action:
         yield action
+
+
+def _stays_in_its_room(event: ev.Event) -> bool:
+    """The map shows squares, so of a move only a new room is told."""
+    return type(event) is ev.Moved and (event.before is None or event.room_after in ("", event.room_before))
+
+
+def _mark(beat: Beat) -> str:
+    return "secret" if beat.secret else "unseen" if beat.unseen else ""
 
 
 class _Narrator:
@@ -60,7 +72,7 @@ class _Narrator:
         self._acted = type(beats[0].event) is ev.Acted
         self._rolled = any(type(beat.event) is ev.Rolled for beat in beats)
         details: list[Beat] = []
-        for beat in beats:
+        for beat in sorted(beats, key=lambda beat: type(beat.event) is ev.Sighted):  # they would split a sentence
             if type(beat.event) in _DETAILS:
                 details.append(beat)
             else:
@@ -79,12 +91,19 @@ class _Narrator:
                 pass
             case ev.Acted(str(piece), _, phrase, others, link):
                 phrase = " ".join(filter(None, (phrase, link if others else "", names(list(others)))))
-                self._say(piece, Predicate(phrase), beat.secret)
+                self._say(piece, Predicate(phrase), _mark(beat))
             case ev.Resolved(str(piece), phrase) if piece in self._context.pcs and self._follows_npc():
                 predicate = self._first_predicates[piece] = Predicate(phrase)
                 self.sentences[0].results.append(
-                    Sentence([piece], [predicate], beat.secret and not self.sentences[0].secret)
+                    Sentence([piece], [predicate], "" if self.sentences[0].mark else _mark(beat))
                 )
+            case ev.Moved(piece, room_after=room):
+                self._say(piece, Predicate(f"reaches {the_room(room)}"), _mark(beat))
+            case ev.Sighted(piece, room=room):
+                text = sentence(replace(beat.event, at=None), self._context.labels)
+                self._restate(beat._replace(text=text), piece).phrase += f" in {the_room(room)}" if room else ""
+            case ev.LockFound(piece, door=door):
+                self._say(piece, Predicate(f"finds a {door.kind} locked"), _mark(beat))
             case ev.MeterMoved(meter):
                 self._restate(beat, words(meter).capitalize())
                 self.sentences[-1].routine = False
@@ -99,13 +118,15 @@ class _Narrator:
                 elif ladder.is_best(after) and not ladder.is_found(before):
                     predicate.phrase += " again"
             case ev.DoorChanged(_, before, after):
-                if before and before.is_same(after) and not self._acted:
-                    found = before.secret and not after.secret
+                found = before is not None and before.secret and not after.secret
+                if before and before.is_same(after) and (found or not self._acted):
                     swings = "closes" if after.closed else "opens"
+                    if before.closed == after.closed:
+                        swings = "is locked" if after.locked else "is unlocked"
                     text = f"A secret {after.kind} is found" if found else f"A {after.kind} {swings}"
-                    self._say(None, Predicate(text), after.secret)
+                    self._say(None, Predicate(text), "secret" * after.secret)
             case ev.EncounterEnded(str(outcome)) if outcome != ENDED:
-                self._say(None, Predicate(f"The encounter ends: {outcome}"), False)
+                self._say(None, Predicate(f"The encounter ends: {outcome}"))
             case ev.ItemMoved(piece, other):
                 self._restate(beat, piece or other)
             case _:
@@ -121,7 +142,7 @@ class _Narrator:
                 case ev.NoticeChanged(piece, other, True) if piece in self._setbacks and not beat.secret:
                     noticers.setdefault(piece, []).append(other)
                 case ev.NoticeChanged(piece, other, noticed):
-                    self._say(other, Predicate(f"{'notices' if noticed else 'loses track of'} {piece}"), beat.secret)
+                    self._say(other, Predicate(f"{'notices' if noticed else 'loses track of'} {piece}"), _mark(beat))
                 case _:
                     pass
         for piece, others in noticers.items():
@@ -135,7 +156,7 @@ class _Narrator:
         for beat in details:
             match beat.event:
                 case ev.Rolled(piece, purpose) if piece in self._context.pcs or (piece, purpose) not in opposing:
-                    self._roll(beat.event, beat.event.visibility == "secret")
+                    self._roll(beat.event, "secret" * (beat.event.visibility == "secret"))
                 case ev.PoolChanged(piece, pool, before) if piece not in arrivals:
                     pools[piece, pool] = (pools.get((piece, pool), (before,))[0], beat)
                 case ev.StatSet(piece, _, stat, _, after) if piece not in arrivals and not beat.secret:
@@ -156,13 +177,13 @@ class _Narrator:
         elif predicate := self._first_predicates.get(match.other or ""):
             predicate.asides.append(f"{match.piece}'s {match.label} of {text}")
         else:
-            self._say(None, Predicate(f"{match.piece}'s {match.label} of {text}"), False)
+            self._say(None, Predicate(f"{match.piece}'s {match.label} of {text}"))
 
-    def _roll(self, roll: ev.Rolled, secret: bool) -> None:
+    def _roll(self, roll: ev.Rolled, mark: str) -> None:
         if roll.purpose and roll.piece in self._first_predicates and self._acted:
             self._first_predicates[roll.piece].asides.append(f"{roll.purpose}: {amount(roll.total, roll.unit)}")
         else:
-            self._say(roll.piece or "The GM", Predicate(f"rolls {roll_text(roll)}"), secret)
+            self._say(roll.piece or "The GM", Predicate(f"rolls {roll_text(roll)}"), mark)
 
     def _aside(self, beat: Beat, piece: str, text: str) -> None:
         if piece in self._first_predicates:
@@ -178,15 +199,15 @@ class _Narrator:
         predicate = Predicate(
             text.removeprefix(f"{subject} ") if subject else text, [cause] if cause and self._causes else []
         )
-        self._say(subject, predicate, beat.secret)
+        self._say(subject, predicate, _mark(beat))
         return predicate
 
-    def _say(self, subject: str | None, predicate: Predicate, secret: bool) -> None:
+    def _say(self, subject: str | None, predicate: Predicate, mark: str = "") -> None:
         last = self.sentences[-1] if self.sentences else None
-        if subject and last and (last.subjects, last.secret, last.results) == ([subject], secret, []):
+        if subject and last and (last.subjects, last.mark, last.results) == ([subject], mark, []):
             last.predicates.append(predicate)
         else:
             routine = subject is not None and subject not in self._context.pcs
-            self.sentences.append(Sentence([subject] if subject else [], [predicate], secret, routine))
+            self.sentences.append(Sentence([subject] if subject else [], [predicate], mark, routine))
         if subject:
             self._first_predicates.setdefault(subject, predicate)

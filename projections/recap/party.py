@@ -1,18 +1,22 @@
 """A summary of each PC: actions, rolls, setbacks, loot and luck."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from ...journal import events as ev
-from ...journal.pieces import AWAY
+from ...journal.pieces import AWAY, Item
 from ...journal.text import counted, listed
 from ..board import Board
 from ..formatting import words
 from ..ladder import Ladder
+from ..players import seen_as
+from ..stacks import counts_of, stack_text
 from .narration import roll_text
 from .reader import Moment
-from .sentences import quoted, times
+from .sentences import times
 
 
 class PcSummary(Struct):
@@ -34,7 +38,8 @@ class _Counts(Struct):
     rolls: int = 0
     best: ev.Rolled | None = None
     setbacks: Counter[str] = field(default_factory=Counter[str])
-    loot: list[str] = []
+    loot: list[Item] = []
+    """What they gained and still hold, as it came."""
     lucks: list[int] = []
 
     def predicates(self, away: bool, hidden: bool) -> list[str]:
@@ -49,13 +54,14 @@ class _Counts(Struct):
         if self.actions and hidden and not self.setbacks:
             predicates.append("is never found out")
         if self.loot:
-            predicates.append(f"gains {quoted(self.loot)}")
+            predicates.append(f"gains {_stacks(self.loot)}")
         return predicates or ["is away" if away else "stays in the background"]
 
 
 class Party:
     def __init__(self, opening: Board) -> None:
         self._counts = {pc.name: _Counts() for pc in opening.pieces.values() if pc.kind == "pc"}
+        self._known_as: dict[str, str] = {}
 
     def add(self, moment: Moment) -> None:
         for beat in moment.step.beats:
@@ -71,12 +77,25 @@ class Party:
 
     def _move_loot(self, move: ev.ItemMoved) -> None:
         giver, taker = self._counts.get(move.other or ""), self._counts.get(move.piece or "")
-        if giver and move.before and move.before.name in giver.loot:
-            giver.loot.remove(move.before.name)
+        if giver and move.before:
+            giver.loot = list(_without(move.before, giver.loot))
         if taker and move.after:
-            taker.loot.append(move.after.name)
+            taker.loot.append(move.after)
+
+    def haul(self, *, under_way: bool) -> str:
+        """It opens a recap, so it holds only what players know of."""
+        known = {name: [item for item in counts.loot if not item.secret] for name, counts in self._counts.items()}
+        hauls = [
+            f"{_stacks(loot)} ({self._known_as[name]})"
+            for name, loot in known.items()
+            if loot and name in self._known_as
+        ]
+        return (
+            f"{'So far the party has' if under_way else 'The party comes away with'} {listed(hauls)}." if hauls else ""
+        )
 
     def finish(self, closing: Board) -> list[PcSummary]:
+        self._known_as = {piece.name: name for piece in closing.pieces.values() if (name := seen_as(piece))}
         away = {piece.name for piece in closing.pieces.values() if AWAY in piece.conditions}
         ladder = Ladder.of(closing.labels)
         hidden = {piece.name for piece in closing.pieces.values() if ladder.is_best(piece.state)}
@@ -87,11 +106,28 @@ class Party:
                 actions=counts.actions,
                 rolls=counts.rolls,
                 setbacks=dict(counts.setbacks),
-                loot=counts.loot,
+                loot=[item.name for item in counts.loot],
                 luck=round(sum(counts.lucks) / len(counts.lucks)) if counts.lucks else None,
             )
             for name, counts in self._counts.items()
         ]
+
+
+def _without(lost: Item, loot: list[Item]) -> Iterator[Item]:
+    left = lost.count
+    for item in loot:
+        taken = min(left, item.count) if item.is_like(lost) else 0
+        left -= taken
+        if taken < item.count:
+            yield replace(item, count=item.count - taken)
+
+
+def _stacks(loot: list[Item]) -> str:
+    return listed(
+        stack_text(f"“{name}”", count) + " (secret)" * secret
+        for secret in (False, True)
+        for name, count in counts_of(item for item in loot if item.secret == secret).items()
+    )
 
 
 def _count(counts: _Counts, event: ev.Event, moment: Moment) -> None:

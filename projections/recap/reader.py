@@ -3,11 +3,11 @@
 A players' recap reads the journal only through this module, which passes on no entry number and no GM's board.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ...journal import events as ev
-from ...journal.entries import Lineage
+from ...journal.entries import Entry, Lineage
 from ...journal.journal import Journal
 from ...journal.operations import Operation
 from ...journal.pieces import Labels
@@ -16,7 +16,7 @@ from ..drawing.picture import Backdrop, CutPicture, backdrop_of, cut
 from ..ladder import Ladder
 from ..players import public_board
 from ..replay import board_at, visit
-from ..sessions import encounter_span, session_span
+from ..sessions import encounter_span, marked, session_span
 from ..timeline import Step, steps, tell
 from .request import Recap
 
@@ -39,6 +39,13 @@ class Context(NamedTuple):
         return change.piece in self.pcs and self.ladder.worsens(change.before, change.after)
 
 
+class View(NamedTuple):
+    """How one audience sees the board after the latest moment. `party` has only the PCs and meters, and is quick."""
+
+    board: Callable[[], Board]
+    party: Callable[[], Board]
+
+
 class Moment(NamedTuple):
     """A step with its context."""
 
@@ -48,6 +55,10 @@ class Moment(NamedTuple):
     """The step as players know it, even in the GM's recap. It can be empty."""
     date: str = ""
     """Empty for a step of which players know nothing."""
+    featured: bool | None = None
+    """True if the GM featured its line, and False if they omitted it."""
+    featured_in_public: bool | None = None
+    """The same, but a secret line is never featured for players."""
     closing: bool = False
     """The part of a `start` line that ends the encounter before it. The board already shows the next one."""
 
@@ -57,6 +68,7 @@ class Reader:
         self._journal, self._request = journal, request
         lineage = journal.entries.lineage(position.head)
         self._span = _span(journal, lineage, request)
+        self._choices = _choices(journal, lineage, self._span.first)
         self._before = journal.entries.get(self._span.first).parent
         self._board = board_at(journal, self._before)
         self.superseded = request.encounter is not None and self._span.head != lineage.head
@@ -75,27 +87,57 @@ class Reader:
     def cut_picture(self, backdrop: Backdrop) -> CutPicture | None:
         return cut(backdrop, self._journal.pictures)
 
+    def view(self, *, gm: bool) -> View:
+        """A players' recap can only have theirs."""
+        shown = Board.copy if gm and self._request.gm else public_board
+        return View(lambda: shown(self._board), lambda: shown(_party_alone(self._board)))
+
     def moments(self) -> Iterator[Moment]:
-        context, skip_closing = Context.of(self.board()), self._request.encounter is not None
-        for step, public, date in self._steps():
+        party, skip_closing = self.view(gm=True).party, self._request.encounter is not None
+        context = Context.of(party())
+        for entry, step, public in self._steps():
+            date, choice = entry.at[:10] if public.beats else "", self._choice_for(entry)
             kinds = [type(beat.event) for beat in step.beats]
             if ev.EncounterStarted in kinds:
                 (ending, step), (public_ending, public) = _split_at_start(step), _split_at_start(public)
                 if ending.beats and not skip_closing:
-                    yield Moment(ending, context, public_ending, date, closing=True)
+                    yield Moment(ending, context, public_ending, date, *choice, closing=True)
             if not _CONTEXT_CHANGES.isdisjoint(kinds):
-                context = Context.of(self.board())
-            yield Moment(step, context, public, date)
+                context = Context.of(party())
+            yield Moment(step, context, public, date, *choice)
 
-    def _steps(self) -> Iterator[tuple[Step, Step, str]]:
-        """Each step for this audience and for players, with its date. Telling a step folds it, so each has a board."""
+    def _choice_for(self, entry: Entry) -> tuple[bool | None, bool | None]:
+        if not self._choices:
+            return None, None
+        command = entry.decode_command()
+        featured = self._choices.get(command.id)
+        return featured, None if featured and command.secret else featured
+
+    def _steps(self) -> Iterator[tuple[Entry, Step, Step]]:
+        """Each step for this audience and for players. Telling a step folds it, so each has a board."""
         journal, gm = self._journal, self._request.gm
         second = self._board.copy()
         for entry, board in visit(journal, journal.entries.read(self._span), (self._before, self._board)):
             events = entry.decode_events()
             public = tell(entry, events, board, players=True)
             if gm or public.beats:
-                yield tell(entry, events, second) if gm else public, public, entry.at[:10] if public.beats else ""
+                yield entry, tell(entry, events, second) if gm else public, public
+
+
+def _choices(journal: Journal, lineage: Lineage, since: int) -> dict[int, bool]:
+    """Whether each command was featured or omitted. The GM's last word counts, even if it came weeks later."""
+    choices: dict[int, bool] = {}
+    for entry in journal.entries.read(Lineage.of(marked(journal, lineage.between(since), "feature"))):
+        number = int(entry.decode_command().values.get("entry", 0))
+        featured = any(type(event) is ev.Featured and event.featured for event in entry.decode_events())
+        for meant in journal.entries.scan(number, number):
+            choices[meant.decode_command().id] = featured
+    return choices
+
+
+def _party_alone(board: Board) -> Board:
+    pcs = {key: piece for key, piece in board.pieces.items() if piece.kind == "pc"}
+    return Board(board.session, board.encounter, board.meters, pcs, board.gone | board.pieces)
 
 
 def _split_at_start(step: Step) -> tuple[Step, Step]:

@@ -42,5 +42,14 @@ class Recap(Struct, frozen=True):
             raise Refusal("--brief and --previously make a short text, and --full a long one.", "Leave one out.")
 
     @property
+    def needs_rounds(self) -> bool:
+        """Only our own story in Markdown does without them, which is much quicker."""
+        return self.full or self.templates is not None or not (self.format == "md" or self.short)
+
+    @property
+    def needs_reminder(self) -> bool:
+        return self.previously or self.templates is not None or self.format == "json"
+
+    @property
     def short(self) -> bool:
         return self.brief or self.previously

@@ -28,7 +28,8 @@ class Sentence(Struct):
 
     subjects: list[str]
     predicates: list[Predicate]
-    secret: bool = False
+    mark: str = ""
+    """Why players do not know of it: "secret" or "unseen"."""
     routine: bool = False
     """Whether it may be reordered among other routine sentences, to merge with one."""
     times: int = 1
@@ -50,8 +51,8 @@ class Sentence(Struct):
         text = text.lstrip()
         if self.times > 1:
             text += f", {times(self.times)}"
-        if self.secret:
-            text += " (secret)"
+        if self.mark:
+            text += f" ({self.mark})"
         return "; ".join([text, *(result.clause() for result in self.results)])
 
     def _joint(self, index: int) -> str:
@@ -79,7 +80,7 @@ def names(pieces: list[str]) -> str:
     if len(pieces) < 2:
         return "".join(pieces)
     runs: list[list[str]] = []
-    for name in _in_order(pieces):
+    for name in in_order(pieces):
         last = _NUMBERED.fullmatch(runs[-1][-1]) if runs else None
         if last and name == f"{last[1]}{int(last[2]) + 1}":
             runs[-1].append(name)
@@ -88,7 +89,7 @@ def names(pieces: list[str]) -> str:
     return listed(name for run in runs for name in (run if len(run) < 4 else [f"{run[0]} to {run[-1]}"]))
 
 
-def _in_order(pieces: list[str]) -> list[str]:
+def in_order(pieces: list[str]) -> list[str]:
     """The members of a numbered group stand together, where its first was named."""
     groups: dict[str, list[tuple[int, str]]] = {}
     for name in pieces:
@@ -99,15 +100,16 @@ def _in_order(pieces: list[str]) -> list[str]:
 
 def plural(phrase: str) -> str:
     """The phrase with its verb in the plural: "is spotted" becomes "are spotted"."""
-    return _VERBS.sub(lambda verbs: " and ".join(map(_plural_verb, verbs[0].split(" and "))), phrase)
+    return _VERBS.sub(lambda verbs: " and ".join(map(plain_verb, verbs[0].split(" and "))), phrase)
 
 
-def _plural_verb(verb: str) -> str:
+def plain_verb(verb: str) -> str:
+    """Without the ending of the third person: "tries" becomes "try"."""
     if verb in _IRREGULAR:
         return _IRREGULAR[verb]
     if verb.endswith("ies") and len(verb) > 4:
         return f"{verb[:-3]}y"
-    return verb[:-2] if verb.endswith(("sses", "shes", "ches", "xes", "oes")) else verb[:-1]
+    return verb[:-2] if verb.endswith(("sses", "shes", "ches", "xes", "oes", "zzes")) else verb[:-1]
 
 
 def merge_into(told: list[Sentence], new: Sentence) -> None:
@@ -118,7 +120,7 @@ def merge_into(told: list[Sentence], new: Sentence) -> None:
 
 def _join_alike(told: list[Sentence], new: Sentence) -> bool:
     for old in told[: -_LOOK_BACK - 1 : -1]:
-        alike = (old.predicates, old.results, old.secret) == (new.predicates, new.results, new.secret)
+        alike = (old.predicates, old.results, old.mark) == (new.predicates, new.results, new.mark)
         if alike and old is told[-1] and old.subjects == new.subjects:
             old.times += 1
             return True
@@ -133,7 +135,7 @@ def _join_alike(told: list[Sentence], new: Sentence) -> bool:
 
 
 def _carry_on(old: Sentence, new: Sentence) -> bool:
-    same = (old.subjects, old.secret, old.times) == (new.subjects, new.secret, 1)
+    same = (old.subjects, old.mark, old.times) == (new.subjects, new.mark, 1)
     if not same or old.results or any(predicate.joiner == "then" for predicate in old.predicates):
         return False
     first, *rest = new.predicates

@@ -62,14 +62,14 @@ class TurningPoints:
             self._consider_margins(events, episode)
             self._consider_roll(events, episode)
 
-    def finish(self) -> list[tuple[int, TurningPoint]]:
-        """In the order in which they came, each with the place of its moment."""
+    def finish(self) -> list[TurningPoint]:
+        """In the order in which they came."""
         self._close_slips()
         # One roll that got by is no close call unless another did better.
         if self._closest and (self._closest[0][0] > _LOW_ROLL or len(self._passing_rolls) > 1):
             self._found["Closest call"] = self._closest[1]
         in_order = sorted(self._found.items(), key=lambda found: found[1].place)
-        return [(episode.place, _turning_point(title, episode)) for title, episode in in_order]
+        return [_turning_point(title, episode) for title, episode in in_order]
 
     def _meter_moved(self, move: ev.MeterMoved, episode: _Episode) -> None:
         title = f"{words(move.meter).capitalize()} at its limit"
@@ -135,7 +135,7 @@ def _cost(episode: _Episode, piece: str) -> int:
 
 
 def _turning_point(title: str, episode: _Episode) -> TurningPoint:
-    step, context = episode.moment.step, episode.moment.context
+    step, public, context = episode.moment.step, episode.moment.public, episode.moment.context
     text, spoken = (paragraph(narrate(episode.beats, context, numbers=numbers)) for numbers in (True, False))
     ended = [event.round - 1 for event in step.events if isinstance(event, ev.RoundBegan)]
-    return TurningPoint(title, step.encounter, ended[0] if ended else step.round, text, spoken)
+    return TurningPoint(title, public.encounter, ended[0] if ended else step.round, text, spoken)

@@ -1,12 +1,20 @@
 """The closing section of a recap, "Where things stand": the meters, the pieces and any pending choice."""
 
-from ...journal.pieces import AWAY, Gauge, Labels
+from msgspec.structs import replace
+
+from ...journal.pieces import AWAY, DOWN, HP, Gauge, Labels
 from ...journal.text import listed
 from ..board import Board
 from ..formatting import gauge_text, words
+from ..stacks import counts_of, stack_text
 from ..status import GaugeStatus, PieceStatus, Status, status_of
 from ..story import condition_phrases
-from .sentences import Predicate, Sentence, merged, names, paragraph, quoted
+from .passages import plain
+from .sentences import Predicate, Sentence, merged, names, paragraph
+from .story.loot import is_holding
+from .story.naming import Naming
+
+_LATEST_THINGS = 3
 
 
 def standing(board: Board) -> list[str]:
@@ -22,6 +30,51 @@ def standing(board: Board) -> list[str]:
     if status.pending:
         lines.append(f"{status.pending.piece} has a choice to make. {status.pending.prompt}")
     return list(filter(None, lines))
+
+
+def at_stake(board: Board) -> list[str]:
+    """The meters that have moved, who is hurt or marked and, in an open encounter, who has been found."""
+    status, labels = status_of(board, ""), board.labels
+    playing = status.encounter is not None and status.encounter.outcome is None
+    meters = {name: meter for name, meter in status.meters.items() if _counts(meter, playing)}
+    present = {name: piece for name, piece in status.pieces.items() if AWAY not in piece.conditions}
+    troubles = (
+        Sentence([name], [Predicate(phrase) for phrase in phrases], routine=True)
+        for name, piece in present.items()
+        if (playing or piece.kind == "pc") and (phrases := _troubles(piece, labels, playing))
+    )
+    lines = [paragraph(troubles), _meters(replace(status, meters=meters), playing)]
+    return [*filter(None, lines), *(f"{choice.piece} has a choice to make." for choice in status.choices)]
+
+
+def holdings(board: Board, *, briefly: bool) -> list[str]:
+    """Who has what. `briefly`, only each PC's latest things."""
+    told: list[Sentence] = []
+    for pc in (piece for piece in board.pieces.values() if piece.kind == "pc"):
+        items = list(counts_of(pc.items).items())[-_LATEST_THINGS if briefly else 0 :]
+        owned = [plain(Naming((), frozenset(), {}).item(name, count, particular=False)) for name, count in items]
+        owned += [
+            f"{gauge.value} {words(pool)}"
+            for pool, gauge in pc.pools.items()
+            if gauge.value and is_holding(pool, gauge)
+        ]
+        if owned:
+            told.append(Sentence([pc.name], [Predicate(f"has {listed(owned)}")]))
+    return list(map(str, told))
+
+
+def _counts(meter: GaugeStatus, playing: bool) -> bool:
+    """A clock that has filled is at stake no longer."""
+    return bool(meter.value) and (playing or (meter.lasting and meter.value != meter.max))
+
+
+def _troubles(piece: PieceStatus, labels: Labels, playing: bool) -> list[str]:
+    is_pc, hp = piece.kind == "pc", piece.pools.get(HP)
+    state = [f"is {state_text(piece, labels)}"] if playing and is_pc and piece.state else []
+    held = [name for name in piece.conditions if name not in labels.conditions or (playing and is_pc)]
+    marks = [f"is {DOWN}" if name == DOWN else condition_phrases(name, labels)[0] for name in held]
+    wounds = [f"is on {level(hp)} hp"] if is_pc and hp and 0 < hp.value < (hp.max or 0) else []
+    return [*state, *filter(None, marks), *wounds]
 
 
 def in_short(board: Board) -> str:
@@ -43,6 +96,10 @@ def pool_text(pool: str, gauge: GaugeStatus, labels: Labels) -> str:
 
 def state_text(piece: PieceStatus, labels: Labels) -> str:
     return labels.states.get(piece.kind, {}).get(piece.state or "", words(piece.state or ""))
+
+
+def _mark(piece: PieceStatus) -> str:
+    return "secret" if piece.secret else "unseen" if piece.unseen else ""
 
 
 def _secret(secret: bool) -> str:
@@ -67,21 +124,27 @@ def _pc(name: str, piece: PieceStatus, labels: Labels, playing: bool) -> Sentenc
     if piece.noticed_by:
         predicates.append(f"has been noticed by {names(piece.noticed_by)}")
     pools = [
-        pool_text(pool, gauge, labels)
-        for pool, gauge in piece.pools.items()
-        if gauge.lasting or (playing and (gauge.value or gauge.max))
+        pool_text(pool, gauge, labels) for pool, gauge in piece.pools.items() if _is_worth_telling(pool, gauge, playing)
     ]
     if pools:
         predicates.append(f"has {listed(pools)}")
     if piece.items:
-        items = (quoted([item]) + _secret(item in piece.secret_items) for item in piece.items)
+        items = (
+            stack_text(f"“{item}”", count) + _secret(item in piece.secret_items) for item, count in piece.counts.items()
+        )
         predicates.append(f"carries {listed(items)}")
-    return Sentence([name], [Predicate(predicate) for predicate in predicates], piece.secret, routine=True)
+    return Sentence([name], [Predicate(predicate) for predicate in predicates], _mark(piece), routine=True)
+
+
+def _is_worth_telling(pool: str, gauge: GaugeStatus, playing: bool) -> bool:
+    if gauge.lasting and gauge.max is None and pool != HP:
+        return bool(gauge.value) and (playing or is_holding(pool, Gauge(gauge.value, lasting=True)))
+    return gauge.lasting or (playing and bool(gauge.value or gauge.max))
 
 
 def _npc(name: str, piece: PieceStatus, labels: Labels) -> Sentence:
     predicates = [f"is {state_text(piece, labels) or 'there'}", *_conditions(piece, labels)]
-    return Sentence([name], [Predicate(predicate) for predicate in predicates], piece.secret, routine=True)
+    return Sentence([name], [Predicate(predicate) for predicate in predicates], _mark(piece), routine=True)
 
 
 def _conditions(piece: PieceStatus, labels: Labels) -> list[str]:

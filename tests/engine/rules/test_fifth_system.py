@@ -32,7 +32,8 @@ def test_a_journal_opens_without_its_system(table, installed):
     assert "candles" not in system_names()
     assert table.json("status")["pieces"]["Vex"]["pools"]["candles"]["value"] == 0
     assert "Vex is lost in the dark" in table.footfall("log")
-    assert "Vex creeps past Ghoul" in table.footfall("recap")
+    assert "Vex creeps past Ghoul" in table.footfall("recap", "--full")
+    assert "Vex tried to creep past the Ghoul, but was lost in the dark." in table.footfall("recap")
     with Campaign.open(table.campaign.path) as reopened:
         assert reopened.audit().damage is None
 

@@ -12,7 +12,9 @@ BALL = ('start "Ball" rules=opposed', "add pc Vex", "add pc Orn", "add npc Owl")
 
 def everything(campaign):
     requests = [Recap(form, whole=whole) for form in FORMATS for whole in (False, True)]
-    return [campaign.recap(request) for request in (*requests, Recap(brief=True), Recap(previously=True))]
+    return [
+        campaign.recap(request) for request in (*requests, Recap(brief=True), Recap(previously=True), Recap(full=True))
+    ]
 
 
 def gm_recap(table, **asked):
@@ -51,13 +53,13 @@ def test_a_secret_title_is_used_once_it_is_revealed(table):
 
 
 def test_the_gm_sees_secrets_marked(table):
-    text = gm_recap(table.given(*BALL, "secret add npc Spy", "secret note She knows."))
+    text = gm_recap(table.given(*BALL, "secret add npc Spy", "secret note She knows."), full=True)
     assert "**The GM's copy: it holds secrets.**" in text
     assert "Spy enters the scene (secret).\n\n> **Secret:** She knows.\n" in text
 
 
 def test_the_gm_is_told_the_chance_of_each_result_and_who_was_lucky(table):
-    text = gm_recap(table.given(*BALL, "Vex sneak dice=6,6 Owl.dice=1,2", "Orn sneak dice=1,1 Owl.dice=1,2"))
+    text = gm_recap(table.given(*BALL, "Vex sneak dice=6,6 Owl.dice=1,2", "Orn sneak dice=1,1 Owl.dice=1,2"), full=True)
     # 2d6 beats 2d6 in 575 ways out of 1,296.
     assert "(Stealth: 12; 12 beats Owl's Perception of 3, chance 44%)" in text
     assert "(Stealth: 2; 2 loses to Owl's Perception of 3, chance 56%)" in text

@@ -14,6 +14,7 @@ from footfall.cli.render import markdown
 from footfall.journal.errors import FileError, Refusal
 from footfall.projections.recap import FORMATS, Recap
 from footfall.projections.recap.markdown import escaped
+from footfall.projections.recap.templating import _markdown_emphasis
 
 MARKUP = [*"\\`*_~[]()<>!#-+=|&;:. a1é", "&amp;", "<b>", "1. ", "http://x.example", "```"]
 
@@ -43,6 +44,30 @@ def test_what_discord_obsidian_or_a_terminal_would_act_on_is_inert(typed, writte
 def test_ordinary_punctuation_is_left_alone():
     text = 'It\'s 10:30:15 - "late" (really!), so 2 + 2 = 4 > 3; snake_case & 50% of C#. Why? 1 < 2.'
     assert escaped(text) == text
+
+
+@pytest.mark.parametrize(
+    ("note", "shown"),
+    [
+        ("It is *not* here.", "It is <em>not</em> here."),
+        ('*"Run!"* and *then <b>* hide', "<em>&quot;Run!&quot;</em> and <em>then &lt;b&gt;</em> hide"),
+        *((note, note) for note in ("2*3*4", "**bold**", "a * b * c", "* a list", "*open", "_under_ `code` ~~x~~")),
+    ],
+)
+def test_a_notes_emphasis_is_its_only_markup(table, note, shown):
+    table.given(f"note {note}")
+    for asked in ({}, {"full": True}, {"brief": True}, {"previously": True}):
+        text = table.campaign.recap(Recap(**asked))
+        assert f"<p>{shown}</p>" in MarkdownIt("commonmark").enable("strikethrough").render(text)
+    assert shown.replace("&quot;", "&#34;") in table.campaign.recap(Recap("html"))
+
+
+@given(st.lists(st.sampled_from(MARKUP), min_size=1, max_size=12).map("".join).filter(str.strip))
+def test_no_note_makes_any_markup_but_emphasis(note):
+    text = _markdown_emphasis(note)
+    _, inline, _ = MarkdownIt("commonmark").enable(["strikethrough", "table"]).parse(str(text))
+    assert {part.type for part in inline.children} <= {"text", "em_open", "em_close"}
+    assert "".join(part.content for part in inline.children).replace("*", "") == note.strip().replace("*", "")
 
 
 def test_a_terminal_shows_words_as_typed(table, monkeypatch):
@@ -86,6 +111,7 @@ def test_the_extension_chooses_the_format_in_any_letter_case(table, tmp_path, fo
     [
         (("-o", "x.pdf"), "does not say which format"),
         (("-o", "x.html", "--brief"), "make a short text"),
+        (("-o", "x.md", "--brief", "--full"), "and --full a long one"),
         (("-o", "x.md", "--session", 9), "There is no session 9"),
     ],
 )
@@ -122,7 +148,7 @@ def test_a_template_can_change_one_block_and_is_escaped_too(table, folder):
     (folder / "recap.md.j2").write_text(
         '{% extends "footfall/recap.md.j2" %}{% block story %}Heard: {{ recap.notes[0].text }}{% endblock %}'
     )
-    assert table.given("note *Hush*").footfall("recap", "--templates", folder) == "# Session 1\nHeard: \\*Hush\\*\n"
+    assert table.given("note *Hush*").footfall("recap", "--templates", folder).endswith("\nHeard: \\*Hush\\*\n")
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def campaign(table, request):
 @pytest.mark.parametrize("gm", [False, True])
 @pytest.mark.parametrize("form", FORMATS)
 def test_every_format_tells_them(campaign, form, gm):
-    text = campaign.recap(Recap(form, gm=gm))
+    text = campaign.recap(Recap(form, gm=gm, full=True))
 
     assert [words for words in ("is sptoted", "is soaked through", "G1 is dazzled") if words not in text] == []
 

@@ -1,4 +1,4 @@
-"""What the Markdown recap says."""
+"""What the Markdown recap says with every round, and what any recap covers."""
 
 import pytest
 
@@ -11,7 +11,7 @@ HEIST = ('start "Vault" rules=tokens', "add pc Vex", "add pc Orn", "add npc Guar
 
 
 def recap(table, **asked):
-    return table.campaign.recap(Recap(**asked))
+    return table.campaign.recap(Recap(full=not asked.keys() & {"brief", "previously"}, **asked))
 
 
 def headings(text):
@@ -22,9 +22,7 @@ def test_it_opens_with_the_outcome_and_closes_with_where_things_stand(table):
     table.given('session "The Job"', *HEIST, "Vex sneak past g1 roll=0", "Vex accept", 'give Orn "Gem"', "round")
     table.given('end "fled"')
     text = recap(table)
-    assert text.startswith(
-        "# Session 1: The Job\n\n“Vault” ends after 2 rounds: fled.\n\nThe party comes away with “Gem” (Orn).\n"
-    )
+    assert "\n\n“Vault” ends after 2 rounds: fled.\n\nThe party comes away with “Gem” (Orn).\n" in text
     assert headings(text)[1:] == ["## Turning points", "## Vault", "## The party", "## Where things stand"]
     assert "- **Vex** rolls once (0 Hits for Sneaking), is spotted once and is detected once.\n" in text
     assert text.endswith("- Orn ends up unseen and carries “Gem”.\n")
@@ -55,6 +53,19 @@ def test_quiet_rounds_are_told_as_one(table):
 def test_notes_stand_where_they_were_written(table):
     table.given(*HEIST, "Vex sneak", "note A bell rings.", "Orn sneak")
     assert "Vex sneaks.\n\n> A bell rings.\n\nOrn sneaks.\n" in recap(table)
+
+
+def test_rounds_tell_rooms_and_a_secret_door_but_no_squares(table):
+    table.given('start "Vault" rules=none', "map 6x2", "wall 3,0 3,2", "secret door 3,0 3,1", "room Crypt 4,0")
+    table.given("add pc Vex at=2,0", "add npc Ghoul at=5,1", "Vex open", "Vex move to=4,0")
+    assert (
+        "Vex opens a door. A secret door is found. Ghoul comes into view in the Crypt. Vex moves and reaches the Crypt."
+    ) in recap(table)
+
+
+def test_an_old_journals_counters_are_not_left_standing(table):
+    table.given("add pc Orn", "track Orn gold=5 init=17 poisoned=3", "set Orn poisoned=0", *["give Orn Potion"] * 3)
+    assert recap(table).endswith("- Orn has 5 gold and carries “Potion” x3.\n")
 
 
 def test_a_roll_with_no_purpose_is_known_by_its_dice(table):
@@ -155,7 +166,7 @@ def test_an_empty_session_says_so(table):
 def test_previously_has_no_numbers_and_looks_past_a_session_just_begun(table):
     table.given('session "One"', *HEIST, "note Rain falls", "Vex sneak past g1 roll=0", "Vex accept")
     text = recap(table, previously=True)
-    assert "Rain falls. Vex sneaks past Guard 1 but is spotted, then accepts being seen and is detected" in text
+    assert "> Rain falls\n\nVex tried to sneak past Guard 1, but was detected." in text
     assert recap(table.given('session "Two"'), previously=True) == text
 
 

@@ -1,0 +1,116 @@
+"""Reading one chapter's steps as episodes."""
+
+from ....journal import events as ev
+from ....journal.text import fold_text
+from ...story import ENDED
+from ...timeline import Beat, Step
+from ..reader import View
+from .actions import Action, Cast, split_by_deed
+from .episodes import THE_PARTY, Deed, Ending, Episode, Happening, Note, Weight, When
+from .fights import Fights
+from .happenings import Happenings
+from .loot import Loot
+from .naming import Naming, is_named_in, nouns_in
+from .stealth import Stealth
+
+_PLAY = {ev.Acted, ev.Rolled, ev.RoundBegan, ev.TimePassed, ev.Seated}
+
+
+class Chronicle:
+    """Give it each step, then call `finish`. It is `resumed` if the encounter began in an earlier session."""
+
+    def __init__(self, view: View, *, resumed: bool) -> None:
+        self.cast = cast = Cast(view)
+        self._present: set[str] = set()
+        self._stealth, self._fights, self._loot = Stealth(cast, resumed=resumed), Fights(cast), Loot(cast)
+        self._happenings = Happenings(cast)
+        self._notes: list[Note] = []
+        self._ending: Ending | None = None
+        self._when = When(0, 0, 1)
+        self._newcomers: set[str] = set()
+        """The pieces that were added since the last play or note. What is done to them is only set-up."""
+        self._founding = not any(map(cast.is_pc, cast.kinds))
+        self._under_way = resumed
+        self._hosts: list[tuple[When, str]] = []
+        """The NPCs who were there from the start."""
+
+    def add(self, step: Step, featured: bool | None) -> When:
+        """`featured` is False for a line that the GM omitted."""
+        leader = ""
+        for events in split_by_deed(step.beats):
+            for event in events:
+                self._follow(event)
+            self._when = When(self._when.order + 1, self._when.part, step.round or self._when.round)
+            action = Action(self._when, events, None, notable=False, featured=bool(featured))
+            if type(acted := events[0]) is ev.Acted and acted.piece:
+                leader = leader or acted.piece
+                # The verb is that of the line, on which the other side can act too.
+                own_line = self.cast.is_pc(acted.piece) == self.cast.is_pc(leader)
+                action.deed = Deed((acted.piece,), acted.phrase, acted.link, acted.others)
+                action.notable = own_line and acted.verb in self.cast.labels.notable
+            self._stealth.notice_trouble(action)
+            self._fights.follow(action)
+            if featured is not False:
+                self._read(action)
+        if featured is not False:
+            self._read_notes(step.beats, featured=bool(featured))
+        return self._when
+
+    def finish(self) -> list[Episode]:
+        """In the order in which they happened."""
+        ending = self._ending
+        end = ending.when if ending else self._when
+        episodes = [
+            *self._fights.finish(),
+            *self._stealth.finish(end, ended=ending is not None),
+            *self._loot.finish(),
+            *self._happenings.finish(),
+            *self._notes,
+            *([ending] if ending and ending.outcome != ENDED else []),
+        ]
+        return sorted([*self._meeting(episodes), *episodes], key=lambda episode: episode.when.order)
+
+    def naming(self) -> Naming:
+        cast = self.cast
+        pcs, party = tuple(filter(cast.is_pc, cast.kinds)), frozenset(self._present or cast.present)
+        return Naming(pcs, party, cast.things, self._stealth.exposed, nouns_in(note.text for note in self._notes))
+
+    def _follow(self, event: ev.Event) -> None:
+        self.cast.follow(event)
+        if type(event) in _PLAY:
+            self._under_way, self._founding = True, False
+            self._present.update(self.cast.present)
+            self._newcomers.clear()
+        elif type(event) is ev.Joined and (self._founding or not self.cast.is_pc(event.piece)):
+            self._newcomers.add(event.piece)
+            if not self._under_way and self.cast.is_npc(event.piece):
+                self._hosts.append((self._when, event.piece))
+
+    def _read(self, action: Action) -> None:
+        is_blow = self._fights.is_blow(action)
+        self._stealth.read(action)
+        self._fights.read(action)
+        self._loot.read(action, self._newcomers)
+        self._happenings.read(action, self._newcomers, is_blow=is_blow, under_way=self._under_way)
+        for event in action.events:
+            if type(event) is ev.EncounterEnded:
+                self._ending = Ending(when=action.when, outcome=event.outcome) if event.outcome else None
+            elif type(event) is ev.Joined and self.cast.is_pc(event.piece):
+                self._newcomers.add(event.piece)
+
+    def _read_notes(self, beats: list[Beat], *, featured: bool) -> None:
+        for event, text, *_ in beats:
+            if type(event) in (ev.Noted, ev.Disclosed):
+                self._notes.append(Note(when=self._when, weight=Weight.FEATURED if featured else Weight.KEY, text=text))
+                self._when = self._when._replace(part=self._when.part + 1)
+                self._newcomers.clear()
+
+    def _meeting(self, episodes: list[Episode]) -> list[Episode]:
+        """In a scene with no stealth, who was met, if nothing else names any of them."""
+        named = {name for episode in episodes for name in (*episode.who, getattr(episode, "giver", ""))}
+        noted = fold_text(" ".join(episode.text for episode in episodes if isinstance(episode, Note)))
+        unnamed = {name: when for when, name in self._hosts if name not in named and not is_named_in(noted, name)}
+        if self.cast.ladder or not unnamed or len(unnamed) < len(self._hosts):
+            return []
+        deed = Deed((THE_PARTY,), "meets", "", tuple(unnamed))
+        return [Happening(when=next(iter(unnamed.values())), weight=Weight.NOTABLE, who=deed.who, deed=deed)]

@@ -1,0 +1,152 @@
+"""Episodes: who did what, to whom, where and why. Phrases are the rules' own, in the present tense."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from msgspec import Struct
+
+Names = tuple[str, ...]
+COMES_UPON = "comes upon"
+THE_PARTY = "the party"
+"""Stands among names for all of the PCs."""
+
+
+class Weight(IntEnum):
+    MINOR = 0
+    """Told where there is little else."""
+    NOTABLE = 1
+    KEY = 2
+    """Always told."""
+    FEATURED = 3
+    """Always told, and never merged with another."""
+
+
+class When(NamedTuple):
+    order: int
+    """Counts the actions of a chapter."""
+    part: int
+    """Counts its notes. Nothing is joined across a note, since the note may speak of what came before it."""
+    round: int
+
+
+class Deed(NamedTuple):
+    """Reads as: who, phrase, link, others."""
+
+    who: Names
+    phrase: str
+    link: str = ""
+    others: Names = ()
+
+
+class Fact(NamedTuple):
+    """Without `who`, the phrase is a whole sentence."""
+
+    who: Names
+    phrase: str
+
+
+class Episode(Struct, kw_only=True):
+    when: When
+    weight: Weight = Weight.KEY
+    who: Names = ()
+    where: str = ""
+    """A room."""
+
+
+class Note(Episode, kw_only=True):
+    text: str
+
+
+class Happening(Episode, kw_only=True):
+    """A deed and what came of it. Either can be missing."""
+
+    deed: Deed | None = None
+    facts: tuple[Fact, ...] = ()
+
+
+class Calm(Episode, kw_only=True):
+    """The PCs stayed in their best state: at first, or to the end."""
+
+    state: str
+    lasted: bool
+
+
+class Passing(Episode, kw_only=True):
+    """The PCs got past some NPCs, and nothing came of it."""
+
+    phrase: str
+    others: Names
+
+
+class Journey(Episode, kw_only=True):
+    """To rooms where no PC had been. `where` is the last."""
+
+    through: Names = ()
+
+
+class Discovery(Episode, kw_only=True):
+    things: Names
+
+
+class Setback(Episode, kw_only=True):
+    """A fall to a worse state. With `escape`, the PC recovered at once."""
+
+    state: str
+    why: Deed | None
+    by: Names = ()
+    escape: Deed | None = None
+    again: bool = False
+    times: int = 1
+
+
+class Recovery(Episode, kw_only=True):
+    how: Deed | None
+    """For a slip that had got no worse."""
+    lost: Names
+    """Those who had found the PC, if it was the PC's own deed that shook them off."""
+
+
+class Transfer(Episode, kw_only=True):
+    """`who` gets things from `giver`. Either can be nobody."""
+
+    giver: str
+    things: dict[str, int]
+    how: Deed | None = None
+    source: str = ""
+    """The token that they were picked up from."""
+    kit: bool = False
+    """Whether a new PC came with them."""
+    price: "Payment | None" = None
+
+
+class Payment(Episode, kw_only=True):
+    """Without `payer`, an amount that `who` gained or, if it is negative, lost."""
+
+    payer: str
+    pool: str
+    amount: int
+
+
+class FightBegan(Episode, kw_only=True):
+    """`who` are the foes."""
+
+    rounds: int
+    """0 unless it is known and worth telling."""
+
+
+class Fall(Episode, kw_only=True):
+    phrase: str
+    why: Deed | None = None
+    rose: bool = False
+    of_the_party: bool = False
+
+
+class Wounds(Episode, kw_only=True):
+    """What each PC was left on, and their maximum."""
+
+    left: dict[str, tuple[int, int | None]]
+    in_a_fight: bool
+
+
+class Ending(Episode, kw_only=True):
+    outcome: str

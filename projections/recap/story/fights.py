@@ -1,0 +1,177 @@
+"""Episodes of violence. A whole fight is its beginning, who fell, and what the party was left on."""
+
+from msgspec import Struct
+
+from ....journal import events as ev
+from ....journal.pieces import ALLY, DOWN, HP
+from .actions import Action, Cast
+from .episodes import Episode, Fact, Fall, FightBegan, Happening, Weight, When, Wounds
+
+_SCRATCH = 1 / 4
+"""Losing less than this part of one's hit points is a minor matter."""
+
+
+class _Bout(Struct):
+    """Violence that hangs together. It may be no more than one blow, or one fall down the stairs."""
+
+    first: When
+    last: When
+    where: str
+    declared: bool = False
+    """Whether there was a turn order, or a phase of fighting."""
+    foes: dict[str, None] = {}
+    blows: list[Happening] = []
+    falls: list[Fall] = []
+    wounds: dict[str, tuple[int, int, int | None]] = {}
+    """Each PC's hit points before it and after it, and their maximum."""
+    looks: dict[str, str] = {}
+    """How each NPC was faring."""
+
+    @property
+    def is_fight(self) -> bool:
+        struck_back = len({blow.who for blow in self.blows}) > 1 and len(self.blows) > 2
+        return self.declared or struck_back or bool(self.wounds and self.foes) or len(self.looks) > 1
+
+
+class Fights:
+    def __init__(self, cast: Cast) -> None:
+        self._cast = cast
+        self._bouts: list[_Bout] = []
+        self._fallen: dict[str, Fall] = {}
+        self._rises: list[Episode] = []
+        self._allies: set[str] = set()
+        self._declared = False
+
+    def is_blow(self, action: Action) -> bool:
+        """A deed done to somebody of the other side, as against one done past or near them."""
+        deed, cast = action.deed, self._cast
+        if deed is None or deed.link or not deed.others or action.notable:
+            return False
+        sides = {cast.kinds.get(name, "npc") for name in (*deed.who, deed.others[0])}
+        return sides == {"pc", "npc"}
+
+    def read(self, action: Action) -> None:
+        cast = self._cast
+        for event in action.events:
+            match event:
+                case ev.Seated(piece, seat) if seat:
+                    self._declare(action)
+                    self._involve(action, piece)
+                case ev.PhaseChanged(_, after) if after in cast.labels.fight_phases:
+                    self._declare(action)
+                case ev.OrderCleared() | ev.PhaseChanged():
+                    self._declared = False
+                case ev.PoolChanged(piece, pool) if pool == HP and cast.is_pc(piece):
+                    self._wound(event, action)
+                case ev.WoundsShown(piece, str(looks)) if looks != "unhurt":
+                    self._involve(action, piece).looks[piece] = looks
+                case ev.ConditionChanged(piece, condition, held) if condition == DOWN:
+                    self._fall(piece, "goes down", action) if held else self._rise(piece, action)
+                case ev.StateChanged(piece, _, after) if after in cast.labels.out_of_action:
+                    self._fall(piece, f"is {cast.label(piece, after)}", action)
+                case ev.StateChanged(piece, before) if before in cast.labels.out_of_action:
+                    self._rise(piece, action)
+                case _:
+                    pass
+        if action.deed and self.is_blow(action):
+            for name in (action.actor, *action.deed.others):
+                self._involve(action, name)
+            weight = Weight.FEATURED if action.featured else Weight.NOTABLE
+            deed, where = action.take_deed(), cast.rooms.get(action.actor, "")
+            self._bouts[-1].blows.append(
+                Happening(when=action.when, weight=weight, who=action.deed.who, where=where, deed=deed)
+            )
+
+    def follow(self, action: Action) -> None:
+        """Also for an omitted line, so that what is told stays true."""
+        for event in action.events:
+            match event:
+                case ev.ConditionChanged(piece, condition, held) if condition == ALLY:
+                    (self._allies.add if held else self._allies.discard)(piece)
+                case ev.Joined(piece, record) if ALLY in record.conditions:
+                    self._allies.add(piece)
+                case ev.PoolChanged(piece, pool, _, after) if pool == HP and self._is_on(action):
+                    if was := self._bouts[-1].wounds.get(piece):
+                        self._bouts[-1].wounds[piece] = (was[0], after, was[2])
+                case _:
+                    pass
+
+    def finish(self) -> list[Episode]:
+        return [*(episode for bout in self._bouts for episode in self._told(bout)), *self._rises]
+
+    def _is_on(self, action: Action) -> bool:
+        return bool(self._bouts) and (self._declared or action.when.round - self._bouts[-1].last.round <= 1)
+
+    def _bout(self, action: Action) -> _Bout:
+        if not self._is_on(action):
+            self._bouts.append(_Bout(action.when, action.when, ""))
+        self._bouts[-1].last = action.when
+        return self._bouts[-1]
+
+    def _declare(self, action: Action) -> None:
+        bout = self._bout(action)
+        bout.declared = self._declared = True
+
+    def _involve(self, action: Action, name: str) -> _Bout:
+        bout = self._bout(action)
+        if self._cast.is_pc(name):
+            bout.where = bout.where or self._cast.rooms.get(name, "")
+        elif self._cast.is_npc(name) and name not in self._allies:
+            bout.foes[name] = None
+        return bout
+
+    def _wound(self, change: ev.PoolChanged, action: Action) -> None:
+        if change.after < change.before and change.piece not in self._involve(action, change.piece).wounds:
+            gauge = self._cast.pool(change.piece, HP)
+            self._bouts[-1].wounds[change.piece] = (change.before, change.after, gauge and gauge.max)
+
+    def _fall(self, name: str, phrase: str, action: Action) -> None:
+        if name in self._fallen:  # both down and out of action
+            return
+        aimed = action.deed is not None and name in action.deed.others
+        fall = Fall(when=action.when, weight=action.weigh(Weight.KEY), who=(name,), phrase=phrase)
+        fall.of_the_party = self._cast.is_pc(name) or name in self._allies
+        fall.why = action.take_deed() if aimed else None
+        self._fallen[name] = fall
+        self._involve(action, name).falls.append(fall)
+
+    def _rise(self, name: str, action: Action) -> None:
+        fall = self._fallen.pop(name, None)
+        if fall and fall.when.part == action.when.part:
+            fall.rose = True
+        elif fall or self._cast.is_pc(name):
+            facts = (Fact((name,), "gets up again"),)
+            self._rises.append(Happening(when=action.when, weight=action.weigh(Weight.KEY), who=(name,), facts=facts))
+
+    def _told(self, bout: _Bout) -> list[Episode]:
+        fight = bout.is_fight
+        told: list[Episode] = [b for b in bout.blows if b.deed and (b.weight == Weight.FEATURED or not fight)]
+        if fight:
+            rounds = bout.last.round - bout.first.round + 1
+            told.insert(
+                0,
+                FightBegan(
+                    when=bout.first,
+                    who=tuple(bout.foes),
+                    where=bout.where,
+                    rounds=rounds * (bout.declared and rounds > 2),
+                ),
+            )
+            for fall in bout.falls:
+                if fall.weight != Weight.FEATURED and fall.when != bout.first:
+                    fall.why = None
+        told += bout.falls
+        for name, looks in bout.looks.items():
+            if looks != DOWN and name not in self._fallen:
+                weight = Weight.MINOR if looks == "hurt" else Weight.NOTABLE
+                told.append(
+                    Happening(when=bout.last, weight=weight, who=(name,), facts=(Fact((name,), f"is {looks}"),))
+                )
+        hurt = {name: wound for name, wound in bout.wounds.items() if 0 < wound[1] < wound[0]}
+        grave = {name: w for name, w in hurt.items() if w[1] <= (1 - _SCRATCH) * (w[2] or w[0])}
+        if left := {name: wound[1:] for name, wound in (grave or hurt).items()}:
+            weight = Weight.KEY if grave else Weight.NOTABLE
+            last_fall = bout.falls[-1].when if bout.falls else bout.last
+            when = last_fall if last_fall.part == bout.last.part else bout.last
+            told.append(Wounds(when=when, weight=weight, who=tuple(left), left=left, in_a_fight=fight))
+        return told

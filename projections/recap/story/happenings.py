@@ -1,0 +1,267 @@
+"""Episodes of all else: notable deeds, places, discoveries, conditions, meters, and who came and went."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from ....journal import events as ev
+from ....journal.pieces import ALLY, TABLE_CONDITIONS
+from ...formatting import amount, duration, words
+from ...rooms import the_room
+from ...story import condition_phrases
+from ..passages import typed
+from .actions import Action, Cast, turned_out
+from .english import definite, in_a_sentence
+from .episodes import THE_PARTY, Deed, Discovery, Episode, Fact, Happening, Journey, Weight, When
+
+
+class Happenings:
+    def __init__(self, cast: Cast) -> None:
+        self._cast = cast
+        self._episodes: list[Episode] = []
+        self._visited: set[str] = set()
+        self._conditions: dict[tuple[str, str], Happening | None] = {}
+        """How each condition that a PC gained in this chapter was told, if it was."""
+        self._said = Counter[Fact]()
+        self._meters: dict[str, tuple[int, int, When]] = {}
+        """Each lasting meter's first value, its latest, and when it last moved."""
+
+    def read(self, action: Action, newcomers: set[str], *, is_blow: bool, under_way: bool) -> None:
+        results: list[tuple[Fact, Weight]] = []
+        for event in action.events:
+            match event:
+                case ev.Moved(piece) if event.room_after and self._cast.is_pc(piece):
+                    self._enter(event, action)
+                case ev.Resolved(str(piece), phrase) if turned_out(phrase):
+                    self._discover(piece, action, Weight.MINOR)
+                case ev.Resolved(str(piece), phrase) if self._cast.is_pc(piece) and not action.featured:
+                    if (fact := self._naming_its_cause(Fact((piece,), phrase), action)).phrase != phrase:
+                        self._say(action.when, Weight.NOTABLE, fact).where = self._cast.rooms.get(piece, "")
+                case ev.DoorChanged(_, before, after) if before and before.secret and not after.secret:
+                    self._discover(f"a secret {after.kind}", action, Weight.KEY)
+                case ev.LockFound(door=door):
+                    self._discover(f"a locked {door.kind}", action, Weight.MINOR)
+                case ev.MeterMoved():
+                    self._move_meter(event, action)
+                case ev.PhaseChanged():
+                    self._tell_rulings(action, Weight.KEY)
+                case ev.ConditionChanged(piece) if self._cast.is_pc(piece):
+                    self._change_condition(event, action, quietly=is_blow or piece in newcomers)
+                case ev.ConditionChanged() | ev.StateChanged() | ev.NoticeChanged():
+                    results += self._effect_on_npc(event, action, newcomers)
+                case ev.Joined() | ev.Left() | ev.Renamed():
+                    self._change_cast(event, action, newcomers, under_way)
+                case _:
+                    pass
+        self._tell_deed(action, results)
+
+    def finish(self) -> list[Episode]:
+        for meter, (first, last, when) in self._meters.items():
+            if first != last:
+                self._say(
+                    when, Weight.NOTABLE, Fact((_title(meter),), f"{'rises' if last > first else 'falls'} to {last}")
+                )
+        return self._episodes
+
+    def _say(self, when: When, weight: Weight, fact: Fact) -> Happening:
+        happening = Happening(when=when, weight=weight, who=fact.who, facts=(fact,))
+        self._episodes.append(happening)
+        return happening
+
+    def _enter(self, move: ev.Moved, action: Action) -> None:
+        room, latest = move.room_after, self._episodes[-1] if self._episodes else None
+        self._visited.add(move.room_before)
+        if move.before is not None and room not in self._visited:
+            self._episodes.append(Journey(when=action.when, weight=Weight.NOTABLE, who=(move.piece,), where=room))
+        elif isinstance(latest, Journey) and latest.where == room and move.piece not in latest.who:
+            latest.who += (move.piece,)
+        self._visited.add(room)
+
+    def _discover(self, thing: str, action: Action, weight: Weight) -> None:
+        who = (action.actor,) if self._cast.is_pc(action.actor) else ()
+        where = self._cast.rooms.get(action.actor, "") if who else ""
+        self._episodes.append(
+            Discovery(when=action.when, weight=action.weigh(weight), who=who, where=where, things=(thing,))
+        )
+
+    def _move_meter(self, move: ev.MeterMoved, action: Action) -> None:
+        gauge = self._cast.view.party().meters.get(move.meter)
+        if gauge and move.before < move.after == gauge.max:
+            self._meters.pop(move.meter, None)
+            if not self._tell_rulings(action, Weight.KEY, after=move):
+                self._say(action.when, action.weigh(Weight.KEY), _full(move))
+        elif gauge and gauge.lasting and not action.featured:
+            first = self._meters[move.meter][0] if move.meter in self._meters else move.before
+            self._meters[move.meter] = (first, move.after, action.when)
+
+    def _tell_rulings(self, action: Action, weight: Weight, after: ev.Event | None = None) -> bool:
+        """What the rules said of the whole table, such as that the alarm is out."""
+        events = action.events[action.events.index(after) :] if after else action.events
+        rulings = [Fact((), event.phrase) for event in events if type(event) is ev.Resolved and not event.piece]
+        for ruling in rulings[:1]:
+            self._say(action.when, action.weigh(weight), ruling)
+        return bool(rulings)
+
+    def _change_condition(self, change: ev.ConditionChanged, action: Action, *, quietly: bool) -> None:
+        key, labels = (change.piece, change.condition), self._cast.labels
+        if change.condition in TABLE_CONDITIONS or not change.told:
+            return
+        begins, ends = condition_phrases(change.condition, labels)
+        of_the_rules = change.condition in labels.conditions
+        fact = Fact((change.piece,), begins if change.held else ends)
+        if not of_the_rules:
+            fact = Fact(fact.who, f"is {'' if change.held else 'no longer '}{typed(words(change.condition))}")
+        self._said[fact] += 1
+        if change.held:
+            fact = self._naming_its_cause(fact, action)
+            weight = Weight.MINOR if self._said[fact] > 1 or not ends else Weight.KEY
+            told = not (quietly and (of_the_rules or not action.deed)) and begins
+            self._conditions[key] = self._say(action.when, action.weigh(weight), fact) if told else None
+            if begun := self._conditions[key]:
+                begun.where = self._cast.rooms.get(change.piece, "") if of_the_rules else ""
+        elif key not in self._conditions:
+            if not of_the_rules:
+                self._say(action.when, action.weigh(Weight.NOTABLE), fact)
+        elif (begun := self._conditions.pop(key)) and ends:
+            self._end_condition(begun, fact, action, of_the_rules=of_the_rules)
+
+    def _naming_its_cause(self, fact: Fact, action: Action) -> Fact:
+        """A trap that is found by being caught in it needs no sentence of its own."""
+        found = self._episodes[-1] if self._episodes else None
+        if isinstance(found, Discovery) and found.when == action.when:
+            thing = self._cast.things.get(found.things[0], "")
+            if thing and definite(thing) in fact.phrase:
+                self._episodes.pop()
+                return fact._replace(phrase=fact.phrase.replace(definite(thing), thing))
+        return fact
+
+    def _end_condition(self, begun: Happening, fact: Fact, action: Action, *, of_the_rules: bool) -> None:
+        if of_the_rules or action.featured or begun.weight == Weight.FEATURED:
+            ended = self._say(action.when, action.weigh(min(begun.weight, Weight.KEY)), fact)
+            if action.deed and not action.told:
+                ended.deed, action.told = action.deed, True
+                ended.facts = () if action.deed.who == fact.who else ended.facts
+        else:
+            begun.weight, begun.facts = Weight.MINOR, (Fact(fact.who, f"{begun.facts[0].phrase} for a time"),)
+
+    def _effect_on_npc(self, event: ev.Event, action: Action, newcomers: set[str]) -> Iterator[tuple[Fact, Weight]]:
+        """Only what a PC brought about: NPCs change their ways on every turn of their own."""
+        cast, aimed_at = self._cast, action.deed.others if action.deed else ()
+        match event:
+            case ev.ConditionChanged(piece, condition, True) if condition == ALLY:
+                yield (
+                    Fact((piece,), "is with the party" if piece in newcomers else "joins the party's side"),
+                    Weight.KEY,
+                )
+            case ev.ConditionChanged(piece, condition, True, told=True) if cast.is_token(piece):
+                yield Fact((piece,), condition_phrases(condition, cast.labels)[0]), Weight.NOTABLE
+            case ev.NoticeChanged(piece, other, True) if cast.is_pc(other):
+                yield Fact((piece,), f"is noticed by {typed(other)}"), Weight.KEY
+            case ev.StateChanged(piece, before, after, told=True) if cast.is_pc(action.actor) and cast.is_npc(piece):
+                states = list(cast.labels.states.get("npc", ()))
+                fact = Fact((piece,), f"is {cast.label(piece, after)}")
+                unremarkable = after in states[:1] or {before, after} & {*cast.labels.out_of_action}
+                own_doing = any(type(e) is ev.MeterMoved for e in action.events) and piece not in aimed_at
+                if not (unremarkable or own_doing or (action.told and not action.featured)):
+                    self._said[fact] += 1
+                    yield fact, Weight.NOTABLE if self._said[fact] == 1 else Weight.MINOR
+            case _:
+                pass
+
+    def _change_cast(self, event: ev.Event, action: Action, newcomers: set[str], under_way: bool) -> None:
+        cast, weigh = self._cast, action.weigh
+        match event:
+            case ev.Joined(piece, told=True) if cast.is_npc(piece) and (under_way or action.featured):
+                self._say(action.when, weigh(Weight.NOTABLE), Fact((piece,), "appears"))
+            case ev.Joined(piece, told=True) if cast.is_pc(piece) and (piece not in newcomers or action.featured):
+                self._say(action.when, weigh(Weight.KEY), Fact((piece,), "joins the party"))
+            case ev.Left(piece) if cast.is_pc(piece) and piece not in newcomers:
+                self._say(action.when, weigh(Weight.KEY), Fact((piece,), "leaves the party"))
+            case ev.Left(piece) if action.featured:
+                self._say(action.when, Weight.FEATURED, Fact((piece,), "leaves"))
+            case ev.Renamed(_, before, after) if before not in after and before not in newcomers:
+                phrase = "takes the name" if cast.is_pc(after) else "turns out to be"
+                self._say(action.when, weigh(Weight.KEY), Fact((before,), f"{phrase} {typed(in_a_sentence(after))}"))
+            case _:
+                pass
+
+    def _tell_deed(self, action: Action, results: list[tuple[Fact, Weight]]) -> None:
+        facts = [fact for fact, _ in results]
+        if action.featured:
+            facts = [*featured_facts(action, self._cast), *facts]
+        elif action.notable and action.deed and not action.told:
+            facts += _verdicts(action)
+        deed = action.take_deed() if facts or action.notable or action.featured else None
+        if (
+            not deed
+            and self._cast.is_pc(action.actor)
+            and len(facts) == 1
+            and re.fullmatch(r"is \w+ed", facts[0].phrase)
+        ):
+            deed, facts = Deed((action.actor,), facts[0].phrase.removeprefix("is "), "", facts[0].who), []
+        if deed or facts:
+            weight = action.weigh(max((weight for _, weight in results), default=Weight.NOTABLE))
+            where = self._cast.rooms.get(action.actor, "") if deed else ""
+            who = deed.who if deed else facts[0].who
+            happening = Happening(when=action.when, weight=weight, who=who, where=where, deed=deed)
+            happening.facts = tuple(dict.fromkeys(facts))
+            self._episodes.append(happening)
+
+
+def _verdicts(action: Action) -> Iterator[Fact]:
+    """What the rules said of a deed's target, or of a deed that had one."""
+    aimed_at = action.deed.others if action.deed and not action.deed.link else ()
+    for event in action.events if aimed_at else ():
+        if type(event) is ev.Resolved and event.piece in (*aimed_at, None) and not turned_out(event.phrase):
+            yield Fact((event.piece,) if event.piece else (), event.phrase)
+
+
+def featured_facts(action: Action, cast: Cast) -> Iterator[Fact]:
+    """What no story would choose for itself."""
+    for event in action.events:
+        match event:
+            case ev.Rolled(piece, purpose, dice, total) if not action.deed:
+                what = f" for {typed(purpose)}" if purpose else f" on {typed(dice)}" if dice else ""
+                yield Fact((piece or "The GM",), f"rolls {amount(total, event.unit)}{what}")
+            case ev.Resolved(piece, phrase) if action.deed and not turned_out(phrase):
+                yield Fact((piece,) if piece else (), phrase)
+            case ev.Moved(piece) if event.room_after not in ("", event.room_before):
+                yield Fact((piece,), f"reaches {typed(the_room(event.room_after))}")
+            case _ if not (action.deed or (action.events[0] is not event and type(action.events[0]) is ev.Paid)):
+                yield from _change(event, cast)
+            case _:
+                pass
+
+
+def _change(event: ev.Event, cast: Cast) -> Iterator[Fact]:
+    match event:
+        case ev.PoolChanged(piece, pool, before, after, told=True):
+            unit = cast.labels.units.get(pool, (words(pool),) * 2)[abs(after - before) != 1]
+            yield Fact((piece,), f"{'gains' if after > before else 'loses'} {abs(after - before)} {typed(unit)}")
+        case ev.MeterMoved(meter, before, after, filled=False):
+            yield Fact((_title(meter),), f"{'rises' if after > before else 'falls'} to {after}")
+        case ev.StateChanged(piece, _, after, told=True) if (
+            not cast.is_pc(piece) and after not in cast.labels.out_of_action
+        ):
+            yield Fact((piece,), f"is {cast.label(piece, after)}")
+        case ev.ConditionChanged(piece, condition, held, told=True) if (
+            cast.is_npc(piece) and condition not in TABLE_CONDITIONS
+        ):
+            if phrase := condition_phrases(condition, cast.labels)[not held]:
+                yield Fact((piece,), phrase)
+        case ev.DoorChanged(_, before, after) if before and before.closed != after.closed:
+            yield Fact((), f"A {after.kind} {'closes' if after.closed else 'opens'}")
+        case ev.TimePassed(before, after):
+            yield Fact((THE_PARTY,), f"lets {duration(after - before)} pass")
+        case _:
+            pass
+
+
+def _full(move: ev.MeterMoved) -> Fact:
+    if move.filled and not move.meter.endswith("clock"):
+        return Fact((f"The {words(move.meter)} clock",), "fills")
+    return Fact((_title(move.meter),), "reaches its limit")
+
+
+def _title(meter: str) -> str:
+    return words(meter).capitalize()

@@ -1,0 +1,170 @@
+"""Merging episodes that repeat each other, and choosing the ones to tell."""
+
+from collections.abc import Hashable, Iterator
+
+from ....journal.text import fold_text
+from .episodes import (
+    Calm,
+    Deed,
+    Discovery,
+    Episode,
+    Fall,
+    Happening,
+    Journey,
+    Note,
+    Passing,
+    Payment,
+    Recovery,
+    Setback,
+    Transfer,
+    Weight,
+)
+from .naming import is_named_in
+
+_NOTABLE_ROOM = 8
+"""How many notable episodes a chapter tells beside its key ones."""
+_LITTLE_ELSE = 5
+"""Minor episodes fill a chapter up to this many."""
+
+
+def chosen(episodes: list[Episode]) -> list[Episode]:
+    """The story of one chapter."""
+    named = {name for episode in episodes if episode.weight > Weight.MINOR for name in _objects(episode)}
+    fresh = (e for e in episodes if not (type(e) is Discovery and e.weight < Weight.KEY and e.things[0] in named))
+    joined = _joined(list(_not_in_a_note(list(fresh))))
+    told = [episode for episode in joined if episode.weight >= Weight.KEY]
+    told += _first_and_last([episode for episode in joined if episode.weight == Weight.NOTABLE], _NOTABLE_ROOM)
+    minor = [e for e in joined if e.weight == Weight.MINOR and not (told and type(e) is Transfer and e.kit)]
+    told += _first_and_last(minor, _LITTLE_ELSE - len(told))
+    kept = set(map(id, told))
+    return list(_without_overlap([episode for episode in joined if id(episode) in kept]))
+
+
+def _not_in_a_note(episodes: list[Episode]) -> Iterator[Episode]:
+    """A note on the line before or after, which names all who are concerned, has told a lesser episode better."""
+    notes = {episode.when.order: fold_text(episode.text) for episode in episodes if isinstance(episode, Note)}
+    for episode in episodes:
+        if notes and episode.weight < Weight.KEY and isinstance(episode, Happening | Passing):
+            concerned = {*episode.who, *_objects(episode)}
+            beside = " ".join(notes.get(episode.when.order + step, "") for step in (-1, 1))
+            if concerned and all(is_named_in(beside, name) for name in concerned):
+                continue
+        yield episode
+
+
+def _first_and_last(episodes: list[Episode], room: int) -> list[Episode]:
+    if len(episodes) <= room:
+        return episodes
+    return [*episodes[: room - room // 2], *episodes[len(episodes) - room // 2 :]] if room > 0 else []
+
+
+def _objects(episode: Episode) -> tuple[str, ...]:
+    match episode:
+        case Happening(deed=Deed() as deed) | Setback(why=Deed() as deed):
+            return deed.others
+        case Passing(others=others):
+            return others
+        case Transfer(source=source):
+            return (source,)
+        case _:
+            return ()
+
+
+def _joined(episodes: list[Episode]) -> list[Episode]:
+    """An episode moves back to join its like, unless that would take it past another about the same piece."""
+    joined: list[Episode] = []
+    alike: dict[Hashable, int] = {}
+    latest: dict[str, int] = {}
+    for episode in episodes:
+        key = _likeness(episode) if episode.weight != Weight.FEATURED else None
+        index = alike.get((episode.when.part, type(episode), key), -1) if key else -1
+        in_the_way = not _repeats(episode) and any(latest.get(name, -1) > index for name in episode.who)
+        if index < 0 or in_the_way:
+            index = alike[episode.when.part, type(episode), key] = len(joined)
+            joined.append(episode)
+        else:
+            _merge(joined[index], episode)
+        if episode.weight > Weight.MINOR:
+            latest.update((name, max(index, latest.get(name, -1))) for name in episode.who)
+    return joined
+
+
+def _repeats(episode: Episode) -> bool:
+    return type(episode) is Setback and episode.again and episode.escape is not None
+
+
+def _likeness(episode: Episode) -> Hashable:
+    """What two episodes of a kind must share to be told as one. None for those that never are."""
+    match episode:
+        case Happening(deed=None, facts=(fact,)):
+            return fact.phrase, episode.where
+        case Happening(deed=Deed() as deed, facts=()):
+            return deed[1:]
+        case Setback() if _repeats(episode):
+            return episode.who[0]
+        case Setback(state=state, why=why, by=by, escape=escape, again=again):
+            cause = why and (why[1:] if why.who == episode.who else why)
+            return state, cause, by, escape and escape[1:], again, episode.when.round
+        case Recovery(how=None, lost=lost):
+            return lost, episode.when.round
+        case Passing(phrase=phrase, others=others):
+            return phrase, others
+        case Discovery():
+            return episode.who, episode.where, episode.weight
+        case Transfer(giver=giver, kit=kit, how=None):
+            return episode.who, giver, kit, episode.where
+        case Payment(payer=payer, pool=pool, amount=amount):
+            return (episode.who, payer, pool) if payer else (pool, amount)
+        case Fall(phrase=phrase, why=None, rose=rose, of_the_party=side):
+            return phrase, rose, side
+        case _:
+            return None
+
+
+def _merge(first: Episode, later: Episode) -> None:
+    first.weight = max(first.weight, later.weight)
+    match first, later:
+        case Setback(), Setback() if first.who == later.who:
+            first.times += later.times
+        case Discovery(), Discovery():
+            first.things += later.things
+        case Transfer(), Transfer():
+            for thing, count in later.things.items():
+                first.things[thing] = first.things.get(thing, 0) + count
+        case Payment(payer=payer), Payment() if payer:
+            first.amount += later.amount
+        case _:
+            first.who = tuple(dict.fromkeys(first.who + later.who))
+    if isinstance(first, Happening) and first.deed:
+        first.deed = first.deed._replace(who=first.who)
+    elif isinstance(first, Happening):
+        first.facts = (first.facts[0]._replace(who=first.who),)
+
+
+def _without_overlap(episodes: list[Episode]) -> Iterator[Episode]:
+    """Rooms in a row make one journey, and none is needed to reach the place of the next episode.
+
+    Goods and the payment for them make one bargain.
+    """
+    paid: Payment | None = None
+    for episode, following in zip(episodes, [*episodes[1:], None], strict=False):
+        match episode, following:
+            case Journey(), Journey() if set(episode.who) == set(following.who):
+                following.through = (*episode.through, episode.where)
+            case Journey(through=()), Episode() if following.where == episode.where and episode.who == following.who:
+                pass
+            case Transfer(price=None), Payment() if _pays_for(following, episode):
+                episode.price, paid = following, following
+                yield episode
+            case Payment(), Transfer(price=None) if episode is not paid and _pays_for(episode, following):
+                following.price = episode
+            case Payment(), _ if episode is paid:
+                pass
+            case Calm(lasted=False), Setback() if episode.when.round == following.when.round == 1:
+                pass
+            case _:
+                yield episode
+
+
+def _pays_for(payment: Payment, goods: Transfer) -> bool:
+    return payment.who == (goods.giver,) and goods.who == (payment.payer,)

@@ -1,0 +1,126 @@
+"""What the story calls people and things."""
+
+import re
+from collections.abc import Iterable, Mapping
+from itertools import groupby
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from ....journal.text import fold_text, listed
+from ..passages import plain, typed
+from ..sentences import in_order
+from .english import definite, in_a_sentence, indefinite, number, plural_of, several_of, the
+from .episodes import THE_PARTY, Names
+
+_A_PARTY = 3
+"""Fewer PCs than this go by their names, and so do fewer of a numbered group."""
+_MOST_LISTED = 6
+_LABEL = re.compile(r"[A-Za-z]{0,2} ?\d+")
+"""A name such as Q4, which means something only on the board."""
+_NUMBER = re.compile(r" \d+$")
+_ROLES = """
+    abbot acolyte alchemist apprentice archer assassin astronomer auditor bandit barkeep barmaid baron baroness
+    bartender beggar boss bouncer boy butler captain cat chief clerk commander cook count countess courier cultist
+    dog dragon driver drunk duchess duke fence ferryman footman gaoler gardener gatekeeper ghost ghoul girl goblin
+    golem guard harbourmaster hound innkeeper jailer king knight lookout mage maid mastiff mayor merchant messenger
+    monk nurse ogre orc owl picket porter priest priestess prince princess prisoner queen sailor scout sentinel
+    sentry sergeant servant sheriff skeleton smith smuggler soldier spy steward stranger thief thug troll warden
+    watchman witch wizard wolf zombie
+"""
+_COMMON_NOUNS = frozenset(_ROLES.split())
+
+
+class Naming(Struct):
+    pcs: Names
+    party: frozenset[str]
+    """The PCs who were there."""
+    things: dict[str, str]
+    """Each token, and what it turned out to be if that is known."""
+    exposed: frozenset[str] = frozenset()
+    """The PCs who had been found before the chapter began."""
+    nouns: frozenset[str] = frozenset()
+    """The words that the GM's notes put after "the"."""
+    seen: set[str] = field(default_factory=set[str])
+    """The tokens and items that have been mentioned."""
+
+    def afresh(self) -> "Naming":
+        return replace(self, seen=set[str]())
+
+    def names(self, who: Names) -> str:
+        if self._is_party(who):
+            return THE_PARTY
+        texts = [typed(pc) for pc in self.pcs if pc in who]
+        others = in_order([name for name in who if name not in self.pcs])
+        for stem, group in groupby(others, key=lambda name: _NUMBER.sub("", name)):
+            members = list(group)
+            if len(members) >= _A_PARTY and (many := plural_of(stem)):
+                texts.append(f"{number(len(members))} {typed(many)}")
+            else:
+                texts += map(self.name, members)
+        return _shortened(texts, "others")
+
+    def name(self, name: str) -> str:
+        """A name that is a role takes an article: "the Cook", but "Tobin" and "Guard 2"."""
+        if name in self.things:
+            return self.thing(name)
+        return f"the {typed(name)}" if self._is_role(name) else typed(in_a_sentence(name))
+
+    def are_several(self, who: Names) -> bool:
+        return len(who) > 1 and not self._is_party(who)
+
+    def thing(self, name: str) -> str:
+        """A token, as "a lock" and later "the lock". Any other thing is worded already."""
+        if name not in self.things:
+            return name
+        known = name in self.seen
+        self.seen.add(name)
+        if not _LABEL.fullmatch(name):
+            return typed(the(name))
+        noun = self.things[name] or "something"
+        return re.sub("^an? ", "the ", noun) if known else noun
+
+    def item(self, name: str, count: int = 1, *, particular: bool) -> str:
+        """One that is not `particular` can be "a rope" until it has been mentioned."""
+        known, owner = name in self.seen, re.match(r"(\w+)['’]s ", name)
+        self.seen.add(name)
+        if count > 1:
+            return typed(several_of(name, count))
+        if owner and self._is_role(owner[1]):
+            return typed(f"the {name}")
+        is_the = particular or fold_text(name).rpartition(" ")[2] in self.nouns
+        return typed(definite(name) if known else the(name) if is_the else indefinite(name))
+
+    def items(self, counts: Mapping[str, int], *, particular: bool) -> str:
+        texts = [self.item(name, count, particular=particular) for name, count in counts.items()]
+        return _shortened(texts, "other things")
+
+    def _is_role(self, name: str) -> bool:
+        return name not in self.pcs and (fold_text(name) in _COMMON_NOUNS or fold_text(name) in self.nouns)
+
+    def _is_party(self, who: Names) -> bool:
+        return who == (THE_PARTY,) or (len(who) >= _A_PARTY and frozenset(who) == self.party)
+
+
+def nouns_in(notes: Iterable[str]) -> frozenset[str]:
+    return frozenset(noun for note in notes for noun in re.findall(r"\bthe (\w+)", fold_text(note)))
+
+
+def is_named_in(folded: str, name: str) -> bool:
+    """By its last word that is no number, as people say it: "Rusk" for Captain Rusk, and "guard" for Guard 2."""
+    word = [part for part in fold_text(name).split() if not part.isdecimal()][-1:]
+    return bool(word) and re.search(rf"(?<!\w){re.escape(word[0])}", folded) is not None
+
+
+def capitalised(worded: str) -> str:
+    """A name keeps its own case, unless it begins with an article."""
+    text = plain(worded)
+    is_ours = text[:1] == worded[:1] or re.match("(the|an?|some) ", text)
+    return worded.replace(text[:1], text[:1].upper(), 1) if is_ours else worded
+
+
+def _shortened(texts: list[str], rest: str) -> str:
+    if len(texts) <= _MOST_LISTED:
+        return listed(texts)
+    named = _MOST_LISTED - 2
+    return listed([*texts[:named], f"{number(len(texts) - named)} {rest}"])

@@ -1,0 +1,125 @@
+"""A session in a sentence or two: how it ended, and what became of the prize."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple, TypeVar
+
+from msgspec import Struct
+
+from ....journal.text import fold_text
+from ..passages import plain, typed
+from .english import has_determiner
+from .episodes import Ending, Episode, FightBegan, Note, Transfer, Weight
+from .naming import Naming
+from .outcomes import as_headline, party_did
+
+_E = TypeVar("_E", bound=Episode)
+_SMALL_WORDS = {"the", "a", "an", "of", "and", "with", "s", "to", "in"}
+_WORTH_A_HEADLINE = 3
+
+
+class Tale(Struct):
+    """One chapter, as players know it."""
+
+    name: str
+    episodes: list[Episode]
+    naming: Naming
+    is_open: bool
+
+    @property
+    def outcome(self) -> str:
+        return next((episode.outcome for episode in self.episodes if isinstance(episode, Ending)), "")
+
+
+class _Prize(NamedTuple):
+    name: str
+    tale: Tale
+    handed_to: str
+
+    @property
+    def text(self) -> str:
+        return self.tale.naming.afresh().item(self.name, particular=True)
+
+
+def headlines(title: str, tales: list[Tale]) -> list[str]:
+    """The outcome of the longest encounter and of the last, or that it is not over."""
+    ended, prize = [tale for tale in tales if tale.outcome], _prize(title, tales)
+    main = max(ended, key=lambda tale: (prize is not None and tale is prize.tale, len(tale.episodes)), default=None)
+    told = [tale for tale in ended if tale is main or tale is ended[-1]]
+    sentences = [_headline(tale, prize if prize and tale is prize.tale else None) for tale in told]
+    if prize and not any(tale is prize.tale for tale in told) and not prize.tale.is_open:
+        place = sum(_index(tales, tale) < _index(tales, prize.tale) for tale in told)
+        sentences.insert(place, f"The party came away with {prize.text}{_fate(prize)}.")
+    if len(sentences) > 1 and sentences[1].startswith("The party "):
+        sentences[1] = f"Later, t{sentences[1][1:]}"
+    if tales and tales[-1].is_open:
+        subject = "They have" if sentences and "he party " in sentences[-1] else "The party has"
+        holding = f"{subject} {prize.text}, but " if prize and prize.tale.is_open and not prize.handed_to else ""
+        sentences.append(f"{holding}“{typed(tales[-1].name)}” is still under way.")
+    return sentences
+
+
+def needs_its_ending(tale: Tale, tales: list[Tale], opening: str) -> bool:
+    """Not if the opening has said just that, and of no other encounter. A word or two can still close a long tale."""
+    outcome, opening = tale.outcome.casefold(), plain(opening).casefold()
+    if outcome not in opening or any(other.outcome for other in tales if other is not tale):
+        return True
+    says_more = bool(party_did(outcome)) and len(opening.split()) > len(outcome.split()) + 2
+    return says_more and len(outcome.split()) <= 2 and not any(isinstance(one, Note) for one in tale.episodes[-2:])
+
+
+def _headline(tale: Tale, prize: _Prize | None) -> str:
+    outcome = tale.outcome
+    if not party_did(outcome):
+        gained = f" The party came away with {prize.text}{_fate(prize)}." if prize and prize.handed_to else ""
+        return as_headline(outcome, tale.name) + gained
+    fought = any(isinstance(episode, FightBegan) for episode in tale.episodes) and "fight" not in outcome
+    did, rest = party_did(outcome.rstrip(".!")), ""
+    if prize:
+        short = re.search(rf"\bthe {re.escape(prize.name.split()[-1])}$", plain(did), re.IGNORECASE)
+        if short and " " in prize.name and not did.startswith("was"):
+            did = typed(plain(did)[: short.start()] + prize.text)
+        if _key_words(prize.name) & _key_words(outcome):
+            rest = _fate(prize) if short else ""
+        elif not did.startswith("was") and " with " not in outcome:
+            rest = f"{', and came away' if ' ' in outcome else ''} with {prize.text}{_fate(prize)}"
+    return f"{'After a fight, the' if fought else 'The'} party {did}{rest}."
+
+
+def _fate(prize: _Prize) -> str:
+    return f", and handed it to {prize.handed_to}" if prize.handed_to else ""
+
+
+def _prize(title: str, tales: list[Tale]) -> _Prize | None:
+    """The item that the evening turned on: one that its title, outcomes and notes speak of, or that changed hands."""
+    headings = _key_words(" ".join([title, *(tale.outcome for tale in tales)]))
+    noted = Counter(word for note in _all(tales, Note) for word in _key_words(note.text))
+    prizes: dict[str, _Prize] = {}
+    scores = Counter[str]()
+    for tale in tales:
+        for move in _all([tale], Transfer):
+            gained, given = any(name in tale.naming.pcs for name in move.who), move.giver in tale.naming.pcs
+            for name, count in move.things.items():
+                if gained and not (given or move.kit) and count == 1:
+                    own = _key_words(name)
+                    prizes[name] = _Prize(name, tale, "")
+                    scores[name] = 3 * len(own & headings) + min(max((noted[word] for word in own), default=0), 2)
+                    scores[name] += has_determiner(name) + bool(move.source) + 2 * (move.weight == Weight.FEATURED)
+                elif given and not gained and name in prizes:
+                    prizes[name] = prizes[name]._replace(handed_to=tale.naming.names(move.who))
+                    scores[name] = scores[name] + 2 if move.who else 0
+    best = max(reversed(prizes), key=scores.__getitem__, default=None)
+    return prizes[best] if best and scores[best] >= _WORTH_A_HEADLINE else None
+
+
+def _all(tales: Iterable[Tale], kind: type[_E]) -> list[_E]:
+    return [episode for tale in tales for episode in tale.episodes if isinstance(episode, kind)]
+
+
+def _key_words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", fold_text(text))) - _SMALL_WORDS
+
+
+def _index(tales: list[Tale], tale: Tale) -> int:
+    return next(index for index, other in enumerate(tales) if other is tale)

@@ -1,0 +1,62 @@
+"""An encounter's outcome as a sentence. The GM types it freely, so its grammar has to be guessed with care."""
+
+import re
+
+from ..passages import plain, typed
+from ..sentences import with_full_stop
+from .english import has_determiner, in_a_sentence, is_past_verb, past_sentence
+
+_DID = re.compile(
+    r"(escaped|fled|retreated|withdrew|surrendered|survived|succeeded|failed|prevailed|slipped|sailed|rode|ran"
+    r"|walked|sneaked|snuck|crept|got (away|out|in|clear)|made (it|off|peace)|gave up|broke (out|in|free))\b"
+    r"|(won|lost|left)\b(?! (by|for|in)\b)",
+    re.IGNORECASE,
+)
+_SUFFERED = re.compile(
+    r"(detected|discovered|spotted|caught|captured|arrested|defeated|routed|beaten|betrayed"
+    r"|overwhelmed|ambushed|hired|paid|(thrown|driven|chased|found) (out|off|away|back))"
+    r"($|,| (by|at|in|on|with|and|after|of|from)\b)",
+    re.IGNORECASE,
+)
+_NOUN = re.compile(r"an? |(victory|defeat|success|failure|disaster|stalemate|truce|chaos)$", re.IGNORECASE)
+_PRESENT = re.compile(r" (is|are|has) ")
+
+
+def party_did(outcome: str) -> str:
+    """What follows "the party", if the outcome can: "escaped by boat", or "was detected". Otherwise it is empty."""
+    verb, _, rest = outcome.partition(" ")
+    has_object = is_past_verb(verb.lower()) and (has_determiner(rest) or rest[:1].isupper())
+    if not (_DID.match(outcome) or has_object or _SUFFERED.match(outcome)):
+        return ""
+    return f"{'was ' * bool(_SUFFERED.match(outcome) and not has_object)}{typed(outcome[0].lower() + outcome[1:])}"
+
+
+def as_headline(outcome: str, encounter: str) -> str:
+    if did := party_did(outcome):
+        return _sentence(f"The party {did}")
+    if _is_sentence(outcome):
+        return _sentence(typed(outcome[0].upper() + outcome[1:]))
+    return _sentence(f"“{typed(encounter)}” ended{_in(outcome)}")
+
+
+def as_ending(outcome: str) -> str:
+    if did := party_did(outcome):
+        return _sentence(f"In the end, the party {did}")
+    if _is_sentence(outcome):
+        told = past_sentence(outcome) if _PRESENT.search(outcome) else outcome
+        return _sentence(f"In the end, {typed(in_a_sentence(told))}")
+    return _sentence(f"It ended{_in(outcome)}")
+
+
+def _in(outcome: str) -> str:
+    return f" in {typed(outcome[0].lower() + outcome[1:])}" if _NOUN.match(outcome) else f": {typed(outcome)}"
+
+
+def _is_sentence(outcome: str) -> bool:
+    first, *rest = outcome.split()
+    has_subject = first[:1].isupper() or has_determiner(outcome) or first in ("they", "we", "everyone", "nobody")
+    return bool(_PRESENT.search(outcome)) or (has_subject and any(map(is_past_verb, rest)))
+
+
+def _sentence(worded: str) -> str:
+    return worded if with_full_stop(plain(worded)) == plain(worded) else f"{worded}."

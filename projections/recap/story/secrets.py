@@ -1,0 +1,62 @@
+"""What the GM's copy adds to a chapter's story. It is set apart, so the rest reads as the players' does."""
+
+from sys import maxsize
+
+from msgspec.structs import replace
+
+from ....journal import events as ev
+from ..passages import Passage
+from ..reader import Moment, View
+from .chronicle import Chronicle
+from .joining import chosen
+from .naming import capitalised
+from .wording import Placed, worded
+
+_WORTH_KEEPING = (ev.Noted, ev.ItemMoved, ev.Paid, ev.ConditionChanged, ev.MeterMoved)
+
+
+class Secrets:
+    def __init__(self, view: View) -> None:
+        self._chronicle = Chronicle(view, resumed=True)
+        self._orders: dict[int, int] = {}
+        """For each secret action, how far the players' story had come."""
+        self._hidden: dict[str, str] = {}
+        """The NPCs whom players do not know for who they are, each with any disguise."""
+
+    def add(self, moment: Moment, order: int) -> None:
+        step, kept_back = moment.step, moment.featured and not moment.featured_in_public
+        for event in step.events:
+            self._follow(event)
+        beats = [
+            beat
+            for beat in step.beats
+            if ((beat.secret or beat.unseen) and beat.event.visibility != "gm")
+            and (kept_back or (beat.secret and isinstance(beat.event, _WORTH_KEEPING)))
+        ]
+        if beats:
+            first = max(self._orders, default=0) + 1
+            last = self._chronicle.add(step._replace(beats=beats), moment.featured).order
+            self._orders.update(dict.fromkeys(range(first, last + 1), order))
+
+    def finish(self) -> list[Placed]:
+        episodes, naming = self._chronicle.finish(), self._chronicle.naming()
+        placed = worded(chosen(episodes), naming)
+        told = [Placed(self._orders.get(order, 0), replace(passage, secret=True)) for order, passage in placed]
+        masks = [(naming.name(disguise), naming.name(name)) for name, disguise in self._hidden.items() if disguise]
+        facts = [f"{disguise} was really {name}." for disguise, name in masks]
+        if unseen := tuple(name for name, disguise in self._hidden.items() if not disguise):
+            facts.append(f"{naming.names(unseen)} {'were' if unseen[1:] else 'was'} there, unknown to the party.")
+        who_was_who = Passage.of(" ".join(map(capitalised, facts)), secret=True)
+        return [*told, Placed(maxsize, who_was_who)] if facts else told
+
+    def _follow(self, event: ev.Event) -> None:
+        self._chronicle.cast.follow(event)
+        match event:
+            case ev.Joined(name, record, told=True) if record.kind != "token" and (record.secret or record.known_as):
+                self._hidden[name] = "" if record.secret else record.known_as
+            case ev.Renamed(_, before, after, _, seen):
+                self._hidden.pop(before, None)
+                if seen != after and not self._chronicle.cast.is_token(after):
+                    self._hidden[after] = seen or ""
+            case _:
+                pass

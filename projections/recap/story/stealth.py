@@ -1,0 +1,143 @@
+"""Episodes of staying hidden and of being found, for any system that has a ladder of states."""
+
+from collections import Counter
+
+from ....journal import events as ev
+from ...formatting import words
+from .actions import Action, Cast, turned_out
+from .episodes import COMES_UPON, Calm, Deed, Episode, Passing, Recovery, Setback, Weight, When
+
+_AT_A_COST = "slips away at a cost"
+_UNAIDED = "gets away with it"
+_DEEDS_TO_BE_CALM = 3
+
+
+class Stealth:
+    def __init__(self, cast: Cast, *, resumed: bool) -> None:
+        self._cast = cast
+        self._episodes: list[Episode] = []
+        self._unsettled: dict[str, Setback] = {}
+        """The latest setback of each PC who has not recovered."""
+        self._recovered: dict[str, Recovery] = {}
+        self._counts = Counter[tuple[str, str]]()
+        """How often each PC has fallen to each state, or has escaped."""
+        self._calm: list[tuple[When, str]] = []
+        """The deeds of well-hidden PCs, before any trouble."""
+        self.exposed = frozenset(pc for pc in cast.present if resumed and cast.ladder.rank(cast.states[pc]))
+        self._unsettled |= {pc: Setback(when=When(0, -1, 0), who=(pc,), state="", why=None) for pc in self.exposed}
+        self._troubled = bool(self._unsettled)
+
+    def notice_trouble(self, action: Action) -> None:
+        """Also for an omitted line, after which nobody can be said to have stayed hidden."""
+        self._troubled = self._troubled or any(map(self._worsens, action.events))
+
+    def read(self, action: Action) -> None:
+        cast = self._cast
+        changes = [e for e in action.events if type(e) is ev.StateChanged and cast.is_pc(e.piece)]
+        why = self._why(action) if any(map(self._worsens, changes)) else None
+        for change in changes:
+            if self._worsens(change):
+                self._fall(change, action, why)
+            elif cast.ladder.worsens(change.after, change.before):
+                self._recover(change, action)
+        if cast.is_pc(action.actor) and cast.ladder.is_best(cast.states[action.actor]):
+            self._stay_hidden(action)
+
+    def finish(self, end: When, *, ended: bool) -> list[Episode]:
+        for last in (*self._unsettled.values(), *self._recovered.values()):
+            last.weight = max(last.weight, Weight.NOTABLE)
+        if not self._calm or (self._troubled and len(self._calm) < _DEEDS_TO_BE_CALM):
+            return self._episodes
+        who = tuple(dict.fromkeys(name for _, name in self._calm))
+        lasted, last_part = not self._troubled, self._calm[-1][0].part
+        when = end if lasted and ended else next(when for when, _ in self._calm if when.part == last_part)
+        state = self._cast.label(who[0], self._cast.ladder[0])
+        weight = Weight.KEY if len(self._calm) >= _DEEDS_TO_BE_CALM else Weight.MINOR
+        return [Calm(when=when, weight=weight, who=who, state=state, lasted=lasted), *self._episodes]
+
+    def _worsens(self, event: ev.Event) -> bool:
+        cast = self._cast
+        if type(event) is not ev.StateChanged:
+            return False
+        return cast.is_pc(event.piece) and cast.ladder.worsens(event.before, event.after)
+
+    def _why(self, action: Action) -> Deed | None:
+        """What the PC was doing or had stumbled on, or what the NPC who found them was doing."""
+        cast = self._cast
+        if cast.is_npc(action.actor):
+            action.told = True
+            return action.deed
+        tokens = [e.piece for e in action.events if type(e) is ev.Resolved and e.piece and turned_out(e.phrase)]
+        deed = action.telling_deed
+        if action.deed and tokens and not (deed and set(deed.others) - set(tokens)) and not action.featured:
+            action.told = True
+            return Deed(action.deed.who, COMES_UPON, "", tuple(dict.fromkeys(tokens)))
+        return action.take_deed()
+
+    def _fall(self, change: ev.StateChanged, action: Action, why: Deed | None) -> None:
+        pc, cast = change.piece, self._cast
+        notices = (e for e in action.events if type(e) is ev.NoticeChanged)
+        by = tuple(notice.other for notice in notices if notice.piece == pc and notice.noticed)
+        state, slip = cast.label(pc, change.after), self._unsettled.get(pc)
+        self._recovered.pop(pc, None)
+        if slip and _follows_at_once(slip, action, rounds=0):
+            # Being found can take two steps: the one that went wrong, and the player's answer.
+            self._counts[pc, slip.state] -= 1
+            slip.state, slip.by, slip.why = state, by or slip.by, slip.why or why
+        else:
+            slip = self._unsettled[pc] = Setback(when=action.when, who=(pc,), state=state, why=why, by=by)
+            slip.where = cast.rooms.get(pc, "")
+            self._episodes.append(slip)
+        self._counts[pc, state] += 1
+        times, found = self._counts[pc, state], cast.ladder.is_found(change.after)
+        slip.again = times > 1
+        weight = Weight.KEY if found and times == 1 else Weight.NOTABLE if times <= 1 + found else Weight.MINOR
+        slip.weight = Weight.FEATURED if slip.weight == Weight.FEATURED else action.weigh(weight)
+
+    def _recover(self, change: ev.StateChanged, action: Action) -> None:
+        pc, ladder = change.piece, self._cast.ladder
+        if not ladder.is_best(change.after) or not (slip := self._unsettled.pop(pc, None)):
+            return
+        if not ladder.is_found(change.before) and _follows_at_once(slip, action, rounds=1):
+            self._counts[pc, slip.state] -= 1
+            self._counts[pc, ""] += 1
+            escapes, hunted = self._counts[pc, ""], slip.why is not None and pc not in slip.why.who
+            slip.escape, slip.again = self._way_out(pc, action), escapes > 1 + hunted
+            weight = Weight.KEY if escapes == 1 else Weight.NOTABLE
+            slip.weight = Weight.FEATURED if slip.weight == Weight.FEATURED else action.weigh(weight)
+        elif not any(type(event) is ev.PhaseChanged for event in action.events):  # that says it of the whole party
+            lost = slip.by if action.actor == pc else ()
+            how = self._way_out(pc, action) if action.actor == pc and _answers(action) else None
+            action.told |= bool(lost) and not action.featured
+            weight = action.weigh(min(slip.weight, Weight.KEY))
+            self._recovered[pc] = Recovery(when=action.when, weight=weight, who=(pc,), how=how, lost=lost)
+            self._episodes.append(self._recovered[pc])
+
+    def _way_out(self, pc: str, action: Action) -> Deed:
+        """A deed that is named for what it spends is the rules' talk, and not the story's."""
+        if action.deed is None or action.actor != pc:
+            return Deed((pc,), _UNAIDED)
+        action.told, units = True, self._cast.labels.units
+        spent = (e.pool for e in action.events if type(e) is ev.PoolChanged and e.piece == pc and e.after < e.before)
+        if any(unit in action.deed.phrase for pool in spent for unit in units.get(pool, (words(pool),))):
+            return Deed((pc,), _AT_A_COST)
+        return action.deed
+
+    def _stay_hidden(self, action: Action) -> None:
+        deed = action.deed
+        if not self._troubled:
+            self._calm.append((action.when, action.actor))
+        stirred = any(type(event) is ev.StateChanged for event in action.events)
+        if deed and deed.link == "past" and deed.others and not (action.told or action.featured or stirred):
+            phrase = "gets" if " " in deed.phrase else deed.phrase
+            passing = Passing(when=action.when, weight=Weight.MINOR, who=deed.who, phrase=phrase, others=deed.others)
+            self._episodes.append(passing)
+
+
+def _answers(action: Action) -> bool:
+    """Whether the deed is a player's answer to a choice, and so the very way out."""
+    return any(type(event) is ev.ChoiceChanged and event.choice is None for event in action.events)
+
+
+def _follows_at_once(slip: Setback, action: Action, *, rounds: int) -> bool:
+    return slip.when.part == action.when.part and action.when.round - slip.when.round <= rounds
