@@ -90,8 +90,11 @@ def _values(status: Status) -> Iterator[tuple[tuple[str, str], str]]:
     table["choice"] = " ".join(f"{choice.piece}: {choice.prompt}" for choice in status.choices)
     if laid := status.map:
         table["map"] = f"{laid.width}x{laid.height}, {len(laid.walls)} walls"
+        table["solid squares"] = str(sum(length for _, _, length in laid.solid) or "")
+        table["rooms"] = ", ".join(room.name for room in laid.rooms)
         doors = {f"D{number}": door for number, door in enumerate(laid.doors, 1)}
         table["windows"] = ", ".join(name for name, door in doors.items() if door.window)
+        table["locked"] = ", ".join(name for name, door in doors.items() if door.locked)
         for kind in ("door", "window"):
             opened = (name for name, door in doors.items() if door.kind == kind and not door.closed)
             table[f"open {kind}s"] = ", ".join(opened)

@@ -83,7 +83,8 @@ class _Step:
             sightings.settle_all()
         elif any(sighting.how == "glimpsed" for sighting in lookout.fog.sightings.values()):
             sightings.settle_all()
-        for key in command.targets if self._by_a_pc else ():
+        goals = (place.piece for place in command.places.values() if place.piece)
+        for key in (*command.targets, *goals) if self._by_a_pc else ():
             if (target := self._board.pieces[key]).kind == "npc" and key not in in_groups(command):
                 sightings.name(target, told=False)
 
