@@ -190,3 +190,24 @@ def test_a_long_script_of_walls_can_be_looked_back_on_at_any_line(table):
 
     assert [len(table.campaign.board(at=entry).map.walls) for entry in (101, 150, 301, 322)] == [99, 148, 299, 320]
     assert table.campaign.audit().replays.ok
+
+
+def test_a_refusal_names_the_token_that_holds_a_door(table):
+    table.given("start Cloister rules=tokens", *CLOISTER, "add token Padlock face=lock at=30,1")
+
+    assert "Padlock holds D1." in table.refuses("Vex sneak to=Study", "the locked door D1").hint
+
+
+def test_an_unseen_npc_whom_a_pc_heads_for_is_known_by_name_alone(table):
+    table.given("start Cloister rules=tokens", *CLOISTER, "add npc Monk at=Study", "Vex sneak to=Monk")
+
+    assert table.campaign.status(players=True).pieces["Monk"].at is None
+
+
+def test_a_diff_shows_locks_rooms_and_solid_squares(table):
+    table.given("start Chapel rules=none", f"map load {CHAPEL}").campaign.branch("breach")
+    table.given("unlock D4", "erase 4,1", "erase Graveyard")
+
+    changed = {row.what for row in table.campaign.diff("main", "breach").rows if row.differs}
+
+    assert changed == {"locked", "rooms", "solid squares"}

@@ -149,16 +149,18 @@ def _forced_way(scene: Scene, piece: Piece, route: _Router, goal: str) -> Way | 
 
 
 def _refuse_doors(scene: Scene, piece: Piece, way: Way, goal: str) -> None:
+    crossed = doors_on(scene, _start(piece), way)
     shut = {
         f"D{index + 1}": f"{'locked' if is_locked(scene, index) else 'closed'} {door.kind}"
-        for index, door in doors_on(scene, _start(piece), way).items()
+        for index, door in crossed.items()
         if is_locked(scene, index) or (door.closed and door.window)
     }
     by_kind = {kind: [name for name in shut if shut[name] == kind] for kind in shut.values()}
     doors = listed(f"the {kind}{'s' if names[1:] else ''} {listed(names)}" for kind, names in by_kind.items())
     first, kind = next(iter(shut.items()))
     hint = f"`{'unlock' if kind.startswith('locked') else 'open'} {first}` first, or go `to={first}`."
-    scene.refuse(f"{piece.name}'s way to {goal} is shut by {doors}.", hint)
+    held = (f"{lock.name} holds D{index + 1}. " for index, lock in held_doors(scene).items() if index in crossed)
+    scene.refuse(f"{piece.name}'s way to {goal} is shut by {doors}.", "".join(held) + hint)
 
 
 def _start(piece: Piece) -> Square:
