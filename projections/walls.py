@@ -6,12 +6,12 @@ from functools import lru_cache
 from math import dist, gcd
 
 from ..journal.maps import Segment
+from .grid.lines import to_line
 
 _Point = tuple[float, float]
 _Run = tuple[_Point, _Point]
 """Its ends, in order."""
 
-_THOUSANDTHS = 1000
 _STRAIGHT = 0.002
 """How far from a line, in squares, a point on it can be after rounding."""
 _MAPS_KEPT = 8
@@ -30,7 +30,7 @@ def _run(wall: Segment) -> _Run:
 
 def _line_of(run: _Run) -> tuple[int, int, int]:
     """The same for all runs on one line: its direction in lowest terms, and its offset."""
-    x1, y1, x2, y2 = (round(value * _THOUSANDTHS) for point in run for value in point)
+    x1, y1, x2, y2 = to_line(run[0] + run[1])
     common = gcd(x2 - x1, y2 - y1) or 1
     across, down = (x2 - x1) // common, (y2 - y1) // common
     return across, down, across * y1 - down * x1

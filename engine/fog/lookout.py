@@ -1,7 +1,6 @@
 """The party's lookout over one line: a board that follows its events, and what the party sees of the map."""
 
 from collections.abc import Collection, Iterable
-from collections.abc import Set as AbstractSet
 
 from ...journal import events as ev
 from ...journal.events import Event
@@ -9,14 +8,12 @@ from ...journal.fog import Fog
 from ...journal.maps import Door, Map, Square
 from ...journal.pieces import PieceId
 from ...projections.board import FOLDS, Board
-from ...projections.grid.masks import mask_of, packed, squares_in, strips_in, unpacked
+from ...projections.grid.masks import Mask, packed, strips_in, unpacked
 from ...projections.players import public_event
 from ..geometry import terrain_of
 from ..geometry.screening import is_screened
 from .plan import NO_CHANGE, survey
-from .senses import posts_of, seen_from
-
-Sight = frozenset[Square]
+from .senses import Sight, posts_of, seen_from
 
 
 class Lookout:
@@ -57,10 +54,10 @@ class Lookout:
             if afresh or key in again or post != old_posts.get(key):
                 self._set_sight(key, self._seen_from([post] if post else []))
         on_the_way = self._seen_from(passing)
-        self.uncover(self.sight if afresh else (self.sight | on_the_way) - before)
+        self.uncover(self.sight.mask if afresh else (self.sight.mask | on_the_way.mask) & ~before.mask)
         return on_the_way
 
-    def uncover(self, squares: AbstractSet[Square], handled: Door | None = None) -> None:
+    def uncover(self, squares: Mask, handled: Door | None = None) -> None:
         """Players learn the plan of some squares, whether or not they see who is on them."""
         if (squares or handled) and (change := survey(self.map, self.fog, squares, handled)) != NO_CHANGE:
             self.emit(change)
@@ -73,11 +70,10 @@ class Lookout:
     def _seen_from(self, posts: Iterable[Square]) -> Sight:
         return seen_from(posts, self.map, self.board.encounter.fog if self.board.encounter else "on")
 
-    def _set_sight(self, pc: PieceId, squares: Sight) -> None:
-        mask = mask_of(squares, self.map.width)
-        if packed(mask) != self.fog.sights.get(pc, b""):
-            self.emit(ev.SightChanged(pc, strips_in(mask, self.map.width), told=False))
+    def _set_sight(self, pc: PieceId, sight: Sight) -> None:
+        if packed(sight.mask) != self.fog.sights.get(pc, b""):
+            self.emit(ev.SightChanged(pc, strips_in(*sight), told=False))
             self.sight = self._stored_sight()
 
     def _stored_sight(self) -> Sight:
-        return frozenset(squares_in(unpacked(self.fog.sight), self.map.width))
+        return Sight(unpacked(self.fog.sight), self.map.width)

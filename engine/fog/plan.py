@@ -9,7 +9,7 @@ from ...journal import events as ev
 from ...journal.fog import Fog
 from ...journal.maps import Door, Map, Segment, Square, Strips
 from ...projections.grid.lines import ExactLine, to_segment
-from ...projections.grid.masks import Mask, box, grown, mask_of, mask_of_strips, strips_in, unpacked
+from ...projections.grid.masks import Mask, box, grown, mask_of, mask_of_strips, squares_in, strips_in, unpacked
 from ...projections.grid.solid import solid_to_players
 from ...projections.players_map import MARKED, SOLID, public_door, public_walls
 from ...projections.walls import seamless
@@ -18,16 +18,15 @@ from ..geometry.facing import Facing, parts_of, squares_beside
 NO_CHANGE = ev.ViewChanged(told=False)
 
 
-def survey(laid: Map, fog: Fog, squares: AbstractSet[Square], handled: Door | None = None) -> ev.ViewChanged:
-    """How the squares differ from what players remember of them. They know a `handled` door wherever it is."""
+def survey(laid: Map, fog: Fog, region: Mask, handled: Door | None = None) -> ev.ViewChanged:
+    """How some squares differ from what players remember of them. They know a `handled` door wherever it is."""
     change, width = NO_CHANGE, laid.width
     doors = {handled.bounds: public_door(handled)} if handled else {}
     known_doors = {door.bounds: door for door in fog.doors}
     stale = doors.keys() & known_doors.keys()
-    region = mask_of(squares, width)
     solid = mask_of_strips(solid_to_players(laid), width)
     around = grown(region, width, laid.height) if solid or SOLID in fog.ground else region
-    if squares:
+    if squares := set(squares_in(region, width)):
         walls = public_walls(laid)
         shut = (door.bounds for door in laid.doors if door.closed and not (door.secret or door.window or door.fills))
         facing = Facing(squares, (*walls, *shut))
@@ -50,8 +49,12 @@ def survey(laid: Map, fog: Fog, squares: AbstractSet[Square], handled: Door | No
     )
 
 
-def beside(door: Door) -> set[Square]:
-    """The squares from which a door can be seen. Some may be off the map."""
+def beside(door: Door, laid: Map) -> Mask:
+    """The squares from which a door can be seen."""
+    return mask_of(((x, y) for x, y in _beside(door) if 0 <= x < laid.width and 0 <= y < laid.height), laid.width)
+
+
+def _beside(door: Door) -> set[Square]:
     if door.fills:
         x, y = door.fills
         return {(x, y), (x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)}
@@ -65,7 +68,7 @@ def _as_it_looks(door: Door, remembered: Door | None) -> Door:
 
 
 def _faces(door: Door, squares: AbstractSet[Square], facing: Facing) -> bool:
-    return not squares.isdisjoint(beside(door)) if door.fills else bool(facing.parts([door.bounds]))
+    return not squares.isdisjoint(_beside(door)) if door.fills else bool(facing.parts([door.bounds]))
 
 
 def _with_walls(

@@ -1,6 +1,7 @@
 """What the party can see and hear from where it stands."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -8,7 +9,18 @@ from ...journal.fog import FogSetting
 from ...journal.maps import Map, Square
 from ...journal.pieces import AWAY, Piece, is_out_of_action
 from ...projections.board import Board
+from ...projections.grid.masks import Mask, has, mask_of
 from ..geometry import distance, terrain_of
+
+
+class Sight(NamedTuple):
+    """Some squares that are seen. On an open map they are many, and a set of them would be slow to build."""
+
+    mask: Mask
+    width: int
+
+    def holds(self, at: Square | None) -> bool:
+        return at is not None and 0 <= at[0] < self.width and at[1] >= 0 and has(self.mask, at, self.width)
 
 
 def is_watching(piece: Piece, board: Board) -> bool:
@@ -22,9 +34,10 @@ def posts_of(board: Board) -> dict[str, Square]:
     return {key: piece.at for key, piece in board.pieces.items() if piece.at and is_watching(piece, board)}
 
 
-def seen_from(posts: Iterable[Square], laid: Map, setting: FogSetting) -> frozenset[Square]:
+def seen_from(posts: Iterable[Square], laid: Map, setting: FogSetting) -> Sight:
     land, reach = terrain_of(_with_secrets_shut(laid)), setting if isinstance(setting, int) else None
-    return frozenset[Square]().union(*(land.seen_from(post, reach) for post in posts))
+    squares = set[Square]().union(*(land.seen_from(post, reach) for post in posts))
+    return Sight(mask_of(squares, laid.width), laid.width)
 
 
 def is_within(squares: int, at: Square | None, posts: Iterable[Square]) -> bool:

@@ -10,8 +10,8 @@ from ...journal.pieces import Piece, PieceId, is_out_of_action
 from ...projections.fog import knowledge_of
 from ...projections.players_fog import by_name
 from ...projections.players_map import public_room
-from .lookout import Lookout, Sight
-from .senses import is_within
+from .lookout import Lookout
+from .senses import Sight, is_within
 
 
 class Sightings:
@@ -27,7 +27,7 @@ class Sightings:
                 self.settle(piece)
         # A token that was removed out of sight is missed once its square is seen.
         for key, sighting in self._lookout.fog.sightings.items():
-            if sighting.token and key not in self._board.pieces and sighting.at in self._lookout.sight:
+            if sighting.token and key not in self._board.pieces and self._lookout.sight.holds(sighting.at):
                 self.know(self._board.piece(key), "lost")
 
     def settle(self, piece: Piece) -> None:
@@ -106,7 +106,7 @@ class Sightings:
         return knowledge_of(piece, self._lookout.fog)
 
     def _is_seen(self, piece: Piece, at: Square | None, sight: Sight) -> bool:
-        return at in sight and piece.id not in self._lookout.fog.sneaking
+        return sight.holds(at) and piece.id not in self._lookout.fog.sneaking
 
     def _how(
         self, piece: Piece, at: Square | None, sight: Sight, posts: Iterable[Square] | None = None
@@ -117,7 +117,7 @@ class Sightings:
         sighting = self._lookout.fog.sightings.get(piece.id)
         if sighting and sighting.how in IN_VIEW and piece.kind == "token" and at is None:
             return "seen"  # it has no square to lose sight of
-        if sighting and sighting.token and sighting.at in sight:
+        if sighting and sighting.token and sight.holds(sighting.at):
             return "lost"
         return self._out_of_sight(piece, at, self._lookout.posts.values() if posts is None else posts)
 

@@ -17,14 +17,13 @@ from ...journal.maps import Door, Square
 from ...journal.pieces import Piece, PieceId, is_out_of_action
 from ...projections.board import Board
 from ...projections.fog import knowledge_of
-from ...projections.grid.masks import squares_in, unpacked
-from ...projections.grid.strips import squares_of
+from ...projections.grid.masks import mask_of_strips, unpacked
 from ...projections.players_map import SOLID, public_door
 from ..geometry import terrain_of
 from .cues import Spotting, actors_of, begins_play, in_groups, is_by_a_pc, noticers
-from .lookout import Lookout, Sight
+from .lookout import Lookout
 from .plan import beside
-from .senses import posts_of
+from .senses import Sight, posts_of
 from .sightings import Sightings, path_of
 
 _CAN_CHANGE_SENSES = (ev.Joined, ev.Left, ev.Renamed, ev.ConditionChanged, ev.StateChanged)
@@ -108,7 +107,7 @@ class _Step:
                 elif before.closed != after.closed:
                     self._swing_door(index, before, after, self._opener(place, index))
                 elif self._by_a_pc:
-                    self.lookout.uncover(set(), after)
+                    self.lookout.uncover(0, after)
             case ev.Uncovered():
                 self.lookout.emit(event)
                 self._uncover(event)
@@ -164,7 +163,7 @@ class _Step:
         if not after.window:
             lookout.look(again=lookout.facing(after))
         is_handled = opener is not None and opener.id in lookout.posts
-        lookout.uncover(beside(after) & (sight | lookout.sight), after if is_handled else None)
+        lookout.uncover(beside(after, lookout.map) & (sight.mask | lookout.sight.mask), after if is_handled else None)
         now = next((door for door in lookout.fog.doors if door.bounds == after.bounds), None)
         was = public_door(before) if is_handled else known
         if was and now and (was.closed, now.closed) == (before.closed, after.closed):
@@ -175,9 +174,9 @@ class _Step:
     def _find_door(self, before: Door, after: Door) -> None:
         """Players are told of a secret door that comes to light, wherever it is."""
         lookout, fog = self.lookout, self.lookout.fog
-        floor = squares_in(unpacked(fog.known) & ~unpacked(fog.ground.get(SOLID, b"")), lookout.map.width)
+        floor = unpacked(fog.known) & ~unpacked(fog.ground.get(SOLID, b""))
         lookout.emit(ev.DoorSeenChanging(public_door(before), public_door(after), told=False))
-        lookout.uncover(beside(after).intersection(floor), after)
+        lookout.uncover(beside(after, lookout.map) & floor, after)
         lookout.look(again=lookout.facing(after))
         self._sightings.settle_all()
 
@@ -190,7 +189,7 @@ class _Step:
         elif event.room:
             room = next(room for room in lookout.map.rooms if room.name == event.room)
             lookout.emit(ev.RoomUncovered(room.name))
-            lookout.uncover(set(squares_of(room.squares)))
+            lookout.uncover(mask_of_strips(room.squares, lookout.map.width))
         else:
             lookout.emit(ev.FogLifted())
 

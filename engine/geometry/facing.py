@@ -13,6 +13,7 @@ to the grid. Either way, nothing may stand between.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from collections.abc import Set as AbstractSet
+from functools import lru_cache
 from itertools import pairwise, product
 from math import dist
 
@@ -22,18 +23,20 @@ from .viewpoints import own_point
 
 _SHORT_OF_IT = 20
 """A look at a part stops this many thousandths before it, so as not to touch the part itself."""
-_MARGIN = 2
+_WALLS_KEPT = 4096
+_MARGIN = 1
 """Squares around those in question, within which a wall can matter."""
 
 
-def parts_of(segment: Segment) -> list[ExactLine]:
+@lru_cache(_WALLS_KEPT)
+def parts_of(segment: Segment) -> tuple[ExactLine, ...]:
     """Two walls along one line give the same part wherever both cross a whole square."""
     x1, y1, x2, y2 = to_line(segment)
     if (x1, y1) > (x2, y2):
         x1, y1, x2, y2 = x2, y2, x1, y1
     points = {(x1, y1), (x2, y2), *_crossings(x1, y1, x2, y2), *(at[::-1] for at in _crossings(y1, x1, y2, x2))}
     in_order = sorted(points) if y1 <= y2 else sorted(points, key=lambda at: (at[0], -at[1]))
-    return [min(a + b, b + a) for a, b in pairwise(in_order)]
+    return tuple(min(a + b, b + a) for a, b in pairwise(in_order))
 
 
 def squares_beside(part: ExactLine) -> list[Square]:
@@ -60,11 +63,11 @@ class Facing:
         self._squares = squares
         xs, ys = zip(*squares, strict=True)
         self._bounds = min(xs) - _MARGIN, min(ys) - _MARGIN, max(xs) + _MARGIN + 1, max(ys) + _MARGIN + 1
-        self._parts: dict[Segment, list[ExactLine]] = {}
+        self._sides: dict[ExactLine, list[Square]] = {}
         self._opaque = defaultdict[Square, list[ExactLine]](list)
         for segment in self.near(opaque):
-            for part in self._cut(segment):
-                for square in squares_beside(part):
+            for part in parts_of(segment):
+                for square in self._beside(part):
                     self._opaque[square].append(part)
 
     def near(self, segments: Iterable[Segment]) -> list[Segment]:
@@ -83,14 +86,14 @@ class Facing:
         return {
             part
             for segment in self.near(segments)
-            for part in self._cut(segment)
-            if any(square in self._squares and self._is_clear(square, part) for square in squares_beside(part))
+            for part in parts_of(segment)
+            if any(self._is_clear(square, part) for square in self._beside(part))
         }
 
-    def _cut(self, segment: Segment) -> list[ExactLine]:
-        if segment not in self._parts:
-            self._parts[segment] = parts_of(segment)
-        return self._parts[segment]
+    def _beside(self, part: ExactLine) -> list[Square]:
+        if part not in self._sides:
+            self._sides[part] = [square for square in squares_beside(part) if square in self._squares]
+        return self._sides[part]
 
     def _is_clear(self, square: Square, part: ExactLine) -> bool:
         others = [other for other in self._opaque.get(square, ()) if other != part]

@@ -7,14 +7,16 @@ from ...journal.maps import Square, Strips
 
 Mask = int
 
+_ONE = ord("1")
 _RUN = re.compile("1+")
 
 
 def mask_of(squares: Iterable[Square], width: int) -> Mask:
-    rows: dict[int, int] = {}
-    for x, y in squares:
-        rows[y] = rows.get(y, 0) | 1 << x
-    return sum(row << y * width for y, row in rows.items())
+    places = [y * width + x for x, y in squares]
+    digits = bytearray(b"0") * (max(places, default=0) + 1)
+    for place in places:
+        digits[place] = _ONE
+    return int(digits[::-1], 2)
 
 
 def mask_of_strips(strips: Strips, width: int) -> Mask:

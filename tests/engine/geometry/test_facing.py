@@ -40,7 +40,7 @@ def test_a_wall_is_cut_alike_from_either_end_into_parts_that_cut_no_further(wall
     parts = parts_of(wall)
 
     assert parts == parts_of((*wall[2:], *wall[:2]))
-    assert [parts_of(to_segment(part)) for part in parts] == [[part] for part in parts]
+    assert [parts_of(to_segment(part)) for part in parts] == [(part,) for part in parts]
     assert all({a[:2], a[2:]} & {b[:2], b[2:]} for a, b in pairwise(parts))
 
 
