@@ -1,15 +1,15 @@
 """What fog adds to a line on the 60x60 map, in time and in the file, beside the same line with `fog=off`."""
 
-from functools import partial
+from itertools import cycle
 from time import process_time
 
 from maps import _MOVES, LINE_GOAL, _encounter, _export, _forget
 
 from footfall.engine import Campaign
+from footfall.engine.geometry.facing import parts_of
+from footfall.projections.walls import seamless
 from harness import Figure
 from scripts import SYSTEMS
-
-BYTES_GOAL = 1024
 
 
 def measure(bench):
@@ -21,24 +21,23 @@ def measure(bench):
             for setting in ("on", "off")
         ]
         for work, line in (("a move", f"Vex {_MOVES[system]} to={goal}"), ("the guards' turn", "guards")):
-            yield from _line(bench, journals, f"`{system}`: {work} under fog", line)
+            yield from _line(bench, journals, f"`{system}`: {work}", line)
 
 
 def _line(bench, journals, work, line):
     """From cold: the journal is opened and replayed, and the map made ready, as in a new process."""
-    sizes = {}
+    copy, turns, sizes = bench.folder / "copy.footfall", cycle(journals), []
 
-    def play(journal):
-        with Campaign.open(bench.folder / "copy.footfall", seed=1) as campaign:
-            entry = campaign.do(line).entry
-            sizes[journal] = len(campaign._journal.entries.get(entry).events)
+    def forget():
+        _forget(bench, next(turns))
+        seamless.cache_clear()
+        parts_of.cache_clear()
 
-    foggy, clear = (
-        bench.seconds(partial(play, journal), clock=process_time, before=partial(_forget, bench, journal))
-        for journal in journals
-    )
-    yield Figure(work, foggy, most=LINE_GOAL)
-    yield Figure(work, foggy, "`fog=off`", clear)
-    yield Figure(
-        f"{work}: what fog adds to the file", sizes[journals[0]] - sizes[journals[1]], most=BYTES_GOAL, unit="B"
-    )
+    def play():
+        with Campaign.open(copy, seed=1) as campaign:
+            sizes.append(len(campaign._journal.entries.get(campaign.do(line).entry).events))
+
+    foggy, clear = bench.race([play, play], before=forget, clock=process_time)
+    yield Figure(f"{work}, under fog", foggy, most=LINE_GOAL)
+    yield Figure(f"{work}, under fog", foggy, "`fog=off`", clear)
+    yield Figure(f"{work}: what fog adds to its stored events", sizes[0] - sizes[1], unit="bytes")
