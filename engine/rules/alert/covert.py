@@ -22,6 +22,8 @@ CIRCUMSTANCES = tuple(EFFECTS)
 
 def in_range(scene: Scene, npc: Piece, pc: Piece) -> bool:
     """In sight and not known to be beyond 16u, or within 4u whatever lies between."""
+    if (space.distance(scene, npc, pc) or 0) > SHOOTING_DISTANCE:  # distance is much cheaper to find than sight
+        return False
     return any(map(_triggers, space.glimpses(scene, npc, pc)))
 
 
