@@ -1,7 +1,6 @@
 """The fog after one change, and what it says of a piece. The board's fold is made of these."""
 
 from functools import reduce
-from operator import or_
 
 from msgspec.structs import replace
 
@@ -33,7 +32,7 @@ def with_sight(fog: Fog, change: ev.SightChanged, width: int) -> Fog:
     sights = {key: squares for key, squares in fog.sights.items() if key != change.piece}
     if change.squares:
         sights[change.piece] = packed(mask_of_strips(change.squares, width))
-    sight = reduce(or_, map(unpacked, sights.values()), 0)
+    sight = reduce(int.__or__, map(unpacked, sights.values()), 0)
     return replace(fog, sight=packed(sight), sights=sights, known=packed(unpacked(fog.known) | sight))
 
 

@@ -62,8 +62,9 @@ def public_fog_event(event: ev.FogEvent, board: Board) -> Event | None:
             return ev.DoorChanged(0, public_door(before), public_door(after))
         case ev.Sighted(piece, before, after, at, room) if board.fog and _is_news(before, after):
             return ev.Sighted(known_name(piece, board, board.fog), before, after, at, room, told=event.told)
-        case ev.SeenMoving(piece, (first, *way, last)) if board.fog:
-            return public_move(known_name(piece, board, board.fog), ev.Moved(piece, first, last, tuple(way)), board)
+        case ev.SeenMoving(piece, squares) if board.fog:
+            move = ev.Moved(piece, squares[0], squares[-1], squares[1:-1])
+            return public_move(known_name(piece, board, board.fog), move, board)
         case _:
             return None
 

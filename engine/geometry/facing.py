@@ -34,7 +34,7 @@ def parts_of(segment: Segment) -> tuple[ExactLine, ...]:
     x1, y1, x2, y2 = to_line(segment)
     if (x1, y1) > (x2, y2):
         x1, y1, x2, y2 = x2, y2, x1, y1
-    points = {(x1, y1), (x2, y2), *_crossings(x1, y1, x2, y2), *(at[::-1] for at in _crossings(y1, x1, y2, x2))}
+    points = {(x1, y1), (x2, y2), *_crossings(x1, y1, x2, y2), *((x, y) for y, x in _crossings(y1, x1, y2, x2))}
     in_order = sorted(points) if y1 <= y2 else sorted(points, key=lambda at: (at[0], -at[1]))
     return tuple(min(a + b, b + a) for a, b in pairwise(in_order))
 

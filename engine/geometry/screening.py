@@ -23,4 +23,4 @@ def is_screened(land: Terrain, square: Square, door: Door) -> bool:
 def _box_around(door: Door) -> set[Point]:
     """Its corners. It takes in any square that the door cuts through, since that changes how the square is seen."""
     xs, ys = ([place for face in faces(door) for place in face[axis::2]] for axis in (0, 1))
-    return set(product(*((floor(min(places)) * UNIT, ceil(max(places)) * UNIT) for places in (xs, ys))))
+    return {(x * UNIT, y * UNIT) for x in (floor(min(xs)), ceil(max(xs))) for y in (floor(min(ys)), ceil(max(ys)))}

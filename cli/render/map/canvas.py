@@ -88,12 +88,14 @@ class Canvas:
                 self._squares[at][(self._scale.room - 1) // 2] = ink
 
     def mark_floor(self, ink_at: Callable[[Square], Ink | None]) -> None:
-        """Mark the middle of squares that have nothing on them. Shadow and cover must still show beside the mark."""
+        """Mark the middle of squares that have nothing on them. Ground and a guard's sight still show beside it."""
         middle = (self._scale.room - 1) // 2
         free = (FLOOR, GROUND["shadow"], GROUND["cover"]) if self._scale.room > 1 else (FLOOR,)
         for at, cells in self._squares.items():
             if cells[middle].text in free and (ink := ink_at(at)):
                 cells[middle] = ink
+            elif cells[middle].text == WATCHED and cells[-1].text == " " and (ink := ink_at(at)):
+                cells[-1] = ink
 
     def write(self, at: Square, ink: Ink) -> None:
         if at in self._squares:
