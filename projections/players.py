@@ -17,7 +17,7 @@ from ..journal.text import listed
 from .board import Board, Encounter
 from .fog import is_unseen, knowledge_of
 from .players_fog import by_name, known_name, known_pieces, public_fog, public_fog_event
-from .players_map import public_door, public_map, public_move
+from .players_map import public_door, public_map, public_move, public_square
 
 UNNAMED_ENCOUNTER = "A new scene"
 _SOME_SEAT = Seat(0, 0)
@@ -215,7 +215,7 @@ def _piece(piece: Piece, board: Board) -> Piece:
         noticed_by=noticed_by,
         items=tuple(_item(item) for item in piece.items if not item.secret),
         sheets={labels.rules: shown} if shown else {},
-        at=piece.at,
+        at=public_square(piece.at, board),
         route=piece.known_route,
         wounds=piece.wounds or ("unhurt" if piece.kind == "npc" else None),
     )

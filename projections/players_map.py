@@ -49,15 +49,18 @@ def public_door(door: Door) -> Door:
 
 def public_move(name: str, move: ev.Moved, board: Board) -> ev.Moved:
     """A trail through a secret door would show where that is, so such a move tells only where it ended."""
-    room = public_room(move.after, board)
-    if (
-        move.before
-        and move.after
-        and board.map
-        and _passes_secret_door((move.before, *move.way, move.after), board.map)
-    ):
-        return ev.Moved(name, None, move.after, room_after=room, told=move.told)
-    return ev.Moved(name, move.before, move.after, move.way, public_room(move.before, board), room, told=move.told)
+    before, after = public_square(move.before, board), public_square(move.after, board)
+    room = public_room(after, board)
+    if before and after and board.map and not _passes_secret_door((before, *move.way, after), board.map):
+        return ev.Moved(name, before, after, move.way, public_room(before, board), room, told=move.told)
+    left = None if after else before
+    return ev.Moved(name, left, after, (), public_room(left, board), room, told=move.told)
+
+
+def public_square(square: Square | None, board: Board) -> Square | None:
+    """None for the square of a secret door in a drawing, which players take for solid wall."""
+    doors = board.map.doors if square and board.map and board.map.solid else ()
+    return None if any(door.secret and door.fills == square for door in doors) else square
 
 
 def public_room(square: Square | None, board: Board) -> str:

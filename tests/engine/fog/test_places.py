@@ -60,6 +60,16 @@ def test_a_secret_door_is_a_solid_square_from_both_sides(house, tmp_path):
     walled.campaign.close()
 
 
+def test_with_fog_off_nobody_is_seen_to_stand_in_it_or_pass_it(house):
+    house.given("reveal map", "add npc Spy at=9,2", "open D2", "Spy move to=8,2")
+    assert house.campaign.status(players=True).pieces["Spy"].at is None
+
+    house.when("Spy move to=6,2")
+
+    assert "8,2" not in house.told_to_players()
+    assert house.told_to_players().endswith("Spy is in the Great Hall, at 6,2.")
+
+
 def test_it_comes_to_light(house):
     house.given("Vex move to=7,2", "Vex open D2")
 
