@@ -9,15 +9,20 @@ from typing import Annotated
 import typer
 
 from ..engine import Campaign, FileError
-from .output import console, show_notice
+from .output import console, notice_lines, show_notice
 
 POLL_SECONDS = 0.2
 
 Watch = Annotated[bool, typer.Option("--watch", help="Keep it up to date, for a second screen. Ctrl-C stops.")]
 
 
-def keep_drawn(campaign: Campaign, seen: Callable[[], object], draw: Callable[[], None], *, clear: bool = True) -> None:
-    """It draws only when what is seen changes, since even a flicker would tell players of a secret line."""
+def keep_drawn(
+    campaign: Campaign, seen: Callable[[], object], draw: Callable[[int], None], *, clear: bool = True
+) -> None:
+    """It draws only when what is seen changes, since even a flicker would tell players of a secret line.
+
+    `draw` is told how many rows it can fill with nothing scrolling away.
+    """
     polled: object = None
     drawn: object = None
     notices: list[str] = []
@@ -33,9 +38,11 @@ def keep_drawn(campaign: Campaign, seen: Callable[[], object], draw: Callable[[]
             return
         view, polled = (seen(), size), (version, size)
         if view != drawn:
-            if clear:
-                console().clear()
-            draw()
+            taken = sum(line.cell_len // size.width + 1 for notice in notices for line in notice_lines(notice))
+            with console():  # in one write, so that the terminal is never seen blank
+                if clear:
+                    console().clear()
+                draw(max(size.height - taken - 1, 1))
             sys.stdout.flush()
             drawn = view
             for notice in notices if clear else ():  # clearing has wiped them

@@ -38,6 +38,6 @@ def log(
                 show_lines(story_lines(steps()))
 
         if watch:
-            keep_drawn(campaign, lambda: list(steps()), draw, clear=not json)
+            keep_drawn(campaign, lambda: list(steps()), lambda _: draw(), clear=not json)
         else:
             draw()

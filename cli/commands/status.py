@@ -29,11 +29,11 @@ def status(
         def latest(count: int) -> list[Step]:
             return list(campaign.log(players=players, branch=branch, last=count))
 
-        def draw_with_story() -> None:
-            _show_fitted(look(), latest(WATCHED_STEPS) if at is None else [])
+        def draw_with_story(height: int) -> None:
+            _show_fitted(look(), latest(WATCHED_STEPS) if at is None else [], height)
 
         if watch and json:
-            keep_drawn(campaign, look, lambda: show_json(look()), clear=False)
+            keep_drawn(campaign, look, lambda _: show_json(look()), clear=False)
         elif watch:
             keep_drawn(campaign, lambda: (look(), latest(1)), draw_with_story)
         elif json:
@@ -48,13 +48,14 @@ def _board(status: Status) -> RenderableType:
     return board(status, console().width)
 
 
-def _show_fitted(status: Status, story: list[Step]) -> None:
-    """The last row is left for the cursor, so that nothing scrolls."""
+def _show_fitted(status: Status, story: list[Step], height: int) -> None:
+    from ..render.board import choices, fog_notice
     from ..render.frame.layout import Layout
-    from ..render.frame.rows import row
+    from ..render.frame.rows import rows_of
 
-    width, height = console().size
-    banner = [row(what_if(status.branch), width)] if status.branch != MAIN else []
-    room = height - 1 - len(banner)
+    width = console().width
+    head = rows_of([what_if(status.branch)] if status.branch != MAIN else [], width)
+    foot = rows_of(filter(None, (fog_notice(status), *choices(status))), width)[: height // 4]
     layout = Layout(status, story, width, focus=status.encounter and status.encounter.turn)
-    show(SegmentLines([*banner, *layout.frame(room).rows[:room]], new_lines=True))
+    rows = [*head, *layout.frame(height - len(head) - len(foot)).rows, *foot]
+    show(SegmentLines(rows[:height], new_lines=True))

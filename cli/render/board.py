@@ -34,7 +34,7 @@ def board(status: Status, width: int) -> RenderableType:
 
         parts += ["", draw_map(status, width)]
     if status.choices:
-        parts += ["", *(plain(f"{choice.piece}: {choice.prompt}", "bold yellow") for choice in status.choices)]
+        parts += ["", *choices(status)]
     return Group(*parts)
 
 
@@ -59,6 +59,10 @@ def heading(status: Status) -> list[Text]:
 
 def meters(status: Status, *, longest_bar: int = 2 * MOST_PIPS) -> list[Text]:
     return [_meter(name, meter, longest_bar) for name, meter in status.meters.items()]
+
+
+def choices(status: Status) -> list[Text]:
+    return [plain(f"{choice.piece}: {choice.prompt}", "bold yellow") for choice in status.choices]
 
 
 def fog_notice(status: Status) -> Text:
@@ -92,7 +96,7 @@ class AllPieces:
     def __init__(self, status: Status) -> None:
         self._status = status
 
-    def __rich_console__(self, _: Console, options: ConsoleOptions) -> Iterator[Text]:
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Text]:
         return pieces(self._status, options.max_width)
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ...journal.errors import Refusal
-from ...journal.pieces import Kind
+from ...journal.pieces import Kind, Piece
 from ...journal.text import fold_text
 from ..contract import Verb
 from ..language.fields import Field, Flag, Mode
@@ -97,7 +97,7 @@ def _openings(table: Shorthand, before: Sequence[Word], commands: Iterable[str])
     index, verbs = count_prefixes(before), table.lexicon.verbs
     if index < len(before):
         with suppress(Refusal):
-            actors = []
+            actors = list[Piece]()
             while index < len(before):
                 more, _, index = read_named(table.names, before, index)
                 actors += more

@@ -19,6 +19,8 @@ from .vocabulary import GROUPS, Vocabulary
 
 _TOTAL = re.compile(r"[-−–]?\d+")
 _NUMBERS = re.compile(r"\d+(,\d+)+")
+_LONGEST_GOAL = 7
+"""In words, with its `to`."""
 _LENGTH = re.compile(r"\d+[a-z][a-z\d]*")
 
 
@@ -113,7 +115,7 @@ class _Filler:
         names, words = self._names, self._words
         if self._verb.targets and begins_group(names, words, index):
             return read_named(names, words, index).end - index
-        run = words[index:]
+        run = words[index : index + _LONGEST_GOAL]
         first = with_places_read(run, self._verb, self._board, names)[:1] if self._goal and run[1:] else ()
         in_room = max((len(split(word.text)) for word in first if word.text != run[0].text), default=1)
         return max(names.length(words, index), in_room + (in_room > 1 and run[0].folded == "to"))
@@ -165,7 +167,7 @@ class _Filler:
             return word.raw
         if meant := self._flags(word):
             return only(word, [*meant, *(piece.name for piece in pieces if verb.targets), *self._rooms(word)])
-        if self._rooms(word):
+        if verb.elsewhere or self._rooms(word):  # it may name something that is not on the board
             return word.raw
         return self._as_goal(word.text) or (verb.targets and group_begun(word, self._names)) or word.raw
 

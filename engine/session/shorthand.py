@@ -23,6 +23,9 @@ from .spelling import spelled_out
 
 T = TypeVar("T")
 
+_MOST_ACTORS = 12
+"""That are tried as another reading, each of which costs a parse at every key."""
+
 
 class Shorthand:
     """Reads lines against one board. `actor` names the piece that a line which begins with a verb is about."""
@@ -59,15 +62,22 @@ class Shorthand:
         raws, index = [word.raw for word in words], count_prefixes(words)
         if words[index + 1 :] and (group := group_begun(words[index], self.names)):
             yield " ".join([*raws[:index], group, *raws[index + 1 :]])
-        actors = list(takewhile(lambda found: len(found) == 1, map(self.names.candidates, raws[index:-1])))
+        actors = list(
+            takewhile(lambda found: len(found) == 1, map(self.names.candidates, raws[index:-1][:_MOST_ACTORS]))
+        )
         for count in range(len(actors), 1, -1):
             names = (f'"{piece.name}"' for (piece,) in actors[:count])
             yield " ".join([*raws[:index], *names, *raws[index + count :]])
         for place in range(index + 1, len(words)):
-            verbs = [verb for verb in self.lexicon.verbs[None].values() if verb.last and words[place].folded]
-            if len(begun := [verb for verb in verbs if verb.name.startswith(words[place].folded)]) == 1:
-                yield " ".join([*raws[:index], begun[0].name, *raws[index:place], *raws[place + 1 :]])
+            if not self._could_name(words[place - 1]):
                 return
+            if [verb.last is not None for verb in self.lexicon.matching(words[place], None)] == [True]:
+                yield " ".join([*raws[:index], raws[place], *raws[index:place], *raws[place + 1 :]])
+
+    def _could_name(self, word: Word) -> bool:
+        """Whether it can be a piece or a group, or a part of one's name."""
+        names = self.names
+        return not word.key and bool(word.text.isdecimal() or names.candidates(word.text) or group_begun(word, names))
 
     def _whole(self, line: str) -> str:
         words, opening = self._opened(line)
