@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from .events import EncounterStarted, Event
 
 _TRAITS: dict[str, dict[str, tuple[str, ...]]] = {
-    "tokens": {"per_turn": ("actions",), "out_of_action": ("ko",), "notable": ("distract", "unlock", "noise", "alarm")},
+    "tokens": {"per_turn": ("actions",), "out_of_action": ("ko",), "notable": ("distract", "unlock", "alarm")},
     "states": {"notable": ("pick_lock", "shout")},
     "alert": {"notable": ("recruit",), "fight_phases": ("encounter",)},
 }

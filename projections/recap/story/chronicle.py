@@ -60,9 +60,10 @@ class Chronicle:
         """In the order in which they happened."""
         ending = self._ending
         end = ending.when if ending else self._when
+        stealth = self._stealth.finish(end, ended=ending is not None)
         episodes = [
+            *(one for one in stealth if one.weight == Weight.FEATURED or not self._fights.engulfs(one)),
             *self._fights.finish(),
-            *self._stealth.finish(end, ended=ending is not None),
             *self._loot.finish(),
             *self._happenings.finish(),
             *self._notes,

@@ -173,3 +173,8 @@ def plural_of(name: str) -> str:
 
 def number(count: int) -> str:
     return _NUMBERS[count] if 0 <= count < len(_NUMBERS) else str(count)
+
+
+def ordinal(count: int) -> str:
+    suffix = "th" if count % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(count % 10, "th")
+    return {2: "second", 3: "third", 4: "fourth", 5: "fifth"}.get(count, f"{count}{suffix}")

@@ -82,6 +82,8 @@ class Journey(Episode, kw_only=True):
     """To rooms where no PC had been. `where` is the last."""
 
     through: Names = ()
+    state: str = ""
+    """Such as "unseen", if they came there so."""
 
 
 class Discovery(Episode, kw_only=True):
@@ -137,6 +139,8 @@ class FightBegan(Episode, kw_only=True):
 class Fall(Episode, kw_only=True):
     phrase: str
     why: Deed | None = None
+    by: str = ""
+    """Who had just struck them, in a fight."""
     rose: bool = False
     of_the_party: bool = False
 

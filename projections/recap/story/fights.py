@@ -1,6 +1,8 @@
 """Episodes of violence. A whole fight is its beginning, who fell, and what the party was left on."""
 
-from msgspec import Struct
+from bisect import bisect_left
+
+from msgspec import Struct, field
 
 from ....journal import events as ev
 from ....journal.pieces import ALLY, DOWN, HP
@@ -20,6 +22,8 @@ class _Bout(Struct):
     declared: bool = False
     """Whether there was a turn order, or a phase of fighting."""
     foes: dict[str, None] = {}
+    fighters: set[str] = field(default_factory=set[str])
+    """Those who struck or were struck."""
     blows: list[Happening] = []
     falls: list[Fall] = []
     wounds: dict[str, tuple[int, int, int | None]] = {}
@@ -41,6 +45,8 @@ class Fights:
         self._rises: list[Episode] = []
         self._allies: set[str] = set()
         self._declared = False
+        self._last_blow: Action | None = None
+        """The latest deed, if it was a blow."""
 
     def is_blow(self, action: Action) -> bool:
         """A deed done to somebody of the other side, as against one done past or near them."""
@@ -52,6 +58,8 @@ class Fights:
 
     def read(self, action: Action) -> None:
         cast = self._cast
+        if action.deed or any(type(event) in (ev.TurnBegan, ev.RoundBegan) for event in action.events):
+            self._last_blow = action if self.is_blow(action) else None
         for event in action.events:
             match event:
                 case ev.Seated(piece, seat) if seat:
@@ -75,7 +83,7 @@ class Fights:
                     pass
         if action.deed and self.is_blow(action):
             for name in (action.actor, *action.deed.others):
-                self._involve(action, name)
+                self._involve(action, name).fighters.add(name)
             weight = Weight.FEATURED if action.featured else Weight.NOTABLE
             deed, where = action.take_deed(), cast.rooms.get(action.actor, "")
             self._bouts[-1].blows.append(
@@ -98,6 +106,13 @@ class Fights:
 
     def finish(self) -> list[Episode]:
         return [*(episode for bout in self._bouts for episode in self._told(bout)), *self._rises]
+
+    def engulfs(self, episode: Episode) -> bool:
+        """Whether it is about PCs in the thick of a fight, where being seen is no news."""
+        order = episode.when.order
+        begun = bisect_left(self._bouts, order, key=lambda bout: bout.first.order)
+        latest = self._bouts[begun - 1 : begun]
+        return any(order <= one.last.order and one.is_fight and one.fighters >= {*episode.who} for one in latest)
 
     def _is_on(self, action: Action) -> bool:
         return bool(self._bouts) and (self._declared or action.when.round - self._bouts[-1].last.round <= 1)
@@ -132,6 +147,8 @@ class Fights:
         fall = Fall(when=action.when, weight=action.weigh(Weight.KEY), who=(name,), phrase=phrase)
         fall.of_the_party = self._cast.is_pc(name) or name in self._allies
         fall.why = action.take_deed() if aimed else None
+        if (blow := self._last_blow) and blow.deed and name in blow.deed.others:
+            fall.by = blow.actor
         self._fallen[name] = fall
         self._involve(action, name).falls.append(fall)
 
@@ -157,9 +174,11 @@ class Fights:
                     rounds=rounds * (bout.declared and rounds > 2),
                 ),
             )
-            for fall in bout.falls:
-                if fall.weight != Weight.FEATURED and fall.when != bout.first:
-                    fall.why = None
+        for fall in bout.falls:
+            if not fight or fall.weight == Weight.FEATURED or fall.when == bout.first:
+                fall.by = ""
+            else:
+                fall.why = None
         told += bout.falls
         for name, looks in bout.looks.items():
             if looks != DOWN and name not in self._fallen:

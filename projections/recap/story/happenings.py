@@ -209,11 +209,12 @@ class Happenings:
 
 
 def _verdicts(action: Action) -> Iterator[Fact]:
-    """What the rules said of a deed's target, or of a deed that had one."""
+    """What the rules said of a deed's target, or of the deed."""
     aimed_at = action.deed.others if action.deed and not action.deed.link else ()
-    for event in action.events if aimed_at else ():
+    for event in action.events:
         if type(event) is ev.Resolved and event.piece in (*aimed_at, None) and not turned_out(event.phrase):
             yield Fact((event.piece,) if event.piece else (), event.phrase)
+            return
 
 
 def featured_facts(action: Action, cast: Cast) -> Iterator[Fact]:

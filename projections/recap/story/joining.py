@@ -1,6 +1,7 @@
 """Merging episodes that repeat each other, and choosing the ones to tell."""
 
 from collections.abc import Hashable, Iterator
+from itertools import zip_longest
 
 from ....journal.text import fold_text
 from .episodes import (
@@ -115,8 +116,8 @@ def _likeness(episode: Episode) -> Hashable:
             return episode.who, giver, kit, episode.where
         case Payment(payer=payer, pool=pool, amount=amount):
             return (episode.who, payer, pool) if payer else (pool, amount)
-        case Fall(phrase=phrase, why=None, rose=rose, of_the_party=side):
-            return phrase, rose, side
+        case Fall(phrase=phrase, why=None, by=by, rose=rose, of_the_party=side):
+            return by or phrase, rose, side
         case _:
             return None
 
@@ -142,29 +143,34 @@ def _merge(first: Episode, later: Episode) -> None:
 
 
 def _without_overlap(episodes: list[Episode]) -> Iterator[Episode]:
-    """Rooms in a row make one journey, and none is needed to reach the place of the next episode.
-
-    Goods and the payment for them make one bargain.
-    """
+    """Each episode takes in the one before it, or is left out, where the two would say much the same."""
+    last_there = {(one.when.part, one.where, one.who): one for one in episodes}
     paid: Payment | None = None
-    for episode, following in zip(episodes, [*episodes[1:], None], strict=False):
-        match episode, following:
-            case Journey(), Journey() if set(episode.who) == set(following.who):
-                following.through = (*episode.through, episode.where)
-            case Journey(through=()), Episode() if following.where == episode.where and episode.who == following.who:
-                pass
-            case Transfer(price=None), Payment() if _pays_for(following, episode):
-                episode.price, paid = following, following
-                yield episode
-            case Payment(), Transfer(price=None) if episode is not paid and _pays_for(episode, following):
-                following.price = episode
-            case Payment(), _ if episode is paid:
-                pass
-            case Calm(lasted=False), Setback() if episode.when.round == following.when.round == 1:
-                pass
-            case _:
-                yield episode
+    for episode, following in zip_longest(episodes, episodes[1:]):
+        if episode is paid or (episode.weight != Weight.FEATURED and _is_taken_in(episode, following)):
+            continue
+        is_a_mere_way = isinstance(episode, Journey) and not (episode.through or episode.state)
+        if is_a_mere_way and last_there[episode.when.part, episode.where, episode.who] is not episode:
+            continue
+        if isinstance(episode, Transfer) and isinstance(following, Payment) and _pays_for(following, episode):
+            episode.price = paid = following
+        yield episode
+
+
+def _is_taken_in(episode: Episode, following: Episode | None) -> bool:
+    match episode, following:
+        case Journey(), Journey() if set(episode.who) == set(following.who):
+            following.through, following.state = (*episode.through, episode.where), episode.state
+        case Calm(lasted=False), Journey() if episode.state.startswith("un") and {*following.who} <= {*episode.who}:
+            following.state = episode.state
+        case Payment(), Transfer() if _pays_for(episode, following):
+            following.price = episode
+        case Calm(lasted=False), Setback():
+            return following.when.round == 1
+        case _:
+            return isinstance(episode, Calm) and not episode.lasted and isinstance(following, Note)
+    return True
 
 
 def _pays_for(payment: Payment, goods: Transfer) -> bool:
-    return payment.who == (goods.giver,) and goods.who == (payment.payer,)
+    return goods.price is None and payment.who == (goods.giver,) and goods.who == (payment.payer,)

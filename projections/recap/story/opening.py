@@ -61,9 +61,9 @@ def headlines(title: str, tales: list[Tale]) -> list[str]:
 
 
 def needs_its_ending(tale: Tale, tales: list[Tale], opening: str) -> bool:
-    """Not if the opening has said just that, and of no other encounter. A word or two can still close a long tale."""
+    """Not if the opening has said just that, as its last word. A word or two can still close a long tale."""
     outcome, opening = tale.outcome.casefold(), plain(opening).casefold()
-    if outcome not in opening or any(other.outcome for other in tales if other is not tale):
+    if not outcome or outcome not in opening or any(other.outcome for other in tales[_index(tales, tale) + 1 :]):
         return True
     says_more = bool(party_did(outcome)) and len(opening.split()) > len(outcome.split()) + 2
     return says_more and len(outcome.split()) <= 2 and not any(isinstance(one, Note) for one in tale.episodes[-2:])

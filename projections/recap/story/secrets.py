@@ -10,7 +10,8 @@ from ..reader import Moment, View
 from .chronicle import Chronicle
 from .joining import chosen
 from .naming import capitalised
-from .wording import Placed, worded
+from .prose import Placed
+from .wording import worded
 
 _WORTH_KEEPING = (ev.Noted, ev.ItemMoved, ev.Paid, ev.ConditionChanged, ev.MeterMoved)
 

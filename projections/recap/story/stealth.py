@@ -49,8 +49,8 @@ class Stealth:
         if not self._calm or (self._troubled and len(self._calm) < _DEEDS_TO_BE_CALM):
             return self._episodes
         who = tuple(dict.fromkeys(name for _, name in self._calm))
-        lasted, last_part = not self._troubled, self._calm[-1][0].part
-        when = end if lasted and ended else next(when for when, _ in self._calm if when.part == last_part)
+        lasted, first_part = not self._troubled, min(self._calm[-1][0].part, 1)  # the first note sets the scene
+        when = end if lasted and ended else next(when for when, _ in self._calm if when.part >= first_part)
         state = self._cast.label(who[0], self._cast.ladder[0])
         weight = Weight.KEY if len(self._calm) >= _DEEDS_TO_BE_CALM else Weight.MINOR
         return [Calm(when=when, weight=weight, who=who, state=state, lasted=lasted), *self._episodes]
@@ -103,7 +103,7 @@ class Stealth:
             self._counts[pc, ""] += 1
             escapes, hunted = self._counts[pc, ""], slip.why is not None and pc not in slip.why.who
             slip.escape, slip.again = self._way_out(pc, action), escapes > 1 + hunted
-            weight = Weight.KEY if escapes == 1 else Weight.NOTABLE
+            weight = Weight.KEY if escapes == 1 else Weight.NOTABLE if escapes <= 3 else Weight.MINOR
             slip.weight = Weight.FEATURED if slip.weight == Weight.FEATURED else action.weigh(weight)
         elif not any(type(event) is ev.PhaseChanged for event in action.events):  # that says it of the whole party
             lost = slip.by if action.actor == pc else ()

@@ -8,8 +8,9 @@ from .chronicle import Chronicle
 from .episodes import Ending
 from .joining import chosen
 from .opening import Tale, headlines, needs_its_ending
+from .prose import Placed
 from .secrets import Secrets
-from .wording import Placed, worded
+from .wording import worded
 
 _PLAY = {ev.Acted, ev.Rolled, ev.RoundBegan, ev.Seated}
 

@@ -3,15 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from typing import NamedTuple
-
-from msgspec import Struct
 
 from ....journal.text import listed
 from ...formatting import words
 from ...rooms import the_room
-from ..passages import Passage, plain, typed
-from .english import attempted, in_a_sentence, number, participle, past, past_sentence, trying
+from ..passages import typed
+from .english import attempted, in_a_sentence, number, ordinal, participle, past, past_sentence, trying
 from .episodes import (
     COMES_UPON,
     THE_PARTY,
@@ -32,102 +29,57 @@ from .episodes import (
     Recovery,
     Setback,
     Transfer,
+    Weight,
     Wounds,
 )
-from .naming import Naming, capitalised
+from .naming import Naming
 from .outcomes import as_ending
+from .prose import Pause, Placed, Prose
 
-_PARAGRAPH = 4
-"""The sentences after which a new round begins a new paragraph."""
-_BE = ("was ", "were ")
 _ALL_OF = {1: "", 2: "Both"}
 _MOST_FINDERS = 2
 _AGAINST = re.compile(r"\b(stays|fails|not|nothing|nowhere)\b")
-
-
-class Placed(NamedTuple):
-    """A passage, and the order of the first action that it tells."""
-
-    order: int
-    passage: Passage
-
-
-class _Sentence(Struct):
-    subject: str
-    predicates: list[str]
-    can_go_on: bool
-
-    def __str__(self) -> str:
-        *most, last = self.predicates
-        told = f"{', '.join(most)}, {'and ' * (len(most) > 1)}then {last}" if most else last
-        text = capitalised(f"{self.subject} {told}".strip())
-        return text if plain(text).endswith((".", "!", "?")) else f"{text}."
 
 
 def worded(episodes: Iterable[Episode], naming: Naming) -> list[Placed]:
     writer = _Writer(naming)
     for episode in episodes:
         writer.tell(episode)
-    writer.end_paragraph()
-    return writer.passages
+    return writer.prose.finish()
 
 
 class _Writer:
     def __init__(self, naming: Naming) -> None:
-        self.passages: list[Placed] = []
+        self.prose = Prose()
         self._naming = naming.afresh()
-        self._sentences: list[_Sentence] = []
-        self._ended: list[_Sentence] = []
-        self._said = Counter[tuple[str, str]]()
-        self._first = self._last = 0
-        """The order of the paragraph's first episode, and the round of its latest."""
         self._previous: Episode | None = None
         self._room = ""
         self._states = Counter[tuple[str, str]]()
         """How often each PC has been told to fall to each state or, for an empty one, to escape."""
         self._in_the_clear = set(naming.pcs) - naming.exposed
         self._fights = 0
-        self._broke_for_length = False
 
     def tell(self, episode: Episode) -> None:
-        new_round = episode.when.round > self._last and len(self._sentences) >= _PARAGRAPH
-        new_fight = type(episode) is FightBegan and len(self._sentences) > 1
-        after_a_fight = isinstance(self._previous, Wounds) and self._previous.in_a_fight
-        can_open = not isinstance(episode, Ending | Fall | Wounds)
-        if type(episode) is Note or new_fight or (can_open and (new_round or after_a_fight)):
-            self.end_paragraph()
-            self._broke_for_length = type(episode) is not Note and not new_fight
-        if not self._sentences:
-            self._first = episode.when.order
+        self.prose.move_on(episode.when.order, _pause(self._previous, episode))
         self._word(episode)
-        self._last, self._previous = episode.when.round, episode
-
-    def end_paragraph(self) -> None:
-        if len(self._sentences) == 1 and self._broke_for_length:  # too little to stand alone
-            self._first, self._sentences = self.passages.pop().order, [*self._ended, *self._sentences]
-        if self._sentences:
-            self.passages.append(Placed(self._first, Passage.of(" ".join(map(str, self._sentences)))))
-        self._ended = self._sentences
-        self._sentences, self._previous = [], None
+        self._previous = episode
 
     def _word(self, episode: Episode) -> None:
         who = episode.who
         match episode:
             case Note(text=text):
-                self.passages.append(Placed(episode.when.order, Passage("note", text)))
+                self.prose.quote(text)
             case Happening():
                 self._happening(episode)
             case Calm(state=state, lasted=lasted):
                 stayed = f"{'kept' if state.endswith('ing') else 'stayed'} {state}"
                 subject = self._naming.names(who)
-                self._state(f"{subject} {stayed} throughout" if lasted else f"At first, {subject} {stayed}")
+                self.prose.state(f"{subject} {stayed} throughout" if lasted else f"At first, {subject} {stayed}")
             case Passing(phrase=phrase, others=others):
                 self._say(who, f"{past(phrase)} past {self._naming.names(others)}{self._in(episode)}")
-            case Journey(through=through, where=where):
-                self._room, goal = where, _room(where)
-                self._say(
-                    who, f"went through {listed(map(_room, through))} to {goal}" if through else f"reached {goal}"
-                )
+            case Journey(through=through, where=where, state=state):
+                self._room, way = where, f"went through {listed(map(_room, through))} to" if through else "reached"
+                self._say(who, f"{way} {_room(where)} {state}".rstrip())
             case Discovery(things=things):
                 found = listed(dict.fromkeys(map(self._naming.thing, things)))
                 self._say(who or (THE_PARTY,), f"found {found}{self._in(episode)}")
@@ -146,36 +98,14 @@ class _Writer:
             case Wounds():
                 self._wounds(episode)
             case Ending(outcome=outcome):
-                self._state(as_ending(outcome))
+                self.prose.state(as_ending(outcome))
             case _:
                 raise TypeError(episode)
 
     # Sentences
 
     def _say(self, who: Names, predicate: str) -> None:
-        """It carries on the sentence before, if that is a short one about the same people."""
-        subject, last = self._naming.names(who), self._sentences[-1] if self._sentences else None
-        self._said[subject, predicate] += 1
-        if (times := self._said[subject, predicate]) > 1:
-            predicate += " again" if times == 2 else f" for the {_ordinal(times)} time"
-        short = "," not in predicate
-        if last and last.can_go_on and last.subject == subject and (short or len(last.predicates) == 1):
-            last.can_go_on = short and len(last.predicates) < 2 and " and " not in predicate + last.predicates[0]
-            last.predicates.append(predicate)
-        elif last and last.can_go_on and short and all(one.startswith("got ") for one in (*last.predicates, predicate)):
-            last.predicates[-1] += f", and {subject} {predicate.removeprefix('got ')}"
-            last.can_go_on = False
-        elif last and last.can_go_on and last.predicates == [predicate]:
-            last.predicates[0] += f", and so {predicate.split()[0] if predicate.startswith(_BE) else 'did'} {subject}"
-            last.can_go_on = False
-        else:
-            lead = "Afterwards, " * isinstance(self._previous, Ending)
-            self._sentences.append(_Sentence(lead + subject, [predicate], short))
-
-    def _state(self, sentence: str) -> None:
-        self._said["", sentence] += 1
-        if self._said["", sentence] == 1:
-            self._sentences.append(_Sentence("", [sentence], can_go_on=False))
+        self.prose.say("Afterwards, " * isinstance(self._previous, Ending) + self._naming.names(who), predicate)
 
     def _past(self, who: Names, phrase: str) -> str:
         return past(phrase, several=self._naming.are_several(who))
@@ -205,19 +135,21 @@ class _Writer:
                 if fact.who:
                     self._say(fact.who, self._past(fact.who, fact.phrase) + self._in(happening))
                 else:
-                    self._state(self._fact(fact))
+                    self.prose.state(self._fact(fact))
             return
         if facts and facts[0] == Fact(deed.others, f"is {attempted(deed.phrase)}"):
             deed, facts = deed._replace(phrase=attempted(deed.phrase)), facts[1:]
         told = self._did(deed) + (place := self._in(happening))
         for index, fact in enumerate(facts):
+            if not fact.who and (same := re.match(r"The (\w+) ", fact.phrase)) and deed.phrase.endswith(same[1]):
+                fact = Fact((), f"it {fact.phrase.removeprefix(same[0])}")
             joiner = "but" if _AGAINST.search(fact.phrase) else "and"
-            result = self._past(fact.who, fact.phrase)
+            result, aimed_at = self._past(fact.who, fact.phrase), fact.who and fact.who == deed.others
             if fact.who == deed.who and not index:
                 told += f" {joiner} {result}"
-            elif fact.who == deed.others and not index and fact.who[0] in self._naming.things:
+            elif aimed_at and not index and fact.who[0] in self._naming.things:
                 told += f", {joiner} it {result}"
-            elif fact.who == deed.others and not (index or place):
+            elif aimed_at and not (index or place):
                 told += f", who {result}"
             else:
                 told += f"; {self._fact(fact)}" if index else f", {joiner} {self._fact(fact)}"
@@ -229,8 +161,9 @@ class _Writer:
         again = all(self._states[name, key] for name in who)
         self._states.update((name, key) for name in who)
         self._in_the_clear.difference_update(() if escape else who)
-        if escape and again and setback.again:
-            more = f"{number(setback.times)} more narrow escapes" if setback.times > 1 else "another narrow escape"
+        if escape and again and setback.again and setback.weight != Weight.FEATURED:
+            another = f"{'yet ' * (self._states[who[0], key] > 3)}another narrow escape"
+            more = f"{number(setback.times)} more narrow escapes" if setback.times > 1 else another
             self._say(who, f"had {more}{self._in(setback) if setback.times == 1 else ''}")
             return
         fell = f"{self._past(who, 'is')} {setback.state}{' again' * again}{self._by(setback)}"
@@ -240,10 +173,10 @@ class _Writer:
         elif why.who[0] in who:
             self._say(who, self._undone_by(why._replace(who=who), fell, setback) + got_away)
         elif isinstance(previous, Setback) and (previous.why, previous.when) == (why, setback.when):
-            self._sentences[-1].predicates[-1] += f"; {self._naming.names(who)} {fell}{got_away}"
+            self.prose.extend(f"; {self._naming.names(who)} {fell}{got_away}")
         else:
             meanwhile = f"As {self._naming.names(why.who)} {self._did(why)}"
-            self._state(f"{meanwhile}, {self._naming.names(who)} {fell}{self._in(setback)}{got_away}")
+            self.prose.state(f"{meanwhile}, {self._naming.names(who)} {fell}{self._in(setback)}{got_away}")
 
     def _by(self, setback: Setback) -> str:
         """Nothing where the sentence names them already, or where the state is no single word to take a "by"."""
@@ -294,17 +227,18 @@ class _Writer:
         self._fights += 1
         foes = f" with {self._naming.names(fight.who)}" if fight.who else ""
         length = f", which lasted {number(fight.rounds)} rounds" if fight.rounds else ""
-        which = "a" if self._fights == 1 else f"a {_ordinal(self._fights)}"
-        self._state(f"It came to {which} fight{foes}{self._in(fight)}{length}")
+        which = "a" if self._fights == 1 else f"a {ordinal(self._fights)}"
+        self.prose.state(f"It came to {which} fight{foes}{self._in(fight)}{length}")
 
     def _fall(self, fall: Fall) -> None:
         fell, previous = self._past(fall.who, fall.phrase) + ", but got up again" * fall.rose, self._previous
-        if isinstance(previous, FightBegan) and set(previous.who) == set(fall.who) and not fall.why:
-            opening = self._sentences[-1].predicates
-            if opening[0].endswith(self._naming.names(previous.who)):
-                opening[0] += f", who {fell}"
+        if isinstance(previous, FightBegan) and set(previous.who) == set(fall.who) and not (fall.why or fall.by):
+            if self.prose.ends_with(self._naming.names(previous.who)):
+                self.prose.extend(f", who {fell}")
             else:
-                self._state(f"{_ALL_OF.get(len(fall.who), 'All of them') or self._naming.names(fall.who)} {fell}")
+                self.prose.state(f"{_ALL_OF.get(len(fall.who), 'All of them') or self._naming.names(fall.who)} {fell}")
+        elif fall.by:
+            self._say((fall.by,), f"brought down {self._naming.names(fall.who)}{', who got up again' * fall.rose}")
         elif fall.why:
             self._say(fall.why.who, f"{self._did(fall.why)}, who {fell}")
         else:
@@ -315,6 +249,14 @@ class _Writer:
         told = f"was left on {level} hp" if wounds.in_a_fight else f"was hurt and left on {level} hp"
         rest = [f"{self._naming.names((name,))} on {level}" for name, level in others]
         self._say((first,), ", ".join([told, *rest[:-1], *(f"and {last}" for last in rest[-1:])]))
+
+
+def _pause(previous: Episode | None, episode: Episode) -> Pause:
+    if previous is None or isinstance(episode, Ending | Fall | Wounds):
+        return Pause.NONE
+    if isinstance(episode, FightBegan) or (isinstance(previous, Wounds) and previous.in_a_fight):
+        return Pause.SCENE
+    return Pause.ROUND if episode.when.round > previous.when.round else Pause.NONE
 
 
 def _grouped(facts: Iterable[Fact]) -> list[Fact]:
@@ -334,8 +276,3 @@ def _room(name: str) -> str:
 
 def _level(value: int, most: int | None) -> str:
     return str(value) if most is None else f"{value} of {most}"
-
-
-def _ordinal(count: int) -> str:
-    suffix = "th" if count % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(count % 10, "th")
-    return {2: "second", 3: "third", 4: "fourth", 5: "fifth"}.get(count, f"{count}{suffix}")
