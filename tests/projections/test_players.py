@@ -71,9 +71,15 @@ def play_aside(campaign, how, template, number):
     return True
 
 
+def with_full_path(line):
+    """The lines are played apart from their script, whose folder holds the map."""
+    file = line.text.removeprefix("map load ")
+    return line.text if file == line.text else f'map load "{line.file(file)}"'
+
+
 @pytest.fixture(scope="module", params=demo_names())
 def plain(request, tmp_path_factory):
-    lines = [line.text for line in lines_of(demo_script(request.param))]
+    lines = [with_full_path(line) for line in lines_of(demo_script(request.param))]
     with Campaign.create(tmp_path_factory.mktemp("plain") / "plain.footfall") as campaign:
         campaign.run("\n".join(lines))
         return lines, for_players(campaign)
