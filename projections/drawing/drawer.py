@@ -112,7 +112,7 @@ class Drawer:
             danger=ladder.danger(piece.state) if piece.kind == "pc" and piece.state else 0,
             out=is_out_of_action(piece, labels),
             secret=piece.secret,
-            unseen=self._gm and is_unseen(piece, board.fog),
+            unseen=self._gm and not piece.secret and is_unseen(piece, board.fog),
             face=face_of(piece, labels),
         )
 

@@ -9,7 +9,7 @@ from ..grid.solid import outline
 
 _OPENINGS = ("open-windows", "windows", "open-doors", "doors", "secret-windows", "secret-doors")
 LAYERS = (
-    *("floor", "shadow", "cover", "solid", "grid", "remembered", "unknown"),
+    *("floor", "shadow", "cover", "grid", "remembered", "unknown", "solid"),
     *("secret-areas", "walls", *_OPENINGS, "trail"),
 )
 """In drawing order."""

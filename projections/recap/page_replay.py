@@ -18,11 +18,12 @@ from ..escaping import as_json, escape_controls
 from ..fog_status import last_seen
 from ..formatting import words
 from ..ladder import Ladder
-from ..timeline import Step
+from ..timeline import Beat, Step
 from .chart import ChartBuilder, Lane
 from .narration import narrate
 from .page_cards import Appearance, Card, last_seen_look, marked, meter_look, piece_look
 from .page_map import MapRecorder, ReplayMap
+from .passages import emphasis_spans
 from .reader import Moment, Reader
 from .sentences import paragraph
 
@@ -111,7 +112,7 @@ class Recorder:
         step = moment.step
         if not self._frames:
             self._frames.append(Frame(_SET_UP, step.round))
-        if (len(self._frames) > 1 or any(map(_is_play, step.events))) and (text := _caption(moment)):
+        if (len(self._frames) > 1 or any(map(_is_play, step.events))) and (text := self._caption(moment)):
             self._frames.append(Frame(text, step.round))
         self._read(step, board)
         self._show_meters(board)
@@ -135,6 +136,20 @@ class Recorder:
         order = Ladder(map(words, Ladder.of(self._board.labels)))
         lanes = self._chart.lanes(count)
         return Replay(count, self._frames[-1], self._data(), cards, self._turns, lanes, self._ticks(), drawn, order)
+
+    def _caption(self, moment: Moment) -> str:
+        beats = moment.step.beats
+        told = paragraph(narrate(beats, moment.context))
+        kinds = _SET_APART if told else _SET_APART | _ALONE
+        rest = (marked(self._as_told(beat), beat.secret) for beat in beats if beat.text and type(beat.event) in kinds)
+        return escape_controls(" ".join(filter(None, (told, *rest))))
+
+    def _as_told(self, beat: Beat) -> str:
+        """A caption has no emphasis, so a note loses its asterisks."""
+        if type(beat.event) is not ev.Noted:
+            return beat.text
+        self._isolate.learn([plain := "".join(text for text, _ in emphasis_spans(beat.text))])
+        return plain
 
     def _data(self) -> Markup:
         data = as_json(self._frames)
@@ -231,14 +246,6 @@ def _is_play(event: ev.Event) -> bool:
     if isinstance(event, ev.Moved):
         return event.before is not None
     return isinstance(event, _PLAY) or (isinstance(event, ev.PoolChanged) and event.after < event.before)
-
-
-def _caption(moment: Moment) -> str:
-    beats = moment.step.beats
-    told = paragraph(narrate(beats, moment.context))
-    kinds = _SET_APART if told else _SET_APART | _ALONE
-    rest = (marked(beat.text, beat.secret) for beat in beats if beat.text and type(beat.event) in kinds)
-    return escape_controls(" ".join(filter(None, (told, *rest))))
 
 
 def _isolated(frame: Frame, isolate: Isolator) -> Frame:
