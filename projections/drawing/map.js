@@ -11,14 +11,40 @@ const SCALE = {
 const MARGIN = 1.5; // squares around the action
 const GLIDE_MS = 380;
 const ZOOM_STEP = 1.5;
+const PAWN_WIDTH = 0.8; // squares, less an overlap that hides no label
+const PAPER_SQUARES = 34; // across a printed page, at a legible size
+const GOLDEN_ANGLE = 2.4;
+const MOST_ATTEMPTS = 400;
 const TAP_PIXELS = 6;
 const PAN_KEYS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const TOOL_KEYS = { "+": "in", "=": "in", "-": "out", 0: "whole", f: "follow" };
 
 const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 const padded = ([x, y, width, height], by) => [x - by, y - by, width + 2 * by, height + 2 * by];
+const growth = (scale) => Math.max(1, SCALE.legible / scale);
 const subpaths = (path) => path.match(/M[^M]*/g) ?? [];
 const pieceOf = (sprite) => sprite.dataset.key.replace(/^\w+:/, "");
+
+/**
+ * Pieces that have grown past their squares make room for each other. Each of `crowds` is [x, y, pieces there], and
+ * takes the nearest free place to its square, on the map if there is room. The answer is how far each has moved.
+ */
+function madeRoom(crowds, size, [left, top, width, height]) {
+  const taken = [];
+  return crowds.map(([x, y, pieces]) => {
+    const radius = (size / 2) * Math.sqrt(pieces);
+    for (let attempt = 0; ; attempt++) {
+      const [reach, angle] = [(size / 5) * Math.sqrt(attempt), attempt * GOLDEN_ANGLE];
+      const [dx, dy] = [reach * Math.cos(angle), reach * Math.sin(angle)];
+      const onMap = x + dx === clamp(x + dx, left, left + width) && y + dy === clamp(y + dy, top, top + height);
+      if (attempt > 0 && attempt < MOST_ATTEMPTS && !onMap) continue;
+      if (taken.every((other) => Math.hypot(other.x - x - dx, other.y - y - dy) >= other.radius + radius)) {
+        taken.push({ x: x + dx, y: y + dy, radius });
+        return [dx, dy];
+      }
+    }
+  });
+}
 
 /** All that a run of changes adds up to. */
 class Drawing {
@@ -163,20 +189,46 @@ class FootfallMap extends HTMLElement {
 
   #go(view, milliseconds = 0) {
     cancelAnimationFrame(this.#glide);
-    if (this.#printing) return this.#svg.setAttribute("viewBox", padded(this.#extent, 0.4).join(" "));
+    if (this.#printing) return this.#layOutForPaper();
     if (!this.clientWidth) return;
     const [from, to, began] = [this.#view, (this.#goal = this.#onTheMap(view)), performance.now()];
+    this.#spread(growth(to.scale));
     const glides = from && milliseconds && !matchMedia("(prefers-reduced-motion: reduce)").matches;
     const step = () => {
       const left = glides ? Math.max(0, 1 - (performance.now() - began) / milliseconds) ** 3 : 0;
       const between = (key) => (left ? to[key] + (from[key] - to[key]) * left : to[key]);
       this.#view = { x: between("x"), y: between("y"), scale: between("scale") };
       this.#svg.setAttribute("viewBox", this.#boxOf(this.#view).join(" "));
-      this.style.setProperty("--grow", Math.max(1, SCALE.legible / this.#view.scale).toFixed(2));
+      this.style.setProperty("--grow", growth(this.#view.scale).toFixed(2));
       this.classList.toggle("far", this.#view.scale < SCALE.overview / 2);
       if (left) this.#glide = requestAnimationFrame(step);
     };
     step();
+  }
+
+  #layOutForPaper() {
+    const grow = Math.max(1, Math.max(this.#extent[2], 1.2 * this.#extent[3]) / PAPER_SQUARES);
+    this.#svg.setAttribute("viewBox", padded(this.#extent, 0.4).join(" "));
+    this.style.setProperty("--grow", grow);
+    this.classList.remove("far");
+    this.#spread(grow);
+  }
+
+  /** The party has the first choice of places. */
+  #spread(grow) {
+    const squares = new Map();
+    for (const figure of [...this.#svg.querySelectorAll(".pawn, .turn")].reverse()) {
+      const { at } = figure.closest("[data-at]").dataset;
+      squares.set(at, [...(squares.get(at) ?? []), figure]);
+    }
+    const pawns = (figures) => figures.filter((figure) => figure.matches(".pawn")).length;
+    const crowds = [...squares].map(([at, figures]) => [...at.split(",").map(Number), pawns(figures)]);
+    const size = grow * PAWN_WIDTH;
+    const shifts = size > 1 ? madeRoom(crowds, size, padded(this.#extent, -size / 3)) : [];
+    for (const [index, figures] of [...squares.values()].entries()) {
+      const [dx, dy] = shifts[index] ?? [0, 0];
+      for (const figure of figures) figure.closest("[data-at]").style.setProperty("--shift", `translate(${dx}px, ${dy}px)`);
+    }
   }
 
   #follow(following) {

@@ -37,6 +37,8 @@ class Card(Struct):
     look: Appearance | None = None
     initials: str = ""
     """Its label on the map."""
+    place: int = 0
+    """Among the PCs' cards. A new name has a new card, in the place of the old one."""
 
 
 def marked(text: str, secret: bool) -> str:
@@ -88,8 +90,6 @@ def _details(piece: Piece, board: Board) -> Iterator[str]:
         yield f"noticed by {names([board.piece(key).name for key in piece.noticed_by])}"
     if piece.items:
         yield from _loot(piece.items)
-    if piece.kind == "pc" and (room := room_at(board.map, piece.at)):
-        yield f"in {the_room(room)}"
 
 
 def _loot(items: tuple[Item, ...]) -> Iterator[str]:

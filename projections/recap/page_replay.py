@@ -18,6 +18,7 @@ from ..escaping import as_json, escape_controls
 from ..fog_status import last_seen
 from ..formatting import words
 from ..ladder import Ladder
+from ..players_fog import by_name
 from ..timeline import Beat, Step
 from .chart import ChartBuilder, Lane
 from .narration import narrate
@@ -71,6 +72,16 @@ class Replay(Struct):
     def states(self) -> list[tuple[str, int]]:
         found = {(strip.state, strip.danger) for lane in self.lanes for strip in lane.strips}
         return sorted(found, key=lambda state: (self.order.rank(state[0]), state))
+
+    def numbers_of(self, *kinds: Kind | None) -> list[int]:
+        """The cards of some kinds, in the order that they are shown in."""
+
+        def place(number: int) -> tuple[int, int, list[str]]:
+            card = self.cards[number]
+            by_place = card.kind in (None, "pc")
+            return kinds.index(card.kind), card.place * by_place, by_name(card.name)
+
+        return sorted((number for number, card in enumerate(self.cards) if card.kind in kinds), key=place)
 
     def shade(self, state: str) -> int:
         """1 for the states between best hidden and found, except the first of them, so that they look different."""
@@ -174,6 +185,8 @@ class Recorder:
         for event, _, _ in step.beats:
             if type(event) is ev.Renamed:
                 self._chart.rename(event.before, event.after)
+                if event.before != event.after and (old := self._cards.get((event.before, "pc"))):
+                    self._show(event.after, "pc", None).place = old[1].place
             elif type(event) is ev.StateChanged:
                 self._found_to_be.pop(event.piece, None)
                 turned.add(event.piece)
@@ -203,7 +216,7 @@ class Recorder:
             self._show(piece.name, piece.kind, None)
             if piece.name not in lost:
                 self._chart.note_leaving(frame, piece)
-        if resighted or gone or board.map is not self._board.map:
+        if resighted or gone:
             changed = list(board.pieces.values())
         for piece in changed:
             look = piece_look(piece, board, ladder, self._found_to_be.get(piece.name, ""))
@@ -227,7 +240,7 @@ class Recorder:
 
     def _show(self, name: str, kind: Kind | None, look: Appearance | None) -> Card:
         if (name, kind) not in self._cards:
-            self._cards[name, kind] = (len(self._cards), Card(name, kind))
+            self._cards[name, kind] = (len(self._cards), Card(name, kind, place=len(self._cards)))
         number, card = self._cards[name, kind]
         if look != card.look:
             self._frames[-1].looks[number] = card.look = look

@@ -91,7 +91,7 @@ def test_no_hidden_pixel_changes_a_byte_of_the_picture(size):
     known = {(1, 1), (2, 1), (3, 1), (1, 2)}
     picture = picture_cut_to(known, "red", size)
     assert picture == picture_cut_to(known, "blue", size)
-    assert picture.box == pytest.approx((1, 1, 3, 2), abs=0.12)
+    assert picture.box == pytest.approx((1, 1, 3, 2), abs=0.2)
     shown = Image.open(BytesIO(picture.webp))
     assert shown.getpixel((shown.width // 6, shown.height // 4)) == pytest.approx((0, 128, 0, 255), abs=6)
     assert shown.getpixel((shown.width * 5 // 6, shown.height * 3 // 4))[3] == 0

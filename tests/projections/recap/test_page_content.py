@@ -74,7 +74,7 @@ def test_a_face_up_token_says_what_it_is(table, face, said):
 
 
 def test_a_found_secret_door_is_told_and_drawn(table):
-    table.given(*VAULT[:-2], "place Vex 5,3", "begin", "round", "reveal D2")
+    table.given(*VAULT[:-2], "place Vex 5,3", "begin", "round", "Vex search roll=9")
     text, _, _, drawn, *_ = frames(body(table))[-1]
     assert "secret door" in text
     assert "M6 3 6 4" in drawn["doors"]
@@ -91,8 +91,8 @@ def test_a_guard_who_goes_out_of_sight_stays_where_last_seen(table):
 def test_a_renamed_pc_has_one_lane(table, gm):
     table.given(*HEIST, "rename Vex Nyx", "set Nyx tokens=1")
     html = body(table, gm=gm)
-    assert texts('<div class="label">(<strong>.*?)</div>', html) == ["Nyx tokens 5→1"]
-    assert re.search('<path class="line" d="(.*?)"', html)[1] == "M0 0V0H1V20H2V40H5V80H6"
+    assert texts('<div class="label">(<strong>.*?)</div>', html) == ["Suspicion 0→1", "Nyx tokens 5→1"]
+    assert re.findall('<path class="line" d="(.*?)"', html)[1] == "M0 0V0H1V20H2V40H5V80H6"
 
 
 def test_the_chart_has_each_state_step_by_step(table):
@@ -106,7 +106,7 @@ def test_a_fight_shows_the_turn_wounds_conditions_and_who_is_down(table):
     html = body(table)
     assert cards(html) == ["Vex 13 of 20 hp · poisoned", "Thug 1 down", "Thug 2 hurt"]
     assert texts('<ol class="order".*?>(.*?)</ol>', html) == ["T1 Vex"]
-    assert [frame[4][0] for frame in frames(html) if frame[4:] and frame[4]] == [None, 1, 0]
+    assert [frame[4][0] for frame in frames(html) if frame[4:] and frame[4]] == [None, None, 1, 0]
     assert "Thug 2 8 of 10 hp · hurt" in cards(body(table, gm=True))
 
 
