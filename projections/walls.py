@@ -15,6 +15,8 @@ _Run = tuple[_Point, _Point]
 _STRAIGHT = 0.002
 """How far from a line, in squares, a point on it can be after rounding."""
 _MAPS_KEPT = 8
+_WALLS_KEPT = 2**14
+"""Under fog the known walls are joined again each time that there are more."""
 
 
 @lru_cache(_MAPS_KEPT)
@@ -28,6 +30,7 @@ def _run(wall: Segment) -> _Run:
     return (a, b) if a < b else (b, a)
 
 
+@lru_cache(_WALLS_KEPT)
 def _line_of(run: _Run) -> tuple[int, int, int]:
     """The same for all runs on one line: its direction in lowest terms, and its offset."""
     x1, y1, x2, y2 = to_line(run[0] + run[1])
