@@ -10,9 +10,9 @@ from ...journal.pieces import ALLY, AWAY, Piece, is_out_of_action
 from ..board import Board
 from ..fog import is_unseen
 from ..fog_status import last_seen
-from ..grid.masks import strips_in, unpacked
+from ..grid.masks import unpacked
 from ..ladder import Ladder
-from .layers import fog_layers, plan_layers, through
+from .layers import fog_layers, plan_layers, rows_of, through
 from .marks import Sprite, grown, map_marks, patrol
 from .pawns import Pawn, face_of, pawn_markup
 
@@ -69,8 +69,8 @@ class Drawer:
         if fog is None:
             return Drawing()
         if (squares := (fog.sight, fog.known, laid.width, laid.height)) != self._squares:
-            known = () if self._gm else strips_in(unpacked(fog.known), laid.width)
-            ends = [end for x, y, length in known for end in ((x, y), (x + length - 1, y))]
+            rows = () if self._gm else enumerate(rows_of(unpacked(fog.known), laid))
+            ends = [(bits.bit_length() - 1, y) for y, row in rows if row for bits in (row, row & -row)]
             self._squares, self._fog = squares, Drawing(fog_layers(fog, laid), extent=_box_around(ends))
         return self._fog
 

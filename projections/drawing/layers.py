@@ -1,6 +1,8 @@
 """A map's plan and its fog, as SVG paths. One unit is one square."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import pairwise
 
 from ...journal.fog import Fog
 from ...journal.maps import Area, Door, Map, Segment, Square, Strips
@@ -13,6 +15,8 @@ LAYERS = (
     *("secret-areas", "walls", *_OPENINGS, "trail"),
 )
 """In drawing order."""
+
+_PARTS_KEPT = 2**14
 
 
 def plan_layers(laid: Map) -> dict[str, str]:
@@ -32,11 +36,15 @@ def plan_layers(laid: Map) -> dict[str, str]:
 
 
 def fog_layers(fog: Fog, laid: Map) -> dict[str, str]:
+    """Fog changes at most steps, so it has the shortest paths: a line a square wide along the top of each strip."""
     known, everything = unpacked(fog.known), (1 << laid.width * laid.height) - 1
-    return {
-        "remembered": _boxes(strips_in(known & ~unpacked(fog.sight), laid.width)),
-        "unknown": _boxes(strips_in(everything & ~known, laid.width)),
-    }
+    layers = {"remembered": known & ~unpacked(fog.sight), "unknown": everything & ~known}
+    return {layer: "".join(map(_row, rows_of(squares, laid), range(laid.height))) for layer, squares in layers.items()}
+
+
+def rows_of(squares: Mask, laid: Map) -> list[Mask]:
+    whole_row = (1 << laid.width) - 1
+    return [squares >> y * laid.width & whole_row for y in range(laid.height)]
 
 
 def secret_ground(laid: Map) -> Strips:
@@ -48,9 +56,11 @@ def secret_ground(laid: Map) -> Strips:
     return strips_in((real["shadow"] ^ public["shadow"]) | (real["cover"] ^ public["cover"]), laid.width)
 
 
-def through(squares: Iterable[Square]) -> str:
-    """A path through the middle of each square."""
-    return "M" + " ".join(f"{x}.5 {y}.5" for x, y in squares)
+def through(squares: Sequence[Square]) -> str:
+    """A path through the middle of each square. It names only those where it turns."""
+    steps = [None, *((x - from_x, y - from_y) for (from_x, from_y), (x, y) in pairwise(squares)), ()]
+    turns = (square for square, (into, out_of) in zip(squares, pairwise(steps), strict=True) if into != out_of)
+    return "M" + " ".join(f"{x}.5 {y}.5" for x, y in turns)
 
 
 def _layer_of(door: Door) -> str:
@@ -78,4 +88,14 @@ def _boxes(strips: Strips) -> str:
 
 
 def _lines(segments: Iterable[Segment]) -> str:
-    return "".join(f"M{round(a, 2):g} {round(b, 2):g} {round(c, 2):g} {round(d, 2):g}" for a, b, c, d in segments)
+    return "".join(map(_line, segments))
+
+
+@lru_cache(_PARTS_KEPT)
+def _line(segment: Segment) -> str:
+    return "M{:g} {:g} {:g} {:g}".format(*(round(end, 2) for end in segment))
+
+
+@lru_cache(_PARTS_KEPT)
+def _row(squares: Mask, y: int) -> str:
+    return "".join(f"M{x} {y}h{length}" for x, _, length in strips_in(squares, squares.bit_length() or 1))

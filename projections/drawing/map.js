@@ -50,12 +50,13 @@ function madeRoom(crowds, size, [left, top, width, height]) {
 class Drawing {
   paths = {};
   sprites = new Map();
+  #sent = []; // markup, which a later change can name by its number
 
   apply({ sprites = {}, extent, action, ...paths }) {
     this.extent = extent ?? this.extent;
     this.action = action ?? this.action;
     for (const [key, change] of Object.entries(sprites)) {
-      if (change) this.sprites.set(key, Object.assign(this.sprites.get(key) ?? [], change));
+      if (change) this.#place(key, ...change);
       else this.sprites.delete(key);
     }
     for (const [layer, change] of Object.entries(paths)) {
@@ -64,6 +65,11 @@ class Drawing {
       else for (const subpath of subpaths(removed)) this.paths[layer].delete(subpath);
       for (const subpath of subpaths(added)) this.paths[layer].add(subpath);
     }
+  }
+
+  #place(key, x, y, markup) {
+    if (typeof markup === "string") this.#sent.push(markup);
+    this.sprites.set(key, [x, y, typeof markup === "number" ? this.#sent[markup] : (markup ?? this.sprites.get(key)[2])]);
   }
 }
 

@@ -42,12 +42,15 @@ def markup(drawing: Drawing, name: str, description: str, *, gm: bool) -> str:
     )
 
 
-def changes(before: Drawing, after: Drawing) -> dict[str, object]:
+def changes(before: Drawing, after: Drawing, sent: dict[str, int] | None = None) -> dict[str, object]:
     """What differs, ready for JSON. From an empty `Drawing()`, it is all of `after`.
 
     A layer       its path, or the subpaths to add and those to take away
     sprites       by key: x, y and any new markup, or None for one that has gone
     extent, action
+
+    Give the same `sent` for each of a run that begins with an empty drawing, and markup that has been sent once is
+    replaced by its number.
     """
     changed: dict[str, object] = {
         layer: _edit(old, new)
@@ -57,7 +60,7 @@ def changes(before: Drawing, after: Drawing) -> dict[str, object]:
     if before.sprites != after.sprites:
         gone = dict.fromkeys(key for key in before.sprites if key not in after.sprites)
         pairs = ((key, before.sprites.get(key), new) for key, new in after.sprites.items())
-        changed["sprites"] = gone | {key: _shortest(old, new) for key, old, new in pairs if old != new}
+        changed["sprites"] = gone | {key: _shortest(old, new, sent) for key, old, new in pairs if old != new}
     boxes: dict[str, tuple[Box | None, Box | None]] = {
         "extent": (before.extent, after.extent),
         "action": (before.action, after.action),
@@ -82,8 +85,14 @@ def _edit(old: str, new: str) -> str | tuple[str, str]:
     return (added, removed) if len(added) + len(removed) < len(new) else new
 
 
-def _shortest(old: Sprite | None, new: Sprite) -> tuple[object, ...]:
-    return new[:2] if old and old.markup == new.markup else tuple(new)
+def _shortest(old: Sprite | None, new: Sprite, sent: dict[str, int] | None) -> tuple[object, ...]:
+    if old and old.markup == new.markup:
+        return new.x, new.y
+    if sent is not None:
+        if new.markup in sent:
+            return new.x, new.y, sent[new.markup]
+        sent[new.markup] = len(sent)
+    return tuple(new)
 
 
 def _layer(layer: str, path: str, name: str) -> str:

@@ -67,12 +67,12 @@ class MapRecorder:
                 address, definition = _embedded(picture)
                 shared[address], pictures[laid] = definition, f"<use href='#{address}'/>"
         drawings = list(self._drawings(frames, Drawer(labels, gm=gm), pictures))
-        last = drawings[-1]
+        last, sent = drawings[-1], dict[str, int]()
         return ReplayMap(
             last,
             Markup(markup(last, name, "The map. The cards tell of each piece on it.", gm=gm)),
             Markup(key_markup(drawings, name, gm=gm)),
-            [changes(*pair) for pair in pairwise([Drawing(), *drawings])],
+            [changes(*pair, sent) for pair in pairwise([Drawing(), *drawings])],
             shared,
         )
 
