@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from ...journal.pieces import AWAY, Gauge, Piece
 from ..formatting import words
+from .page_cards import marked, pools_of
 
 HEIGHT = 100
 
@@ -117,11 +118,11 @@ class ChartBuilder:
 
     def note_piece(self, frame: int, piece: Piece, danger: int) -> None:
         if piece.kind == "npc":
-            self._note_npc(frame, piece.name, {} if AWAY in piece.conditions else piece.pools)
+            self._note_npc(frame, piece.name, {} if AWAY in piece.conditions else pools_of(piece))
         elif piece.kind == "pc":
             if not (lane := self._lane_of(piece.name)):
                 self._pcs.append(lane := LaneBuilder(piece.name))
-            lane.note(frame, {_line_name(pool, gauge): gauge for pool, gauge in piece.pools.items()})
+            lane.note(frame, {_line_name(pool, gauge): gauge for pool, gauge in pools_of(piece).items()})
             is_there = piece.state and AWAY not in piece.conditions
             lane.states.note(frame, (words(piece.state), danger) if is_there else None)
             lane.secret = piece.secret
@@ -153,7 +154,7 @@ class ChartBuilder:
 
 
 def _line_name(pool: str, gauge: Gauge) -> str:
-    return words(pool) if gauge.visibility == "public" else f"{words(pool)} (secret)"
+    return marked(words(pool), gauge.visibility == "secret")
 
 
 def _curve(name: str, runs: list[tuple[int, int, int]], top: int, bottom: int) -> Curve:

@@ -20,16 +20,12 @@ _JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 def page_values(builder: ContentBuilder, request: Recap, isolate: Isolator) -> dict[str, object]:
     """Go through the play, and return what the page's templates are given. `isolate` learns the names in it."""
     page = _Page(builder, isolate, gm=request.gm)
-    recap = builder.finish()
-    last = recap.sessions[-1]
-    titled = last if request.encounter is None or not last.chapters else last.chapters[-1]
     return {
-        "recap": recap,
+        "recap": builder.finish(),
         "replay_of": page.replay_of,
         "address_of": page.address_of,
         "once": page.once,
         "fold_replays": page.replays > _MOST_OPEN_REPLAYS,
-        "title_is_secret": titled.secret and not request.whole,
     }
 
 
@@ -42,13 +38,14 @@ class _Page:
         self._included: set[str] = set()
 
         reader, chapter, recorder = builder.reader, builder.chapters.current, None
+        view = reader.view(gm=gm)
         for moment in builder.moments():
             if builder.chapters.current is not chapter:
                 self._replays[chapter.number] = recorder and recorder.finish()
                 chapter, recorder = builder.chapters.current, None
             self._learn_names(moment.step.events)
             if chapter.name and not moment.closing:
-                board = reader.board()
+                board = view.board()
                 if recorder is None:
                     recorder = Recorder(reader, self._give_address(chapter, board), self._isolate, gm=gm)
                     self._learn_names([list(board.pieces.values()), board.meters, chapter.name])

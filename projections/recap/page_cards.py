@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from ...journal.maps import Square
-from ...journal.pieces import Gauge, Item, Kind, Labels, Piece, PieceId, is_out_of_action
+from ...journal.pieces import HP, Gauge, Item, Kind, Labels, Piece, PieceId, is_out_of_action
 from ..board import Board
 from ..drawing import face_of
 from ..escaping import escape_controls
@@ -45,6 +45,11 @@ def marked(text: str, secret: bool) -> str:
     return f"{text} (secret)" if secret else text
 
 
+def pools_of(piece: Piece) -> dict[str, Gauge]:
+    """Of those that players can never see, such as the Actions left this round, only hit points tell the story."""
+    return {name: pool for name, pool in piece.pools.items() if pool.visibility != "gm" or name == HP}
+
+
 def meter_look(meter: Gauge) -> Appearance:
     full = 100 * meter.value // meter.max if meter.max else -1
     return Appearance(gauge_text(meter), full, marks="secret" * (meter.visibility != "public"))
@@ -77,11 +82,11 @@ def _identity(piece: Piece, labels: Labels, found_to_be: str) -> Iterator[str]:
 
 
 def _details(piece: Piece, board: Board) -> Iterator[str]:
-    for name, pool in piece.pools.items():
+    for name, pool in pools_of(piece).items():
         if pool.value or pool.max:
             one, many = board.labels.units.get(name) or (words(name), words(name))
             unit = one if (pool.value, pool.max) == (1, None) else many
-            yield marked(f"{gauge_text(pool)} {unit}", pool.visibility != "public")
+            yield marked(f"{gauge_text(pool)} {unit}", pool.visibility == "secret")
     if piece.wounds and piece.wounds not in piece.conditions:
         yield piece.wounds
     for condition in piece.conditions:
