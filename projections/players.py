@@ -6,7 +6,9 @@ added. A piece's id is the name by which players know it. No cause is ever passe
 An event is stamped secret as it happens. Whether fog hides it is read here, from the board just after it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+
+from msgspec.structs import replace
 
 from ..journal import events as ev
 from ..journal.events import Event
@@ -29,8 +31,33 @@ def seen_as(piece: Piece) -> str | None:
 
 
 def public_board(board: Board) -> Board:
+    return _board(board, _piece)
+
+
+class PublicBoards:
+    """`public_board`, for each step of a replay. The boards share the pieces that did not change, so only read them."""
+
+    def __init__(self) -> None:
+        self._built: dict[PieceId, tuple[Piece, Piece]] = {}
+        self._setting: object = None
+
+    def __call__(self, board: Board) -> Board:
+        # Beyond its own fields, a piece's public form rests on the rules, and on how players know those who noticed it.
+        names = [(piece.name, piece.known_as, piece.secret) for piece in board.pieces.values()]
+        if (setting := (board.labels, board.fog and board.fog.sightings, names)) != self._setting:
+            self._built, self._setting = {}, setting
+        return _board(board, self._piece)
+
+    def _piece(self, piece: Piece, board: Board) -> Piece:
+        built = self._built.get(piece.id)
+        if built is None or built[0] != piece:
+            built = self._built[piece.id] = (replace(piece), _piece(piece, board))
+        return built[1]
+
+
+def _board(board: Board, public_piece: Callable[[Piece, Board], Piece]) -> Board:
     known = known_pieces(board, board.fog) if board.fog else board.pieces.values()
-    pieces = [_piece(piece, board) for piece in known if not piece.secret]
+    pieces = [public_piece(piece, board) for piece in known if not piece.secret]
     encounter = board.encounter and _encounter(board.encounter, board)
     turn = encounter and encounter.turn
     choices = {name: _choice(choice) for key, choice in board.choices.items() if (name := _name(key, board))}

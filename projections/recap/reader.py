@@ -14,7 +14,7 @@ from ...journal.pieces import Labels
 from ..board import Board
 from ..drawing.picture import Backdrop, CutPicture, backdrop_of, cut
 from ..ladder import Ladder
-from ..players import public_board
+from ..players import PublicBoards, public_board
 from ..replay import board_at, visit
 from ..sessions import encounter_span, marked, session_span
 from ..timeline import Step, steps, tell
@@ -79,6 +79,11 @@ class Reader:
         if self._request.gm:
             return _without_bookkeeping(self._board.copy())
         return public_board(self._board)
+
+    def boards(self) -> Callable[[], Board]:
+        """For one who asks at every step: a quicker way to the board, whose answers must not be changed."""
+        shown = Board.copy if self._request.gm else PublicBoards()
+        return lambda: shown(self._board)
 
     def backdrop(self) -> Backdrop | None:
         """The map's picture as it stands, to be given to `cut_picture`."""

@@ -1,0 +1,21 @@
+"""A replay's quick way to the players' board gives the same board as the plain way."""
+
+import pytest
+
+from footfall.engine.demos import demo_names, demo_script
+from footfall.projections.players import PublicBoards, public_board
+from footfall.projections.timeline import walk
+
+NOTICED = (
+    *("start Ball rules=opposed", "map 9x3", "add pc Vex at=0,0", "add npc Owl at=3,0"),
+    *("Vex sneak past Owl roll=2 Owl.roll=12", "rename Owl Hawk", "wall 2,0 2,3", "remove Hawk"),
+)
+
+
+@pytest.mark.parametrize("script", ["\n".join(NOTICED), *(demo_script(name).text for name in demo_names())], ids=len)
+def test_each_step_has_the_same_board(table, script):
+    journal = table.given(script).campaign._journal
+    quick, lineage = PublicBoards(), journal.entries.lineage(table.campaign.status().entry)
+    pairs = [(quick(board), public_board(board)) for _, board in walk(journal, lineage)]
+    assert len(pairs) >= len(NOTICED)
+    assert [first for first, _ in pairs] == [second for _, second in pairs]
