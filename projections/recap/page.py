@@ -38,14 +38,14 @@ class _Page:
         self._included: set[str] = set()
 
         reader, chapter, recorder = builder.reader, builder.chapters.current, None
-        view = reader.view(gm=gm)
+        board_now = reader.boards()
         for moment in builder.moments():
             if builder.chapters.current is not chapter:
                 self._replays[chapter.number] = recorder and recorder.finish()
                 chapter, recorder = builder.chapters.current, None
             self._learn_names(moment.step.events)
             if chapter.name and not moment.closing:
-                board = view.board()
+                board = board_now()
                 if recorder is None:
                     recorder = Recorder(reader, self._give_address(chapter, board), self._isolate, gm=gm)
                     self._learn_names([list(board.pieces.values()), board.meters, chapter.name])

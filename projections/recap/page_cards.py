@@ -87,7 +87,7 @@ def _details(piece: Piece, board: Board) -> Iterator[str]:
             one, many = board.labels.units.get(name) or (words(name), words(name))
             unit = one if (pool.value, pool.max) == (1, None) else many
             yield marked(f"{gauge_text(pool)} {unit}", pool.visibility == "secret")
-    if piece.wounds and piece.wounds not in piece.conditions:
+    if piece.wounds and piece.wounds not in ("unhurt", *piece.conditions):
         yield piece.wounds
     for condition in piece.conditions:
         yield marked(words(condition), condition in piece.secret_conditions)

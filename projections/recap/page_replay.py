@@ -44,7 +44,7 @@ class Turns(Struct, array_like=True, frozen=True):
     order: tuple[int, ...] = ()
 
 
-class Frame(Struct, array_like=True, omit_defaults=True):
+class Frame(Struct, array_like=True, gc=False):
     text: str
     round: int | None
     looks: dict[int, Appearance | None] = {}

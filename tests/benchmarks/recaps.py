@@ -29,7 +29,7 @@ def _pages(bench):
 
 
 def _evening_on_a_map(bench):
-    """800 walls and 20 patrols under fog. Each PC keeps making for a guard of their own, so most lines show new ground."""
+    """800 walls and 20 patrols under fog. Each PC keeps making for a guard, so most lines show new ground."""
     script, _ = _encounter("tokens", _export(bench, "plain", 0))
     moves = [f"{pc} sneak to=g{number} roll=20" for number, pc in enumerate(PARTY, 1)]
     path, lines = bench.folder / "evening-on-a-map.footfall", cycle([*moves, *moves, "guards", "round"])

@@ -12,9 +12,10 @@ NOTICED = (
 )
 
 
-@pytest.mark.parametrize("script", ["\n".join(NOTICED), *(demo_script(name).text for name in demo_names())], ids=len)
-def test_each_step_has_the_same_board(table, script):
-    journal = table.given(script).campaign._journal
+@pytest.mark.parametrize("demo", [None, *demo_names()])
+def test_each_step_has_the_same_board(table, demo):
+    table.campaign.run(demo_script(demo) if demo else "\n".join(NOTICED), tell=0)
+    journal = table.campaign._journal
     quick, lineage = PublicBoards(), journal.entries.lineage(table.campaign.status().entry)
     pairs = [(quick(board), public_board(board)) for _, board in walk(journal, lineage)]
     assert len(pairs) >= len(NOTICED)

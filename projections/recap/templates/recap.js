@@ -106,7 +106,7 @@ class Replay {
     this.#frames ??= JSON.parse(this.#find("script").textContent);
     const index = (this.index = this.slider.value = Math.max(0, Math.min(this.last, wanted)));
     const past = this.#frames.slice(0, index + 1);
-    const [text, round, changed = {}] = past[index];
+    const [text, round, changed] = past[index];
     const when = round ? `Round ${round}` : "Afterwards";
     this.slider.setAttribute("aria-valuetext", `${when}, step ${index + 1} of ${this.last + 1}`);
     this.figure.style.setProperty("--now", `${(100 * (index + 1)) / (this.last + 1)}%`);
@@ -127,7 +127,7 @@ class Replay {
     this.#showTurns(...turns);
     reveal(this.#find(".others .changed:not([hidden])") ?? this.#find(".others [aria-current]"));
     this.map?.restart();
-    this.map?.apply(past.map((frame) => frame[3] ?? {}));
+    this.map?.apply(past.map((frame) => frame[3]));
   }
 
   #showTurns(turn, order) {

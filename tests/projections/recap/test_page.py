@@ -5,6 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
+from footfall.engine.demos import demo_script
 from footfall.projections.recap import Recap
 from pages import ARABIC, AS_READ, FORTRESS, HEIST, PAWN_ON_SCREEN, PAWNS, SQUARES_ACROSS, TOPS
 
@@ -67,6 +68,32 @@ def test_the_keyboard_replays_the_board_and_moves_the_pieces(table, opened):
 
     page.keyboard.press("End")
     assert board(page) == last
+
+
+@pytest.mark.parametrize("gm", [False, True])
+def test_the_steps_add_up_to_the_map_that_the_page_opens_with(table, opened, gm):
+    table.campaign.run(demo_script("map"), tell=0)
+    page = opened(gm=gm)
+    drawing = """() => [
+        [...document.querySelectorAll("[data-layer]")].map((layer) => layer.getAttribute("d").split("M").sort()),
+        [...document.querySelectorAll("[data-key]")].map((g) => [g.dataset.key, g.dataset.at, g.innerHTML]).sort(),
+    ]"""
+    last = page.evaluate(drawing)
+    page.get_by_role("slider").press("Home")
+    assert page.evaluate(drawing) != last
+    page.keyboard.press("End")
+    assert page.evaluate(drawing) == last
+
+
+def test_a_card_finds_its_piece_and_a_piece_its_card(table, opened):
+    table.given(*FORTRESS)
+    page = opened(**PHONE)
+    page.locator(".board li", has_text="Vex").tap()
+    assert page.evaluate(PAWN_ON_SCREEN, "Vex") >= 24
+    page.get_by_label("Show the whole map").tap()
+    page.locator("footfall-map .pawn", has_text="Guard 20").tap()
+    assert page.locator(".board .picked strong").all_inner_texts() == ["Guard 20"]
+    assert page.locator(".others").evaluate("list => list.scrollTop") > 0
 
 
 def test_keys_drive_only_a_replay_in_view_and_one_plays_at_a_time(table, opened):

@@ -47,10 +47,10 @@ def test_the_gms_page_has_faces_and_patrols_and_marks_each_secret(table):
     assert "Q1 face down trap (secret)" in cards(html)
     assert "Vex unseen 5 of 5 tokens · 20 of 20 hp · “Dagger” (secret)" in cards(html)
     assert re.search(r'data-marks="secret[^>]*><i [^>]*>Spy</i>', html)
-    sprites = frames(html)[0][3]["sprites"].values()
-    assert sum("badge secret" in markup for *_, markup in sprites) == 3  # the door, the area and the spy
-    assert any("The patrol of Guard" in markup for *_, markup in sprites)
-    assert any(">(trap)<" in markup for *_, markup in sprites)
+    (drawn,) = re.findall("<footfall-map.*</footfall-map>", html)
+    assert drawn.count("badge secret") == 3  # the door, the area and the spy
+    assert "The patrol of Guard" in drawn
+    assert ">(trap)<" in drawn
 
 
 def test_the_players_page_has_none_of_that(table):
@@ -74,7 +74,7 @@ def test_a_face_up_token_says_what_it_is(table, face, said):
 
 
 def test_a_found_secret_door_is_told_and_drawn(table):
-    table.given(*VAULT[:-2], "place Vex 5,3", "begin", "round", "Vex search roll=9")
+    table.given(*VAULT).given(f"reveal {table.entry('secret door')}")
     text, _, _, drawn, *_ = frames(body(table))[-1]
     assert "secret door" in text
     assert "M6 3 6 4" in drawn["doors"]
@@ -106,7 +106,7 @@ def test_a_fight_shows_the_turn_wounds_conditions_and_who_is_down(table):
     html = body(table)
     assert cards(html) == ["Vex 13 of 20 hp · poisoned", "Thug 1 down", "Thug 2 hurt"]
     assert texts('<ol class="order".*?>(.*?)</ol>', html) == ["T1 Vex"]
-    assert [frame[4][0] for frame in frames(html) if frame[4:] and frame[4]] == [None, None, 1, 0]
+    assert [frame[4][0] for frame in frames(html) if frame[4]] == [None, None, 1, 0]
     assert "Thug 2 8 of 10 hp · hurt" in cards(body(table, gm=True))
 
 
