@@ -35,7 +35,7 @@ class Opening(NamedTuple):
     clearing: Clearing
     door: Door
     """Where the new door goes, closed."""
-    index: int
+    place: int
     """In `doors`, after the cut. The first door that it wholly replaces is left there for the caller to change."""
 
 

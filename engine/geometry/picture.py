@@ -61,7 +61,8 @@ def _reduced(image: Image.Image, covers: tuple[float, float]) -> tuple[Image.Ima
         while True:
             per_square = max(per_square // _BLOCK, 1) * _BLOCK
             size = max(round(across * per_square), 1), max(round(down * per_square), 1)
-            small, file = _on_white(image.resize(size, Image.Resampling.BOX)), BytesIO()
+            small = _on_white(image.resize(size, Image.Resampling.BOX))  # pyright: ignore[reportUnknownMemberType]
+            file = BytesIO()
             small.save(file, "JPEG", quality=quality, subsampling="4:4:4")
             if file.tell() <= MAX_PICTURE_BYTES:
                 return small, file.getvalue()

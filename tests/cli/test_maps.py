@@ -238,3 +238,9 @@ def test_a_dry_run_draws_the_map_and_lists_every_line_that_it_would_refuse(table
         "line 5: “Crypt” is not a square, and names no room, door or piece.",
         "Error: 2 of 6 lines would be refused.",
     ]
+
+
+def test_a_guards_sight_does_not_hide_a_drawn_window(table):
+    table.given("start Chapel rules=tokens", *CHAPEL[1:], "add npc Verger at=2,6")
+
+    assert "█╌╌╌█" in drawn(table, 72, watched=True)

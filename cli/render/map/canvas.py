@@ -82,9 +82,9 @@ class Canvas:
         self._fill_squares()
 
     def dot(self, squares: Collection[Square], ink: Ink) -> None:
-        """Put one character in the middle of each square, over its ground."""
+        """Put one character in the middle of each square, over its ground, but over no door."""
         for at in squares:
-            if at in self._squares:
+            if at in self._squares and at not in self._written:
                 self._squares[at][(self._scale.room - 1) // 2] = ink
 
     def mark_floor(self, ink_at: Callable[[Square], Ink | None]) -> None:
