@@ -10,9 +10,10 @@ from itertools import chain
 from typing import NamedTuple
 
 from ...journal.maps import Map, Square
-from ...projections.grid.lines import ExactLine, to_line
+from ...projections.grid.lines import UNIT, ExactLine, centre_of, to_line
 from ...projections.grid.solid import faces, outline
 from ...projections.grid.steps import HEADINGS, stopped_steps
+from ...projections.grid.strips import squares_of
 from . import field_of_view, routes, sight
 from .bitsets import bits_of, members
 from .routes import Route
@@ -49,6 +50,7 @@ class Layout:
         self.doors = [[to_line(face) for face in faces(door)] for door in map.doors]
         """The lines that each shuts: one, or the four sides of the square that it fills."""
         self.walls_and = lru_cache(_DOOR_STATES_KEPT)(self._walls_and)
+        self.doors_crossed = lru_cache(_SIGHTS_KEPT)(self._doors_crossed)
         self.sights = lru_cache(_DOOR_STATES_KEPT)(self._sights)
         self.routes = lru_cache(_DOOR_STATES_KEPT)(self._routes)
 
@@ -67,16 +69,15 @@ class Layout:
         """For each line of the index that is no wall, the place of its door."""
         return dict(enumerate((door for door, lines in enumerate(self.doors) for _ in lines), len(self._walls)))
 
-    @cached_property
-    def doorways(self) -> dict[frozenset[Square], tuple[int, ...]]:
-        """The doors on each step that has any."""
-        doorways: dict[frozenset[Square], tuple[int, ...]] = {}
-        for number, lines in enumerate(self.doors):
-            for dx, dy in HEADINGS:
-                for x, y in set(stopped_steps(lines, (dx, dy))):
-                    step = frozenset([(x, y), (x + dx, y + dy)])
-                    doorways[step] = (*doorways.get(step, ()), number)
-        return doorways
+    def _doors_crossed(self, a: Square, b: Square) -> tuple[int, ...]:
+        """The doors on the step between two neighbours."""
+        start, end = sorted((a, b), key=lambda at: (at[1], at[0]))
+        heading = (end[0] - start[0], end[1] - start[1])
+        if heading not in HEADINGS:
+            return ()
+        lines, doors = self.index.lines, self.door_of_line
+        near = (line for line in members(self.index.around(centre_of(start), 2 * UNIT)) if line in doors)
+        return tuple(sorted({doors[line] for line in near if start in stopped_steps([lines[line]], heading)}))
 
     def _walls_and(self, doors: int) -> int:
         """The set of the index's lines that are walls, or belong to these doors."""
@@ -91,7 +92,8 @@ class Layout:
     @cached_property
     def _grid(self) -> StepGrid:
         """The steps that could be taken if every door were open."""
-        return StepGrid.bare(self._map.width, self._map.height).with_walls(self._walls)
+        grid = StepGrid.bare(self._map.width, self._map.height).with_walls(self._walls[: len(self._map.walls)])
+        return grid.without(grid.region(squares_of(self._map.solid)))
 
     def _sights(self, opaque_doors: int) -> Sights:
         solid = self.walls_and(opaque_doors)
@@ -101,7 +103,9 @@ class Layout:
         )
 
     def _routes(self, shut_doors: int) -> Routes:
-        grid = self._grid.with_walls([line for number in members(shut_doors) for line in self.doors[number]])
+        shut = [self._places[number] for number in members(shut_doors)]
+        grid = self._grid.with_walls([to_line(bounds) for bounds, fills in shut if not fills])
+        grid = grid.without(grid.region(fills for _, fills in shut if fills))
         return Routes(
             grid,
             lru_cache(_ROUTES_KEPT)(partial(routes.route, grid)),

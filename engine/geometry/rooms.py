@@ -6,7 +6,6 @@ from typing import TypeVar
 
 from ...journal.maps import Map, Square
 from ...projections.grid.lines import UNIT, to_line
-from ...projections.grid.solid import faces
 from ...projections.grid.strips import squares_within
 from .step_grid import StepGrid
 from .survey import doors_of, walls_of
@@ -57,7 +56,7 @@ class _Window:
         reach = height * UNIT // 2 + UNIT
         doors = doors_of(map).near(middle, reach)
         blocks = [*squares_within(map.solid, first, last), *(door.fills for door in doors if door.fills)]
-        segments = [*walls_of(map).near(middle, reach), *(face for door in doors for face in faces(door))]
+        segments = [*walls_of(map).near(middle, reach), *(door.bounds for door in doors if not door.fills)]
         walls = [to_line((x1 - left, y1 - top, x2 - left, y2 - top)) for x1, y1, x2, y2 in segments]
         grid = StepGrid.bare(width, height)
         self._blocks = grid.region(self._inward(blocks))

@@ -114,7 +114,7 @@ class Terrain:
 
     def doors_crossed(self, a: Square, b: Square) -> tuple[int, ...]:
         """The places in `map.doors` of the doors, open or closed, on the step between two neighbours."""
-        return self.layout.doorways.get(frozenset([a, b]), ())
+        return self.layout.doors_crossed(a, b)
 
     def doors_in_reach(self, square: Square) -> list[int]:
         """The places in `map.doors` of those within arm's length, with no wall, closed door or window between."""

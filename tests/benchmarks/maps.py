@@ -43,6 +43,9 @@ def measure(bench):
     hunt = bench.journal("map-hunt", lambda: [*_encounter("tokens", plain)[0], *_NOISE])
     yield _line(bench, hunt, "`tokens`: the guards' turn, all heading for a noise", "guards")
 
+    drawn = bench.journal("map-drawn", lambda: _drawn_encounter(bench))
+    yield _line(bench, drawn, "`tokens`: a move towards a far room, in a drawing,", "Vex dash to=Cell z")
+
     bare = bench.journal("map-none", lambda: _cast("tokens"))
     mapped = bench.journal("map-tokens", lambda: _encounter("tokens", plain)[0])
     pictured = bench.journal("map-painted", lambda: _encounter("tokens", painted)[0])
@@ -114,11 +117,18 @@ def _furnished(x, y):
     return "\n".join(step(x, y) for step in (_box, _door, _room))
 
 
-def _drawing(bench, rooms):
-    """Cells of 3x3, twenty to a row. There are too few letters to go round, so rooms share them."""
-    rows, marks = ["#" * 81], cycle(ascii_lowercase)
-    for _ in range(max(rooms // 20, 1)):
-        rows += ["#..." * 20 + "#", "#" + "".join(f".{next(marks)}.+" for _ in range(20)), "#..." * 20 + "#", "#" * 81]
+def _drawn_encounter(bench):
+    lines = [*_cast("tokens"), f"map load {_drawing(bench, 225, across=15)}"]
+    lines += [f"place {name} Cell a" for name in PARTY] + [f"set {name} stealth=20" for name in PARTY]
+    return [*lines, *(f"place g{n} Cell {ascii_lowercase[n + 4]}" for n in range(1, GUARDS + 1)), "begin"]
+
+
+def _drawing(bench, rooms, across=20):
+    """Cells of 3x3, each with a door to the next. There are too few letters to go round, so rooms share them."""
+    rows, marks = ["####" * across + "#"], cycle(ascii_lowercase)
+    for _ in range(max(rooms // across, 2)):
+        middle = "".join(f".{next(marks)}.+" for _ in range(across))
+        rows += ["#..." * across + "#", f"#{middle}", "#..." * across + "#", "####" * (across - 1) + "##+##"]
     used = sorted(set("".join(rows)) & set(ascii_lowercase))
     (path := bench.folder / f"cells-{rooms}.txt").write_text("\n".join([*rows, "", *(f"{m} Cell {m}" for m in used)]))
     return path
