@@ -45,7 +45,7 @@ def conditions(piece: PieceStatus, *, timed: bool = True) -> Iterator[Text]:
     """Temporary hit points come first, since they are read with the others."""
     if (temp := piece.pools.get(TEMP)) and temp.value:
         yield Text(f"{TEMP} {count(temp, mark_secret=piece.kind == 'pc')}")
-    for name in piece.conditions:
+    for name in sorted(piece.conditions, key=lambda name: name != DOWN):
         left = piece.timers.get(name) if timed else None
         if left or not (name == DOWN and _shown_as_down(piece)):
             parts = (words(name), left, name in piece.secret_conditions and SECRET)

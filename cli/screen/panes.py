@@ -62,7 +62,8 @@ class Panes:
         if not replies.long:
             frame = layout.frame(height, self.map_size)
             if not (frame.overflow and just_played):
-                self.key = board.fog_notice(self._view.status) or next(iter(packed(frame.key, width - 4)), self.key)
+                key = packed(reversed(frame.key), width - 4)  # the doors' marks, which come first, need it least
+                self.key = board.fog_notice(self._view.status) or next(iter(key), self.key)
                 return frame.rows
             replies.long = [frame.overflow]
         vitals = layout.vitals(height)[: max(height - _LEAST_REPLY, 0)]

@@ -71,3 +71,9 @@ def test_nothing_is_cut_short_at_any_width(table, monkeypatch, columns):
     assert max(map(cell_len, shown.splitlines())) <= columns
     assert all(f"{name} hp " in words for name in PARTY)
     assert "…" not in shown
+
+
+def test_each_piece_has_its_room(table):
+    table.given("start Inn rules=none", "map 6x3", "wall 3,0 3,3", "room Kitchen 0,0", "add pc Vex at=1,1")
+
+    assert "Vex in the Kitchen at 1,1" in board(table)

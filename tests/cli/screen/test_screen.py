@@ -112,6 +112,13 @@ async def test_one_key_undoes_and_redoes_and_the_actor_follows(table):
 
 
 @piloted
+async def test_one_key_begins_the_next_turn_and_the_prompt_follows(table):
+    async with playing(table, *VAULT, "Orn init roll=9", "g2 init roll=3") as gm:
+        await gm.press("ctrl+n", "ctrl+n")
+        assert all(text in gm.sees for text in ("Guard 2's turn · next: Orn", "Guard 2 › "))
+
+
+@piloted
 async def test_the_guards_turn_implies_no_guard(table):
     async with playing(table, *VAULT, "Orn dash", "guards") as gm:
         assert "Orn › " in gm.sees
