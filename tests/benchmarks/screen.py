@@ -7,11 +7,11 @@ import statistics
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import chdir, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from footfall.engine import Campaign, Refusal
+from footfall.engine import Campaign, Refusal, demos
 from footfall.engine.demos import demo_names, demo_script
 from footfall.engine.language.parser import ROLL_KEY, parse
 from footfall.engine.language.scripts import lines_of
@@ -71,6 +71,7 @@ def keystrokes(folder, demo, called, letters=1):
     with (
         Campaign.create(folder / f"{demo}-{called}-{letters}-long.footfall", seed=1) as long,
         Campaign.create(folder / f"{demo}-{called}-{letters}-short.footfall", seed=1) as short,
+        chdir(Path(demos.__file__).parent),  # where a demo's map is
     ):
         session = TableSession(short)
         for line in (line.text for line in lines_of(demo_script(demo))):
