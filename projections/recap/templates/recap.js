@@ -18,6 +18,7 @@ class Replay {
     this.#listen();
     this.#find(".controls").hidden = false;
     this.#find("figcaption").setAttribute("aria-live", "polite");
+    for (const scrolled of this.#all("figcaption, .others")) scrolled.tabIndex = 0;
     figure.classList.add("live");
   }
 
