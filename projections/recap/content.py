@@ -81,7 +81,7 @@ class ContentBuilder:
             self._teller.add(moment, self.chapters.session, self.chapters.current)
             self._outline.add(moment)
             self._party.add(moment)
-            if self._request.needs_rounds and moment.featured is not False:
+            if self._request.needs_turning_points and moment.featured is not False:
                 self._turning_points.add(place, moment)
             if self._gm_sections:
                 self._gm_sections.add(moment)

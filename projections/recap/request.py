@@ -47,6 +47,10 @@ class Recap(Struct, frozen=True):
         return self.full or self.templates is not None or not (self.format == "md" or self.short)
 
     @property
+    def needs_turning_points(self) -> bool:
+        return self.full or self.templates is not None or self.format == "json"
+
+    @property
     def needs_reminder(self) -> bool:
         return self.previously or self.templates is not None or self.format == "json"
 
