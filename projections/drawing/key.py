@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from .drawer import TURN_RING, Drawing
 from .marks import LOCK, badge, grown
 from .pawns import Pawn, pawn_markup
-from .svg import hatching
+from .svg import layer_markup
 
 _SQUARE, _LINE, _FOG = "M-.5-.5h1v1h-1z", "M-.5 0h1", "M-.5-.5h1"
 _FLOOR = f"<path class='floor' d='{_SQUARE}'/>"
@@ -55,7 +55,4 @@ def key_markup(drawings: Iterable[Drawing], name: str, *, gm: bool) -> str:
 
 
 def _ground(layer: str, name: str) -> str:
-    sample = f"{_FLOOR}<path class='{layer}' d='{_SQUARE if layer in ('shadow', 'cover') else _FOG}'/>"
-    if layer != "cover":
-        return sample
-    return f"{sample}{hatching(f'{name}-key')}<g fill='url(#{name}-key-hatch)'><path d='{_SQUARE}'/></g>"
+    return _FLOOR + layer_markup(layer, _SQUARE if layer in ("shadow", "cover") else _FOG, f"{name}-key")

@@ -5,7 +5,7 @@ from functools import lru_cache
 from html import escape
 from typing import NamedTuple
 
-from ...journal.maps import Door, Map, Square, Strips
+from ...journal.maps import Door, Map, Room, Square
 from ..bidi import isolated
 from ..escaping import escape_controls
 from ..grid.strips import holds
@@ -41,7 +41,7 @@ def badge(sign: str, x: int = 0, y: int = 0, kind: str = "") -> str:
 
 
 def map_marks(laid: Map) -> dict[str, Sprite]:
-    marks = {f"room:{room.name}": _written(room.squares, caption(room.name, kind="room")) for room in laid.rooms}
+    marks = {f"room:{room.name}": _name_of(room, laid) for room in laid.rooms}
     for door in laid.doors:
         if signs := "".join(_signs(door)):
             x, y = _middle_of(door)
@@ -75,8 +75,9 @@ def _middle_of(door: Door) -> tuple[float, float]:
     return round((x1 + x2) / 2, 2), round((y1 + y2) / 2, 2)
 
 
-def _written(squares: Strips, markup: str) -> Sprite:
-    """Along the room's first long row, since pieces gather in its middle."""
-    longest = max(length for _, _, length in squares)
-    x, y, length = next(strip for strip in squares if 2 * strip[2] > longest)
-    return Sprite(x + length / 2, y + 0.4, grown(markup))
+def _name_of(room: Room, laid: Map) -> Sprite:
+    """Away from the pieces: along the room's first long row, or on a solid wall above it."""
+    longest = max(length for _, _, length in room.squares)
+    x, y, length = next(strip for strip in room.squares if 2 * strip[2] > longest)
+    walled = holds(laid.solid, (x + length // 2, y - 1))
+    return Sprite(x + length / 2, y + (-0.25 if walled else 0.3), grown(caption(room.name, kind="room")))

@@ -14,6 +14,7 @@ _MARGIN = 0.4
 _WORTH_EDITING = 200
 """A shorter path is sent whole."""
 
+_PATTERNS = {"shadow": "M.125.125h.001M.375.375h.001", "cover": "M-.1.35.35-.1M.15.6.6.15"}
 _TOOLS = {
     "out": ("Zoom out", "M3 8h10"),
     "in": ("Zoom in", "M3 8h10M8 3v10"),
@@ -32,11 +33,11 @@ def markup(drawing: Drawing, name: str, description: str, *, gm: bool) -> str:
     """`name` must be fit for an id, and no other map on the page may have it."""
     x, y, width, height = extent = drawing.extent or (0, 0, 1, 1)
     view = f"{x - _MARGIN:g} {y - _MARGIN:g} {width + 2 * _MARGIN:g} {height + 2 * _MARGIN:g}"
-    floor, *layers = (_layer(layer, drawing.paths.get(layer, ""), name) for layer in LAYERS)
+    floor, *layers = (layer_markup(layer, drawing.paths.get(layer, ""), name) for layer in LAYERS)
     return (
         f"<footfall-map data-extent='{list(extent)}' data-action='{list(drawing.action or extent)}'>"
         f"<svg class='plan{' gm' * gm}' viewBox='{view}' role='img' tabindex='0' aria-label='{text(description)}'>"
-        f"{hatching(name)}{floor}{_group('picture', drawing)}{''.join(layers)}"
+        f"{floor}{_group('picture', drawing)}{''.join(layers)}"
         f"{''.join(_group(group, drawing) for group in GROUPS)}</svg>"
         f"<div class='map-tools' hidden>{''.join(map(_tool, _TOOLS))}</div></footfall-map>"
     )
@@ -68,11 +69,15 @@ def changes(before: Drawing, after: Drawing, sent: dict[str, int] | None = None)
     return changed | {name: new for name, (old, new) in boxes.items() if new != old}
 
 
-def hatching(name: str) -> str:
-    """The pattern of cover."""
+def layer_markup(layer: str, path: str, name: str) -> str:
+    """Ground has a pattern over its colour."""
+    drawn = f"<path class='{layer}' data-layer='{layer}' d='{path}'/>"
+    if layer not in _PATTERNS:
+        return drawn
     return (
-        f"<pattern id='{name}-hatch' class='hatch' width='.5' height='.5' patternUnits='userSpaceOnUse'>"
-        "<path d='M-.1.35.35-.1M.15.6.6.15'/></pattern>"
+        f"{drawn}<pattern id='{name}-{layer}' width='.5' height='.5' patternUnits='userSpaceOnUse'>"
+        f"<path class='{layer}-pattern' d='{_PATTERNS[layer]}'/></pattern>"
+        f"<g fill='url(#{name}-{layer})'><path data-layer='{layer}' d='{path}'/></g>"
     )
 
 
@@ -93,13 +98,6 @@ def _shortest(old: Sprite | None, new: Sprite, sent: dict[str, int] | None) -> t
             return new.x, new.y, sent[new.markup]
         sent[new.markup] = len(sent)
     return tuple(new)
-
-
-def _layer(layer: str, path: str, name: str) -> str:
-    drawn = f"<path class='{layer}' data-layer='{layer}' d='{path}'/>"
-    if layer != "cover":
-        return drawn
-    return f"{drawn}<g fill='url(#{name}-hatch)'><path data-layer='{layer}' d='{path}'/></g>"
 
 
 def _group(group: str, drawing: Drawing) -> str:

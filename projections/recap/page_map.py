@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from markupsafe import Markup
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...journal import events as ev
 from ...journal.maps import Square
@@ -40,7 +41,8 @@ class ReplayMap(Struct):
 
 
 class MapRecorder:
-    def __init__(self) -> None:
+    def __init__(self, *, gm: bool) -> None:
+        self._gm = gm
         self._shots: dict[int, Shot] = {}
         self._laid = 0
         self._backdrops: dict[int, Backdrop] = {}
@@ -48,6 +50,8 @@ class MapRecorder:
     def add(self, frame: int, step: Step, board: Board, backdrop: Backdrop | None) -> None:
         """The first step of a frame is the one that its caption tells. The first frame is all setting up."""
         events = step.events
+        if self._gm and board.fog:  # the GM's map dims only what was never seen
+            board = replace(board, fog=replace(board.fog, sight=board.fog.known))
         self._laid += sum(isinstance(event, ev.MapLaid) for event in events)
         if backdrop:
             self._backdrops[self._laid] = backdrop
@@ -56,7 +60,7 @@ class MapRecorder:
         self._shots[frame].board, self._shots[frame].laid = board, self._laid
 
     def finish(
-        self, frames: int, name: str, labels: dict[str, str], cut: Callable[[Backdrop], CutPicture | None], *, gm: bool
+        self, frames: int, name: str, labels: dict[str, str], cut: Callable[[Backdrop], CutPicture | None]
     ) -> ReplayMap | None:
         """A picture is cut once, to all that the party saw of it. In earlier frames, fog covers what they saw later."""
         if not self._shots:
@@ -66,12 +70,12 @@ class MapRecorder:
             if picture := cut(backdrop):
                 address, definition = _embedded(picture)
                 shared[address], pictures[laid] = definition, f"<use href='#{address}'/>"
-        drawings = list(self._drawings(frames, Drawer(labels, gm=gm), pictures))
+        drawings = list(self._drawings(frames, Drawer(labels, gm=self._gm), pictures))
         last, sent = drawings[-1], dict[str, int]()
         return ReplayMap(
             last,
-            Markup(markup(last, name, "The map. The cards tell of each piece on it.", gm=gm)),
-            Markup(key_markup(drawings, name, gm=gm)),
+            Markup(markup(last, name, "The map. The cards tell of each piece on it.", gm=self._gm)),
+            Markup(key_markup(drawings, name, gm=self._gm)),
             [changes(*pair, sent) for pair in pairwise([Drawing(), *drawings])],
             shared,
         )

@@ -112,7 +112,7 @@ class Recorder:
         self._reader, self._name, self._isolate, self._gm = reader, name, isolate, gm
         self._frames: list[Frame] = []
         self._cards: dict[tuple[str, Kind | None], tuple[int, Card]] = {}
-        self._chart, self._map = ChartBuilder(), MapRecorder()
+        self._chart, self._map = ChartBuilder(), MapRecorder(gm=gm)
         self._board = Board()
         self._last_seen: dict[str, Square] = {}
         self._turns = Turns()
@@ -141,7 +141,7 @@ class Recorder:
         labels = labels_for(card.name for kind in ("pc", "npc", "token") for card in cards if card.kind == kind)
         for card in cards:
             card.initials = labels[card.name] if card.kind else ""
-        drawn = self._map.finish(count, self._name, labels, self._reader.cut_picture, gm=self._gm)
+        drawn = self._map.finish(count, self._name, labels, self._reader.cut_picture)
         for frame, changes in zip(self._frames, drawn.changes if drawn else (), strict=False):
             frame.paths = changes
         order = Ladder(map(words, Ladder.of(self._board.labels)))

@@ -6,6 +6,7 @@ const IN_VIEW_PIXELS = 120;
 class Replay {
   static playing = null;
   #frames = null; // read on first use, so that a whole campaign opens quickly
+  #drawn = 0; // how many of them the map has been given
   #timer = null;
   #beforePrinting = null;
 
@@ -127,8 +128,16 @@ class Replay {
     }
     this.#showTurns(...turns);
     reveal(this.#find(".others .changed:not([hidden])") ?? this.#find(".others [aria-current]"));
-    this.map?.restart();
-    this.map?.apply(past.map((frame) => frame[3]));
+    if (this.map) this.#showMap(past);
+  }
+
+  #showMap(past) {
+    if (past.length < this.#drawn) {
+      this.map.restart();
+      this.#drawn = 0;
+    }
+    this.map.apply(past.slice(this.#drawn).map((frame) => frame[3]));
+    this.#drawn = past.length;
   }
 
   #showTurns(turn, order) {
