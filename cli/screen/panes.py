@@ -18,6 +18,7 @@ from ..output import notice_lines, plain, what_if
 from ..render import board
 from ..render.errors import error_lines
 from ..render.fitting import clipped, packed, padded, rule
+from ..render.frame.grids import Grids
 from ..render.frame.layout import Layout, MapSize
 from ..render.frame.rows import Row, filled, row, rows_of
 from .replies import Replies
@@ -33,6 +34,7 @@ class Panes:
         """For the rule above the hint: that players have no map yet, or else the map's key, if it found no room."""
         self._reply: tuple[Sequence[RenderableType], int, list[Row]] = ((), 0, [])
         self._top = self._page = 0
+        self._grids = Grids(watched=True)
 
     def scroll_reply(self, pages: int) -> None:
         self._top += pages * self._page
@@ -47,7 +49,7 @@ class Panes:
             changed=view.changed_pieces,
             meter_moved=view.meter_moved,
             focus=actor and actor.name,
-            watched=True,
+            grids=self._grids,
         )
         question = rows_of(self._question(), width)[: max(height // 3, 1)]
         foot = rows_of(self._remarks(), width)[: max(height // 2 - len(question), 1)] + question

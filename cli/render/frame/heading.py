@@ -34,8 +34,9 @@ def _with_meters(status: Status, name: Text | None, facts: list[Text], width: in
         right = Text.assemble(mark, Text("   ").join(meters))
         if (room := width - right.cell_len - 2) >= least:
             return [Text.assemble(padded(_title(name, facts, room), room), "  ", right)]
-    meters = board.meters(status, longest_bar=width // 8)
-    return [_title(name, facts, width), *packed([Text.assemble(mark, m) for m in meters[:1]] + meters[1:], width)]
+    choices = (board.meters(status, longest_bar=longest) for longest in (width // 8, 0))
+    rows = (packed([Text.assemble(mark, m) for m in meters[:1]] + meters[1:], width) for meters in choices)
+    return [_title(name, facts, width), *min(rows, key=len)]
 
 
 def _title(name: Text | None, facts: list[Text], width: int) -> Text:

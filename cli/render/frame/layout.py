@@ -19,9 +19,10 @@ from ....engine import Status, Step
 from ....engine.session import idle_pieces, stirred_pieces
 from ....journal.maps import Map
 from ..fitting import rule
-from ..map.draw import draw_grid, least_size
+from ..map.draw import least_size
 from ..map.legend import labels
 from ..roster import Roster
+from .grids import Grids
 from .heading import heading
 from .legend import Legend
 from .pieces import bare_rows, other_rows, party_rows
@@ -57,10 +58,10 @@ class Layout:
         changed: Container[str] = (),
         meter_moved: bool = False,
         focus: str | None = None,
-        watched: bool = False,
+        grids: Grids | None = None,
     ) -> None:
         self._status, self._story, self._width = status, Story(steps), width
-        self._meter_moved, self._focus, self._watched = meter_moved, focus, watched
+        self._meter_moved, self._focus, self._grids = meter_moved, focus, grids or Grids()
         self._roster = Roster(status, changed=changed, stirred=stirred_pieces(status))
         self._idle = idle_pieces(status) - {focus}
 
@@ -170,8 +171,9 @@ class Layout:
     def _attempts(self, laid: Map, width: int, height: int, *, only_once: bool) -> Iterator[Legend]:
         """The map with its legend, then with bare names, and then ever less of it, so that it has fewer labels."""
         while height >= min(_LEAST_MAP, least_size(laid)[1]) and width >= _LEAST_MAP:
-            grid = draw_grid(self._status, laid, width, height, watched=self._watched, focus=self._focus)
-            legend = Legend(laid, grid, self._roster._replace(labels=grid.labels), self._idle, self._watched, False)
+            grid = self._grids.draw(self._status, laid, width, height, self._focus)
+            roster = self._roster._replace(labels=grid.labels)
+            legend = Legend(laid, grid, roster, self._idle, self._grids.watched, bare=False)
             yield legend
             if only_once:
                 return

@@ -37,7 +37,9 @@ def test_after_each_line_of_a_fight_and_a_resize_it_shows_what_a_fresh_screen_wo
     table.given(*full_table("tokens"))
     with footfall_in_terminal("play", "-j", table.campaign.path, size=size) as terminal:
         terminal.row_with("F1 help")
-        for entry, line in enumerate(FIGHT, table.campaign.status().entry + 1):
+        for entry, line in enumerate(
+            (*FIGHT, "force Vex sneak to=5,7 roll=9", "close D1"), table.campaign.status().entry + 1
+        ):
             terminal.type(f"{line}\r")
             terminal.row_with(f"#{entry} ")
 
