@@ -14,6 +14,7 @@ from .reader import Context, Moment
 from .sentences import Sentence, as_one_sentence, merge_into, merged, paragraphs
 
 _PLAY = (ev.Acted, ev.Rolled, ev.TimePassed)
+_CUTS = {ev.SessionBegan, ev.EncounterStarted, ev.RoundBegan, ev.Noted, ev.Disclosed}
 _MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
     *("July", "August", "September", "October", "November", "December"),
@@ -83,7 +84,7 @@ class Chapters:
         step, context = moment.step, moment.context
         beats: list[Beat] = []
         for beat in step.beats:
-            match beat.event:
+            match beat.event if type(beat.event) in _CUTS else None:
                 case ev.SessionBegan(session):
                     self._begin_session(session)
                 case ev.EncounterStarted(name):
@@ -139,7 +140,7 @@ class Chapters:
             self.current.secret = moment.public.encounter != step.encounter
 
     def _tell(self, beats: list[Beat], context: Context) -> None:
-        sentences = narrate(beats, context)
+        sentences = beats and narrate(beats, context)
         if not sentences:
             return
         under_way = self._round > 1 or any(isinstance(beat.event, _PLAY) for beat in beats)

@@ -76,12 +76,14 @@ class ContentBuilder:
         self._gm_sections = GmSectionsBuilder(journal, position, request) if request.gm else None
 
     def moments(self) -> Iterator[Moment]:
+        in_detail = self._request.needs_turning_points
         for place, moment in enumerate(self.reader.moments()):
             self.chapters.add(moment)
             self._teller.add(moment, self.chapters.session, self.chapters.current)
             self._outline.add(moment)
-            self._party.add(moment)
-            if self._request.needs_turning_points and moment.featured is not False:
+            if in_detail or self._request.gm:
+                self._party.add(moment)
+            if in_detail and moment.featured is not False:
                 self._turning_points.add(place, moment)
             if self._gm_sections:
                 self._gm_sections.add(moment)

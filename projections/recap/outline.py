@@ -10,6 +10,8 @@ from ..timeline import Step
 from .reader import Moment
 from .sentences import with_full_stop
 
+_COURSE = {ev.EncounterStarted, ev.RoundBegan, ev.EncounterEnded}
+
 
 class EncounterResult(Struct):
     name: str
@@ -33,7 +35,7 @@ class Outline:
 
     def add(self, moment: Moment) -> None:
         for beat in moment.public.beats:
-            match beat.event:
+            match beat.event if type(beat.event) in _COURSE else None:
                 case ev.EncounterStarted(name):
                     self.outcomes.append(EncounterResult(name, 1))
                 case ev.RoundBegan(number) if self.outcomes:

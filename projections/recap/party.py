@@ -18,6 +18,8 @@ from .narration import roll_text
 from .reader import Moment
 from .sentences import times
 
+_COUNTED = {ev.Renamed, ev.Joined, ev.ItemMoved, ev.Acted, ev.Rolled, ev.StateChanged}
+
 
 class PcSummary(Struct):
     name: str
@@ -66,6 +68,8 @@ class Party:
     def add(self, moment: Moment) -> None:
         for beat in moment.step.beats:
             event = beat.event
+            if type(event) not in _COUNTED:
+                continue
             if isinstance(event, ev.Renamed) and event.before in self._counts:
                 self._counts = {event.after if k == event.before else k: v for k, v in self._counts.items()}
             elif isinstance(event, ev.Joined) and event.record.kind == "pc":

@@ -17,6 +17,7 @@ from .sentences import paragraph
 
 # The kinds of close call, from the weakest to the strongest. All but the last rest on public facts alone.
 _LOW_ROLL, _SLIP, _RECOVERY, _MARGIN = range(4)
+_DECISIVE = {ev.StateChanged, ev.MeterMoved, ev.Compared, ev.Resolved}
 
 
 class TurningPoint(Struct):
@@ -51,6 +52,8 @@ class TurningPoints:
     def add(self, place: int, moment: Moment) -> None:
         if moment.closing or ev.EncounterStarted in map(type, moment.step.events):
             self._close_slips()
+            return
+        if _DECISIVE.isdisjoint(map(type, moment.step.events)):
             return
         for beats in by_action(moment.step.beats):
             episode, events = _Episode(place, moment, beats), [beat.event for beat in beats]

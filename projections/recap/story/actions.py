@@ -1,7 +1,7 @@
 """A chapter's steps as actions, each with what is known of the pieces at that point."""
 
 import re
-from collections.abc import Iterator
+from functools import lru_cache
 from string import digits
 
 from msgspec import Struct
@@ -12,11 +12,11 @@ from ...board import Board
 from ...formatting import words
 from ...ladder import Ladder
 from ...rooms import room_at
-from ...timeline import Beat
 from ..reader import View
 from .episodes import Deed, Weight, When
 
 _TURNS_OUT = re.compile(r"(?:turns out to be|proves to be) (.+)")
+_FOLLOWED = {ev.Moved, ev.StateChanged, ev.Resolved, ev.Joined, ev.Sighted, ev.Left, ev.Renamed, ev.ConditionChanged}
 _VAGUE = re.compile(r"\b(something|another kind)\b")
 
 
@@ -26,6 +26,9 @@ class Cast:
     def __init__(self, view: View) -> None:
         self.view = view
         self.party: list[str] = []
+        self.attendance_changed = True
+        self.renamed: dict[str, str] = {}
+        """The latest name of each piece that has had another."""
         self.labels = Labels("")
         self.ladder = Ladder()
         self.kinds: dict[str, Kind] = {}
@@ -48,6 +51,9 @@ class Cast:
                 self.rooms[piece.name] = room_at(board.map, piece.at)
 
     def follow(self, event: ev.Event) -> None:
+        if type(event) not in _FOLLOWED:
+            return
+        self.attendance_changed |= type(event) in (ev.Joined, ev.ConditionChanged, ev.Renamed)
         match event:
             case ev.Moved(piece):
                 self.rooms[piece] = event.room_after
@@ -82,6 +88,7 @@ class Cast:
         for known in (self.states, self.rooms, self.things):
             if before in known:
                 known[after] = known[before]
+        self.renamed = {old: after if new == before else new for old, new in self.renamed.items()} | {before: after}
         self.party = [after if name == before else name for name in self.party]
         if before in self._away:
             self._away.add(after)
@@ -110,15 +117,18 @@ class Action(Struct):
 
     when: When
     events: list[ev.Event]
+    kinds: set[type]
+    """The types of its events."""
     deed: Deed | None
     notable: bool
     featured: bool
     told: bool = False
     """Set once an episode has taken the deed."""
+    actor: str = ""
 
-    @property
-    def actor(self) -> str:
-        return self.deed.who[0] if self.deed else ""
+    def among(self, kinds: set[type]) -> list[ev.Event]:
+        """Most actions have none of the events that a reader looks for, and this finds that out quickly."""
+        return [] if kinds.isdisjoint(self.kinds) else [event for event in self.events if type(event) in kinds]
 
     @property
     def telling_deed(self) -> Deed | None:
@@ -136,6 +146,7 @@ class Action(Struct):
         return Weight.FEATURED if self.featured else weight
 
 
+@lru_cache(maxsize=1024)
 def turned_out(phrase: str) -> str:
     """As in "a trap", for "turns out to be a trap". Empty for any other phrase."""
     found = _TURNS_OUT.fullmatch(phrase)
@@ -149,12 +160,10 @@ def what_it_is(token: Piece, labels: Labels) -> str:
     return next((f"the {words(face).rstrip(digits)}" for face in faces), "")
 
 
-def split_by_deed(beats: list[Beat]) -> Iterator[list[ev.Event]]:
-    events: list[ev.Event] = []
-    for event, *_ in beats:
-        if events and type(event) is ev.Acted:
-            yield events
-            events = []
-        events.append(event)
-    if events:
-        yield events
+def split_by_deed(events: list[ev.Event]) -> list[list[ev.Event]]:
+    split: list[list[ev.Event]] = []
+    for event in events:
+        if not split or type(event) is ev.Acted:
+            split.append([])
+        split[-1].append(event)
+    return split

@@ -13,6 +13,8 @@ from .loot import Loot
 from .naming import Naming, is_named_in, nouns_in
 from .stealth import Stealth
 
+_NOTES: set[type] = {ev.Noted, ev.Disclosed}
+_JOINING_OR_ENDING: set[type] = {ev.Joined, ev.EncounterEnded}
 _PLAY = {ev.Acted, ev.Rolled, ev.RoundBegan, ev.TimePassed, ev.Seated}
 
 
@@ -21,11 +23,13 @@ class Chronicle:
 
     def __init__(self, view: View, *, resumed: bool) -> None:
         self.cast = cast = Cast(view)
-        self._present: set[str] = set()
+        self.present: dict[str, None] = {}
+        """The PCs who were there for any of the play."""
         self._stealth, self._fights, self._loot = Stealth(cast, resumed=resumed), Fights(cast), Loot(cast)
         self._happenings = Happenings(cast)
         self._notes: list[Note] = []
         self._ending: Ending | None = None
+        self.has_ended = False
         self._when = When(0, 0, 1)
         self._newcomers: set[str] = set()
         """The pieces that were added since the last play or note. What is done to them is only set-up."""
@@ -37,30 +41,28 @@ class Chronicle:
     def add(self, step: Step, featured: bool | None) -> When:
         """`featured` is False for a line that the GM omitted."""
         leader = ""
-        for events in split_by_deed(step.beats):
-            for event in events:
-                self._follow(event)
+        for events in split_by_deed(step.events):
             self._when = When(self._when.order + 1, self._when.part, step.round or self._when.round)
-            action = Action(self._when, events, None, notable=False, featured=bool(featured))
+            action = Action(self._when, events, set(map(type, events)), None, notable=False, featured=bool(featured))
+            self._follow(action)
             if type(acted := events[0]) is ev.Acted and acted.piece:
-                leader = leader or acted.piece
-                # The verb is that of the line, on which the other side can act too.
-                own_line = self.cast.is_pc(acted.piece) == self.cast.is_pc(leader)
+                leader, action.actor = leader or acted.piece, acted.piece
                 action.deed = Deed((acted.piece,), acted.phrase, acted.link, acted.others)
-                action.notable = own_line and acted.verb in self.cast.labels.notable
+                if acted.verb in self.cast.labels.notable:  # the line's verb, though the other side can act on it too
+                    action.notable = self.cast.is_pc(acted.piece) == self.cast.is_pc(leader)
             self._stealth.notice_trouble(action)
             self._fights.follow(action)
             if featured is not False:
                 self._read(action)
-        if featured is not False:
-            self._read_notes(step.beats, featured=bool(featured))
+                if not _NOTES.isdisjoint(action.kinds):
+                    self._read_notes(step.beats, action)
         return self._when
 
     def finish(self) -> list[Episode]:
         """In the order in which they happened."""
         ending = self._ending
         end = ending.when if ending else self._when
-        stealth = self._stealth.finish(end, ended=ending is not None)
+        stealth = self._stealth.finish(end, ended=self.has_ended)
         episodes = [
             *(one for one in stealth if one.weight == Weight.FEATURED or not self._fights.engulfs(one)),
             *self._fights.finish(),
@@ -73,38 +75,46 @@ class Chronicle:
 
     def naming(self) -> Naming:
         cast = self.cast
-        pcs, party = tuple(filter(cast.is_pc, cast.kinds)), frozenset(self._present or cast.present)
+        pcs = tuple(filter(cast.is_pc, cast.kinds))
+        party = frozenset(cast.renamed.get(name, name) for name in self.present or cast.present)
         return Naming(pcs, party, cast.things, self._stealth.exposed, nouns_in(note.text for note in self._notes))
 
-    def _follow(self, event: ev.Event) -> None:
-        self.cast.follow(event)
-        if type(event) in _PLAY:
+    def _follow(self, action: Action) -> None:
+        cast = self.cast
+        for event in action.events:
+            cast.follow(event)
+        if not _PLAY.isdisjoint(action.kinds):
             self._under_way, self._founding = True, False
-            self._present.update(self.cast.present)
             self._newcomers.clear()
-        elif type(event) is ev.Joined and (self._founding or not self.cast.is_pc(event.piece)):
-            self._newcomers.add(event.piece)
-            if not self._under_way and self.cast.is_npc(event.piece):
-                self._hosts.append((self._when, event.piece))
+            if cast.attendance_changed:
+                self.present |= dict.fromkeys(cast.present)
+                cast.attendance_changed = False
+        for event in action.among(_JOINING_OR_ENDING):
+            if type(event) is ev.EncounterEnded:
+                self.has_ended = event.outcome is not None
+            elif type(event) is ev.Joined and (self._founding or not cast.is_pc(event.piece)):
+                self._newcomers.add(event.piece)
+                if not self._under_way and cast.is_npc(event.piece):
+                    self._hosts.append((self._when, event.piece))
 
     def _read(self, action: Action) -> None:
         is_blow = self._fights.is_blow(action)
         self._stealth.read(action)
-        self._fights.read(action)
+        self._fights.read(action, is_blow=is_blow)
         self._loot.read(action, self._newcomers)
         self._happenings.read(action, self._newcomers, is_blow=is_blow, under_way=self._under_way)
-        for event in action.events:
+        for event in action.among(_JOINING_OR_ENDING):
             if type(event) is ev.EncounterEnded:
                 self._ending = Ending(when=action.when, outcome=event.outcome) if event.outcome else None
             elif type(event) is ev.Joined and self.cast.is_pc(event.piece):
                 self._newcomers.add(event.piece)
 
-    def _read_notes(self, beats: list[Beat], *, featured: bool) -> None:
-        for event, text, *_ in beats:
-            if type(event) in (ev.Noted, ev.Disclosed):
-                self._notes.append(Note(when=self._when, weight=Weight.FEATURED if featured else Weight.KEY, text=text))
-                self._when = self._when._replace(part=self._when.part + 1)
-                self._newcomers.clear()
+    def _read_notes(self, beats: list[Beat], action: Action) -> None:
+        notes = action.among(_NOTES)
+        for text in (beat.text for beat in beats if beat.event in notes):
+            self._notes.append(Note(when=self._when, weight=action.weigh(Weight.KEY), text=text))
+            self._when = self._when._replace(part=self._when.part + 1)
+            self._newcomers.clear()
 
     def _meeting(self, episodes: list[Episode]) -> list[Episode]:
         """In a scene with no stealth, who was met, if nothing else names any of them."""

@@ -9,6 +9,11 @@ from ....journal.pieces import ALLY, DOWN, HP
 from .actions import Action, Cast
 from .episodes import Episode, Fact, Fall, FightBegan, Happening, Weight, When, Wounds
 
+_FOLLOWED: set[type] = {ev.ConditionChanged, ev.Joined, ev.PoolChanged}
+_READ: set[type] = {
+    *(ev.Seated, ev.PhaseChanged, ev.OrderCleared),
+    *(ev.PoolChanged, ev.WoundsShown, ev.ConditionChanged, ev.StateChanged),
+}
 _SCRATCH = 1 / 4
 """Losing less than this part of one's hit points is a minor matter."""
 
@@ -56,11 +61,11 @@ class Fights:
         sides = {cast.kinds.get(name, "npc") for name in (*deed.who, deed.others[0])}
         return sides == {"pc", "npc"}
 
-    def read(self, action: Action) -> None:
+    def read(self, action: Action, *, is_blow: bool) -> None:
         cast = self._cast
-        if action.deed or any(type(event) in (ev.TurnBegan, ev.RoundBegan) for event in action.events):
-            self._last_blow = action if self.is_blow(action) else None
-        for event in action.events:
+        if action.deed or ev.TurnBegan in action.kinds or ev.RoundBegan in action.kinds:
+            self._last_blow = action if is_blow else None
+        for event in action.among(_READ):
             match event:
                 case ev.Seated(piece, seat) if seat:
                     self._declare(action)
@@ -81,7 +86,7 @@ class Fights:
                     self._rise(piece, action)
                 case _:
                     pass
-        if action.deed and self.is_blow(action):
+        if action.deed and is_blow:
             for name in (action.actor, *action.deed.others):
                 self._involve(action, name).fighters.add(name)
             weight = Weight.FEATURED if action.featured else Weight.NOTABLE
@@ -92,7 +97,7 @@ class Fights:
 
     def follow(self, action: Action) -> None:
         """Also for an omitted line, so that what is told stays true."""
-        for event in action.events:
+        for event in action.among(_FOLLOWED):
             match event:
                 case ev.ConditionChanged(piece, condition, held) if condition == ALLY:
                     (self._allies.add if held else self._allies.discard)(piece)

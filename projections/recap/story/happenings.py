@@ -14,6 +14,11 @@ from .actions import Action, Cast, turned_out
 from .english import definite, in_a_sentence
 from .episodes import THE_PARTY, Deed, Discovery, Episode, Fact, Happening, Journey, Weight, When
 
+_READ: set[type] = {
+    *(ev.Moved, ev.Resolved, ev.DoorChanged, ev.LockFound, ev.MeterMoved, ev.PhaseChanged),
+    *(ev.ConditionChanged, ev.StateChanged, ev.NoticeChanged, ev.Joined, ev.Left, ev.Renamed),
+}
+
 
 class Happenings:
     def __init__(self, cast: Cast) -> None:
@@ -28,7 +33,7 @@ class Happenings:
 
     def read(self, action: Action, newcomers: set[str], *, is_blow: bool, under_way: bool) -> None:
         results: list[tuple[Fact, Weight]] = []
-        for event in action.events:
+        for event in action.among(_READ):
             match event:
                 case ev.Moved(piece) if event.room_after and self._cast.is_pc(piece):
                     self._enter(event, action)
@@ -53,7 +58,8 @@ class Happenings:
                     self._change_cast(event, action, newcomers, under_way)
                 case _:
                     pass
-        self._tell_deed(action, results)
+        if results or action.notable or action.featured:
+            self._tell_deed(action, results)
 
     def finish(self) -> list[Episode]:
         for meter, (first, last, when) in self._meters.items():
@@ -161,7 +167,7 @@ class Happenings:
                 states = list(cast.labels.states.get("npc", ()))
                 fact = Fact((piece,), f"is {cast.label(piece, after)}")
                 unremarkable = after in states[:1] or {before, after} & {*cast.labels.out_of_action}
-                own_doing = any(type(e) is ev.MeterMoved for e in action.events) and piece not in aimed_at
+                own_doing = ev.MeterMoved in action.kinds and piece not in aimed_at
                 if not (unremarkable or own_doing or (action.told and not action.featured)):
                     self._said[fact] += 1
                     yield fact, Weight.NOTABLE if self._said[fact] == 1 else Weight.MINOR

@@ -5,6 +5,8 @@ from ....journal.pieces import HP, Gauge
 from .actions import Action, Cast
 from .episodes import Deed, Episode, Payment, Transfer, Weight, When
 
+_MOVES: set[type] = {ev.ItemMoved, ev.Paid}
+_COUNTS: set[type] = {ev.PoolChanged}
 _NOT_HOLDINGS = {HP, "temp", "init", "initiative"}
 _SMALL_CHANGE = 10
 
@@ -26,7 +28,7 @@ class Loot:
     def read(self, action: Action, newcomers: set[str]) -> None:
         """What `newcomers` are given is the kit that they came with."""
         cast, paid = self._cast, False
-        for event in action.events:
+        for event in action.among(_MOVES):
             match event:
                 case ev.ItemMoved(taker, giver) if action.featured or cast.is_pc(taker) or cast.is_pc(giver):
                     self._move(event, action, is_kit=taker in newcomers and not giver)
@@ -53,7 +55,7 @@ class Loot:
 
     def _count(self, action: Action, newcomers: set[str]) -> None:
         cast = self._cast
-        for event in action.events:
+        for event in action.among(_COUNTS):
             if type(event) is not ev.PoolChanged or event.pool in cast.labels.units or event.piece in newcomers:
                 continue
             if (

@@ -7,6 +7,7 @@ from ...formatting import words
 from .actions import Action, Cast, turned_out
 from .episodes import COMES_UPON, Calm, Deed, Episode, Passing, Recovery, Setback, Weight, When
 
+_CHANGES: set[type] = {ev.StateChanged}
 _AT_A_COST = "slips away at a cost"
 _UNAIDED = "gets away with it"
 _DEEDS_TO_BE_CALM = 3
@@ -29,12 +30,12 @@ class Stealth:
 
     def notice_trouble(self, action: Action) -> None:
         """Also for an omitted line, after which nobody can be said to have stayed hidden."""
-        self._troubled = self._troubled or any(map(self._worsens, action.events))
+        self._troubled = self._troubled or any(map(self._worsens, action.among(_CHANGES)))
 
     def read(self, action: Action) -> None:
         cast = self._cast
-        changes = [e for e in action.events if type(e) is ev.StateChanged and cast.is_pc(e.piece)]
-        why = self._why(action) if any(map(self._worsens, changes)) else None
+        changes = [e for e in action.among(_CHANGES) if type(e) is ev.StateChanged and cast.is_pc(e.piece)]
+        why = self._why(action) if changes and any(map(self._worsens, changes)) else None
         for change in changes:
             if self._worsens(change):
                 self._fall(change, action, why)
@@ -105,7 +106,7 @@ class Stealth:
             slip.escape, slip.again = self._way_out(pc, action), escapes > 1 + hunted
             weight = Weight.KEY if escapes == 1 else Weight.NOTABLE if escapes <= 3 else Weight.MINOR
             slip.weight = Weight.FEATURED if slip.weight == Weight.FEATURED else action.weigh(weight)
-        elif not any(type(event) is ev.PhaseChanged for event in action.events):  # that says it of the whole party
+        elif ev.PhaseChanged not in action.kinds:  # that says it of the whole party
             lost = slip.by if action.actor == pc else ()
             how = self._way_out(pc, action) if action.actor == pc and _answers(action) else None
             action.told |= bool(lost) and not action.featured
@@ -127,7 +128,7 @@ class Stealth:
         deed = action.deed
         if not self._troubled:
             self._calm.append((action.when, action.actor))
-        stirred = any(type(event) is ev.StateChanged for event in action.events)
+        stirred = ev.StateChanged in action.kinds
         if deed and deed.link == "past" and deed.others and not (action.told or action.featured or stirred):
             phrase = "gets" if " " in deed.phrase else deed.phrase
             passing = Passing(when=action.when, weight=Weight.MINOR, who=deed.who, phrase=phrase, others=deed.others)

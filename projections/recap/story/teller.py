@@ -12,7 +12,7 @@ from .prose import Placed
 from .secrets import Secrets
 from .wording import worded
 
-_PLAY = {ev.Acted, ev.Rolled, ev.RoundBegan, ev.Seated}
+_PLAY = (ev.Acted, ev.Rolled)
 
 
 class Teller:
@@ -52,27 +52,23 @@ class Teller:
         if before:
             self._chronicle.cast.things |= before.cast.things
         self._secrets = Secrets(self._reader.view(gm=True)) if self._gm else None
-        self._name, self._is_open = "", False
+        self._name = ""
 
     def _follow(self, moment: Moment) -> None:
         step, cast, session = moment.public, self._chronicle.cast, self._session
         self._title = step.session.title if step.session else ""
         if step.encounter and self._chapter.name:
-            self._name, self._is_open = step.encounter, True
-        for event in step.events:
-            if type(event) is ev.EncounterEnded:
-                self._is_open = event.outcome is None
-            elif type(event) is ev.Renamed and event.before in self._present:
-                self._present = {event.after if name == event.before else name: None for name in self._present}
-            elif type(event) in _PLAY:
-                self._present |= dict.fromkeys(cast.present)
-                if not self._dated_by_play and cast.is_pc(getattr(event, "piece", None)):
-                    session.date, self._dated_by_play = moment.date, True  # its set-up may have been typed days before
+            self._name = step.encounter
+        if not self._dated_by_play and any(isinstance(one, _PLAY) and cast.is_pc(one.piece) for one in step.events):
+            session.date, self._dated_by_play = moment.date, True  # its set-up may have been typed days before
         session.date = session.date or moment.date
 
     def _end_chapter(self) -> None:
         chronicle = self._chronicle
-        tale = Tale(self._name, chosen(chronicle.finish()), chronicle.naming(), self._is_open)
+        is_open = bool(self._name) and not chronicle.has_ended
+        tale = Tale(self._name, chosen(chronicle.finish()), chronicle.naming(), is_open)
+        renamed = chronicle.cast.renamed
+        self._present = {renamed.get(name, name): None for name in (*self._present, *chronicle.present)}
         secrets = self._secrets.finish() if self._secrets else []
         self._told.append((self._chapter, tale, secrets))
 
