@@ -73,6 +73,11 @@ def _board(board: Board, public_piece: Callable[[Piece, Board], Piece]) -> Board
     )
 
 
+def public_titles(board: Board) -> tuple[Session | None, str | None]:
+    """The session, and the encounter's name."""
+    return board.session and _session(board.session), board.encounter and _title(board.encounter)
+
+
 def public_event(event: Event, board: Board) -> Event | None:
     """The players' form of an event, given the board just after it."""
     if event.visibility != "public":
@@ -269,12 +274,16 @@ def _session(session: Session) -> Session:
     return Session(session.number, "" if session.secret else session.title)
 
 
+def _title(encounter: Encounter) -> str:
+    return UNNAMED_ENCOUNTER if encounter.secret else encounter.name
+
+
 def _encounter(encounter: Encounter, board: Board) -> Encounter:
     names = _names(filter(board.pieces.__contains__, encounter.order), board)
     order = {name: Seat(-index, 0) for index, name in enumerate(names)}
     turn, place = _turn(encounter, board)
     return Encounter(
-        name=UNNAMED_ENCOUNTER if encounter.secret else encounter.name,
+        name=_title(encounter),
         number=encounter.number,
         labels=encounter.labels,
         options={},

@@ -15,7 +15,7 @@ from ..journal.journal import Journal
 from ..journal.pieces import Piece, Session, Timer
 from .board import Board, deep_copy
 from .fog import is_unseen
-from .players import hides_something, public_board, public_event
+from .players import hides_something, public_event, public_titles
 from .replay import fold_entry, visit
 from .story import sentence
 
@@ -83,7 +83,7 @@ def tell(entry: Entry, events: Iterable[Event], board: Board, *, players: bool =
     for event in events:
         fold_entry(board, entry, (event,))
         shown = public_event(event, board) if players else _named(event, board)
-        if isinstance(shown, ev.Joined | ev.EncounterStarted):
+        if type(shown) in (ev.Joined, ev.EncounterStarted):
             shown = deep_copy(shown)  # the board holds their dictionaries too
         if shown:
             text = sentence(shown, board.labels) if shown.told else ""
@@ -91,7 +91,7 @@ def tell(entry: Entry, events: Iterable[Event], board: Board, *, players: bool =
             unseen = not (players or secret) and _is_unseen(event, board)
             beats.append((_UnseenBeat if unseen else Beat)(shown, text, secret))
     if players:
-        return _step(None, _explained(beats, board), public_board(Board(board.session, board.encounter)))
+        return _step(None, _explained(beats, board), board)
     return _step(entry, _still_unseen(beats) if board.fog else beats, board)
 
 
@@ -117,7 +117,8 @@ def _step(entry: Entry | None, beats: list[Beat], board: Board) -> Step:
         encounter = None  # it was over before this step
     name, round_ = (encounter.name, encounter.round) if encounter else (None, None)
     if entry is None:
-        return Step(None, None, None, beats, board.session, name, round_)
+        session, title = public_titles(board)
+        return Step(None, None, None, beats, session, name and title, round_)
     return Step(entry.number, entry.line, entry.at, beats, board.session, name, round_)
 
 
