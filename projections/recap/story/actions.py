@@ -13,6 +13,7 @@ from ...formatting import words
 from ...ladder import Ladder
 from ...rooms import room_at
 from ..reader import View
+from .english import definite
 from .episodes import Deed, Weight, When
 
 _TURNS_OUT = re.compile(r"(?:turns out to be|proves to be) (.+)")
@@ -125,6 +126,8 @@ class Action(Struct):
     told: bool = False
     """Set once an episode has taken the deed."""
     actor: str = ""
+    finds: list[str] = []
+    """The tokens that it turned up, and that no episode has told of yet."""
 
     def among(self, kinds: set[type]) -> list[ev.Event]:
         """Most actions have none of the events that a reader looks for, and this finds that out quickly."""
@@ -141,6 +144,14 @@ class Action(Struct):
         deed = None if self.told else self.telling_deed
         self.told |= deed is not None
         return deed
+
+    def naming_its_find(self, phrase: str, cast: Cast) -> str:
+        """A trap that is found by being caught in it needs no sentence of its own."""
+        for token in self.finds:
+            if definite(thing := cast.things[token]) in phrase:
+                self.finds.remove(token)
+                return phrase.replace(definite(thing), thing)
+        return phrase
 
     def weigh(self, weight: Weight) -> Weight:
         return Weight.FEATURED if self.featured else weight

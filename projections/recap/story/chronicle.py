@@ -5,7 +5,8 @@ from ....journal.text import fold_text
 from ...story import ENDED
 from ...timeline import Beat, Step
 from ..reader import View
-from .actions import Action, Cast, split_by_deed
+from .actions import Action, Cast, split_by_deed, turned_out
+from .conditions import Conditions
 from .episodes import THE_PARTY, Deed, Ending, Episode, Happening, Note, Weight, When
 from .fights import Fights
 from .happenings import Happenings
@@ -25,8 +26,8 @@ class Chronicle:
         self.cast = cast = Cast(view)
         self.present: dict[str, None] = {}
         """The PCs who were there for any of the play."""
-        self._stealth, self._fights, self._loot = Stealth(cast, resumed=resumed), Fights(cast), Loot(cast)
-        self._happenings = Happenings(cast)
+        self._stealth, self._fights = Stealth(cast, resumed=resumed), Fights(cast, resumed=resumed)
+        self._loot, self._conditions, self._happenings = Loot(cast), Conditions(cast), Happenings(cast)
         self._notes: list[Note] = []
         self._ending: Ending | None = None
         self.has_ended = False
@@ -62,12 +63,13 @@ class Chronicle:
         """In the order in which they happened."""
         ending = self._ending
         end = ending.when if ending else self._when
-        stealth = self._stealth.finish(end, ended=self.has_ended)
+        stealth = self._stealth.finish(end, ended=self.has_ended, fought=self._fights.broke_out)
         episodes = [
             *(one for one in stealth if one.weight == Weight.FEATURED or not self._fights.engulfs(one)),
             *self._fights.finish(),
             *self._loot.finish(),
             *self._happenings.finish(),
+            *self._conditions.episodes,
             *self._notes,
             *([ending] if ending and ending.outcome != ENDED else []),
         ]
@@ -83,6 +85,8 @@ class Chronicle:
         cast = self.cast
         for event in action.events:
             cast.follow(event)
+            if type(event) is ev.Resolved and event.piece and turned_out(event.phrase):
+                action.finds.append(event.piece)
         if not _PLAY.isdisjoint(action.kinds):
             self._under_way, self._founding = True, False
             self._newcomers.clear()
@@ -102,7 +106,8 @@ class Chronicle:
         self._stealth.read(action)
         self._fights.read(action, is_blow=is_blow)
         self._loot.read(action, self._newcomers)
-        self._happenings.read(action, self._newcomers, is_blow=is_blow, under_way=self._under_way)
+        self._conditions.read(action, self._newcomers, is_blow=is_blow)
+        self._happenings.read(action, self._newcomers, under_way=self._under_way)
         for event in action.among(_JOINING_OR_ENDING):
             if type(event) is ev.EncounterEnded:
                 self._ending = Ending(when=action.when, outcome=event.outcome) if event.outcome else None

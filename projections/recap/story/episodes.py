@@ -1,7 +1,7 @@
 """Episodes: who did what, to whom, where and why. Phrases are the rules' own, in the present tense."""
 
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from msgspec import Struct
 
@@ -63,12 +63,16 @@ class Happening(Episode, kw_only=True):
     deed: Deed | None = None
     facts: tuple[Fact, ...] = ()
 
+    @classmethod
+    def of(cls, fact: Fact, when: When, weight: Weight, where: str = "") -> Self:
+        return cls(when=when, weight=weight, who=fact.who, where=where, facts=(fact,))
+
 
 class Calm(Episode, kw_only=True):
-    """The PCs stayed in their best state: at first, or to the end."""
+    """The PCs stayed in their best state."""
 
     state: str
-    lasted: bool
+    until: Literal["trouble", "the end", "now"]
 
 
 class Passing(Episode, kw_only=True):
@@ -134,6 +138,7 @@ class FightBegan(Episode, kw_only=True):
 
     rounds: int
     """0 unless it is known and worth telling."""
+    resumed: bool
 
 
 class Fall(Episode, kw_only=True):

@@ -43,13 +43,14 @@ class _Bout(Struct):
 
 
 class Fights:
-    def __init__(self, cast: Cast) -> None:
+    def __init__(self, cast: Cast, *, resumed: bool) -> None:
         self._cast = cast
         self._bouts: list[_Bout] = []
         self._fallen: dict[str, Fall] = {}
         self._rises: list[Episode] = []
         self._allies: set[str] = set()
-        self._declared = False
+        encounter = cast.view.party().encounter
+        self._declared = self._resumed = resumed and encounter is not None and bool(encounter.order)
         self._last_blow: Action | None = None
         """The latest deed, if it was a blow."""
 
@@ -112,6 +113,10 @@ class Fights:
     def finish(self) -> list[Episode]:
         return [*(episode for bout in self._bouts for episode in self._told(bout)), *self._rises]
 
+    @property
+    def broke_out(self) -> bool:
+        return any(bout.is_fight for bout in self._bouts)
+
     def engulfs(self, episode: Episode) -> bool:
         """Whether it is about PCs in the thick of a fight, where being seen is no news."""
         order = episode.when.order
@@ -124,7 +129,7 @@ class Fights:
 
     def _bout(self, action: Action) -> _Bout:
         if not self._is_on(action):
-            self._bouts.append(_Bout(action.when, action.when, ""))
+            self._bouts.append(_Bout(action.when, action.when, "", self._declared))
         self._bouts[-1].last = action.when
         return self._bouts[-1]
 
@@ -137,6 +142,7 @@ class Fights:
         if self._cast.is_pc(name):
             bout.where = bout.where or self._cast.rooms.get(name, "")
         elif self._cast.is_npc(name) and name not in self._allies:
+            name = next((old for old in bout.foes if self._cast.renamed.get(old) == name), name)
             bout.foes[name] = None
         return bout
 
@@ -169,16 +175,10 @@ class Fights:
         fight = bout.is_fight
         told: list[Episode] = [b for b in bout.blows if b.deed and (b.weight == Weight.FEATURED or not fight)]
         if fight:
-            rounds = bout.last.round - bout.first.round + 1
-            told.insert(
-                0,
-                FightBegan(
-                    when=bout.first,
-                    who=tuple(bout.foes),
-                    where=bout.where,
-                    rounds=rounds * (bout.declared and rounds > 2),
-                ),
-            )
+            rounds, resumed = bout.last.round - bout.first.round + 1, self._resumed and bout is self._bouts[0]
+            rounds *= bout.declared and rounds > 2
+            began = FightBegan(when=bout.first, who=(*bout.foes,), where=bout.where, rounds=rounds, resumed=resumed)
+            told.insert(0, began)
         for fall in bout.falls:
             if not fight or fall.weight == Weight.FEATURED or fall.when == bout.first:
                 fall.by = ""
@@ -195,7 +195,5 @@ class Fights:
         grave = {name: w for name, w in hurt.items() if w[1] <= (1 - _SCRATCH) * (w[2] or w[0])}
         if left := {name: wound[1:] for name, wound in (grave or hurt).items()}:
             weight = Weight.KEY if grave else Weight.NOTABLE
-            last_fall = bout.falls[-1].when if bout.falls else bout.last
-            when = last_fall if last_fall.part == bout.last.part else bout.last
-            told.append(Wounds(when=when, weight=weight, who=tuple(left), left=left, in_a_fight=fight))
+            told.append(Wounds(when=bout.last, weight=weight, who=tuple(left), left=left, in_a_fight=fight))
         return told

@@ -1,22 +1,25 @@
-"""Episodes of all else: notable deeds, places, discoveries, conditions, meters, and who came and went."""
+"""Episodes of all else: notable deeds, places, discoveries, meters, and who came and went."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 
 from ....journal import events as ev
-from ....journal.pieces import ALLY, TABLE_CONDITIONS
-from ...formatting import amount, duration, words
-from ...rooms import the_room
+from ....journal.pieces import ALLY, Gauge
+from ...formatting import gauge_text, words
 from ...story import condition_phrases
 from ..passages import typed
 from .actions import Action, Cast, turned_out
-from .english import definite, in_a_sentence
+from .english import in_a_sentence
 from .episodes import THE_PARTY, Deed, Discovery, Episode, Fact, Happening, Journey, Weight, When
+from .featured import featured_facts
 
+_ENOUGH_OF_A_DEED = 2
+_DONE_TO = re.compile(r"is \w+ed")
+"""A state that can be told as a deed: "Vex alarmed the Cook"."""
 _READ: set[type] = {
     *(ev.Moved, ev.Resolved, ev.DoorChanged, ev.LockFound, ev.MeterMoved, ev.PhaseChanged),
-    *(ev.ConditionChanged, ev.StateChanged, ev.NoticeChanged, ev.Joined, ev.Left, ev.Renamed),
+    *(ev.ConditionChanged, ev.StateChanged, ev.NoticeChanged, ev.Joined, ev.Left, ev.Renamed, ev.Sighted),
 }
 
 
@@ -25,23 +28,20 @@ class Happenings:
         self._cast = cast
         self._episodes: list[Episode] = []
         self._visited: set[str] = set()
-        self._conditions: dict[tuple[str, str], Happening | None] = {}
-        """How each condition that a PC gained in this chapter was told, if it was."""
         self._said = Counter[Fact]()
-        self._meters: dict[str, tuple[int, int, When]] = {}
+        self._meters: dict[str, tuple[int, Gauge, When]] = {}
         """Each lasting meter's first value, its latest, and when it last moved."""
 
-    def read(self, action: Action, newcomers: set[str], *, is_blow: bool, under_way: bool) -> None:
+    def read(self, action: Action, newcomers: set[str], *, under_way: bool) -> None:
         results: list[tuple[Fact, Weight]] = []
         for event in action.among(_READ):
             match event:
                 case ev.Moved(piece) if event.room_after and self._cast.is_pc(piece):
                     self._enter(event, action)
-                case ev.Resolved(str(piece), phrase) if turned_out(phrase):
-                    self._discover(piece, action, Weight.MINOR)
                 case ev.Resolved(str(piece), phrase) if self._cast.is_pc(piece) and not action.featured:
-                    if (fact := self._naming_its_cause(Fact((piece,), phrase), action)).phrase != phrase:
-                        self._say(action.when, Weight.NOTABLE, fact).where = self._cast.rooms.get(piece, "")
+                    if (named := action.naming_its_find(phrase, self._cast)) != phrase:
+                        fact, where = Fact((piece,), named), self._cast.rooms.get(piece, "")
+                        self._episodes.append(Happening.of(fact, action.when, Weight.NOTABLE, where))
                 case ev.DoorChanged(_, before, after) if before and before.secret and not after.secret:
                     self._discover(f"a secret {after.kind}", action, Weight.KEY)
                 case ev.LockFound(door=door):
@@ -50,29 +50,30 @@ class Happenings:
                     self._move_meter(event, action)
                 case ev.PhaseChanged():
                     self._tell_rulings(action, Weight.KEY)
-                case ev.ConditionChanged(piece) if self._cast.is_pc(piece):
-                    self._change_condition(event, action, quietly=is_blow or piece in newcomers)
+                case ev.Sighted(piece, None, "seen", room=room) if self._cast.is_npc(piece):
+                    deed = Deed((THE_PARTY,), "catches sight of", "", (piece,))
+                    weight, who = Weight.MINOR, deed.who
+                    self._episodes.append(Happening(when=action.when, weight=weight, who=who, where=room, deed=deed))
                 case ev.ConditionChanged() | ev.StateChanged() | ev.NoticeChanged():
                     results += self._effect_on_npc(event, action, newcomers)
                 case ev.Joined() | ev.Left() | ev.Renamed():
                     self._change_cast(event, action, newcomers, under_way)
                 case _:
                     pass
+        for token in action.finds:
+            self._discover(token, action, Weight.MINOR)
         if results or action.notable or action.featured:
             self._tell_deed(action, results)
 
     def finish(self) -> list[Episode]:
         for meter, (first, last, when) in self._meters.items():
-            if first != last:
-                self._say(
-                    when, Weight.NOTABLE, Fact((_title(meter),), f"{'rises' if last > first else 'falls'} to {last}")
-                )
+            if first != last.value:
+                phrase = f"{'rises' if last.value > first else 'falls'} to {gauge_text(last)}"
+                self._say(when, Weight.NOTABLE, Fact((_title(meter),), phrase))
         return self._episodes
 
-    def _say(self, when: When, weight: Weight, fact: Fact) -> Happening:
-        happening = Happening(when=when, weight=weight, who=fact.who, facts=(fact,))
-        self._episodes.append(happening)
-        return happening
+    def _say(self, when: When, weight: Weight, fact: Fact) -> None:
+        self._episodes.append(Happening.of(fact, when, weight))
 
     def _enter(self, move: ev.Moved, action: Action) -> None:
         room, latest = move.room_after, self._episodes[-1] if self._episodes else None
@@ -98,7 +99,7 @@ class Happenings:
                 self._say(action.when, action.weigh(Weight.KEY), _full(move))
         elif gauge and gauge.lasting and not action.featured:
             first = self._meters[move.meter][0] if move.meter in self._meters else move.before
-            self._meters[move.meter] = (first, move.after, action.when)
+            self._meters[move.meter] = (first, gauge, action.when)
 
     def _tell_rulings(self, action: Action, weight: Weight, after: ev.Event | None = None) -> bool:
         """What the rules said of the whole table, such as that the alarm is out."""
@@ -107,48 +108,6 @@ class Happenings:
         for ruling in rulings[:1]:
             self._say(action.when, action.weigh(weight), ruling)
         return bool(rulings)
-
-    def _change_condition(self, change: ev.ConditionChanged, action: Action, *, quietly: bool) -> None:
-        key, labels = (change.piece, change.condition), self._cast.labels
-        if change.condition in TABLE_CONDITIONS or not change.told:
-            return
-        begins, ends = condition_phrases(change.condition, labels)
-        of_the_rules = change.condition in labels.conditions
-        fact = Fact((change.piece,), begins if change.held else ends)
-        if not of_the_rules:
-            fact = Fact(fact.who, f"is {'' if change.held else 'no longer '}{typed(words(change.condition))}")
-        self._said[fact] += 1
-        if change.held:
-            fact = self._naming_its_cause(fact, action)
-            weight = Weight.MINOR if self._said[fact] > 1 or not ends else Weight.KEY
-            told = not (quietly and (of_the_rules or not action.deed)) and begins
-            self._conditions[key] = self._say(action.when, action.weigh(weight), fact) if told else None
-            if begun := self._conditions[key]:
-                begun.where = self._cast.rooms.get(change.piece, "") if of_the_rules else ""
-        elif key not in self._conditions:
-            if not of_the_rules:
-                self._say(action.when, action.weigh(Weight.NOTABLE), fact)
-        elif (begun := self._conditions.pop(key)) and ends:
-            self._end_condition(begun, fact, action, of_the_rules=of_the_rules)
-
-    def _naming_its_cause(self, fact: Fact, action: Action) -> Fact:
-        """A trap that is found by being caught in it needs no sentence of its own."""
-        found = self._episodes[-1] if self._episodes else None
-        if isinstance(found, Discovery) and found.when == action.when:
-            thing = self._cast.things.get(found.things[0], "")
-            if thing and definite(thing) in fact.phrase:
-                self._episodes.pop()
-                return fact._replace(phrase=fact.phrase.replace(definite(thing), thing))
-        return fact
-
-    def _end_condition(self, begun: Happening, fact: Fact, action: Action, *, of_the_rules: bool) -> None:
-        if of_the_rules or action.featured or begun.weight == Weight.FEATURED:
-            ended = self._say(action.when, action.weigh(min(begun.weight, Weight.KEY)), fact)
-            if action.deed and not action.told:
-                ended.deed, action.told = action.deed, True
-                ended.facts = () if action.deed.who == fact.who else ended.facts
-        else:
-            begun.weight, begun.facts = Weight.MINOR, (Fact(fact.who, f"{begun.facts[0].phrase} for a time"),)
 
     def _effect_on_npc(self, event: ev.Event, action: Action, newcomers: set[str]) -> Iterator[tuple[Fact, Weight]]:
         """Only what a PC brought about: NPCs change their ways on every turn of their own."""
@@ -162,13 +121,14 @@ class Happenings:
             case ev.ConditionChanged(piece, condition, True, told=True) if cast.is_token(piece):
                 yield Fact((piece,), condition_phrases(condition, cast.labels)[0]), Weight.NOTABLE
             case ev.NoticeChanged(piece, other, True) if cast.is_pc(other):
-                yield Fact((piece,), f"is noticed by {typed(other)}"), Weight.KEY
+                yield Fact((piece,), "is noticed" if other in aimed_at else f"is noticed by {typed(other)}"), Weight.KEY
             case ev.StateChanged(piece, before, after, told=True) if cast.is_pc(action.actor) and cast.is_npc(piece):
                 states = list(cast.labels.states.get("npc", ()))
                 fact = Fact((piece,), f"is {cast.label(piece, after)}")
                 unremarkable = after in states[:1] or {before, after} & {*cast.labels.out_of_action}
-                own_doing = ev.MeterMoved in action.kinds and piece not in aimed_at
-                if not (unremarkable or own_doing or (action.told and not action.featured)):
+                found = any(type(other) is ev.StateChanged and cast.is_pc(other.piece) for other in action.events)
+                explained = found or (ev.MeterMoved in action.kinds and piece not in aimed_at)
+                if not (unremarkable or explained or (action.told and not action.featured)):
                     self._said[fact] += 1
                     yield fact, Weight.NOTABLE if self._said[fact] == 1 else Weight.MINOR
             case _:
@@ -198,15 +158,13 @@ class Happenings:
         elif action.notable and action.deed and not action.told:
             facts += _verdicts(action)
         deed = action.take_deed() if facts or action.notable or action.featured else None
-        if (
-            not deed
-            and self._cast.is_pc(action.actor)
-            and len(facts) == 1
-            and re.fullmatch(r"is \w+ed", facts[0].phrase)
-        ):
+        if not deed and self._cast.is_pc(action.actor) and len(facts) == 1 and _DONE_TO.fullmatch(facts[0].phrase):
             deed, facts = Deed((action.actor,), facts[0].phrase.removeprefix("is "), "", facts[0].who), []
         if deed or facts:
             weight = action.weigh(max((weight for _, weight in results), default=Weight.NOTABLE))
+            if deed and weight == Weight.NOTABLE:
+                self._said[Fact((), deed.phrase)] += 1
+                weight = Weight.MINOR if self._said[Fact((), deed.phrase)] > _ENOUGH_OF_A_DEED else weight
             where = self._cast.rooms.get(action.actor, "") if deed else ""
             who = deed.who if deed else facts[0].who
             happening = Happening(when=action.when, weight=weight, who=who, where=where, deed=deed)
@@ -221,47 +179,6 @@ def _verdicts(action: Action) -> Iterator[Fact]:
         if type(event) is ev.Resolved and event.piece in (*aimed_at, None) and not turned_out(event.phrase):
             yield Fact((event.piece,) if event.piece else (), event.phrase)
             return
-
-
-def featured_facts(action: Action, cast: Cast) -> Iterator[Fact]:
-    """What no story would choose for itself."""
-    for event in action.events:
-        match event:
-            case ev.Rolled(piece, purpose, dice, total) if not action.deed:
-                what = f" for {typed(purpose)}" if purpose else f" on {typed(dice)}" if dice else ""
-                yield Fact((piece or "The GM",), f"rolls {amount(total, event.unit)}{what}")
-            case ev.Resolved(piece, phrase) if action.deed and not turned_out(phrase):
-                yield Fact((piece,) if piece else (), phrase)
-            case ev.Moved(piece) if event.room_after not in ("", event.room_before):
-                yield Fact((piece,), f"reaches {typed(the_room(event.room_after))}")
-            case _ if not (action.deed or (action.events[0] is not event and type(action.events[0]) is ev.Paid)):
-                yield from _change(event, cast)
-            case _:
-                pass
-
-
-def _change(event: ev.Event, cast: Cast) -> Iterator[Fact]:
-    match event:
-        case ev.PoolChanged(piece, pool, before, after, told=True):
-            unit = cast.labels.units.get(pool, (words(pool),) * 2)[abs(after - before) != 1]
-            yield Fact((piece,), f"{'gains' if after > before else 'loses'} {abs(after - before)} {typed(unit)}")
-        case ev.MeterMoved(meter, before, after, filled=False):
-            yield Fact((_title(meter),), f"{'rises' if after > before else 'falls'} to {after}")
-        case ev.StateChanged(piece, _, after, told=True) if (
-            not cast.is_pc(piece) and after not in cast.labels.out_of_action
-        ):
-            yield Fact((piece,), f"is {cast.label(piece, after)}")
-        case ev.ConditionChanged(piece, condition, held, told=True) if (
-            cast.is_npc(piece) and condition not in TABLE_CONDITIONS
-        ):
-            if phrase := condition_phrases(condition, cast.labels)[not held]:
-                yield Fact((piece,), phrase)
-        case ev.DoorChanged(_, before, after) if before and before.closed != after.closed:
-            yield Fact((), f"A {after.kind} {'closes' if after.closed else 'opens'}")
-        case ev.TimePassed(before, after):
-            yield Fact((THE_PARTY,), f"lets {duration(after - before)} pass")
-        case _:
-            pass
 
 
 def _full(move: ev.MeterMoved) -> Fact:

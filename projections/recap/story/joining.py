@@ -112,8 +112,8 @@ def _likeness(episode: Episode) -> Hashable:
             return phrase, others
         case Discovery():
             return episode.who, episode.where, episode.weight
-        case Transfer(giver=giver, kit=kit, how=None):
-            return episode.who, giver, kit, episode.where
+        case Transfer(giver=giver, kit=kit, how=None, source=source):
+            return episode.who, giver, kit, episode.where, bool(source)
         case Payment(payer=payer, pool=pool, amount=amount):
             return (episode.who, payer, pool) if payer else (pool, amount)
         case Fall(phrase=phrase, why=None, by=by, rose=rose, of_the_party=side):
@@ -161,14 +161,14 @@ def _is_taken_in(episode: Episode, following: Episode | None) -> bool:
     match episode, following:
         case Journey(), Journey() if set(episode.who) == set(following.who):
             following.through, following.state = (*episode.through, episode.where), episode.state
-        case Calm(lasted=False), Journey() if episode.state.startswith("un") and {*following.who} <= {*episode.who}:
+        case Calm(), Journey() if episode.state.startswith("un") and {*following.who} <= {*episode.who}:
             following.state = episode.state
         case Payment(), Transfer() if _pays_for(episode, following):
             following.price = episode
-        case Calm(lasted=False), Setback():
+        case Calm(), Setback():
             return following.when.round == 1
         case _:
-            return isinstance(episode, Calm) and not episode.lasted and isinstance(following, Note)
+            return isinstance(episode, Calm) and episode.until != "the end" and isinstance(following, Note)
     return True
 
 

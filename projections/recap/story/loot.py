@@ -86,7 +86,8 @@ class Loot:
         transfer.things[item.name], transfer.kit = item.count, is_kit
         transfer.source = "".join(action.deed.others[:1]) if taken and action.deed else ""
         if not (giver or routine):
-            transfer.where, transfer.how = cast.rooms.get(taker, ""), None if taken else self._means(taker, action)
+            transfer.how = None if taken else self._means(taker, action)
+            transfer.where = cast.rooms.get(taker, "") if taken or transfer.how else ""
         self._episodes.append(transfer)
 
     def _still_holds(self, name: str, item: str) -> bool:
@@ -96,5 +97,7 @@ class Loot:
     def _means(self, taker: str, action: Action) -> Deed | None:
         """The deed on the line before, which the GM is likely to be rewarding."""
         last = self._last_deed
-        just_before = last and last.actor == taker and last.when.order == action.when.order - 1
-        return last.take_deed() if last and just_before else None
+        if not (last and last.deed and last.actor == taker and last.when.order == action.when.order - 1):
+            return None
+        is_idle = last.deed.link == "from" or any(map(self._cast.is_token, last.deed.others))
+        return last.take_deed() if last.notable or not is_idle else None

@@ -42,7 +42,7 @@ class Naming(Struct):
     nouns: frozenset[str] = frozenset()
     """The words that the GM's notes put after "the"."""
     seen: set[str] = field(default_factory=set[str])
-    """The tokens and items that have been mentioned."""
+    """The pieces and items that have been mentioned."""
 
     def afresh(self) -> "Naming":
         return replace(self, seen=set[str]())
@@ -64,7 +64,11 @@ class Naming(Struct):
         """A name that is a role takes an article: "the Cook", but "Tobin" and "Guard 2"."""
         if name in self.things:
             return self.thing(name)
-        return f"the {typed(name)}" if self._is_role(name) else typed(in_a_sentence(name))
+        if self._is_role(name):
+            return f"the {typed(name)}"
+        known = name in self.seen
+        self.seen.add(name)
+        return typed(re.sub("^an? ", "the ", in_a_sentence(name)) if known else in_a_sentence(name))
 
     def are_several(self, who: Names) -> bool:
         return len(who) > 1 and not self._is_party(who)
@@ -81,15 +85,17 @@ class Naming(Struct):
         return re.sub("^an? ", "the ", noun) if known else noun
 
     def item(self, name: str, count: int = 1, *, particular: bool) -> str:
-        """One that is not `particular` can be "a rope" until it has been mentioned."""
+        """One that is not `particular` can be "a rope"."""
         known, owner = name in self.seen, re.match(r"(\w+)['’]s ", name)
         self.seen.add(name)
+        if _LABEL.fullmatch(name) and self.things.get(name):  # a token that was taken as it is
+            return the(self.things[name])
         if count > 1:
             return typed(several_of(name, count))
         if owner and self._is_role(owner[1]):
             return typed(f"the {name}")
         is_the = particular or fold_text(name).rpartition(" ")[2] in self.nouns
-        return typed(definite(name) if known else the(name) if is_the else indefinite(name))
+        return typed(definite(name) if known and particular else the(name) if is_the else indefinite(name))
 
     def items(self, counts: Mapping[str, int], *, particular: bool) -> str:
         texts = [self.item(name, count, particular=particular) for name, count in counts.items()]

@@ -42,28 +42,29 @@ class _Prize(NamedTuple):
         return self.tale.naming.afresh().item(self.name, particular=True)
 
 
-def headlines(title: str, tales: list[Tale]) -> list[str]:
-    """The outcome of the longest encounter and of the last, or that it is not over."""
-    ended, prize = [tale for tale in tales if tale.outcome], _prize(title, tales)
-    main = max(ended, key=lambda tale: (prize is not None and tale is prize.tale, len(tale.episodes)), default=None)
-    told = [tale for tale in ended if tale is main or tale is ended[-1]]
-    sentences = [_headline(tale, prize if prize and tale is prize.tale else None) for tale in told]
-    if prize and not any(tale is prize.tale for tale in told) and not prize.tale.is_open:
-        place = sum(_index(tales, tale) < _index(tales, prize.tale) for tale in told)
-        sentences.insert(place, f"The party came away with {prize.text}{_fate(prize)}.")
-    if len(sentences) > 1 and sentences[1].startswith("The party "):
-        sentences[1] = f"Later, t{sentences[1][1:]}"
-    if tales and tales[-1].is_open:
-        subject = "They have" if sentences and "he party " in sentences[-1] else "The party has"
-        holding = f"{subject} {prize.text}, but " if prize and prize.tale.is_open and not prize.handed_to else ""
-        sentences.append(f"{holding}“{typed(tales[-1].name)}” is still under way.")
+def headlines(title: str, tales: list[Tale], *, is_latest: bool) -> list[str]:
+    """How the main encounter and the last one ended and, in the latest session, that one is not over."""
+    prize, ended = _prize(title, tales), [tale for tale in tales if tale.outcome]
+    main = prize.tale if prize else max(ended, key=lambda tale: len(tale.episodes), default=None)
+    sentences: list[str] = []
+    for tale in tales:
+        won = prize if prize and tale is prize.tale else None
+        if tale.is_open and is_latest and tale is tales[-1]:
+            subject = "They have" if sentences else "The party has"
+            holding = f"{subject} {won.text}, but " if won and not won.handed_to else ""
+            sentences.append(f"{holding}“{typed(tale.name)}” is still under way.")
+        elif tale.outcome and (tale is main or tale is ended[-1]):
+            headline = _headline(tale, won)
+            sentences.append(re.sub("^The party ", "Later, the party ", headline) if sentences else headline)
+        elif won:
+            sentences.append(f"The party {'got hold of' if tale.is_open else 'came away with'} {won.text}{_fate(won)}.")
     return sentences
 
 
 def needs_its_ending(tale: Tale, tales: list[Tale], opening: str) -> bool:
     """Not if the opening has said just that, as its last word. A word or two can still close a long tale."""
     outcome, opening = tale.outcome.casefold(), plain(opening).casefold()
-    if not outcome or outcome not in opening or any(other.outcome for other in tales[_index(tales, tale) + 1 :]):
+    if not outcome or outcome not in opening or tale is not [other for other in tales if other.outcome][-1]:
         return True
     says_more = bool(party_did(outcome)) and len(opening.split()) > len(outcome.split()) + 2
     return says_more and len(outcome.split()) <= 2 and not any(isinstance(one, Note) for one in tale.episodes[-2:])
@@ -84,7 +85,7 @@ def _headline(tale: Tale, prize: _Prize | None) -> str:
             rest = _fate(prize) if short else ""
         elif not did.startswith("was") and " with " not in outcome:
             rest = f"{', and came away' if ' ' in outcome else ''} with {prize.text}{_fate(prize)}"
-    return f"{'After a fight, the' if fought else 'The'} party {did}{rest}."
+    return f"{'After a fight, the' if fought and not did.startswith('was') else 'The'} party {did}{rest}."
 
 
 def _fate(prize: _Prize) -> str:
@@ -119,7 +120,3 @@ def _all(tales: Iterable[Tale], kind: type[_E]) -> list[_E]:
 
 def _key_words(text: str) -> set[str]:
     return set(re.findall(r"\w+", fold_text(text))) - _SMALL_WORDS
-
-
-def _index(tales: list[Tale], tale: Tale) -> int:
-    return next(index for index, other in enumerate(tales) if other is tale)

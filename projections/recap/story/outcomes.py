@@ -53,7 +53,7 @@ def _in(outcome: str) -> str:
 
 
 def _is_sentence(outcome: str) -> bool:
-    first, *rest = outcome.split()
+    first, *rest = outcome.split(" ")
     has_subject = first[:1].isupper() or has_determiner(outcome) or first in ("they", "we", "everyone", "nobody")
     return bool(_PRESENT.search(outcome)) or (has_subject and any(map(is_past_verb, rest)))
 

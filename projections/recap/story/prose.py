@@ -68,7 +68,7 @@ class Prose:
         elif last.subject == subject and (short or len(last.predicates) == 1):
             last.can_go_on = short and len(last.predicates) < 2 and " and " not in predicate + last.predicates[0]
             last.predicates.append(predicate)
-        elif last.predicates == [predicate]:
+        elif last.predicates == [predicate] and " and " not in predicate:
             verb = predicate.split()[0]
             self.extend(f", and so {verb if verb in _BE else 'did'} {subject}")
         elif short and (verb := _shared_verb([*last.predicates, predicate])):
@@ -85,9 +85,6 @@ class Prose:
     def extend(self, ending: str) -> None:
         self._sentences[-1].predicates[-1] += ending
         self._sentences[-1].can_go_on = False
-
-    def ends_with(self, text: str) -> bool:
-        return self._sentences[-1].predicates[-1].endswith(text)
 
     def quote(self, note: str) -> None:
         self._end_paragraphs()

@@ -4,7 +4,7 @@ from collections import Counter
 
 from ....journal import events as ev
 from ...formatting import words
-from .actions import Action, Cast, turned_out
+from .actions import Action, Cast
 from .episodes import COMES_UPON, Calm, Deed, Episode, Passing, Recovery, Setback, Weight, When
 
 _CHANGES: set[type] = {ev.StateChanged}
@@ -44,17 +44,19 @@ class Stealth:
         if cast.is_pc(action.actor) and cast.ladder.is_best(cast.states[action.actor]):
             self._stay_hidden(action)
 
-    def finish(self, end: When, *, ended: bool) -> list[Episode]:
+    def finish(self, end: When, *, ended: bool, fought: bool) -> list[Episode]:
         for last in (*self._unsettled.values(), *self._recovered.values()):
             last.weight = max(last.weight, Weight.NOTABLE)
+        self._troubled |= fought
         if not self._calm or (self._troubled and len(self._calm) < _DEEDS_TO_BE_CALM):
             return self._episodes
         who = tuple(dict.fromkeys(name for _, name in self._calm))
-        lasted, first_part = not self._troubled, min(self._calm[-1][0].part, 1)  # the first note sets the scene
-        when = end if lasted and ended else next(when for when, _ in self._calm if when.part >= first_part)
+        until = "trouble" if self._troubled else "the end" if ended else "now"
+        first_part = min(self._calm[-1][0].part, 1)  # the first note sets the scene
+        when = end if until == "the end" else next(when for when, _ in self._calm if when.part >= first_part)
+        weight = Weight.KEY if len(self._calm) >= _DEEDS_TO_BE_CALM and until != "now" else Weight.MINOR
         state = self._cast.label(who[0], self._cast.ladder[0])
-        weight = Weight.KEY if len(self._calm) >= _DEEDS_TO_BE_CALM else Weight.MINOR
-        return [Calm(when=when, weight=weight, who=who, state=state, lasted=lasted), *self._episodes]
+        return [Calm(when=when, weight=weight, who=who, state=state, until=until), *self._episodes]
 
     def _worsens(self, event: ev.Event) -> bool:
         cast = self._cast
@@ -68,7 +70,7 @@ class Stealth:
         if cast.is_npc(action.actor):
             action.told = True
             return action.deed
-        tokens = [e.piece for e in action.events if type(e) is ev.Resolved and e.piece and turned_out(e.phrase)]
+        tokens = action.finds
         deed = action.telling_deed
         if action.deed and tokens and not (deed and set(deed.others) - set(tokens)) and not action.featured:
             action.told = True
@@ -107,7 +109,7 @@ class Stealth:
             weight = Weight.KEY if escapes == 1 else Weight.NOTABLE if escapes <= 3 else Weight.MINOR
             slip.weight = Weight.FEATURED if slip.weight == Weight.FEATURED else action.weigh(weight)
         elif ev.PhaseChanged not in action.kinds:  # that says it of the whole party
-            lost = slip.by if action.actor == pc else ()
+            lost = tuple(self._cast.renamed.get(name, name) for name in slip.by if action.actor == pc)
             how = self._way_out(pc, action) if action.actor == pc and _answers(action) else None
             action.told |= bool(lost) and not action.featured
             weight = action.weigh(min(slip.weight, Weight.KEY))

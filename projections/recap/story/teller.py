@@ -32,7 +32,7 @@ class Teller:
         if chapter is not self._chapter:
             self._end_chapter()
             if session is not self._session:
-                self._end_session()
+                self._end_session(is_latest=False)
                 self._session = session
             self._begin(chapter, self._chronicle if chapter.continued else None)
         step = moment.public
@@ -44,7 +44,7 @@ class Teller:
 
     def finish(self) -> None:
         self._end_chapter()
-        self._end_session()
+        self._end_session(is_latest=True)
 
     def _begin(self, chapter: Chapter, before: Chronicle | None) -> None:
         self._chapter, self._order = chapter, 0
@@ -72,11 +72,11 @@ class Teller:
         secrets = self._secrets.finish() if self._secrets else []
         self._told.append((self._chapter, tale, secrets))
 
-    def _end_session(self) -> None:
+    def _end_session(self, *, is_latest: bool) -> None:
         session, tales = self._session, [tale for _, tale, _ in self._told if tale.episodes or tale.is_open]
-        if self._reader.superseded and tales:
+        if self._reader.superseded and is_latest and tales:
             tales[-1].is_open = False
-        opening = " ".join(headlines(self._title, tales))
+        opening = " ".join(headlines(self._title, tales, is_latest=is_latest))
         session.opening = [Passage.of(opening)] if opening else []
         session.present = list(self._present | dict.fromkeys(self._chronicle.cast.present))
         for chapter, tale, secrets in self._told:
@@ -85,5 +85,5 @@ class Teller:
                 episodes = [episode for episode in episodes if not isinstance(episode, Ending)]
             placed = sorted([*worded(episodes, tale.naming), *secrets], key=lambda one: one.order)
             chapter.story = [passage for _, passage in placed]
-        self.tales = tales or self.tales
+        self.tales = tales if any(tale.episodes for tale in tales) else self.tales
         self._told, self._present, self._dated_by_play = [], {}, False

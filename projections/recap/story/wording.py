@@ -36,7 +36,6 @@ from .naming import Naming
 from .outcomes import as_ending
 from .prose import Pause, Placed, Prose
 
-_ALL_OF = {1: "", 2: "Both"}
 _MOST_FINDERS = 2
 _AGAINST = re.compile(r"\b(stays|fails|not|nothing|nowhere)\b")
 
@@ -71,15 +70,18 @@ class _Writer:
                 self.prose.quote(text)
             case Happening():
                 self._happening(episode)
-            case Calm(state=state, lasted=lasted):
-                stayed = f"{'kept' if state.endswith('ing') else 'stayed'} {state}"
-                subject = self._naming.names(who)
-                self.prose.state(f"{subject} {stayed} throughout" if lasted else f"At first, {subject} {stayed}")
+            case Calm(state=state, until=until):
+                stayed = f"{self._naming.names(who)} {'kept' if state.endswith('ing') else 'stayed'} {state}"
+                self.prose.state(
+                    {"trouble": f"At first, {stayed}", "the end": f"{stayed} throughout"}.get(until, stayed)
+                )
             case Passing(phrase=phrase, others=others):
                 self._say(who, f"{past(phrase)} past {self._naming.names(others)}{self._in(episode)}")
             case Journey(through=through, where=where, state=state):
-                self._room, way = where, f"went through {listed(map(_room, through))} to" if through else "reached"
-                self._say(who, f"{way} {_room(where)} {state}".rstrip())
+                way = f"went through {listed(map(_room, through))} to" if through else "reached"
+                if where != self._room or through:
+                    self._say(who, f"{way} {_room(where)} {state}".rstrip())
+                self._room = where
             case Discovery(things=things):
                 found = listed(dict.fromkeys(map(self._naming.thing, things)))
                 self._say(who or (THE_PARTY,), f"found {found}{self._in(episode)}")
@@ -219,24 +221,23 @@ class _Writer:
     def _payment(self, payment: Payment) -> None:
         amount, who = _amount(payment), payment.who
         if payment.payer:
-            self._say((payment.payer,), f"paid {self._naming.names(who)} {amount}")
+            self._say((payment.payer,), f"paid {amount} to {self._naming.names(who)}")
         else:
             self._say(who, f"{'gained' if payment.amount > 0 else 'parted with'} {amount}{' each' * (len(who) > 1)}")
 
     def _fight(self, fight: FightBegan) -> None:
         self._fights += 1
         foes = f" with {self._naming.names(fight.who)}" if fight.who else ""
-        length = f", which lasted {number(fight.rounds)} rounds" if fight.rounds else ""
-        which = "a" if self._fights == 1 else f"a {ordinal(self._fights)}"
-        self.prose.state(f"It came to {which} fight{foes}{self._in(fight)}{length}")
+        length = f"{number(fight.rounds)}-round " if fight.rounds else ""
+        kind = f"{ordinal(self._fights)} fight" if self._fights > 1 else f"{length}fight"
+        article = "an" if re.match("e|8|18-", kind) else "a"
+        began = "The fight went on" if fight.resumed else f"It came to {article} {kind}"
+        self.prose.state(f"{began}{self._in(fight)}{foes}")
 
     def _fall(self, fall: Fall) -> None:
         fell, previous = self._past(fall.who, fall.phrase) + ", but got up again" * fall.rose, self._previous
         if isinstance(previous, FightBegan) and set(previous.who) == set(fall.who) and not (fall.why or fall.by):
-            if self.prose.ends_with(self._naming.names(previous.who)):
-                self.prose.extend(f", who {fell}")
-            else:
-                self.prose.state(f"{_ALL_OF.get(len(fall.who), 'All of them') or self._naming.names(fall.who)} {fell}")
+            self.prose.extend(f", who {'all ' * (len(fall.who) > 2 and fell.startswith('went'))}{fell}")
         elif fall.by:
             self._say((fall.by,), f"brought down {self._naming.names(fall.who)}{', who got up again' * fall.rose}")
         elif fall.why:

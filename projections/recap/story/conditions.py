@@ -1,0 +1,64 @@
+"""Episodes of the conditions that PCs gain and lose."""
+
+from collections import Counter
+
+from ....journal import events as ev
+from ....journal.pieces import TABLE_CONDITIONS
+from ...formatting import words
+from ...story import condition_phrases
+from ..passages import typed
+from .actions import Action, Cast
+from .episodes import Episode, Fact, Happening, Weight
+
+_CHANGES: set[type] = {ev.ConditionChanged}
+
+
+class Conditions:
+    def __init__(self, cast: Cast) -> None:
+        self._cast = cast
+        self.episodes: list[Episode] = []
+        self._begun: dict[tuple[str, str], Happening | None] = {}
+        """How each condition that a PC gained in this chapter was told, if it was."""
+        self._times = Counter[tuple[str, str]]()
+
+    def read(self, action: Action, newcomers: set[str], *, is_blow: bool) -> None:
+        cast = self._cast
+        for change in action.among(_CHANGES):
+            if type(change) is not ev.ConditionChanged or change.condition in TABLE_CONDITIONS:
+                continue
+            if not (cast.is_pc(change.piece) and change.told):
+                continue
+            of_the_rules = change.condition in cast.labels.conditions
+            if not change.held:
+                self._end(change, action, of_the_rules=of_the_rules)
+            elif not action.featured and (change.piece in newcomers or (is_blow and of_the_rules)):
+                self._begun[change.piece, change.condition] = None  # it came with them, or the blow says it all
+            else:
+                self._begin(change, action, of_the_rules=of_the_rules)
+
+    def _phrases(self, condition: str) -> tuple[str, str]:
+        labels = self._cast.labels
+        return condition_phrases(condition if condition in labels.conditions else typed(words(condition)), labels)
+
+    def _begin(self, change: ev.ConditionChanged, action: Action, *, of_the_rules: bool) -> None:
+        key, (begins, ends) = (change.piece, change.condition), self._phrases(change.condition)
+        self._times[key] += 1
+        fact = Fact((change.piece,), action.naming_its_find(begins, self._cast))
+        weight = action.weigh(Weight.KEY if ends and self._times[key] == 1 else Weight.MINOR)
+        where = self._cast.rooms.get(change.piece, "") if of_the_rules else ""
+        self._begun[key] = begun = Happening.of(fact, action.when, weight, where) if begins else None
+        self.episodes += filter(None, [begun])
+
+    def _end(self, change: ev.ConditionChanged, action: Action, *, of_the_rules: bool) -> None:
+        key, (_, ends) = (change.piece, change.condition), self._phrases(change.condition)
+        from_before = key not in self._begun and not of_the_rules
+        begun = self._begun.pop(key, None)
+        if begun and not (of_the_rules or action.featured or begun.weight == Weight.FEATURED):
+            begun.weight, begun.facts = Weight.MINOR, (Fact(begun.who, f"{begun.facts[0].phrase} for a time"),)
+        elif ends and (begun or from_before or action.featured):
+            weight = action.weigh(min(begun.weight, Weight.KEY) if begun else Weight.NOTABLE)
+            ended = Happening.of(Fact((change.piece,), ends), action.when, weight)
+            if action.deed and not action.told and of_the_rules:
+                ended.deed, action.told = action.deed, True
+                ended.facts = () if action.actor == change.piece else ended.facts
+            self.episodes.append(ended)
