@@ -76,7 +76,7 @@ class ContentBuilder:
         self._gm_sections = GmSectionsBuilder(journal, position, request) if request.gm else None
 
     def moments(self) -> Iterator[Moment]:
-        in_detail = self._request.needs_turning_points
+        in_detail = self._request.needs_summaries
         for place, moment in enumerate(self.reader.moments()):
             self.chapters.add(moment)
             self._teller.add(moment, self.chapters.session, self.chapters.current)
@@ -108,7 +108,7 @@ class ContentBuilder:
             title=self._title(known),
             what_if=None if self._branch == MAIN else self._branch,
             outcomes=outcomes,
-            haul=self._party.haul(under_way=any(one.outcome is None for one in outcomes)),
+            haul=self._party.haul(closing, under_way=any(one.outcome is None for one in outcomes)),
             turning_points=self._turning_points.finish(),
             sessions=played or all_sessions[-1:],
             party=party,

@@ -63,7 +63,6 @@ class _Counts(Struct):
 class Party:
     def __init__(self, opening: Board) -> None:
         self._counts = {pc.name: _Counts() for pc in opening.pieces.values() if pc.kind == "pc"}
-        self._known_as: dict[str, str] = {}
 
     def add(self, moment: Moment) -> None:
         for beat in moment.step.beats:
@@ -86,20 +85,14 @@ class Party:
         if taker and move.after:
             taker.loot.append(move.after)
 
-    def haul(self, *, under_way: bool) -> str:
+    def haul(self, closing: Board, *, under_way: bool) -> str:
         """It opens a recap, so it holds only what players know of."""
-        known = {name: [item for item in counts.loot if not item.secret] for name, counts in self._counts.items()}
-        hauls = [
-            f"{_stacks(loot)} ({self._known_as[name]})"
-            for name, loot in known.items()
-            if loot and name in self._known_as
-        ]
-        return (
-            f"{'So far the party has' if under_way else 'The party comes away with'} {listed(hauls)}." if hauls else ""
-        )
+        pcs = ((seen_as(pc), self._counts[pc.name]) for pc in closing.pieces.values() if pc.name in self._counts)
+        known = ((name, [item for item in counts.loot if not item.secret]) for name, counts in pcs if name)
+        hauls = listed(f"{_stacks(loot)} ({name})" for name, loot in known if loot)
+        return hauls and f"{'So far the party has' if under_way else 'The party comes away with'} {hauls}."
 
     def finish(self, closing: Board) -> list[PcSummary]:
-        self._known_as = {piece.name: name for piece in closing.pieces.values() if (name := seen_as(piece))}
         away = {piece.name for piece in closing.pieces.values() if AWAY in piece.conditions}
         ladder = Ladder.of(closing.labels)
         hidden = {piece.name for piece in closing.pieces.values() if ladder.is_best(piece.state)}

@@ -47,7 +47,8 @@ class Recap(Struct, frozen=True):
         return self.full or self.templates is not None or not (self.format == "md" or self.short)
 
     @property
-    def needs_turning_points(self) -> bool:
+    def needs_summaries(self) -> bool:
+        """The turning points and the party, which repeat what the story has told."""
         return self.full or self.templates is not None or self.format == "json"
 
     @property

@@ -113,7 +113,7 @@ class Recovery(Episode, kw_only=True):
 
 
 class Transfer(Episode, kw_only=True):
-    """`who` gets things from `giver`. Either can be nobody."""
+    """`who` gets things from `giver`. Either can be nobody. If they are the same, a secret has come out."""
 
     giver: str
     things: dict[str, int]
@@ -139,6 +139,8 @@ class FightBegan(Episode, kw_only=True):
     rounds: int
     """0 unless it is known and worth telling."""
     resumed: bool
+    implied: bool = False
+    """Whether its first blow has been told, and says as much."""
 
 
 class Fall(Episode, kw_only=True):

@@ -183,7 +183,8 @@ class Fights:
             if not fight or fall.weight == Weight.FEATURED or fall.when == bout.first:
                 fall.by = ""
             else:
-                fall.why = None
+                is_a_duel = len(bout.foes) == 1 and len(bout.fighters) == 2
+                fall.why, fall.by = None, "" if is_a_duel else fall.by
         told += bout.falls
         for name, looks in bout.looks.items():
             if looks != DOWN and name not in self._fallen:

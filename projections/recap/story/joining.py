@@ -10,6 +10,7 @@ from .episodes import (
     Discovery,
     Episode,
     Fall,
+    FightBegan,
     Happening,
     Journey,
     Note,
@@ -165,6 +166,9 @@ def _is_taken_in(episode: Episode, following: Episode | None) -> bool:
             following.state = episode.state
         case Payment(), Transfer() if _pays_for(episode, following):
             following.price = episode
+        case Setback(why=Deed(link="", others=others)), FightBegan(who=foes, rounds=0) if others == foes:
+            following.implied = episode.when == following.when
+            return False
         case Calm(), Setback():
             return following.when.round == 1
         case _:

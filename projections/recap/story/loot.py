@@ -1,7 +1,7 @@
 """Episodes of what was won, lost and paid."""
 
 from ....journal import events as ev
-from ....journal.pieces import HP, Gauge
+from ....journal.pieces import HP, Gauge, Item
 from .actions import Action, Cast
 from .episodes import Deed, Episode, Payment, Transfer, Weight, When
 
@@ -30,6 +30,9 @@ class Loot:
         cast, paid = self._cast, False
         for event in action.among(_MOVES):
             match event:
+                case ev.ItemMoved(str(taker), giver, after=Item(name=name, count=count)) if taker == giver:
+                    shown = Transfer(when=action.when, who=(taker,), giver=taker, things={name: count})
+                    self._episodes.append(shown)
                 case ev.ItemMoved(taker, giver) if action.featured or cast.is_pc(taker) or cast.is_pc(giver):
                     self._move(event, action, is_kit=taker in newcomers and not giver)
                 case ev.Paid(payee, payer, pool, amount):

@@ -72,9 +72,8 @@ class _Writer:
                 self._happening(episode)
             case Calm(state=state, until=until):
                 stayed = f"{self._naming.names(who)} {'kept' if state.endswith('ing') else 'stayed'} {state}"
-                self.prose.state(
-                    {"trouble": f"At first, {stayed}", "the end": f"{stayed} throughout"}.get(until, stayed)
-                )
+                told = {"trouble": f"At first, {stayed}", "the end": f"{stayed} throughout"}
+                self.prose.state(told.get(until, stayed))
             case Passing(phrase=phrase, others=others):
                 self._say(who, f"{past(phrase)} past {self._naming.names(others)}{self._in(episode)}")
             case Journey(through=through, where=where, state=state):
@@ -207,6 +206,8 @@ class _Writer:
         price = f" for {_amount(transfer.price)}" if transfer.price else ""
         if not who:
             self._say(giver, f"parted with {things}")
+        elif who == giver:
+            self._say(who, f"turned out to have {things}")
         elif transfer.giver in self._naming.pcs:
             verb = "passed" if who[0] in self._naming.pcs else "handed"
             self._say(giver, f"{verb} {things} to {self._naming.names(who)}{price}")
@@ -227,6 +228,8 @@ class _Writer:
 
     def _fight(self, fight: FightBegan) -> None:
         self._fights += 1
+        if fight.implied:
+            return
         foes = f" with {self._naming.names(fight.who)}" if fight.who else ""
         length = f"{number(fight.rounds)}-round " if fight.rounds else ""
         kind = f"{ordinal(self._fights)} fight" if self._fights > 1 else f"{length}fight"
@@ -236,7 +239,8 @@ class _Writer:
 
     def _fall(self, fall: Fall) -> None:
         fell, previous = self._past(fall.who, fall.phrase) + ", but got up again" * fall.rose, self._previous
-        if isinstance(previous, FightBegan) and set(previous.who) == set(fall.who) and not (fall.why or fall.by):
+        just_named = isinstance(previous, FightBegan) and not previous.implied and {*previous.who} == {*fall.who}
+        if just_named and not (fall.why or fall.by):
             self.prose.extend(f", who {'all ' * (len(fall.who) > 2 and fell.startswith('went'))}{fell}")
         elif fall.by:
             self._say((fall.by,), f"brought down {self._naming.names(fall.who)}{', who got up again' * fall.rose}")
@@ -255,7 +259,9 @@ class _Writer:
 def _pause(previous: Episode | None, episode: Episode) -> Pause:
     if previous is None or isinstance(episode, Ending | Fall | Wounds):
         return Pause.NONE
-    if isinstance(episode, FightBegan) or (isinstance(previous, Wounds) and previous.in_a_fight):
+    if (isinstance(episode, FightBegan) and not episode.implied) or (
+        isinstance(previous, Wounds) and previous.in_a_fight
+    ):
         return Pause.SCENE
     return Pause.ROUND if episode.when.round > previous.when.round else Pause.NONE
 

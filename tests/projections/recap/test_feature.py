@@ -114,5 +114,5 @@ def test_a_slip_is_refused(table):
 def test_older_verbs_and_names_keep_their_short_forms(table):
     table.given("start Farm rules=alert", "map 3x3", "door 1,0 1,1", "o D1", "f", "add pc Feature")
     table.then("phase=encounter")
-    assert table.when("Feature sn").text.startswith("Feature sneaks")
+    assert "Feature sneaks." in table.when("Feature sn").text
     assert not table.campaign.status().map.doors[0].closed

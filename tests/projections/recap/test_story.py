@@ -140,7 +140,7 @@ def test_a_whole_fight_is_a_few_sentences(table):
     table.given("hurt Vex 12", "hurt c1 c2 9", "mark Orn poisoned", "round", "heal Vex 3", "hurt Orn 4", "hurt c3 3")
     assert story(table.given("end")) == (
         "It came to a three-round fight with three Cultists. Vex went down, but got up again. Cultist 1 and Cultist 2"
-        " went down. Orn was poisoned. Cultist 3 was badly hurt. Orn was left on 12 of 20 hp, and Vex on 3 of 12."
+        " went down. Orn was poisoned.\n\nCultist 3 was badly hurt. Orn was left on 12 of 20 hp, and Vex on 3 of 12."
     )
 
 
@@ -170,6 +170,11 @@ def test_a_bargain_is_one_sentence_and_counts_on_the_way_are_none(table):
     table.given("start Inn rules=none", "add npc Fence", "track Fence gold=90", "track debt=0/2", "Vex drop Arrow")
     table.given("give Fence Pearl x3 from=Vex", "give Vex gold=60 from=Fence", "tick debt", "tick debt", "Vex roll d20")
     assert story(table) == "Vex handed three Pearls to the Fence for 60 gold. The debt clock filled."
+
+
+def test_a_secret_item_is_told_when_it_comes_out(table):
+    table.given(*BRAWL, "secret give c1 Dagger", "note Rain.", "reveal Dagger")
+    assert story(table).endswith("Cultist 1 turned out to have the Dagger.")
 
 
 def test_a_scene_of_talk_says_who_was_met(table):
