@@ -259,9 +259,8 @@ class _Writer:
 def _pause(previous: Episode | None, episode: Episode) -> Pause:
     if previous is None or isinstance(episode, Ending | Fall | Wounds):
         return Pause.NONE
-    if (isinstance(episode, FightBegan) and not episode.implied) or (
-        isinstance(previous, Wounds) and previous.in_a_fight
-    ):
+    begins_a_fight = isinstance(episode, FightBegan) and not episode.implied
+    if begins_a_fight or (isinstance(previous, Wounds) and previous.in_a_fight):
         return Pause.SCENE
     return Pause.ROUND if episode.when.round > previous.when.round else Pause.NONE
 

@@ -23,11 +23,13 @@ def gm_recap(table, **asked):
 
 @pytest.mark.parametrize("name", demo_names())
 def test_a_secret_between_every_two_lines_changes_no_byte(table, tmp_path, name):
-    lines = [line for line in demo_script(name).text.splitlines() if line and not line.startswith(("#", "reveal"))]
+    script = demo_script(name)
+    lines = [line for line in script.text.splitlines() if line and not line.startswith(("#", "reveal"))]
     secretive = Table(tmp_path / "secretive.footfall")
-    secretive.given(*(one for line in lines for one in ("secret note Hush.", line)), "secret roll 1d6")
-    with secretive.campaign:
-        assert everything(secretive.campaign) == everything(table.given(*lines).campaign)
+    secretive.campaign.run(script._replace(text="".join(f"secret note Hush.\n{line}\n" for line in lines)))
+    table.campaign.run(script._replace(text="\n".join(lines)))
+    with secretive.given("secret roll 1d6").campaign:
+        assert everything(secretive.campaign) == everything(table.campaign)
 
 
 def test_a_journal_of_secrets_reads_as_an_empty_one(table):
