@@ -1,5 +1,7 @@
 """The closing section of a recap, "Where things stand": the meters, the pieces and any pending choice."""
 
+from collections import Counter
+
 from msgspec.structs import replace
 
 from ...journal.pieces import AWAY, DOWN, HP, Gauge, Labels
@@ -10,11 +12,14 @@ from ..stacks import counts_of, stack_text
 from ..status import GaugeStatus, PieceStatus, Status, status_of
 from ..story import condition_phrases
 from .passages import plain
-from .sentences import Predicate, Sentence, merged, names, paragraph
+from .sentences import Predicate, Sentence, merged, names, paragraph, with_full_stop
 from .story.loot import is_holding
 from .story.naming import Naming
 
 _LATEST_THINGS = 3
+_NOT_SHARED = ("xp", "level")
+_WOUNDED = 3 / 4
+"""With more of their hit points than this, a PC's wounds are not at stake."""
 
 
 def standing(board: Board) -> list[str]:
@@ -48,19 +53,23 @@ def at_stake(board: Board) -> list[str]:
 
 
 def holdings(board: Board, *, briefly: bool) -> list[str]:
-    """Who has what. `briefly`, only each PC's latest things."""
-    told: list[Sentence] = []
-    for pc in (piece for piece in board.pieces.values() if piece.kind == "pc"):
+    """Who has what. `briefly`, only each PC's latest things, and the money of a party in all."""
+    pcs, naming = [piece for piece in board.pieces.values() if piece.kind == "pc"], Naming((), frozenset(), {})
+    pooled, lines = Counter[str](), list[str]()
+    for pc in pcs:
         items = list(counts_of(pc.items).items())[-_LATEST_THINGS if briefly else 0 :]
-        owned = [plain(Naming((), frozenset(), {}).item(name, count, particular=False)) for name, count in items]
-        owned += [
-            f"{gauge.value} {words(pool)}"
-            for pool, gauge in pc.pools.items()
-            if gauge.value and is_holding(pool, gauge)
-        ]
-        if owned:
-            told.append(Sentence([pc.name], [Predicate(f"has {listed(owned)}")]))
-    return list(map(str, told))
+        owned = [plain(naming.item(name, count, particular=False)) for name, count in items]
+        purse = {pool: gauge.value for pool, gauge in pc.pools.items() if gauge.value and is_holding(pool, gauge)}
+        if briefly and len(pcs) > 2:
+            pooled.update({pool: value for pool, value in purse.items() if pool not in _NOT_SHARED})
+        else:
+            owned += _amounts(purse)
+        lines += [with_full_stop(f"{pc.name} has {listed(owned)}")] * bool(owned)
+    return [*lines, f"Between them they have {listed(_amounts(pooled))}."] if pooled else lines
+
+
+def _amounts(pools: dict[str, int]) -> list[str]:
+    return [f"{value} {words(pool)}" for pool, value in pools.items()]
 
 
 def _counts(meter: GaugeStatus, playing: bool) -> bool:
@@ -70,11 +79,13 @@ def _counts(meter: GaugeStatus, playing: bool) -> bool:
 
 def _troubles(piece: PieceStatus, labels: Labels, playing: bool) -> list[str]:
     is_pc, hp = piece.kind == "pc", piece.pools.get(HP)
-    state = [f"is {state_text(piece, labels)}"] if playing and is_pc and piece.state else []
+    phrases = [f"is {state_text(piece, labels)}"] if playing and is_pc and piece.state else []
     held = [name for name in piece.conditions if name not in labels.conditions or (playing and is_pc)]
-    marks = [f"is {DOWN}" if name == DOWN else condition_phrases(name, labels)[0] for name in held]
-    wounds = [f"is on {level(hp)} hp"] if is_pc and hp and 0 < hp.value < (hp.max or 0) else []
-    return [*state, *filter(None, marks), *wounds]
+    phrases += [f"is {DOWN}" if name == DOWN else condition_phrases(name, labels)[0] for name in held]
+    if is_pc and hp and 0 < hp.value <= _WOUNDED * (hp.max or 0):
+        phrases.append(f"is on {level(hp)} hp")
+    ways = listed(phrase.removeprefix("is ") for phrase in phrases if phrase.startswith("is "))
+    return [f"is {ways}"] * bool(ways) + [phrase for phrase in phrases if phrase and not phrase.startswith("is ")]
 
 
 def in_short(board: Board) -> str:

@@ -66,6 +66,7 @@ class Cast:
                 self._meet(piece, record)
             case ev.Sighted(piece) if piece not in self.kinds:
                 self._take_stock(self.view.board())
+                self.kinds.setdefault(piece, "npc")  # it has gone out of sight again
             case ev.Left(piece) if piece in self.party:
                 self.party.remove(piece)
             case ev.Renamed(_, before, after) if before != after:

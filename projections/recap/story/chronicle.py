@@ -1,5 +1,7 @@
 """Reading one chapter's steps as episodes."""
 
+from collections import Counter
+
 from ....journal import events as ev
 from ....journal.text import fold_text
 from ...story import ENDED
@@ -11,7 +13,7 @@ from .episodes import THE_PARTY, Deed, Ending, Episode, Happening, Note, Weight,
 from .fights import Fights
 from .happenings import Happenings
 from .loot import Loot
-from .naming import Naming, is_named_in, nouns_in
+from .naming import Naming, is_named_in, nouns_in, stem_of
 from .stealth import Stealth
 
 _NOTES: set[type] = {ev.Noted, ev.Disclosed}
@@ -79,7 +81,8 @@ class Chronicle:
         cast = self.cast
         pcs = tuple(filter(cast.is_pc, cast.kinds))
         party = frozenset(cast.renamed.get(name, name) for name in self.present or cast.present)
-        return Naming(pcs, party, cast.things, self._stealth.exposed, nouns_in(note.text for note in self._notes))
+        nouns, groups = nouns_in(note.text for note in self._notes), Counter(map(stem_of, cast.kinds))
+        return Naming(pcs, party, cast.things, self._stealth.exposed, nouns, groups)
 
     def _follow(self, action: Action) -> None:
         cast = self.cast

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, Self
 from msgspec import Struct
 
 Names = tuple[str, ...]
-COMES_UPON = "comes upon"
+APPEARS, COMES_UPON = "appears", "comes upon"
 THE_PARTY = "the party"
 """Stands among names for all of the PCs."""
 
@@ -139,6 +139,8 @@ class FightBegan(Episode, kw_only=True):
     rounds: int
     """0 unless it is known and worth telling."""
     resumed: bool
+    casualties: Names = ()
+    """The PCs whom it left down."""
     implied: bool = False
     """Whether its first blow has been told, and says as much."""
 
@@ -150,6 +152,10 @@ class Fall(Episode, kw_only=True):
     """Who had just struck them, in a fight."""
     rose: bool = False
     of_the_party: bool = False
+
+
+class Rise(Episode, kw_only=True):
+    """Of somebody whose fall lies before a note, or in an earlier chapter."""
 
 
 class Wounds(Episode, kw_only=True):

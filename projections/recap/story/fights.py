@@ -7,7 +7,7 @@ from msgspec import Struct, field
 from ....journal import events as ev
 from ....journal.pieces import ALLY, DOWN, HP
 from .actions import Action, Cast
-from .episodes import Episode, Fact, Fall, FightBegan, Happening, Weight, When, Wounds
+from .episodes import Episode, Fact, Fall, FightBegan, Happening, Rise, Weight, When, Wounds
 
 _FOLLOWED: set[type] = {ev.ConditionChanged, ev.Joined, ev.PoolChanged}
 _READ: set[type] = {
@@ -134,6 +134,8 @@ class Fights:
         return self._bouts[-1]
 
     def _declare(self, action: Action) -> None:
+        if self._is_on(action) and not (self._declared or self._bouts[-1].foes):  # a mishap, and no part of it
+            self._bouts.append(_Bout(action.when, action.when, ""))
         bout = self._bout(action)
         bout.declared = self._declared = True
 
@@ -168,8 +170,7 @@ class Fights:
         if fall and fall.when.part == action.when.part:
             fall.rose = True
         elif fall or self._cast.is_pc(name):
-            facts = (Fact((name,), "gets up again"),)
-            self._rises.append(Happening(when=action.when, weight=action.weigh(Weight.KEY), who=(name,), facts=facts))
+            self._rises.append(Rise(when=action.when, weight=action.weigh(Weight.KEY), who=(name,)))
 
     def _told(self, bout: _Bout) -> list[Episode]:
         fight = bout.is_fight
@@ -178,6 +179,8 @@ class Fights:
             rounds, resumed = bout.last.round - bout.first.round + 1, self._resumed and bout is self._bouts[0]
             rounds *= bout.declared and rounds > 2
             began = FightBegan(when=bout.first, who=(*bout.foes,), where=bout.where, rounds=rounds, resumed=resumed)
+            fallen = (fall.who[0] for fall in bout.falls if self._fallen.get(fall.who[0]) is fall)
+            began.casualties = tuple(filter(self._cast.is_pc, fallen))
             told.insert(0, began)
         for fall in bout.falls:
             if not fight or fall.weight == Weight.FEATURED or fall.when == bout.first:

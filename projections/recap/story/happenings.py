@@ -11,7 +11,7 @@ from ...story import condition_phrases
 from ..passages import typed
 from .actions import Action, Cast, turned_out
 from .english import in_a_sentence
-from .episodes import THE_PARTY, Deed, Discovery, Episode, Fact, Happening, Journey, Weight, When
+from .episodes import APPEARS, THE_PARTY, Deed, Discovery, Episode, Fact, Happening, Journey, Weight, When
 from .featured import featured_facts
 
 _ENOUGH_OF_A_DEED = 2
@@ -138,7 +138,7 @@ class Happenings:
         cast, weigh = self._cast, action.weigh
         match event:
             case ev.Joined(piece, told=True) if cast.is_npc(piece) and (under_way or action.featured):
-                self._say(action.when, weigh(Weight.NOTABLE), Fact((piece,), "appears"))
+                self._say(action.when, weigh(Weight.NOTABLE), Fact((piece,), APPEARS))
             case ev.Joined(piece, told=True) if cast.is_pc(piece) and (piece not in newcomers or action.featured):
                 self._say(action.when, weigh(Weight.KEY), Fact((piece,), "joins the party"))
             case ev.Left(piece) if cast.is_pc(piece) and piece not in newcomers:

@@ -5,10 +5,12 @@ from itertools import zip_longest
 
 from ....journal.text import fold_text
 from .episodes import (
+    APPEARS,
     Calm,
     Deed,
     Discovery,
     Episode,
+    Fact,
     Fall,
     FightBegan,
     Happening,
@@ -17,6 +19,7 @@ from .episodes import (
     Passing,
     Payment,
     Recovery,
+    Rise,
     Setback,
     Transfer,
     Weight,
@@ -117,6 +120,8 @@ def _likeness(episode: Episode) -> Hashable:
             return episode.who, giver, kit, episode.where, bool(source)
         case Payment(payer=payer, pool=pool, amount=amount):
             return (episode.who, payer, pool) if payer else (pool, amount)
+        case Rise():
+            return episode.when.round
         case Fall(phrase=phrase, why=None, by=by, rose=rose, of_the_party=side):
             return by or phrase, rose, side
         case _:
@@ -169,6 +174,8 @@ def _is_taken_in(episode: Episode, following: Episode | None) -> bool:
         case Setback(why=Deed(link="", others=others)), FightBegan(who=foes, rounds=0) if others == foes:
             following.implied = episode.when == following.when
             return False
+        case Happening(facts=(Fact(phrase=phrase),)), FightBegan(who=foes):
+            return phrase == APPEARS and {*episode.who} <= {*foes}
         case Calm(), Setback():
             return following.when.round == 1
         case _:

@@ -1,6 +1,7 @@
 """What the story calls people and things."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import groupby
 
@@ -10,23 +11,27 @@ from msgspec.structs import replace
 from ....journal.text import fold_text, listed
 from ..passages import plain, typed
 from ..sentences import in_order
-from .english import definite, in_a_sentence, indefinite, number, plural_of, several_of, the
+from .english import definite, has_determiner, in_a_sentence, indefinite, number, plural_of, several_of, the
 from .episodes import THE_PARTY, Names
 
 _A_PARTY = 3
-"""Fewer PCs than this go by their names, and so do fewer of a numbered group."""
+"""Fewer PCs than this go by their names, and so do fewer of a numbered group, unless they are all of it."""
 _MOST_LISTED = 6
 _LABEL = re.compile(r"[A-Za-z]{0,2} ?\d+")
 """A name such as Q4, which means something only on the board."""
+_OWNER = re.compile(r"(\w+)['’]s ")
 _NUMBER = re.compile(r" \d+$")
 _ROLES = """
-    abbot acolyte alchemist apprentice archer assassin astronomer auditor bandit barkeep barmaid baron baroness
-    bartender beggar boss bouncer boy butler captain cat chief clerk commander cook count countess courier cultist
-    dog dragon driver drunk duchess duke fence ferryman footman gaoler gardener gatekeeper ghost ghoul girl goblin
-    golem guard harbourmaster hound innkeeper jailer king knight lookout mage maid mastiff mayor merchant messenger
-    monk nurse ogre orc owl picket porter priest priestess prince princess prisoner queen sailor scout sentinel
-    sentry sergeant servant sheriff skeleton smith smuggler soldier spy steward stranger thief thug troll warden
-    watchman witch wizard wolf zombie
+    abbot acolyte admiral alchemist ambassador apprentice archer archivist assassin astronomer auditor bailiff bandit
+    barkeep barmaid baron baroness bartender bear beggar bishop blacksmith bodyguard boss bouncer boy bugbear butler
+    captain cat chamberlain chancellor chief clerk commander constable consul cook count countess courier cultist
+    demon doctor dog doorman dragon driver drunk duchess duke farmer fence ferryman footman foreman gaoler gardener
+    gatekeeper ghost ghoul giant girl goblin golem governor guard guide hag harbourmaster hermit hobgoblin hound
+    housekeeper innkeeper inspector jailer judge king knight kobold landlord librarian lich lieutenant lookout mage
+    magistrate maid mastiff mayor mercenary merchant messenger miller mimic monk necromancer nurse officer ogre orc owl
+    picket pirate porter priest priestess prince princess prisoner queen rat sailor scout scribe sentinel sentry
+    sergeant servant sheriff shopkeeper skeleton smith smuggler snake soldier spider spy steward stranger thief thug
+    troll vampire warden watch watchman witch wizard wolf wraith zombie
 """
 _COMMON_NOUNS = frozenset(_ROLES.split())
 
@@ -41,6 +46,8 @@ class Naming(Struct):
     """The PCs who had been found before the chapter began."""
     nouns: frozenset[str] = frozenset()
     """The words that the GM's notes put after "the"."""
+    groups: Counter[str] = field(default_factory=Counter[str])
+    """How many pieces have each name, but for its number."""
     seen: set[str] = field(default_factory=set[str])
     """The pieces and items that have been mentioned."""
 
@@ -52,9 +59,9 @@ class Naming(Struct):
             return THE_PARTY
         texts = [typed(pc) for pc in self.pcs if pc in who]
         others = in_order([name for name in who if name not in self.pcs])
-        for stem, group in groupby(others, key=lambda name: _NUMBER.sub("", name)):
+        for stem, group in groupby(others, key=stem_of):
             members = list(group)
-            if len(members) >= _A_PARTY and (many := plural_of(stem)):
+            if len(members) >= min(_A_PARTY, max(self.groups[stem], 2)) and (many := plural_of(stem)):
                 texts.append(f"{number(len(members))} {typed(many)}")
             else:
                 texts += map(self.name, members)
@@ -64,7 +71,7 @@ class Naming(Struct):
         """A name that is a role takes an article: "the Cook", but "Tobin" and "Guard 2"."""
         if name in self.things:
             return self.thing(name)
-        if self._is_role(name):
+        if self._is_role(name) or self._describes(name):
             return f"the {typed(name)}"
         known = name in self.seen
         self.seen.add(name)
@@ -86,7 +93,7 @@ class Naming(Struct):
 
     def item(self, name: str, count: int = 1, *, particular: bool) -> str:
         """One that is not `particular` can be "a rope"."""
-        known, owner = name in self.seen, re.match(r"(\w+)['’]s ", name)
+        known, owner = name in self.seen, _OWNER.match(name)
         self.seen.add(name)
         if _LABEL.fullmatch(name) and self.things.get(name):  # a token that was taken as it is
             return the(self.things[name])
@@ -104,8 +111,22 @@ class Naming(Struct):
     def _is_role(self, name: str) -> bool:
         return name not in self.pcs and (fold_text(name) in _COMMON_NOUNS or fold_text(name) in self.nouns)
 
+    def _describes(self, name: str) -> bool:
+        """As "Old woman", "Miller's daughter" and "Goblin Boss" do, but not "Rusk's dog" or "Captain Rusk"."""
+        first, *rest = name.split(" ")
+        if not rest or has_determiner(name) or name in self.pcs:
+            return False
+        if owner := _OWNER.match(name):
+            return self._is_role(owner[1])
+        is_phrase = first.istitle() and rest[-1].isascii() and rest[-1].islower()
+        return is_phrase or all(map(self._is_role, (first, *rest)))
+
     def _is_party(self, who: Names) -> bool:
         return who == (THE_PARTY,) or (len(who) >= _A_PARTY and frozenset(who) == self.party)
+
+
+def stem_of(name: str) -> str:
+    return _NUMBER.sub("", name)
 
 
 def nouns_in(notes: Iterable[str]) -> frozenset[str]:

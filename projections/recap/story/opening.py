@@ -64,7 +64,7 @@ def headlines(title: str, tales: list[Tale], *, is_latest: bool) -> list[str]:
 def needs_its_ending(tale: Tale, tales: list[Tale], opening: str) -> bool:
     """Not if the opening has said just that, as its last word. A word or two can still close a long tale."""
     outcome, opening = tale.outcome.casefold(), plain(opening).casefold()
-    if not outcome or outcome not in opening or tale is not [other for other in tales if other.outcome][-1]:
+    if not outcome or outcome not in opening or tale is not tales[-1]:
         return True
     says_more = bool(party_did(outcome)) and len(opening.split()) > len(outcome.split()) + 2
     return says_more and len(outcome.split()) <= 2 and not any(isinstance(one, Note) for one in tale.episodes[-2:])
@@ -75,7 +75,6 @@ def _headline(tale: Tale, prize: _Prize | None) -> str:
     if not party_did(outcome):
         gained = f" The party came away with {prize.text}{_fate(prize)}." if prize and prize.handed_to else ""
         return as_headline(outcome, tale.name) + gained
-    fought = any(isinstance(episode, FightBegan) for episode in tale.episodes) and "fight" not in outcome
     did, rest = party_did(outcome.rstrip(".!")), ""
     if prize:
         short = re.search(rf"\bthe {re.escape(prize.name.split()[-1])}$", plain(did), re.IGNORECASE)
@@ -85,7 +84,11 @@ def _headline(tale: Tale, prize: _Prize | None) -> str:
             rest = _fate(prize) if short else ""
         elif not did.startswith("was") and " with " not in outcome:
             rest = f"{', and came away' if ' ' in outcome else ''} with {prize.text}{_fate(prize)}"
-    return f"{'After a fight, the' if fought and not did.startswith('was') else 'The'} party {did}{rest}."
+    fights = _all([tale], FightBegan)
+    if fallen := tuple(name for fight in fights for name in fight.casualties):
+        return f"After a fight that left {tale.naming.afresh().names(fallen)} down, the party {did}{rest}."
+    fought = fights and "fight" not in outcome and not did.startswith("was")
+    return f"{'After a fight, the' if fought else 'The'} party {did}{rest}."
 
 
 def _fate(prize: _Prize) -> str:

@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from ..passages import Passage
-from .episodes import Calm, Ending, Episode, Note, Weight, Wounds
+from .episodes import Calm, Ending, Episode, Fall, Note, Payment, Rise, Transfer, Weight, Wounds
 from .opening import Tale
 from .wording import worded
 
@@ -36,11 +36,25 @@ def _told(tales: list[Tale], kept: dict[int, Episode]) -> list[Passage]:
 
 def _by_priority(tales: list[Tale]) -> list[Episode]:
     """The first note tends to say what is at stake, and the last where play stopped."""
-    episodes = [one for tale in tales for one in tale.episodes if not isinstance(one, Ending | Calm | Wounds)]
+    episodes = [episode for tale in tales for episode in tale.episodes]
     notes = [episode for episode in episodes if isinstance(episode, Note)]
     featured = [episode for episode in reversed(episodes) if episode.weight == Weight.FEATURED]
-    key = [one for one in reversed(episodes) if one.weight == Weight.KEY and not isinstance(one, Note)]
+    key = [one for one in reversed(episodes) if one.weight == Weight.KEY and not _is_told_elsewhere(one)]
+    key.sort(key=lambda episode: isinstance(episode, Fall))
     return list({id(one): one for one in (*featured, *notes[-1:], *notes[:1], *key)}.values())
+
+
+def _is_told_elsewhere(episode: Episode) -> bool:
+    """The opening has the ending, and where things stand has who is hurt or down, and who has what."""
+    match episode:
+        case Fall():
+            return episode.of_the_party
+        case Transfer():
+            return not (episode.giver or episode.source)
+        case Payment():
+            return not episode.payer
+        case _:
+            return isinstance(episode, Note | Ending | Calm | Wounds | Rise)
 
 
 def _beginning(note: str) -> str:

@@ -11,6 +11,7 @@ from ..passages import Passage, plain
 from .english import ordinal
 from .naming import capitalised
 
+_OBTAINS = re.compile("got (?!past |up |away )|gained ")
 _BE = ("was", "were")
 _SHORTEST, _LONG = 2, 4
 """In sentences, of a paragraph that stands beside another."""
@@ -37,12 +38,15 @@ class _Sentence(Struct):
     can_go_on: bool
     order: int
     pause: Pause
+    parallels: list[str] = []
+    """Further subjects with their objects, which share its verb: "Orn got a rope, and Vex a key"."""
 
     def __str__(self) -> str:
         *most, last = self.predicates
         verb, _, rest = last.partition(" ")
         then = f"and {verb} then {rest}" if verb in _BE else f"{'and ' * (len(most) > 1)}then {last}"
         told = ", ".join([*most, then]) if most else last
+        told = ", ".join([told, *self.parallels[:-1], *(f"and {one}" for one in self.parallels[-1:])])
         text = capitalised(f"{self.subject} {told}".strip())
         return text if plain(text).endswith((".", "!", "?")) else f"{text}."
 
@@ -65,14 +69,16 @@ class Prose:
         last, short = self._sentences[-1] if self._sentences else None, "," not in predicate
         if last is None or not last.can_go_on or self._pause == Pause.SCENE:
             self._add(subject, predicate, can_go_on=short)
-        elif last.subject == subject and (short or len(last.predicates) == 1):
+        elif last.subject == subject and short and not last.parallels and (verb := _shared_verb(last, predicate)):
+            self.extend(f" and {predicate.removeprefix(verb)}")
+        elif last.subject == subject and not last.parallels and (short or len(last.predicates) == 1):
             last.can_go_on = short and len(last.predicates) < 2 and " and " not in predicate + last.predicates[0]
             last.predicates.append(predicate)
-        elif last.predicates == [predicate] and " and " not in predicate:
+        elif last.predicates == [predicate] and not (last.parallels or " and " in predicate):
             verb = predicate.split()[0]
             self.extend(f", and so {verb if verb in _BE else 'did'} {subject}")
-        elif short and (verb := _shared_verb([*last.predicates, predicate])):
-            self.extend(f", and {subject} {predicate.removeprefix(verb)}")
+        elif short and last.subject != subject and (verb := _shared_verb(last, predicate)):
+            last.parallels.append(f"{subject} {predicate.removeprefix(verb)}")
         else:
             self._add(subject, predicate, can_go_on=short)
 
@@ -109,6 +115,8 @@ class Prose:
         self._sentences = []
 
 
-def _shared_verb(predicates: list[str]) -> str:
-    """One that the second subject can do without: "Orn got a rope, and Vex a key"."""
-    return "got " if all(re.match("got (?!past |up |away )", one) for one in predicates) else ""
+def _shared_verb(sentence: _Sentence, predicate: str) -> str:
+    """One that need not be said again."""
+    verb = _OBTAINS.match(predicate)
+    alike = verb and all(one.startswith(verb[0]) and _OBTAINS.match(one) for one in sentence.predicates)
+    return verb[0] if verb and alike and len(sentence.predicates) == 1 else ""

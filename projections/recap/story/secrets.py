@@ -35,7 +35,7 @@ class Secrets:
             and (kept_back or (beat.secret and isinstance(beat.event, _WORTH_KEEPING)))
         ]
         if beats:
-            first = max(self._orders, default=0) + 1
+            first = len(self._orders) + 1
             last = self._chronicle.add(step._replace(beats=beats), moment.featured).order
             self._orders.update(dict.fromkeys(range(first, last + 1), order))
 

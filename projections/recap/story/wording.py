@@ -27,6 +27,7 @@ from .episodes import (
     Passing,
     Payment,
     Recovery,
+    Rise,
     Setback,
     Transfer,
     Weight,
@@ -96,6 +97,8 @@ class _Writer:
                 self._fight(episode)
             case Fall():
                 self._fall(episode)
+            case Rise():
+                self._say(who, "got up again")
             case Wounds():
                 self._wounds(episode)
             case Ending(outcome=outcome):

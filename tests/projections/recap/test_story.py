@@ -153,6 +153,15 @@ def test_being_seen_is_no_news_in_the_thick_of_a_fight(table):
     assert "detected" not in story(table.given(*HEIST, "party init", "Vex fight g1", "round", "Vex fight g1"))
 
 
+def test_a_mishap_before_a_fight_is_no_part_of_it_and_the_opening_says_who_was_left_down(table):
+    table.given(*BRAWL[:3], "hurt Vex 6", "wait 5m", "add npc Spider x2 hp=4", "party init", "npcs init", "hurt Orn 20")
+    assert story(table.given("end fled")) == (
+        "Vex was hurt and left on 6 of 12 hp. It came to a fight with two Spiders. Orn went down."
+        " In the end, the party fled."
+    )
+    assert opening(table) == "After a fight that left Orn down, the party fled."
+
+
 def test_one_wound_is_no_fight(table):
     assert story(table.given(*BRAWL, "hurt Orn 9")).endswith("Orn was hurt and left on 11 of 20 hp.")
 
@@ -170,6 +179,15 @@ def test_a_bargain_is_one_sentence_and_counts_on_the_way_are_none(table):
     table.given("start Inn rules=none", "add npc Fence", "track Fence gold=90", "track debt=0/2", "Vex drop Arrow")
     table.given("give Fence Pearl x3 from=Vex", "give Vex gold=60 from=Fence", "tick debt", "tick debt", "Vex roll d20")
     assert story(table) == "Vex handed three Pearls to the Fence for 60 gold. The debt clock filled."
+
+
+def test_a_share_out_is_one_sentence(table):
+    table.given(*BRAWL[:3], "add pc Ila", "track party gold=0 xp=0", "note A chest.", "give Vex Axe", "give Orn Rope")
+    table.given("give Ila Arrow x2", "set party gold+=15", "set party xp+=100")
+    assert story(table).endswith(
+        "Vex got an Axe, Orn a Rope, and Ila two Arrows. The party gained 15 gold each and 100 xp each."
+    )
+    assert table.footfall("recap", "--previously").endswith("Ila has two Arrows. Between them they have 45 gold.\n")
 
 
 def test_a_secret_item_is_told_when_it_comes_out(table):
@@ -233,7 +251,7 @@ def test_an_open_encounter_ends_on_where_things_stand(table):
     table.given(*HEIST, "track Orn hp=3/9", "round", "Vex sneak past g1 roll=3")
     assert opening(table) == "“Vault” is still under way."
     assert paragraphs(table)[-1].splitlines() == [
-        "- Vex is spotted. Orn is unseen and is on 3 of 9 hp.",
+        "- Vex is spotted. Orn is unseen and on 3 of 9 hp.",
         "- Suspicion stands at 1 of 8.",
         "- Vex has a choice to make.",
     ]

@@ -47,5 +47,5 @@ def test_every_format_tells_them(campaign, form, gm):
 def test_where_things_stand_has_the_conditions(campaign, short, gm):
     text = campaign.recap(Recap(gm=gm, **{short: True}))
 
-    assert "is soaked through" in text
+    assert "and soaked through" in text
     assert "is dazzled" in text
