@@ -83,7 +83,7 @@ def tell(entry: Entry, events: Iterable[Event], board: Board, *, players: bool =
     for event in events:
         fold_entry(board, entry, (event,))
         shown = public_event(event, board) if players else _named(event, board)
-        if type(shown) in (ev.Joined, ev.EncounterStarted):
+        if isinstance(shown, ev.Joined | ev.EncounterStarted):
             shown = deep_copy(shown)  # the board holds their dictionaries too
         if shown:
             text = sentence(shown, board.labels) if shown.told else ""

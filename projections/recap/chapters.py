@@ -140,7 +140,7 @@ class Chapters:
             self.current.secret = moment.public.encounter != step.encounter
 
     def _tell(self, beats: list[Beat], context: Context) -> None:
-        sentences = beats and narrate(beats, context)
+        sentences = narrate(beats, context) if beats else []
         if not sentences:
             return
         under_way = self._round > 1 or any(isinstance(beat.event, _PLAY) for beat in beats)
