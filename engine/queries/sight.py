@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from ...journal.errors import Refusal
 from ...journal.maps import Square
-from ...journal.pieces import Piece
+from ...journal.pieces import DOWN, Piece
 from ...journal.text import counted, listed
 from ...projections.formatting import square
 from ..contract import Scene, space
@@ -12,6 +12,7 @@ from ..geometry import CORNER_NAMES, OWN_POINT, Blocked, Clear
 from ..language.names import Names
 
 _WALLS_NAMED = 3
+_DOWN = "One who is down sees nothing."
 
 
 class Sight(Struct):
@@ -34,12 +35,13 @@ def sight(scene: Scene, a: str, b: str) -> Sight:
     land = space.terrain(scene)
     start, end = _square_of(scene, first, a), _square_of(scene, second, b)
     found, steps = land.explain_sight(start, end), land.distance(start, end)
+    is_down = first is not None and DOWN in first.conditions
     return Sight(
-        sees=isinstance(found, Clear),
+        sees=isinstance(found, Clear) and not is_down,
         distance=steps * scene.system.square,
         unit=scene.system.unit,
         squares=steps,
-        why=_why(found, square(start), square(end)),
+        why=_DOWN if is_down else _why(found, square(start), square(end)),
     )
 
 
@@ -57,12 +59,13 @@ def _square_of(scene: Scene, piece: Piece | None, typed: str) -> Square:
 
 
 def _as_set(scene: Scene, watcher: Piece, pc: Piece) -> Sight:
+    as_set = f"They are not both on a map, so this is as the GM has set it for {watcher.name}."
     return Sight(
-        sees=space.sees(scene, watcher, pc),
+        sees=space.sees(scene, watcher, pc) and DOWN not in watcher.conditions,
         distance=space.distance(scene, watcher, pc),
         unit=scene.system.unit,
         squares=None,
-        why=f"They are not both on a map, so this is as the GM has set it for {watcher.name}.",
+        why=_DOWN if DOWN in watcher.conditions else as_set,
     )
 
 
