@@ -9,6 +9,7 @@ from ..play.referee import resolve
 from .distribution import FULL, QUICK, distribution_of
 from .likelihoods import Likelihood, likelihood
 from .report import Odds, Spread, percent, report
+from .separate_rolls import are_separate_rolls, separate_odds
 from .summary import Summary, change_text, mean_total, spreads_by_label, summarize
 
 __all__ = [
@@ -37,6 +38,9 @@ def odds_of(board: Board, line: str, past: Past, quick: bool = False) -> Odds:
     try:
         typed = Line(clean(line))
         command = resolve(typed, board, _NO_ENTRY)
-        return report(typed.text, command, board, distribution_of(board, command, past, QUICK if quick else FULL))
+        limits = QUICK if quick else FULL
+        if are_separate_rolls(command):
+            return separate_odds(typed.text, command, board, past, limits)
+        return report(typed.text, command, board, distribution_of(board, command, past, limits))
     except Refusal as refusal:
         raise typed.blame(refusal) from None

@@ -23,12 +23,12 @@ Effects = frozenset[Effect]
 def effects_of(command: Command, events: Sequence[Event]) -> Effects:
     """Where the line left each value that it touched, and what was said to come of it."""
     latest = {effect[:3]: effect for effect in _in_order(events, is_free_roll(command))}
-    return frozenset((*latest.values(), *(_quickest(events) if len(command.actors) > 1 else ())))
+    return frozenset(latest.values())
 
 
 def is_free_roll(command: Command) -> bool:
     """No rule asks about a roll outside the rules, so its total is its effect."""
-    return not command.rules and command.verb in (notes.roll.name, turns.init.name) and len(command.actors) < 2
+    return not command.rules and command.verb in (notes.roll.name, turns.init.name)
 
 
 def _in_order(events: Iterable[Event], with_totals: bool) -> Iterator[Effect]:
@@ -65,11 +65,6 @@ def _in_order(events: Iterable[Event], with_totals: bool) -> Iterator[Effect]:
                 yield from (Effect("meter", None, name, gauge.value) for name, gauge in meters.items())
             case _:
                 pass
-
-
-def _quickest(events: Iterable[Event]) -> Iterator[Effect]:
-    if seats := [(event.seat.rank, event.piece) for event in events if isinstance(event, ev.Seated) and event.seat]:
-        yield Effect("said", min(seats)[1], "goes first of them")
 
 
 def _whole_piece(piece: Piece) -> Iterator[Effect]:

@@ -15,6 +15,7 @@ from ..contract.scene import Past
 from .confidence import margin
 from .distribution import MODEST, distribution_of
 from .effects import Effects, effects_of
+from .separate_rolls import are_separate_rolls
 
 
 class Likelihood(Struct):
@@ -26,8 +27,8 @@ class Likelihood(Struct):
 
 
 def likelihood(board: Board, command: Command, events: Sequence[Event], past: Past) -> Likelihood | None:
-    """With the line's typed dice set aside. None if it rolled nothing, or today's rules cannot play it."""
-    if Rolled not in map(type, events):
+    """With the line's typed dice set aside. None if it has no one result, or today's rules cannot play it."""
+    if Rolled not in map(type, events) or are_separate_rolls(command):
         return None
     try:
         distribution = distribution_of(board, replace(command, dice={}), past, MODEST)

@@ -24,6 +24,8 @@ _ESTIMATES = {300: 60, 2_000: 600}
 """After so many paths, how many random ones are played to estimate the size of the tree."""
 _ESTIMATE_SLACK = 3
 """An estimate is rough, so the search stops only if it is this many times over the limit."""
+_GLANCE, _GLANCE_TRIES, _GLANCE_SLACK = 20, 3, 10_000
+"""An earlier and far rougher estimate, for a line such as six PCs' against twelve guards, where each path is slow."""
 _TOO_MANY = "the dice can fall in too many ways to follow each"
 
 
@@ -62,6 +64,8 @@ def exact_chances(play: Callable[[SplitCache, Chooser], T], most_paths: int, mos
     estimates = {early: early // 5} | _ESTIMATES if 5 <= early < min(_ESTIMATES) else _ESTIMATES
     while waiting:
         given, followed = waiting.pop(), followed + 1
+        if followed == _GLANCE and _estimate(play, splits, _GLANCE_TRIES) > _GLANCE_SLACK * most_paths:
+            raise NotExact(_TOO_MANY)
         if followed in estimates and _estimate(play, splits, estimates[followed]) > _ESTIMATE_SLACK * most_paths:
             raise NotExact(_TOO_MANY)
         path = _Path(given)
