@@ -18,6 +18,7 @@ from ...projections.namings import bearers_of
 from ...projections.replay import board_at
 from ...projections.story import sentence
 from ...projections.timeline import Beat, tell
+from ...projections.turn_order import time_left, up_next
 from ..language.grammar import KIND_NAMES
 from ..language.names import Names
 from ..language.words import ambiguous
@@ -69,9 +70,11 @@ def explain_piece(journal: Journal, lineage: Lineage, board: Board, typed: str) 
         "state": piece.state and f"state {words(piece.state)}",
         **{pool: f"{words(pool)} {gauge_text(gauge)}" for pool, gauge in pools.items()},
         **{condition: words(condition) for condition in piece.conditions},
+        **{held: f"{words(held)} {time_left(timer, board)}" for held, timer in piece.timers.items()},
     }
     wanted, start = ({key: text for key, text in values.items() if text}, journal.entries.get(lineage.head).start)
-    summary = [f"{piece.name}: {', '.join(wanted.values()) or 'no state'}.", *_sheet(journal, lineage, board, piece)]
+    summary = [f"{piece.name}: {', '.join(wanted.values()) or 'no state'}.", *_place_in_order(board, piece)]
+    summary += _sheet(journal, lineage, board, piece)
     reasons: list[Reason] = []
     about = (entry for entry, _ in search_index(journal).newest_first("piece", piece.id) if entry in lineage)
     for number in islice(about, _FARTHEST_LOOK):
@@ -108,6 +111,15 @@ def _meant(journal: Journal, lineage: Lineage, board: Board, typed: str) -> Piec
     raise Refusal(f"Nobody here is called “{typed}”, and nobody was before.", hint, word=typed)
 
 
+def _place_in_order(board: Board, piece: Piece) -> list[str]:
+    now = board.encounter
+    if now is None or piece.id not in now.order:
+        return []
+    place = f"{list(now.order).index(piece.id) + 1} of {len(now.order)}, at initiative {now.order[piece.id].initiative}"
+    when = " It is their turn." if now.turn == piece.id else " They are next." if up_next(board) is piece else ""
+    return [f"Turn order: {place}.{when}"]
+
+
 def _sheet(journal: Journal, lineage: Lineage, board: Board, piece: Piece) -> list[str]:
     scene = looking_at(board, Lookback(journal, lineage.head))
     given = piece.sheets.get(scene.system.name, {})
@@ -121,6 +133,8 @@ def _changes(event: Event, wanted: dict[str, str]) -> list[str]:
         case ev.StateChanged():
             return ["state"]
         case ev.PoolChanged(pool=key) | ev.Tracked(name=key) | ev.ConditionChanged(condition=key):
+            return [key]
+        case ev.TimerSet(condition=key):
             return [key]
         case ev.Joined(record=record):
             return [key for key in wanted if key == "state" or key in record.pools]
