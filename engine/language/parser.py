@@ -48,6 +48,8 @@ class _Arguments:
 
     def __init__(self, command: Command, verb: Grammar, names: Names, flags: frozenset[str]) -> None:
         self._command, self._verb, self._names, self._flags = command, verb, names, flags
+        self._with_last: Sequence[Word] = ()
+        """For a verb that ends in an amount or the like, the words as far as that one."""
 
     def read(self, words: Sequence[Word]) -> None:
         verb = self._verb
@@ -102,9 +104,29 @@ class _Arguments:
             raise unknown_key(word.text, verb.name, ())
         is_name = self._names.is_here(word.text) or begins_group(self._names, words, bare[-1])
         if len(bare) == 1 and verb.targets and verb.targets.least and is_name:
-            raise Refusal(f"{verb.name} needs its {field.name}, after the name.", verb.usage_hint)
+            raise self._last_is_missing(field)
         self._command.values[field.name] = field.read(word.text)
+        self._with_last = words[: bare[-1] + 1]
         return [*words[: bare[-1]], *words[bare[-1] + 1 :]]
+
+    def _check_before_last(self, field: Field[object], index: int) -> None:
+        """The last word is read first, so a slip at the end of the line shows as a name that is wrong."""
+        names, words = self._names, self._with_last
+        *before, last = words[index:]
+        # `hurt Jailer 2` is two points for the only jailer, but `mark Sister Ila` lacks its condition.
+        stands_alone = last.text.isdecimal() and len(names.candidates(" ".join(word.text for word in before))) == 1
+        if index + names.length(words, index) == len(words) and not stands_alone:
+            raise self._last_is_missing(field)
+        try:
+            names.read(words[:-1], index)
+        except Refusal as refusal:
+            if self._command.targets and not names.candidates(before[0].text):
+                guess = refusal.hint if near_misses(before[0].text, names.exact) else ""
+                refusal.hint = f"{guess} The {field.name} is one word, or in quotes. {self._verb.usage_hint}".strip()
+            raise
+
+    def _last_is_missing(self, field: Field[object]) -> Refusal:
+        return Refusal(f"{self._verb.name} needs its {field.name}, after the name.", self._verb.usage_hint)
 
     def _placed(self, field: Field[object], words: Sequence[Word], index: int) -> int:
         if isinstance(field, PieceRef):
@@ -208,6 +230,8 @@ class _Arguments:
         if verb.open_keys and not (verb.targets and is_name):
             self._change(Change(keyword(word.text)), word)
             return index + 1
+        if verb.last and self._with_last and verb.targets and word.folded not in PREFIXES:
+            self._check_before_last(verb.last, index)
         if word.folded in PREFIXES or not verb.targets or (not named and self._looks_like_flag(word)):
             raise self._stray(word)
         piece, end = names.read(words, index)

@@ -24,7 +24,8 @@ _NOT_ONE_LINE = re.compile(f"[\n\r{RARE_LINE_ENDS}\0\ud800-\udfff]")
 _STRAY_INVISIBLE = f"(?<![^\0-\x7f{QUOTES}])[{NO_WIDTH}]+(?![^\0-\x7f{QUOTES}])"
 _UNIT = re.compile("(?:min|minute|hour|day)s?")
 _FACES = re.compile(r"(?!past$|from$)[a-z,]+|[-+−–\d,]+")
-_STRAY_SPACE = re.compile(r", | [-+−–]?= |\d [mhdMHD]")
+_STRAY_SPACE = re.compile(r", | [-+−–]?= |\d [mhdrMHDR]|(?i:until=)")
+_TIME_IN_TWO_WORDS = re.compile(rf"for=\d+ (?:rounds?|{_UNIT.pattern})|until=\w+ \w+\.(?:start|end)")
 
 Operator = Literal["=", "+=", "-="]
 
@@ -158,7 +159,7 @@ def _requoted(argument: str, *, opens: bool, ends: bool) -> str:
 
 
 def _without_stray_spaces(words: list[Word]) -> list[Word]:
-    """People type `tokens = 3`, `dice=4, 6` and `10 minutes` as they would write them."""
+    """People type `tokens = 3`, `dice=4, 6`, `10 minutes` and `until=Guard 1.end` as they would write them."""
     joined: list[Word] = []
     wants_value = in_comment = False
     for word in words:
@@ -169,6 +170,8 @@ def _without_stray_spaces(words: list[Word]) -> list[Word]:
         is_unit = last and last.raw.isdecimal() and _UNIT.fullmatch(word.folded) and not in_comment
         if last and (wants_value or is_operator or goes_on_a_list):
             word = _word(joined.pop().raw + word.raw)
+        elif last and _TIME_IN_TWO_WORDS.fullmatch(f"{last.raw} {word.raw}".lower()):
+            word = _word(f"{joined.pop().raw} {word.raw}")
         elif last and is_unit:  # `raw` keeps the space, which a title needs
             word = _word(joined.pop().raw + word.raw)._replace(raw=f"{last.raw} {word.raw}")
         joined.append(word)

@@ -80,6 +80,8 @@ def resolve(line: Line, board: Board, command_id: int, keep_picture: map_files.K
         pieces.pin_rename(command, line.text, board)
     elif verb is conditions.mark:
         conditions.pin_until(command, board)
+    elif verb is encounters.end:
+        encounters.check_not_a_turn(command, line.text, board)
     space.pin_door(command, board.map)
     pin_places(command, verb, board)
     return command

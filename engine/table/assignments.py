@@ -196,7 +196,8 @@ def _assign_other(scene: Scene, piece: Piece, change: Change, cause: str) -> Val
     if key in conditions:
         scene.set_condition(piece, key, bool(read_change(Flag(key, ""), change, None)), cause)
     elif key in _conditions_of_every_table(piece):
-        scene.mark(piece, key, bool(read_change(Flag(key, ""), change, None)), cause)
+        is_secret = scene.secret and key != DOWN and not piece.secret
+        scene.mark(piece, key, bool(read_change(Flag(key, ""), change, None)), cause, secret=is_secret)
     elif key in _keys_of_every_table(scene, piece) and not (change.text or (key == "noticed_by" and change.text == "")):
         raise Refusal(f"{key} needs a value.", f"Write {key}={_FORMS[key]}.", word=key)
     elif key == "noticed_by" and key in _keys_of_every_table(scene, piece):

@@ -36,12 +36,13 @@ class _Length(Text):
     form = "3r|10m|2h"
 
     def read(self, text: str) -> str:
-        if not _ROUNDS.fullmatch(keyword(text)):
+        length = keyword(text).replace(" ", "")
+        if not _ROUNDS.fullmatch(length):
             try:
-                _MINUTES.read(text)
+                _MINUTES.read(length)
             except Refusal:
                 raise self.refusal(text, "Give rounds or game time with its unit, such as 3r, 10m or 2h.") from None
-        return keyword(text)
+        return length
 
 
 class _TurnEdge(Text):
@@ -60,11 +61,11 @@ _SOME = Targets(ANY_KIND, least=1)
 def mark(scene: Scene) -> None:
     """Gives pieces a condition, or sets one of the rules' conditions or flags. Marking again replaces its time."""
     timer = _timer(scene)
-    if other := Names(scene.board).exact.get(scene[CONDITION]):
+    if other := _piece_called(scene, scene[CONDITION]):
         scene.refuse(f"“{other.name}” is a piece, and the condition is missing.", "Give the condition last.")
     for piece in scene.targets:
         condition, written = _name_for(scene, piece), len(scene.events)
-        is_secret = scene.secret and condition not in (DOWN, ALLY)
+        is_secret = scene.secret and condition != DOWN
         set_held(scene, piece, condition, True, secret=is_secret)
         set_timer(scene, piece, condition, timer, told=piece is scene.targets[-1])
         if condition in piece.secret_conditions and not scene.secret:
@@ -91,6 +92,13 @@ def pin_until(command: Command, board: Board) -> None:
         command.values |= {UNTIL.name: Names(board).find(name).id, _EDGE.name: keyword(edge)}
 
 
+def _piece_called(scene: Scene, word: str) -> Piece | None:
+    """In full, or as in `g2`. A mere beginning is no sign: `blind` is a condition even beside Blind Tom."""
+    names = Names(scene.board)
+    numbered = names.begun(word) if word[-1].isdecimal() else []
+    return names.exact.get(word) or next(iter(numbered), None)
+
+
 def _name_for(scene: Scene, piece: Piece) -> str:
     """The rules' spelling if it is theirs, and otherwise as typed."""
     typed, sheet, name = scene[CONDITION], scene.system.sheet(piece.kind), quoted(piece.name)
@@ -114,12 +122,12 @@ def _name_for(scene: Scene, piece: Piece) -> str:
 def _held_condition(scene: Scene) -> str:
     typed = scene[CONDITION]
     held = {
-        _as_key(condition): condition
+        words(_as_key(condition)): condition
         for piece in scene.targets
         for condition in held_by(piece)
         if condition != AWAY and (condition in piece.conditions or rules_word(scene, piece, condition))
     }
-    found = [held[key] for key in matching(_as_key(typed), tuple(held))]
+    found = [held[key] for key in matching(words(_as_key(typed)), tuple(held))]
     if len(found) > 1:
         raise ambiguous(typed, found)
     if not found:

@@ -4,15 +4,17 @@ import re
 from collections.abc import Sequence
 
 from ...journal import events as ev
+from ...journal.commands import Command
 from ...journal.errors import Refusal
 from ...journal.pieces import Session, Value
 from ...journal.text import listed
+from ...projections.board import Board
 from ...projections.story import ENDED
 from ..contract import Duration, Flag, Scene, System, Text, verb
 from ..language.fields import by_name, unknown_key
 from ..language.names import Names
 from ..language.titles import Title
-from ..language.words import Word, keyword, quoted
+from ..language.words import Word, keyword, quoted, split
 from ..rules.registry import system_named, system_names
 from .assignments import check_outcome_is_open, read_change, with_quoting_hint
 from .carry_over import OWN, carried, equipped, outlasting, words_of
@@ -98,19 +100,21 @@ def end(scene: Scene) -> None:
     """Ends the encounter. After an ending by the rules, it keeps their outcome unless given another."""
     if scene.encounter.outcome == ENDED and not scene[OUTCOME]:
         raise Refusal("The encounter has already ended.", 'Begin the next with `start "Name" rules=SYSTEM`.')
-    if _means_a_turn(scene, keyword(scene[OUTCOME])):
-        hint = "`next` or `NAME done` ends a turn, and `round` ends the round."
-        scene.refuse(f"That would end the whole encounter, with the outcome “{scene[OUTCOME]}”.", hint)
     if scene[OUTCOME]:
         check_outcome_is_open(scene)
     wait_for_choices(scene)
     scene.finish(scene[OUTCOME] or scene.encounter.outcome or ENDED)
 
 
-def _means_a_turn(scene: Scene, outcome: str) -> bool:
-    """As `end turn`, `end of round`, `end Vex` and `end Vex turn` do."""
-    named = Names(scene.board).begun(outcome.removesuffix(" turn"))
-    return bool(_A_TURN.fullmatch(outcome)) or any(piece.id in scene.board.pieces for piece in named)
+def check_not_a_turn(command: Command, line: str, board: Board) -> None:
+    """`end turn`, `end of round` and `end Vex` are slips. An outcome in quotes, or after its key, is meant."""
+    outcome = OUTCOME.of(command.values)
+    if command.force or not all(word.folded for word in split(line)):
+        return
+    named = Names(board).begun(keyword(outcome).removesuffix(" turn"))
+    if _A_TURN.fullmatch(keyword(outcome)) or any(piece.id in board.pieces for piece in named):
+        hint = "`next` or `NAME done` ends a turn, and `round` ends the round. If it is the outcome, put it in quotes."
+        raise Refusal(f"That would end the whole encounter, with the outcome “{outcome}”.", hint)
 
 
 def wait_for_choices(scene: Scene) -> None:

@@ -13,7 +13,7 @@ from ..language.names import matching
 from ..language.words import ambiguous, keyword
 from .assignments import OTHER_KEYS, pool_visibility, reshape
 from .carry_over import words_of
-from .wounds import follow_hp, pool_of
+from .wounds import follow_hp
 
 MOST_POOLS = 50
 LONGEST_POOL_NAME = 40
@@ -40,7 +40,10 @@ def untrack(scene: Scene) -> None:
     """Removes a pool of the GM's own or, without a name, a meter."""
     name = keyword(scene[POOL])
     for piece in scene.targets or [None]:
-        gauge = pool_of(piece, name) if piece else scene.board.meters.get(name)
+        gauge = (piece.pools if piece else scene.board.meters).get(name)
+        if gauge is None and piece:
+            hint = suggestion(name, piece.pools) or "They have none."
+            raise Refusal(f"{piece.name} has no pool “{name}”.", hint, word=name)
         if gauge is None:
             raise _no_meter(scene, name)
         if name in words_of(scene.system, piece and piece.kind):
@@ -67,7 +70,8 @@ def tick(scene: Scene) -> None:
 
 
 def _no_meter(scene: Scene, name: str) -> Refusal:
-    hint = f"{suggestion(name, scene.board.meters)} `track {name}=0/4` makes a clock.".strip()
+    example = name if name.isidentifier() else "alarm"
+    hint = f"{suggestion(name, scene.board.meters)} `track {example}=0/4` makes a clock.".strip()
     if any(name in piece.pools for piece in scene.board.pieces.values()):
         hint = f"It is a piece's pool: `set NAME {name}+=1` changes it, and `untrack NAME {name}` removes it."
     return Refusal(f"The table has no meter “{name}”.", hint, word=name)

@@ -11,7 +11,14 @@ from . import timers
 from .encounters import wait_for_choices
 from .table_stats import INITIATIVE
 
-CLEAR = OneOf("clear", "", ("clear",), "Ends the order or, after a name, takes that piece out of it.")
+
+class _Clear(OneOf):
+    def refusal(self, text: str, hint: str) -> Refusal:
+        hint = f"For a total, write roll={text}." if text.isdecimal() else "The names go first, as in `party init`."
+        return Refusal(f"init does not take “{text}”.", f"{hint} `init clear` ends the order.", word=text)
+
+
+CLEAR = _Clear("clear", "", ("clear",), "Ends the order or, after a name, takes that piece out of it.")
 
 
 @verb(by=("pc", "npc"), needs_actor=False, places=(CLEAR,), gives_way=True, when="any time")

@@ -3,7 +3,9 @@
 The rules of each line are worked through in `fixtures/cases/fights.txt`.
 """
 
+from collections import Counter
 from fractions import Fraction
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
@@ -103,3 +105,50 @@ def test_players_get_the_same_fight_whatever_its_hidden_numbers_and_fighters(tmp
     spy = ("secret add npc Spy hp=3", f"Spy init roll={spy_initiative}", "mark Spy hasted for=1r")
 
     assert shown("a", ("hp=10", 9, 1, 1, 4, 1, 9), ()) == shown("b", ("hp=90", 15, 5, "2d6", 40, 3, 99), spy)
+
+
+@pytest.mark.parametrize(
+    ("line", "saying"),
+    [
+        ("Vex init 17", "For a total, write roll=17."),
+        ("init party", "The names go first"),
+        ("mark Vex prone 3r", "The condition is one word, or in quotes."),
+        ("mark Vex Orm prone", "Did you mean Orn?"),
+        ("hurt Vex 2d6 + 3", "The amount is one word, or in quotes."),
+        ("untrack Vex gold", "Choose from hp."),
+        ("tick 2", "`track alarm=0/4`"),
+    ],
+)
+def test_a_slip_gets_a_hint_that_mends_it(table, line, saying):
+    table.given("start Brawl rules=none", "add pc Vex hp=9", "add pc Orn").refuses(line, saying)
+
+
+def test_why_gives_the_place_in_the_order_and_when_a_condition_ends(table):
+    table.given("start Brawl rules=none", "add pc Vex", "add pc Orn", "party init Vex.roll=4 Orn.roll=17", "next")
+    table.given("mark Vex prone", "mark Vex prone for=2r", "mark Vex drunk for=1h", "wait 20m")
+
+    why = table.campaign.why("Vex")
+
+    assert why.summary[:2] == [
+        "Vex: prone until round 3, drunk for 40 minutes.",
+        "Turn order: 2 of 2, at initiative 4. They are next.",
+    ]
+    assert [reason.line for reason in why.reasons] == ["mark Vex prone for=2r", "mark Vex drunk for=1h"]
+
+
+def test_who_goes_first_is_exact_for_a_whole_party(table):
+    dice = {"A": "1d4", "B": "1d4+1", "C": "1d3", "D": "1d4", "E": "1d2+2"}
+    table.given("start Brawl rules=none", *(f"add pc {name} initiative={d}" for name, d in dice.items()), "add pc F")
+    rolls = list(product(range(1, 5), range(2, 6), range(1, 4), range(1, 5), range(3, 5), [4]))
+    firsts = Counter("ABCDEF"[totals.index(max(totals))] for totals in rolls)
+
+    odds = table.campaign.odds("party init F.roll=4")
+
+    assert odds.exact
+    assert odds.results == {f"{name} goes first of them": Fraction(n, len(rolls)) for name, n in firsts.items()}
+
+
+def test_the_odds_of_a_groups_roll_give_the_totals_of_each(table):
+    table.given("start Brawl rules=none", "add pc Vex", "add pc Orn")
+
+    assert table.campaign.odds("party roll 1d4+1 Vex.roll=3").totals == dict.fromkeys(range(2, 6), Fraction(1, 4))
