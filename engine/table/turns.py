@@ -12,7 +12,7 @@ from .encounters import wait_for_choices
 from .table_stats import INITIATIVE
 
 
-class _Clear(OneOf):
+class _Clear(OneOf[str]):
     def refusal(self, text: str, hint: str) -> Refusal:
         hint = f"For a total, write roll={text}." if text.isdecimal() else "The names go first, as in `party init`."
         return Refusal(f"init does not take “{text}”.", f"{hint} `init clear` ends the order.", word=text)
