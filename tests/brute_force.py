@@ -106,7 +106,7 @@ def _observe(before, played):
     after = before if refused else played.board
     if refused:
         yield ("refused",), played.cause
-    elif played.command.verb == "roll":
+    elif played.command.verb in ("roll", "init") and len(played.command.actors) < 2:
         yield from ((("totals",), event.total) for event in played.events if isinstance(event, Rolled))
     for name in before.meters:
         yield ("meter", name), after.meters[name].value
