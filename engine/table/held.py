@@ -14,13 +14,13 @@ def rules_word(scene: Scene, piece: Piece, word: str) -> str | None:
     return word if any(condition.name == word for condition in sheet.conditions) else None
 
 
-def set_held(scene: Scene, piece: Piece, condition: str, held: bool, cause: str = "", *, secret: bool = False) -> None:
+def set_held(scene: Scene, piece: Piece, condition: str, held: bool, *, secret: bool = False) -> None:
     is_the_rules = rules_word(scene, piece, condition) is not None
     if is_the_rules:
-        for key, before in assign(scene, piece, [Change(condition, "yes" if held else "no")], None, cause):
+        for key, before in assign(scene, piece, [Change(condition, "yes" if held else "no")], None, ""):
             scene.system.on_set(scene, piece, key, before)
     if not (held and is_the_rules):
-        scene.mark(piece, condition, held, cause, secret=secret)
+        scene.mark(piece, condition, held, secret=secret)
 
 
 def lower_dormant_flags(scene: Scene, piece: Piece, condition: str) -> None:

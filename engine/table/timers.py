@@ -14,8 +14,6 @@ from ...projections.turn_order import still_to_come
 from ..contract import Scene
 from .held import lower_dormant_flags, set_held
 
-_TIME_IS_UP = "its time is up"
-
 
 def set_timer(scene: Scene, piece: Piece, condition: str, timer: Timer | None, *, told: bool = False) -> None:
     if timer != piece.timers.get(condition):
@@ -91,5 +89,5 @@ def _end(scene: Scene, is_due: Callable[[Timer], bool]) -> None:
     for piece, condition, timer in _running(scene):
         if is_due(timer):
             set_timer(scene, piece, condition, None)
-            set_held(scene, piece, condition, False, _TIME_IS_UP)
+            set_held(scene, piece, condition, False)
             lower_dormant_flags(scene, piece, condition)
