@@ -22,15 +22,18 @@ _WALLS_KEPT = 2**14
 @lru_cache(_MAPS_KEPT)
 def seamless(walls: tuple[Segment, ...]) -> tuple[Segment, ...]:
     """Each straight run as one wall, so that no seam, direction or order shows where a secret door was let in."""
-    return tuple(sorted((*start, *end) for start, end in _straightened(sorted(_united(map(_run, walls))))))
-
-
-def _run(wall: Segment) -> _Run:
-    a, b = wall[:2], wall[2:]
-    return (a, b) if a < b else (b, a)
+    return tuple(sorted((*start, *end) for start, end in _straightened(sorted(_united(walls)))))
 
 
 @lru_cache(_WALLS_KEPT)
+def _on_its_line(wall: Segment) -> tuple[tuple[int, int, int], _Run]:
+    """0, 0.0 and -0.0 are one key, so the answer must not depend on which came first."""
+    x1, y1, x2, y2 = (value + 0.0 for value in wall)
+    a, b = (x1, y1), (x2, y2)
+    run = (a, b) if a < b else (b, a)
+    return _line_of(run), run
+
+
 def _line_of(run: _Run) -> tuple[int, int, int]:
     """The same for all runs on one line: its direction in lowest terms, and its offset."""
     x1, y1, x2, y2 = to_line(run[0] + run[1])
@@ -39,18 +42,20 @@ def _line_of(run: _Run) -> tuple[int, int, int]:
     return across, down, across * y1 - down * x1
 
 
-def _united(runs: Iterable[_Run]) -> Iterator[_Run]:
+def _united(walls: Iterable[Segment]) -> Iterator[_Run]:
     """Runs that touch or overlap on the very same line become one."""
     lines = defaultdict[tuple[int, int, int], list[_Run]](list)
-    for run in runs:
-        lines[_line_of(run)].append(run)
-    for line in lines.values():
-        (start, end), *rest = sorted(line)
-        for next_start, next_end in rest:
+    for line, run in map(_on_its_line, walls):
+        lines[line].append(run)
+    for runs in lines.values():
+        runs.sort()
+        start, end = runs[0]
+        for next_start, next_end in runs:
             if next_start > end:
                 yield start, end
                 start = next_start
-            end = max(end, next_end)
+            if next_end > end:
+                end = next_end
         yield start, end
 
 
@@ -58,11 +63,12 @@ def _straightened(runs: list[_Run]) -> list[_Run]:
     """Rounding puts a slight bend at each end of a door in a slanted wall. The runs must be sorted."""
     starts_by_end = defaultdict[_Point, list[_Point]](list)
     for joint, end in runs:
-        starts = starts_by_end[joint]
-        start = next((start for start in starts if _in_line(start, joint, end)), None)
-        if start:
-            starts.remove(start)
-        starts_by_end[end].append(start or joint)
+        first = joint
+        for start in starts_by_end.get(joint, ()):
+            if _in_line(start, joint, end):
+                starts_by_end[joint].remove(first := start)
+                break
+        starts_by_end[end].append(first)
     return [(start, end) for end, starts in starts_by_end.items() for start in starts]
 
 
