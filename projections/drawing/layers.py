@@ -93,7 +93,7 @@ def _lines(segments: Iterable[Segment]) -> str:
 
 @lru_cache(_PARTS_KEPT)
 def _line(segment: Segment) -> str:
-    return "M{:g} {:g} {:g} {:g}".format(*(round(end, 2) for end in segment))
+    return "M{:g} {:g} {:g} {:g}".format(*(round(end, 2) + 0.0 for end in segment))
 
 
 @lru_cache(_PARTS_KEPT)
