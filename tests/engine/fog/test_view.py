@@ -147,8 +147,8 @@ def test_an_npc_leaves_no_trail_through_a_secret_door(table, fog):
 
     assert [path for path in moves_told(table) if path[0]] == []
     assert players(table).pieces["Spy"].at == (1, 1)
-    assert "2.5 1.5" not in table.campaign.recap(Recap("html"))
-    assert "2.5 1.5" in table.campaign.recap(Recap("html", gm=True))
+    assert '"trail"' not in table.campaign.recap(Recap("html"))
+    assert '"trail":"M5.5 1.5 1.5 1.5"' in table.campaign.recap(Recap("html", gm=True))
 
 
 def test_nothing_is_seen_through_a_secret_door_that_stands_open(table):
