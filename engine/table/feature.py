@@ -6,10 +6,12 @@ from ...journal.entries import Entries, Entry
 from ...journal.errors import Refusal
 from ..contract import Scene, verb
 from ..language.fields import LARGEST_NUMBER
+from .encounters import session, start
 from .reveal import EntryNumber
 
 ENTRY = EntryNumber("entry", 0, 1, LARGEST_NUMBER, "The number of an entry, typed bare. By default, the last.")
-_LINE, _IS_SECRET = "line", "is_secret"
+_LINE, _VERB, _IS_SECRET = "line", "verb", "is_secret"
+"""What a command keeps of the entry that it means."""
 
 
 @verb(keys=(ENTRY,), gives_way=True, rolls=False, when="any time")
@@ -24,6 +26,8 @@ def feature(scene: Scene) -> None:
 def omit(scene: Scene) -> None:
     """Leaves an entry out of the recap's story. It is still in the log and among the rounds, so this hides nothing."""
     _choose(scene, featured=False)
+    if scene.command.values.get(_VERB) in (session.name, start.name):
+        scene.remark("Its title still heads the story, and the lines after it are still told.")
 
 
 def _choose(scene: Scene, *, featured: bool) -> None:
@@ -47,7 +51,7 @@ def pin_entry(command: Command, entries: Entries, head: int) -> None:
     if chooses_an_entry(meant):  # a change of mind
         command.values = {**meant.values}
     else:
-        command.values = {ENTRY.name: entry.number, _LINE: entry.line, _IS_SECRET: meant.secret}
+        command.values = {ENTRY.name: entry.number, _LINE: entry.line, _VERB: meant.verb, _IS_SECRET: meant.secret}
 
 
 def _is_on_branch(entry: Entry, command: Command, entries: Entries, head: int) -> bool:

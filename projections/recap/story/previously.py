@@ -41,7 +41,7 @@ def _by_priority(tales: list[Tale]) -> list[Episode]:
     featured = [episode for episode in reversed(episodes) if episode.weight == Weight.FEATURED]
     key = [one for one in reversed(episodes) if one.weight == Weight.KEY and not _is_told_elsewhere(one)]
     key.sort(key=lambda episode: isinstance(episode, Fall))
-    return list({id(one): one for one in (*featured, *notes[-1:], *notes[:1], *key)}.values())
+    return list({id(one): one for one in (*featured, *notes[-1:], *notes[:1], *key, *notes[::-1])}.values())
 
 
 def _is_told_elsewhere(episode: Episode) -> bool:

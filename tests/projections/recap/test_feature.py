@@ -103,6 +103,11 @@ def test_it_works_on_an_old_journal(tmp_path):
     assert "rope" not in text
 
 
+def test_the_gm_is_told_that_a_title_cannot_be_omitted(table):
+    assert "still heads the story" in table.given(*INN).when("omit 1").text
+    assert "## Inn\n\n> Rain." in recap(table)
+
+
 def test_a_slip_is_refused(table):
     table.refuses("feature", "no entry to feature yet")
     table.given(*INN, "note Undone.").campaign.undo()

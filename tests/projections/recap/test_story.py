@@ -247,6 +247,10 @@ def test_each_session_of_a_campaign_has_its_own_opening(table):
     assert told[-5::2] == ["## Session 20", "The party stole the 20 keys.", "> Night 20."]
 
 
+def test_one_encounter_has_its_name_once(table):
+    assert table.given(*BRAWL, "note Rain.", "end").footfall("recap", "--encounter", 1).count("Brawl") == 1
+
+
 def test_an_open_encounter_ends_on_where_things_stand(table):
     table.given(*HEIST, "track Orn hp=3/9", "round", "Vex sneak past g1 roll=3")
     assert opening(table) == "“Vault” is still under way."
