@@ -363,6 +363,8 @@ class DoorChanged(BaseEvent, frozen=True, tag="door_changed"):
     index: int
     before: Door | None
     after: Door
+    rooms: tuple[str, ...] = ()
+    """Those that it joins, for the GM."""
 
 
 class LockFound(BaseEvent, frozen=True, tag="lock_found"):

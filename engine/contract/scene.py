@@ -62,6 +62,8 @@ class Scene:
         self.events: list[Event] = []
         self.ways: dict[PieceId, tuple[Square, ...]] = {}
         """The squares that each piece has crossed on this line. A watching NPC's begin where it stood."""
+        self.opened: dict[int, tuple[PieceId, Square]] = {}
+        """The doors that were opened on those ways, by index, each with who did it and from where."""
         self.consulted: set[PieceId] = set()
         """The pieces whose keys on this line a rule has read."""
         self.own_roll = ""
