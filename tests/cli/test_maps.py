@@ -32,11 +32,11 @@ def test_the_gm_sees_everything(table):
               │           │       │
         1   · ┆D1   ·  G1 │ ·   · │
               │           │       │
-        2  ###│ ·  D2   ◇ │ ·  Sp*│
+        2  %%%│ ·  D2   ◇ │ ·  Sp*│
               └────═══────┴───────┘
         Ve Vex 0,0   G1 Guard 1 3,1   Sp* Spy 5,2 [secret]
         ║ closed door   ┆ open door   S secret door   ░ shadow
-        # cover   ◇ patrol stop
+        % cover   ◇ patrol stop
         D1 open by 1,1   D2 closed by 2,2   D3 secret by 4,0
         Guard 1 patrols 3,1 → 3,2
         """)
@@ -52,10 +52,10 @@ def test_players_see_wall_for_a_secret_door_and_no_numbers_routes_or_secret_piec
               │           │       │
         1   × ┆ ×   ×  G1 │ ·   · │
               │           │       │
-        2  ###│ ×   ×   × │ ·   · │
+        2  %%%│ ×   ×   × │ ·   · │
               └────═══────┴───────┘
         Ve Vex 0,0   G1 Guard 1 3,1
-        ║ closed door   ┆ open door   ░ shadow   # cover
+        ║ closed door   ┆ open door   ░ shadow   % cover
         × in a guard's sight
         """)
 
@@ -86,7 +86,7 @@ def test_a_short_pane_gets_one_row_for_each_square(table):
              ________________
         0  Ve│·  ░░ ░░SD3 · │
         1  · ┆D1 ·  G1│·  · │
-        2  ##│__═D2_◇_│___s*│
+        2  %%│__═D2_◇_│___s*│
         Ve Vex 0,0   G1 Guard 1 3,1
         """)
 
@@ -184,11 +184,11 @@ def test_a_drawing_has_solid_walls_with_its_doors_in_them_and_its_rooms_named(ta
 
         5   ·   ·  D3   Graveyard  D4   ·   ·   ·   ·   ·   ·   ·   ·   ·   ·
 
-        6   ·   ·   ·   ·  ### ###  ·   ·   ·   ·   ·   ·   ·   ·   ·   ·   ·
+        6   ·   ·   ·   ·  %%% %%%  ·   ·   ·   ·   ·   ·   ·   ·   ·   ·   ·
 
         Ve Vex 1,1   Vr Verger 8,2
         ║ closed door   L locked door   S secret door   ╎ closed window
-        ░ shadow   # cover   ◇ patrol stop
+        ░ shadow   % cover   ◇ patrol stop
         D1 closed at 4,2   D2 secret at 12,2   D3 closed window at 2,4
         D4 locked at 6,4   Verger patrols Long Nave → Vestry   Vestry 2,2
         Long Nave 8,2   Reliquary 14,2   Graveyard 8,6
@@ -207,10 +207,10 @@ def test_in_a_narrow_terminal_a_drawing_takes_one_row_for_each_of_its_own(table)
         3  █ ░ ░ · █ · · · · · · · █ · · · █
         4  ████╌███████═████████████████████
         5  · · · · · · Graveyard · · · · · ·
-        6  · · · · # # · · · · · · · · · · ·
+        6  · · · · % % · · · · · · · · · · ·
         V Vex 1,1
         ║ closed door   ╎ closed window
-        ░ shadow   # cover
+        ░ shadow   % cover
         Vestry 2,2   Long Nave 8,2
         Reliquary 14,2   Graveyard 8,6
         """)
@@ -244,3 +244,9 @@ def test_a_guards_sight_does_not_hide_a_drawn_window(table):
     table.given("start Chapel rules=tokens", *CHAPEL[1:], "add npc Verger at=2,6")
 
     assert "█╌╌╌█" in drawn(table, 72, watched=True)
+
+
+def test_a_guards_sight_does_not_hide_a_rooms_name(table):
+    table.given("start Chapel rules=tokens", *CHAPEL[1:], "add npc Verger at=5,1")
+
+    assert any("Long Nave" in row and "×" in row and "█" in row for row in drawn(table, 80, watched=True).splitlines())

@@ -14,13 +14,13 @@ from typing import NamedTuple
 from rich.cells import cell_len, set_cell_size, split_graphemes
 
 from ....journal.maps import Door, Map, Room, Square
-from ....projections.grid.sides import Spot, sides_of
+from ....projections.grid.sides import Spot, sides_of, squares_beside
 from ....projections.grid.strips import squares_within
 
 FLOOR, WATCHED, STOP, POST, SOLID = "·", "×", "◇", "▪", "█"
 UNSEEN, REMEMBERED = "?", "."
 _BARE = (" ", FLOOR, UNSEEN, REMEMBERED)
-GROUND = {"shadow": "░", "cover": "#", "open": " "}
+GROUND = {"shadow": "░", "cover": "%", "open": " "}
 DOORS = {
     "door": {"closed": "═║", "open": "┄┆", "locked": "LL", "secret": "SS", "secret, open": "ss"},
     "window": {"closed": "╌╎", "open": "‥:", "locked": "LL", "secret": "SS", "secret, open": "ss"},
@@ -42,6 +42,7 @@ class Ink(NamedTuple):
 
 
 SOLID_INK = Ink(SOLID, "bright_black")
+WATCHED_INK = Ink(WATCHED, "red")
 
 
 class Scale(NamedTuple):
@@ -107,15 +108,22 @@ class Canvas:
         """Each number goes on a square beside its door that has nothing else written on it."""
         for number, door in enumerate(self._map.doors, 1):
             label = next((text for text in (f"D{number}", str(number)) if len(text) <= self._scale.room), None)
-            free = next((at for at in _beside(door) if at in self._squares and at not in self._written), None)
+            free = next((at for at in squares_beside(door) if at in self._squares and at not in self._written), None)
             if label and free:
                 self.write(free, Ink(label, door_style(door)))
 
     def name_rooms(self) -> None:
-        """Each name goes on bare floor, as near to its room's middle as it fits, or else is cut short."""
+        """Each name goes on bare floor, as near to its room's middle as it fits, or else is cut short.
+
+        Only where it needs to does it cover the marks of a guard's sight, and it then takes their colour.
+        """
         for room in self._map.rooms:
-            if stretches := list(self._bare_stretches(room)):
-                self._write_along(room.name, stretches)
+            needed = -(-(cell_len(room.name) + 1) // self._scale.columns)
+            stretches = list(self._stretches(room, (" ", FLOOR)))
+            if all(len(stretch) < needed for stretch in stretches):
+                stretches += self._stretches(room, (" ", FLOOR, WATCHED))
+            if stretches:
+                self._write_along(room.name, stretches, needed)
 
     def rows(self) -> Iterator[tuple[int | None, list[Ink]]]:
         """Each with the number of the row of squares that it shows, if it shows one."""
@@ -126,8 +134,8 @@ class Canvas:
         else:
             yield from ((v // 2 if v % 2 else None, self._row(v)) for v in range(2 * ys.start, 2 * ys.stop + 1))
 
-    def _bare_stretches(self, room: Room) -> Iterator[list[Square]]:
-        """Squares side by side, with nothing on them and no line between."""
+    def _stretches(self, room: Room, marks: tuple[str, ...]) -> Iterator[list[Square]]:
+        """Squares side by side, with no other marks on them and no line between."""
         xs, ys = self._viewport
         top, bottom = max(ys[0], room.squares[0][1]), min(ys[-1], room.squares[-1][1])
         stretch: list[Square] = []
@@ -135,14 +143,14 @@ class Canvas:
             if stretch and (stretch[-1] != (x - 1, y) or (2 * x, 2 * y + 1) in self._lines):
                 yield stretch
                 stretch = []
-            if all(ink.text in (" ", FLOOR) for ink in self._squares[x, y]):
+            if all(ink.text in marks for ink in self._squares[x, y]):
                 stretch.append((x, y))
         if stretch:
             yield stretch
 
-    def _write_along(self, name: str, stretches: list[list[Square]]) -> None:
-        columns, middle = self._scale.columns, (stretches[0][0][1] + stretches[-1][0][1]) / 2
-        needed = -(-(cell_len(name) + 1) // columns)
+    def _write_along(self, name: str, stretches: list[list[Square]], needed: int) -> None:
+        rows = [stretch[0][1] for stretch in stretches]
+        columns, middle = self._scale.columns, (min(rows) + max(rows)) / 2
         best = max(stretches, key=lambda stretch: (min(len(stretch), needed), -abs(stretch[0][1] - middle)))
         squares = best[max(len(best) - needed, 0) // 2 :][:needed]
         width = len(squares) * columns - 1
@@ -150,7 +158,9 @@ class Canvas:
             return
         cells = _cells(name, width)
         for (x, y), start in zip(squares, range(0, width, columns), strict=True):
-            self._squares[x, y] = cells[start : start + columns - 1]
+            is_watched = WATCHED_INK in self._squares[x, y]
+            part = cells[start : start + columns - 1]
+            self._squares[x, y] = [Ink(ink.text, f"{ink.style} red") for ink in part] if is_watched else part
             if start:
                 self._lines[2 * x, 2 * y + 1] = cells[start - 1]
 
@@ -232,12 +242,6 @@ class Canvas:
             if not corner and folded[column] is row[column]:
                 folded[column] = Ink(row[column].text, f"{row[column].style} underline")
         return folded
-
-
-def _beside(door: Door) -> list[Square]:
-    if door.fills:
-        return [(door.fills[0] + dx, door.fills[1] + dy) for dx, dy in ((1, 0), (0, 1), (-1, 0), (0, -1))]
-    return [at for u, v in sides_of(door.bounds) for at in ((u // 2, v // 2), ((u - 1) // 2, (v - 1) // 2))]
 
 
 def _cells(name: str, width: int) -> list[Ink]:

@@ -13,7 +13,7 @@ from rich.text import Text
 from ....engine import Status
 from ....journal.maps import Map, Square
 from ....projections.formatting import square
-from .canvas import STOP, WATCHED, Canvas, Ink, Scale, Viewport
+from .canvas import STOP, WATCHED_INK, Canvas, Ink, Scale, Viewport
 from .fog import mark_last_seen, veil
 from .legend import labels, legend
 
@@ -90,7 +90,7 @@ def _painted(status: Status, canvas: Canvas, inks: dict[str, Ink], watched: bool
     if watched:
         from ....engine.queries import watched_squares  # only the table screen needs the geometry of sight
 
-        canvas.dot(watched_squares(status), Ink(WATCHED, "red"))
+        canvas.dot(watched_squares(status), WATCHED_INK)
     canvas.dot({stop for piece in status.pieces.values() for stop in piece.route}, Ink(STOP, "red"))
     mark_last_seen(canvas, status)
     on_top = {at: ink for name, ink in reversed(inks.items()) if (at := status.pieces[name].at)}

@@ -17,7 +17,7 @@ from ....projections.rooms import room_at
 from ....projections.status import PieceStatus, Status
 from ...output import plain
 from ..story import SECRET
-from .canvas import DOORS, GROUND, ROOM_STYLE, STOP, WATCHED, Ink, door_state, door_style
+from .canvas import DOORS, GROUND, ROOM_STYLE, STOP, WATCHED_INK, Ink, door_state, door_style
 from .fog import fog_key
 
 _SECRET_MARK = "*"
@@ -98,7 +98,7 @@ def key(status: Status, laid: Map, watched: bool) -> Iterator[Text]:
         yield _entry(Ink(STOP, "red"), "patrol stop")
     yield from (_entry(ink, meaning) for ink, meaning in fog_key(status))
     if watched:
-        yield _entry(Ink(WATCHED, "red"), "in a guard's sight")
+        yield _entry(WATCHED_INK, "in a guard's sight")
 
 
 def _doors(laid: Map) -> Iterator[Text]:
