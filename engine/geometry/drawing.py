@@ -40,7 +40,7 @@ _KEY = (
     " and a small letter or a digit in each room."
 )
 _BLANK_LINE = "Leave a blank line between the drawing and the rooms' names."
-_NAMING = re.compile(r"""\s*(\w)(?:\s*[-–:=]\s+|[:=]|\s+)(["“„'‘]?\w.*)""")
+_NAMING = re.compile(r"""\s*(\w)(?:\s*[-–—:=>→]+\s+|[:=—]|[.)]?\s+)(["“„'‘]?\w.*)""")
 _MOST_FAULTS_NAMED = 5
 
 

@@ -8,7 +8,7 @@ from ...journal.commands import Command, Place
 from ...journal.errors import Refusal
 from ...journal.maps import Map, Room
 from ...journal.pieces import Value
-from ...journal.text import fold_text, suggestion
+from ...journal.text import fold_text, suggestion, unaccented
 from ...projections.board import Board
 from ...projections.rooms import room_names
 from .fields import Squares
@@ -47,9 +47,10 @@ def place_named(typed: str, board: Board, mover: str | None = None) -> Place | N
     if board.map is None or _SQUARE.fullmatch(typed):
         return None
     laid, names = board.map, Names(board)
-    if room := _room_called(laid, typed):
+    room, piece = _room_called(laid, typed), names.exact.get(fold_text(typed))
+    if room and not (piece and fold_text(room.name) != fold_text(typed)):  # `Captain` is not the room The Captain
         return _room(room)
-    if piece := names.exact.get(fold_text(typed)):
+    if piece:
         return Place(piece=piece.id)
     if (number := _DOOR.fullmatch(typed)) and 1 <= int(number[1]) <= len(laid.doors):
         return Place(door=laid.doors[int(number[1]) - 1].bounds)
@@ -72,8 +73,8 @@ def rooms_matching(typed: str, laid: Map) -> list[Room]:
     """Rooms are cut short as pieces are."""
     if room := _room_called(laid, typed):
         return [room]
-    rooms = {fold_text(room.name): room for room in laid.rooms}
-    return [rooms[name] for name in matching(fold_text(typed).removeprefix("the "), tuple(rooms))]
+    found = matching(_without_article(typed), tuple(_without_article(room.name) for room in laid.rooms))
+    return [room for room in laid.rooms if _without_article(room.name) in found]
 
 
 def pin_places(command: Command, verb: Grammar, board: Board) -> None:
@@ -99,7 +100,7 @@ def with_places_read(words: Sequence[Word], verb: Grammar, board: Board, names: 
     index = 0
     while index < len(words):
         word = words[index]
-        if goal and word.folded == goal and words[index + 1 :] and not (has_goal or words[index + 1].key):
+        if goal and word.folded == goal and not has_goal and _leads_to_a_goal(words[index:], verb, board.map, names):
             word, index, has_goal = _keyed(goal, words[index + 1].text), index + 1, True
         following = words[index + 1 : index + _MOST_WORDS]
         if keyword(word.key.rpartition(".")[2]) in keys or (fields and not word.key):
@@ -127,7 +128,18 @@ def _room_called(laid: Map, typed: str) -> Room | None:
     from ..geometry.survey import rooms_of
 
     rooms = rooms_of(laid) if laid.rooms else None
-    return rooms and (rooms.named(typed) or rooms.named(fold_text(typed).removeprefix("the ")))
+    bare = _without_article(typed)
+    return rooms and (rooms.named(typed) or rooms.named(bare) or rooms.named(f"the {bare}"))
+
+
+def _without_article(name: str) -> str:
+    return fold_text(name).removeprefix("the ")
+
+
+def _is_part_of_a_room(text: str, laid: Map) -> bool:
+    """Whole words only, so that no short name or flag after a goal is taken for more of it."""
+    words = f" {unaccented(_without_article(text))} "
+    return any(words in f" {unaccented(fold_text(room.name))} " for room in laid.rooms)
 
 
 def _room(room: Room) -> Place:
@@ -140,15 +152,29 @@ def _keyed(key: str, text: str) -> Word:
 
 
 def _whole_name(word: Word, following: Sequence[Word], laid: Map, names: Names) -> tuple[Word, int]:
-    """The word with as many more as spell out a room's name or, after a key, a piece's. Also how many that is."""
+    """The word with as many more as spell out a room's name or, after a key, a part of one or a piece's name.
+
+    Also how many more that is.
+    """
     for count in range(len(following), 0, -1):
         if any(more.key or more.unclosed for more in following[:count]):
             continue
         text = " ".join(each.text for each in (word, *following[:count]))
-        if _room_called(laid, text) or (word.key and fold_text(text) in names.exact):
+        is_value = word.key and (fold_text(text) in names.exact or _is_part_of_a_room(text, laid))
+        if is_value or _room_called(laid, text):
             raw = " ".join(each.raw for each in (word, *following[:count]))
             return word._replace(raw=raw, text=text, folded=""), count
     return word, 0
+
+
+def _leads_to_a_goal(words: Sequence[Word], verb: Grammar, laid: Map, names: Names) -> bool:
+    """Whether a bare `to` stands for `to=`. In `sneak to g1` it can be short for Tobin."""
+    if not words[1:] or words[1].key:
+        return False
+    if not (verb.targets and names.candidates(words[0].text)):
+        return True
+    word, _ = _whole_name(words[1], words[2:_MOST_WORDS], laid, names)
+    return bool(_SQUARE.fullmatch(word.text)) or _can_only_be_a_place(word, verb, laid, names)
 
 
 def _can_only_be_a_place(word: Word, verb: Grammar, laid: Map, names: Names) -> bool:

@@ -49,6 +49,8 @@ def test_each_character_becomes_what_it_stands_for():
         "\n".join(row.rstrip(".") for row in CHAPEL.splitlines()),
         CHAPEL.replace("\n\n", "\n\n\n").replace("Nave\n", "Nave\n\n"),
         CHAPEL.replace("v Vestry", "  V\tVestry").replace("n Long Nave", "n = “Long  Nave”").replace("r Rel", "r: Rel"),
+        CHAPEL.replace("v Ves", "v) Ves").replace("n Long", "n — Long").replace("r Rel", "r. Rel"),
+        CHAPEL.replace("v Ves", "v -> Ves").replace("n Long", "n -- Long").replace("r Rel", "r—Rel"),
     ],
 )
 def test_a_drawing_as_people_save_it_gives_the_same_map(saved):
