@@ -17,8 +17,8 @@ def map_sentence(event: Event) -> str:
             return f"A wall runs {_along(walls)}."
         case ev.MapCut(along):
             return f"The way is cleared {_along(along)}."
-        case ev.DoorChanged(_, before, after):
-            return _door_change(before, after)
+        case ev.DoorChanged():
+            return _door_change(event)
         case ev.LockFound(piece, _, door):
             return f"{piece} tries the {door_text(door)}, and finds it locked."
         case ev.RoomNamed(_, room):
@@ -44,6 +44,8 @@ def _move(move: ev.Moved) -> str:
     if move.after is None:
         return f"{move.piece} is off the map."
     at = square(move.after)
+    if move.before == move.after:
+        return f"{move.piece} comes round to {at} again."
     if not move.room_after:
         return f"{move.piece} {'moves to' if move.before else 'is at'} {at}."
     room = the_room(move.room_after)
@@ -62,12 +64,27 @@ def _room(room: Room) -> str:
 
 
 def door_text(door: Door) -> str:
-    where = f"at {square(door.fills)}" if door.fills else _along((door.bounds,))
-    return f"{'secret ' if door.secret else ''}{door.kind} {where}"
+    return f"{_kind(door)} {_where(door)}"
 
 
-def _door_change(before: Door | None, after: Door) -> str:
+def _kind(door: Door) -> str:
+    return f"secret {door.kind}" if door.secret else door.kind
+
+
+def _where(door: Door) -> str:
+    if door.fills:
+        return f"at {square(door.fills)}"
+    if all(end == int(end) for end in door.bounds):
+        return _along((door.bounds,))
+    x1, y1, x2, y2 = door.bounds
+    return f"near {square((int((x1 + x2) / 2), int((y1 + y2) / 2)))}"
+
+
+def _door_change(change: ev.DoorChanged) -> str:
+    before, after, rooms = change.before, change.after, change.rooms
     door = door_text(after)
+    if rooms:
+        door = f"{_kind(after)} {'between' if rooms[1:] else 'of'} {listed(map(the_room, rooms))} (D{change.index + 1})"
     if before is None or not before.is_same(after) or (after.secret and not before.secret):
         return f"There is {'a locked' if after.locked else 'a closed' if after.closed else 'an open'} {door}."
     if before.secret and not after.secret:

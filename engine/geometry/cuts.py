@@ -51,6 +51,9 @@ def for_door(map: Map, typed: Segment) -> Opening:
     if blocks := cutter.blocks_along(typed):
         return _for_doorway(map, cutter, typed, blocks)
     if typed[:2] == typed[2:]:
+        x, y = floor(typed[0]), floor(typed[1])
+        if map.solid and x in range(map.width) and y in range(map.height):
+            return Opening(Clearing(None), _door_on(map, (x, y)), len(map.doors))
         raise Refusal("It needs a corner at each end.", "For example: `door 5,2 5,3`.")
     near = sorted(_lines_near(map, to_line(typed)))
     line = settled(to_line(typed), near)
@@ -110,8 +113,11 @@ def _for_doorway(map: Map, cutter: "_Cutter", typed: Segment, blocks: list[Squar
     if old := door_filling(map, square):
         return Opening(Clearing(None), Door(old.bounds, fills=square), map.doors.index(old))
     cutter.clear(square)
-    door = Door(line_across(square, lambda at: _is_block(map, at)), fills=square)
-    return Opening(Clearing(cutter.cut((typed,), told=False)), door, len(map.doors))
+    return Opening(Clearing(cutter.cut((typed,), told=False)), _door_on(map, square), len(map.doors))
+
+
+def _door_on(map: Map, square: Square) -> Door:
+    return Door(line_across(square, lambda at: _is_block(map, at)), fills=square)
 
 
 class _Cutter:

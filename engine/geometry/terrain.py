@@ -19,14 +19,16 @@ _TERRAINS_KEPT = 8
 
 
 class Passing(TypedDict, total=False):
-    """The closed doors that a route takes for open. It never takes a secret one so."""
+    """The closed doors that a route takes for open."""
 
     through_doors: bool
     through_windows: bool
     through_locks: bool
     """Without it, no locked door or window is among those."""
+    through_secrets: bool
+    """Without it, no secret one is."""
     besides: Collection[int]
-    """Nor are these, by their places in `Map.doors`."""
+    """These never are, by their places in `Map.doors`."""
 
 
 class Terrain:
@@ -69,10 +71,10 @@ class Terrain:
                 return area
         return None
 
-    def sees(self, a: Square, b: Square) -> bool:
-        """Whether A sees B, by the corner rule. It need not be mutual."""
+    def sees(self, a: Square, b: Square, shut: Collection[int] = ()) -> bool:
+        """Whether A sees B, by the corner rule. It need not be mutual. The doors in `shut` are taken for closed."""
         self.require(a, b)
-        return self._sights.sees(a, b)
+        return (self.layout.sights(self._opaque | bits_of(shut)) if shut else self._sights).sees(a, b)
 
     def explain_sight(self, a: Square, b: Square) -> Clear | Blocked:
         """Why A sees B, or why not. This is for the GM: it names secret doors too."""
@@ -146,7 +148,8 @@ class Terrain:
     def _routes(self, **passing: Unpack[Passing]) -> Routes:
         opened = ~self._windows if passing.get("through_doors") else 0
         opened |= self._windows if passing.get("through_windows") else 0
-        barred = self._secret | bits_of(passing.get("besides", ()))
+        barred = bits_of(passing.get("besides", ()))
+        barred |= 0 if passing.get("through_secrets") else self._secret
         barred |= 0 if passing.get("through_locks") else self._locked
         return self.layout.routes(self._closed & (barred | ~opened))
 

@@ -1,5 +1,7 @@
 """Doors and windows on the map: putting them in, swinging them, and locking them."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
 from ...journal.errors import Refusal
@@ -8,6 +10,7 @@ from ...journal.pieces import Piece
 from ...journal.text import listed
 from ..contract import Flag, Scene, space, verb
 from .maps import CORNERS, check_growth, lines_through, make_way
+from .rooms import take_from_room
 
 OPEN = Flag("open", "It stands open.")
 LOCKED = Flag("locked", "It is locked.")
@@ -17,7 +20,7 @@ _ANYONE = ("pc", "npc")
 
 @verb(keys=(CORNERS, OPEN, LOCKED), rolls=False, when="in an encounter")
 def door(scene: Scene) -> None:
-    """Puts a door between two corners, or on one square of a drawing's wall, in place of whatever is there. Players
+    """Puts a door between two corners, or on one square of a drawing, in place of whatever is there. Players
     take a `secret door` for wall."""
     _put_in(scene, window=False)
 
@@ -33,7 +36,7 @@ def window(scene: Scene) -> None:
 def open_(scene: Scene) -> None:
     """Opens a door or a window. It takes no Action. A secret one stays secret unless a PC opens it. A PC who tries a
     locked one learns that it is."""
-    actor, index, old = _handled(scene)
+    actor, index, old = _handled(scene, lambda index: _door(scene, index).closed)
     if not old.closed and not _finds(scene, actor, old):
         raise _already(index, "open")
     if space.is_locked(scene, index):
@@ -47,7 +50,7 @@ def open_(scene: Scene) -> None:
 @verb(by=_ANYONE, needs_actor=False, places=(space.DOOR,), rolls=False, when="in an encounter")
 def close(scene: Scene) -> None:
     """Closes a door or a window. `secret close D3` also makes it secret."""
-    actor, index, old = _handled(scene)
+    actor, index, old = _handled(scene, lambda index: not _door(scene, index).closed)
     secret = (scene.command.secret and not actor) or (old.secret and not _finds(scene, actor, old))
     new = replace(old, closed=True, secret=secret)
     if new == old:
@@ -58,34 +61,29 @@ def close(scene: Scene) -> None:
 @verb(by=_ANYONE, needs_actor=False, places=(space.DOOR,), gives_way=True, rolls=False, when="in an encounter")
 def lock(scene: Scene) -> None:
     """Closes a door or a window and locks it, which stops everyone. Players learn of the lock by trying it."""
-    actor, index, old = _handled(scene)
+    actor, index, old = _handled(scene, lambda index: not space.is_locked(scene, index))
     if old.locked:
         raise _already(index, "locked")
     known = actor is not None and actor.kind == "pc" and not scene.secret
-    _change(
-        scene,
-        actor,
-        index,
-        "locks",
-        replace(old, closed=True, locked=True, tried=known, secret=old.secret and not known),
-    )
+    new = replace(old, closed=True, locked=True, tried=known, secret=old.secret and not known)
+    _change(scene, actor, index, "locks", new)
 
 
 @verb(by=_ANYONE, needs_actor=False, places=(space.DOOR,), gives_way=True, rolls=False, when="in an encounter")
 def unlock(scene: Scene) -> None:
     """Unlocks a door or a window, with no roll. It stays closed."""
-    actor, index, old = _handled(scene)
+    actor, index, old = _handled(scene, lambda index: space.is_locked(scene, index))
     if not space.is_locked(scene, index):
         raise Refusal(f"D{index + 1} is not locked.", "Leave this line out.")
     space.come_upon_door(scene, actor, index)
-    if actor and not space.laid_map(scene).doors[index].secret:
+    if actor and not _door(scene, index).secret:
         scene.act(actor, f"unlocks a {old.kind}")
     space.unlock_door(scene, index)
 
 
 def reveal_door(scene: Scene, typed: str) -> None:
     index = space.door_meant(scene, typed=typed)
-    found = space.laid_map(scene).doors[index]
+    found = _door(scene, index)
     if not found.secret:
         raise Refusal(f"Players already see D{index + 1}.", "`footfall status` marks the secret doors.", word=typed)
     space.change_door(scene, index, replace(found, secret=False))
@@ -104,6 +102,8 @@ def _put_in(scene: Scene, *, window: bool) -> None:
     new = replace(new, closed=not scene[OPEN], secret=scene.secret, window=window, locked=scene[LOCKED])
     make_way(scene, clearing)
     space.change_door(scene, index, new)
+    if new.fills:
+        take_from_room(scene, new.fills)
     check_growth(space.laid_map(scene))
     _check_doorway(scene, index, new)
     scene.remark(f"That {kind} is D{index + 1}.")
@@ -111,13 +111,17 @@ def _put_in(scene: Scene, *, window: bool) -> None:
         scene.remark("It stands free of any wall, so pieces can walk round it.")
 
 
-def _handled(scene: Scene) -> tuple[Piece | None, int, Door]:
+def _door(scene: Scene, index: int) -> Door:
+    return space.laid_map(scene).doors[index]
+
+
+def _handled(scene: Scene, suits: Callable[[int], bool]) -> tuple[Piece | None, int, Door]:
     """Who is at which door."""
     actor = scene.actor if scene.command.actor else None
-    index = space.door_meant(scene, actor)
+    index = space.door_meant(scene, actor, suits=suits)
     if actor and not space.is_at_door(scene, actor, index):
         scene.refuse(f"{actor.name} is not next to D{index + 1}.", "Leave the name out to move it yourself.")
-    return actor, index, space.laid_map(scene).doors[index]
+    return actor, index, _door(scene, index)
 
 
 def _finds(scene: Scene, actor: Piece | None, door: Door) -> bool:

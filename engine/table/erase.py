@@ -33,7 +33,9 @@ def erase(scene: Scene) -> None:
         raise Refusal("erase takes corners, one door or one room.", hint)
     if place.door:
         index = space.door_at(scene, place)
-        return make_cut(scene, MapCut((laid.doors[index].bounds,), doors={index: None}), "removes")
+        door = laid.doors[index]
+        along = door.fills + door.fills if door.fills else door.bounds
+        return make_cut(scene, MapCut((along,), doors={index: None}), "removes")
     room = space.room_meant(scene, place)
     return change_room(scene, room, Room(room.name, ()))
 

@@ -62,6 +62,13 @@ def change_room(scene: Scene, old: Room | None, new: Room, *, told: bool = True)
     scene.emit(ev.RoomNamed(rooms.index(old) if old else len(rooms), new, told=told))
 
 
+def take_from_room(scene: Scene, at: Square) -> None:
+    from ..geometry.survey import rooms_of
+
+    if old := rooms_of(space.laid_map(scene)).at(at):
+        change_room(scene, old, Room(old.name, without(old.squares, [at])), told=False)
+
+
 def _squares(scene: Scene) -> list[Square]:
     from ..geometry.rooms import largest_within, walkable_from
 

@@ -1,6 +1,7 @@
 """Naming doors and windows, passing through them, changing them, and finding the secret ones."""
 
 import re
+from collections.abc import Callable
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -10,7 +11,10 @@ from ....journal.commands import Command, Place
 from ....journal.errors import Refusal
 from ....journal.maps import Door, Map, Square
 from ....journal.pieces import Piece
+from ....journal.text import listed
 from ....projections.formatting import square
+from ....projections.map_changes import with_door
+from ....projections.rooms import rooms_joined
 from ...language.fields import Text
 from ..scene import Scene
 from .ground import laid_map, square_in, terrain
@@ -33,8 +37,13 @@ def names_a_door(scene: Scene) -> bool:
     return scene.board.map is not None and bool(_DOOR_NAME.fullmatch(scene[DOOR]) or "," in scene[DOOR])
 
 
-def door_meant(scene: Scene, actor: Piece | None = None, typed: str = "") -> int:
-    """The index of the door that is typed, by default as the line's `DOOR`, or else of the actor's nearest."""
+def door_meant(
+    scene: Scene, actor: Piece | None = None, typed: str = "", suits: Callable[[int], bool] = lambda _: True
+) -> int:
+    """The index of the door that is typed, by default as the line's `DOOR`, or else of the actor's nearest.
+
+    Of several that are equally near, it is the only one that `suits` the verb, but never a secret one.
+    """
     doors, typed = laid_map(scene).doors, typed or scene[DOOR]
     if (pinned := scene.command.values.get(_PINNED)) and typed == scene[DOOR]:
         near, typed = [index for index, door in enumerate(doors) if _ends(door) == pinned][:1], str(pinned)
@@ -47,10 +56,13 @@ def door_meant(scene: Scene, actor: Piece | None = None, typed: str = "") -> int
     else:
         hint = f"Name it, such as `{scene.command.verb} D3`. `footfall status` shows their numbers."
         raise Refusal("Which door?", hint)
-    if len(near) != 1:
-        cause = f"There is {'more than one door' if near else 'no door'} at {typed}."
-        raise Refusal(cause, "`footfall status` shows the doors with their numbers.", word=typed)
-    return near[0]
+    if not near:
+        raise Refusal(f"There is no door at {typed}.", "`footfall status` shows the doors' numbers.", word=typed)
+    suited = [index for index in near if suits(index)] if near[1:] else near
+    if len(suited) != 1 or (near[1:] and doors[suited[0]].secret):
+        numbers = listed((f"D{index + 1}" for index in near), "or")
+        raise Refusal(f"There is more than one door at {typed}.", f"Say which: {numbers}.", word=typed)
+    return suited[0]
 
 
 def door_at(scene: Scene, place: Place) -> int:
@@ -78,6 +90,16 @@ def held_doors(scene: Scene) -> dict[int, Piece]:
     return {index: lock for lock in locks if lock.at for index in terrain(scene).nearest_doors(lock.at)}
 
 
+def map_with_locks(scene: Scene) -> Map | None:
+    """For the GM's status: a closed door that a piece holds shows as locked."""
+    if (laid := scene.board.map) is None:
+        return None
+    for index in held_doors(scene):
+        if laid.doors[index].closed:
+            laid = with_door(laid, index, replace(laid.doors[index], locked=True))
+    return laid
+
+
 def is_locked(scene: Scene, index: int) -> bool:
     door = laid_map(scene).doors[index]
     return door.closed and (door.locked or index in held_doors(scene))
@@ -85,11 +107,12 @@ def is_locked(scene: Scene, index: int) -> bool:
 
 def change_door(scene: Scene, index: int, new: Door) -> None:
     """An index past the last door adds one. Nobody sees a lock turn."""
-    doors = laid_map(scene).doors
-    old = doors[index] if index < len(doors) else None
+    laid = laid_map(scene)
+    old = laid.doors[index] if index < len(laid.doors) else None
+    rooms = rooms_joined(laid, new) if old and old.is_same(new) else ()
     only_the_lock = old is not None and old != new == replace(old, locked=new.locked, tried=new.tried)
     visibility = "gm" if only_the_lock else "secret" if new.secret else "public"
-    scene.emit(ev.DoorChanged(index, old, new, visibility=visibility))
+    scene.emit(ev.DoorChanged(index, old, new, rooms, visibility=visibility))
 
 
 def unlock_door(scene: Scene, index: int) -> None:
@@ -114,11 +137,13 @@ def come_upon_door(scene: Scene, piece: Piece | None, index: int) -> None:
         change_door(scene, index, replace(door, secret=False))
 
 
-def open_doors_on(scene: Scene, start: Square, way: tuple[Square, ...]) -> None:
+def open_doors_on(scene: Scene, piece: Piece, start: Square, way: tuple[Square, ...]) -> None:
     """Only ordinary ones. A forced move leaves any other as it was."""
-    for index, door in doors_on(scene, start, way).items():
-        if door.closed and not (door.secret or door.window or is_locked(scene, index)):
-            change_door(scene, index, replace(door, closed=False, tried=False))
+    for here, there in pairwise((start, *way)):
+        for index, door in doors_on(scene, here, (there,)).items():
+            if door.closed and not (door.secret or door.window or is_locked(scene, index)):
+                change_door(scene, index, replace(door, closed=False, tried=False))
+                scene.opened[index] = piece.id, here
 
 
 def find_secret_doors(scene: Scene, beside: Piece) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ....journal.commands import Place
 from ....journal.errors import Refusal
 from ....journal.maps import Room, Square
-from ....journal.pieces import Piece
+from ....journal.pieces import Piece, PieceId
 from ....projections.formatting import square
 from ....projections.grid.strips import holds, squares_of
 from ....projections.rooms import room_at, the_room
@@ -24,6 +24,7 @@ class Goal(NamedTuple):
     squares: frozenset[Square]
     is_room: bool = False
     door: int | None = None
+    piece: PieceId | None = None
 
 
 def goal_named(scene: Scene, typed: str, mover: Piece) -> Goal | None:
@@ -90,9 +91,9 @@ def _next_to_piece(scene: Scene, key: str, mover: Piece) -> Goal:
     if other.at is None:
         raise Refusal(f"{other.name} is not on the map.", "Put them there first: `place NAME x,y`.")
     if other.id == mover.id:
-        return Goal(other.name, frozenset([other.at]))
+        return Goal(other.name, frozenset([other.at]), piece=key)
     land = terrain(scene)
     around = frozenset(at for ring in islice(land.rings(other.at), 1, 2) for at in ring)
     if doors := [index for index in land.nearest_doors(other.at) if land.map.doors[index].fills == other.at]:
         around = land.squares_at_door(doors[0])
-    return Goal(other.name, around)
+    return Goal(other.name, around, piece=key)

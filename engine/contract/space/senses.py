@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 from itertools import product
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ....journal.maps import Square
 from ....journal.pieces import PARTY, Bearing, Piece
 from ..scene import Scene
 from .ground import ground_at, steps_between, terrain
+
+if TYPE_CHECKING:
+    from ...geometry import Terrain
 
 _UNKNOWN = Bearing()
 
@@ -23,6 +26,12 @@ class Glimpse(NamedTuple):
     """The PC's square, if both are on the map."""
 
 
+class _Step(NamedTuple):
+    at: Square
+    shut: tuple[int, ...]
+    """The doors that the piece has opened since, which still hid this step."""
+
+
 def way_of(scene: Scene, piece: Piece) -> tuple[Square, ...]:
     """The squares that it has crossed on this line, or else the one that it stands on."""
     return scene.ways.get(piece.id) or ((piece.at,) if piece.at else ())
@@ -34,10 +43,10 @@ def glimpses(scene: Scene, watcher: Piece, pc: Piece) -> Iterable[Glimpse]:
         bearing = _bearing(watcher, pc)
         return (Glimpse(bearing.distance, bearing.sight),)
     land, unit = terrain(scene), scene.system.square
-    steps = [(step, ground_at(scene, step)) for step in way_of(scene, pc)]
+    steps = [(step, ground_at(scene, step.at)) for step in _steps_of(scene, pc)]
     return (
-        Glimpse(land.distance(post, step) * unit, land.sees(post, step), ground, step)
-        for post, (step, ground) in product(way_of(scene, watcher), steps)
+        Glimpse(land.distance(post.at, step.at) * unit, _sees(land, post, step), ground, step.at)
+        for post, (step, ground) in product(_steps_of(scene, watcher), steps)
     )
 
 
@@ -46,7 +55,7 @@ def sees(scene: Scene, watcher: Piece, pc: Piece) -> bool:
     if not (watcher.at and pc.at):
         return _bearing(watcher, pc).sight
     land = terrain(scene)
-    return any(land.sees(post, step) for post, step in product(way_of(scene, watcher), way_of(scene, pc)))
+    return any(_sees(land, post, step) for post, step in product(_steps_of(scene, watcher), _steps_of(scene, pc)))
 
 
 def sees_now(scene: Scene, watcher: Piece, pc: Piece) -> bool:
@@ -78,6 +87,16 @@ def distance_now(scene: Scene, watcher: Piece, pc: Piece) -> int | None:
     if not (watcher.at and pc.at):
         return _bearing(watcher, pc).distance
     return steps_between(watcher.at, pc.at) * scene.system.square
+
+
+def _steps_of(scene: Scene, piece: Piece) -> list[_Step]:
+    way = way_of(scene, piece)
+    opened = {door: way.index(at) for door, (opener, at) in scene.opened.items() if opener == piece.id and at in way}
+    return [_Step(at, tuple(door for door in opened if place < opened[door])) for place, at in enumerate(way)]
+
+
+def _sees(land: "Terrain", post: _Step, step: _Step) -> bool:
+    return land.sees(post.at, step.at, post.shut + step.shut)
 
 
 def _bearing(watcher: Piece, pc: Piece) -> Bearing:

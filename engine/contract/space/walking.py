@@ -47,7 +47,7 @@ def go_along(scene: Scene, piece: Piece, way: Way, *, sneaking: bool = False) ->
     """A part of a move, or all of one that has no goal. A PC who goes through a secret door has found it."""
     if not way or piece.at is None:
         return
-    open_doors_on(scene, piece.at, way)
+    open_doors_on(scene, piece, piece.at, way)
     if piece.kind == "pc" and not piece.secret:
         for index, door in doors_on(scene, piece.at, way).items():
             if door.secret and not door.closed:
@@ -97,7 +97,7 @@ def head_for(scene: Scene, npc: Piece, goal: Square, speed: int) -> None:
     # Somebody who stands just behind a door keeps the NPC from passing it, but not from opening it.
     if goal in in_the_way(scene, npc) and steps_between(npc.at, goal) == 1:
         way = terrain(scene).route(npc.at, goal, through_doors=True) or ()
-        open_doors_on(scene, npc.at, way if len(way) == 1 else ())
+        open_doors_on(scene, npc, npc.at, way if len(way) == 1 else ())
 
 
 def patrol(scene: Scene, npc: Piece, speed: int) -> None:

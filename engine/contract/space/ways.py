@@ -86,7 +86,8 @@ def say_what_is_left(scene: Scene, piece: Piece) -> None:
 def _way_towards(scene: Scene, piece: Piece, goal: Goal, reach: int | None) -> Way:
     start = _start(piece)
     if start in goal.squares:
-        scene.remark(f"{piece.name} is already {'in' if goal.is_room else 'next to'} {goal.name}.")
+        if goal.piece != piece.id:  # as in `party sneak to=Vex`
+            scene.remark(f"{piece.name} is already {'in' if goal.is_room else 'next to'} {goal.name}.")
         return ()
     taken = {other.at for other in standing(scene, piece)}
     route, to_free = (_router(scene, start, goal, squares) for squares in (goal.squares, goal.squares - taken))
@@ -142,8 +143,9 @@ def _forced_way(scene: Scene, piece: Piece, route: _Router, goal: str) -> Way | 
     if way := locks() or locks(through_windows=True):
         _refuse_doors(scene, piece, way, goal)
         return way
-    secret = any(door.secret and door.closed for door in laid_map(scene).doors)
-    hint = "A closed secret door counts as wall until you `open` it." if secret else ""
+    crossed = doors_on(scene, _start(piece), locks(through_windows=True, through_secrets=True) or ())
+    secret = next((index for index, door in crossed.items() if door.secret and door.closed), None)
+    hint = "" if secret is None else f"A closed secret door counts as wall until you `open D{secret + 1}`."
     scene.refuse(f"Walls leave {piece.name} no way to {goal}.", hint)
     return None
 

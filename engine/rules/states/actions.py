@@ -1,6 +1,6 @@
 """The four classes of action, and the actions that belong to each."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ...contract import Flag, Mode, Piece, PieceRef, Scene, Square, Targets, Verb, space, verb
@@ -129,11 +129,12 @@ def move(scene: Scene) -> None:
     pc, speed = scene.actor, scene.stat(scene.actor, s.SPEED)
     way = space.plan_way(scene, pc, speed // 2 if scene[PACE] == "half" else speed)
     pace = scene[PACE] or ("full" if len(way) * s.FEET_A_SQUARE > speed // 2 else "half")
-    ground = scene[GROUND] or _ground(scene, pc, way)
+    ground = scene[GROUND] or ("" if pc.at else _ground(scene, pc, way))
     # On a map, the kind of ground can depend on a secret watcher or area, so the sentence leaves it out.
-    over = f" {_OVER[ground]}" if scene[GROUND] or not pc.at else ""
+    over = f" {_OVER[ground]}" if ground else ""
     scene.act(pc, f"moves at {pace} speed{over}", scene.targets, "past")
     space.walk(scene, pc, way)
+    ground = ground or _ground(scene, pc, way)
     take_cover(scene, pc)
     scene.update_memo(pc, s.PcMemo, moved=True)
     plain, distracted = MOVES[pace, ground]
@@ -151,10 +152,10 @@ def _ground(scene: Scene, pc: Piece, way: tuple[Square, ...]) -> str:
         bare = way or (pc.at,)
     else:
         bare = [step for step in way if not space.ground_at(scene, step)]
-    return "open" if any(_watches(scene, npc, pc, step) for step in bare for npc in scene.npcs) else "covered"
+    return "open" if bare and any(_watches(scene, npc, pc, bare) for npc in scene.npcs) else "covered"
 
 
-def _watches(scene: Scene, npc: Piece, pc: Piece, step: Square) -> bool:
+def _watches(scene: Scene, npc: Piece, pc: Piece, steps: Sequence[Square]) -> bool:
     if space.is_named(scene, npc):
         return True
-    return space.terrain(scene).sees(npc.at, step) if npc.at else space.sees(scene, npc, pc)
+    return any(glimpse.sight and glimpse.at in (None, *steps) for glimpse in space.glimpses(scene, npc, pc))

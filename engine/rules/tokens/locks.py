@@ -1,5 +1,7 @@
 """Locks: a Lock token, a locked door, or a token that holds a door shut."""
 
+from functools import partial
+
 from ...contract import Piece, Refusal, Scene, Targets, space, suggestion, verb
 from . import sheets as s
 from .keys import has_key_to
@@ -18,7 +20,7 @@ def unlock(scene: Scene) -> None:
     if scene.targets:
         _unlock_token(scene, pc, scene.targets[0])
     elif space.names_a_door(scene) or (pc.at and not scene[space.DOOR]):
-        _unlock_door(scene, pc, space.door_meant(scene, pc))
+        _unlock_door(scene, pc, space.door_meant(scene, pc, suits=partial(space.is_locked, scene)))
     elif typed := scene[space.DOOR]:
         hint = suggestion(typed, (token.name for token in scene.board.present("token")))
         raise Refusal(f"Nobody here is called “{typed}”.", hint or "`add token` puts one on the board.", word=typed)

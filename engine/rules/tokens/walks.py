@@ -19,7 +19,7 @@ def walk_past_tokens(scene: Scene, pc: Piece, way: tuple[Square, ...], fleeing: 
     start, met, sure, walked = pc.at, list(fleeing), list[Score](), 0
     for steps, step in enumerate(way, 1):
         if before := way[steps - 2] if steps > 1 else start:
-            space.open_doors_on(scene, before, (step,))
+            space.open_doors_on(scene, pc, before, (step,))
         tokens = [token for token in scene.board.present("token") if token not in met and _goes_off(scene, token, step)]
         if not tokens:
             continue
