@@ -9,6 +9,8 @@ from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Self
 
+from msgspec.structs import replace
+
 from ..journal.commits import watching_commits
 from ..journal.entries import Lineage
 from ..journal.errors import Refusal
@@ -22,6 +24,7 @@ from ..projections.replay import board_at
 from ..projections.status import Status, status_of
 from ..projections.timeline import Step, steps, walk
 from ..projections.undo import Undone, undone
+from .contract import space
 from .language.names import Names
 from .language.scripts import Line, Script, lines_and_faults, lines_meant_by, lines_of
 from .language.words import entry_number
@@ -423,4 +426,5 @@ class Campaign:
         if entry is None:
             return status_of(public_board(board), branch)
         scene = looking_at(board, Lookback(self._file, entry))
-        return status_of(board, branch, entry, lambda piece: scene.system.readout(scene, piece))
+        status = status_of(board, branch, entry, lambda piece: scene.system.readout(scene, piece))
+        return replace(status, map=space.map_with_locks(scene))

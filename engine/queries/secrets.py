@@ -19,15 +19,13 @@ from ...journal.pieces import Piece, PieceId
 from ...journal.text import listed
 from ...projections.board import Board
 from ...projections.formatting import gauge_text, square, words
-from ...projections.grid.masks import squares_in
 from ...projections.indexing import search_index
 from ...projections.map_story import door_text
 from ...projections.namings import disguises_in, is_visit
-from ...projections.rooms import room_at, the_room
+from ...projections.rooms import rooms_joined, the_room
 from ...projections.stacks import counts_of, stack_text
 from ...projections.story import condition_phrases
 from ...projections.timeline import steps
-from ..fog.plan import beside
 from ..play.lookback import Lookback
 from ..table.reveal import ENTRY
 from .reveal_lines import RevealLines
@@ -124,7 +122,7 @@ class Untold:
             return
         for number, door in enumerate(laid.doors, 1):
             if door.secret:
-                rooms = sorted({room_at(laid, at) for at in squares_in(beside(door, laid), laid.width)} - {""})
+                rooms = sorted(rooms_joined(laid, door))
                 text = f"D{number} is a {door_text(door)}{f', by {listed(map(the_room, rooms))}' if rooms else ''}."
                 yield Secret("door", text, self._lines.door(number))
         marked = {e.area: entry.number for entry, events in read for e in events if isinstance(e, ev.AreaMarked)}

@@ -7,7 +7,9 @@ import msgspec
 import pytest
 
 from footfall.engine import Campaign, Script
+from footfall.engine.contract import space
 from footfall.engine.geometry import terrain_of
+from footfall.engine.play.referee import looking_at
 from footfall.projections.grid.sides import sides_of
 from footfall.projections.rooms import the_room
 from support import FIXTURES, Table
@@ -211,3 +213,68 @@ def test_a_diff_shows_locks_rooms_and_solid_squares(table):
     changed = {row.what for row in table.campaign.diff("main", "breach").rows if row.differs}
 
     assert changed == {"locked", "rooms", "solid squares"}
+
+
+CORRIDOR = ("map 10x3", "wall 6,0 6,3", "door 6,1 6,2", "add pc Vex at=2,1", "add npc Monk at=9,1")
+
+
+@pytest.mark.parametrize(("before", "is_seen"), [("note The door is shut.", False), ("open D1", True)])
+def test_a_door_hides_the_steps_that_a_pc_took_before_opening_it(table, before, is_seen):
+    table.given("start Corridor rules=states", *CORRIDOR, "area shadow 2,1", "area shadow 5,0 7,2", before)
+    table.given("set Vex speed=60")
+
+    assert ("Monk has noticed Vex" in table.when("Vex move to=6,1").text) == is_seen
+
+
+@pytest.mark.parametrize(("before", "in_sight"), [("note The door is shut.", [6, 5]), ("open D1", [9, 8, 7, 6, 5])])
+def test_a_guard_sees_past_a_door_only_once_it_has_opened_it(table, before, in_sight):
+    table.given("start Corridor rules=none", *CORRIDOR, before)
+    scene = looking_at(table.campaign.board(), past=None)
+    vex, monk = scene.board.pieces.values()
+
+    space.go_along(scene, monk, ((8, 1), (7, 1), (6, 1), (5, 1)))
+
+    assert [2 + glimpse.distance for glimpse in space.glimpses(scene, monk, vex) if glimpse.sight] == in_sight
+
+
+def test_the_gm_is_told_which_rooms_a_door_joins_and_players_only_where_it_is(table):
+    table.given("start Chapel rules=none", f"map load {CHAPEL}", "add pc Vex at=3,2")
+
+    assert "The door between the Vestry and the Long Nave (D1) opens." in table.when("Vex open").text
+    assert "The door at 4,2 opens." in table.told_to_players()
+    assert "D1" not in table.told_to_players()
+    table.given("erase Vestry")
+    assert table.when("close D1").text.startswith("The door of the Long Nave (D1) closes.")
+
+
+def test_a_door_that_a_token_holds_is_locked_in_the_gms_status_alone(table):
+    table.given("start Corridor rules=tokens fog=off", *CORRIDOR, "add token Padlock face=lock at=5,1")
+
+    assert [table.campaign.status(players=players).map.doors[0].locked for players in (False, True)] == [True, False]
+    table.given("unlock D1")
+    assert not table.campaign.status().map.doors[0].locked
+
+
+def test_a_bare_to_is_still_short_for_a_piece_unless_a_place_follows(table):
+    table.given(
+        "start Chapel rules=opposed", f"map load {CHAPEL}", "add pc Vex at=2,2", "add npc Tobin", "add npc Monk"
+    )
+
+    assert "past Tobin and Monk" in table.when("Vex sneak to monk").text
+    table.campaign.undo()
+    assert "past Tobin" not in table.when("Vex sneak to the long nave").text
+    table.then("Vex.at=5,2")
+
+
+def test_a_secret_door_is_blamed_only_where_it_is_in_the_way(table):
+    table.given("start Chapel rules=none", f"map load {CHAPEL}", "add pc Vex at=2,2")
+
+    assert "`open D2`" in table.refuses("Vex move to=Reliquary", "no way").hint
+    table.given("wall 14,1 14,4")
+    assert "secret" not in table.refuses("Vex move to=15,1", "no way").hint
+
+
+def test_a_patrol_that_ends_where_it_began_is_not_told_as_going_anywhere(table):
+    table.given("start Corridor rules=states", *CORRIDOR, "route Monk 6,1 9,1")
+
+    assert "Monk comes round to 9,1 again." in table.when("guards").text
