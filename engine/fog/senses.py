@@ -9,7 +9,7 @@ from ...journal.fog import FogSetting
 from ...journal.maps import Map, Square
 from ...journal.pieces import AWAY, Piece, is_out_of_action
 from ...projections.board import Board
-from ...projections.grid.masks import Mask, has, mask_of
+from ...projections.grid.masks import Mask, has
 from ..geometry import distance, terrain_of
 
 
@@ -36,8 +36,7 @@ def posts_of(board: Board) -> dict[str, Square]:
 
 def seen_from(posts: Iterable[Square], laid: Map, setting: FogSetting) -> Sight:
     land, reach = terrain_of(_with_secrets_shut(laid)), setting if isinstance(setting, int) else None
-    squares = set[Square]().union(*(land.seen_from(post, reach) for post in posts))
-    return Sight(mask_of(squares, laid.width), laid.width)
+    return Sight(land.seen_from_any(tuple(posts), reach), laid.width)
 
 
 def is_within(squares: int, at: Square | None, posts: Iterable[Square]) -> bool:

@@ -18,11 +18,13 @@ those, `sight` is asked about it.
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 from math import floor, inf
 
 from ...journal.maps import Square
 from ...projections.grid.lines import UNIT, ExactLine, Point
+from ...projections.grid.masks import Mask, squares_in
 from .bitsets import members
 from .sight import sees
 from .viewpoints import INSET, corners, viewpoints
@@ -31,31 +33,58 @@ from .wall_index import WallIndex
 Beam = tuple[float, float]
 """The slopes strictly between two bounds, since a line that touches a wall is blocked."""
 
+Rows = defaultdict[int, int]
+"""Squares by their row, with bit x for column x."""
+
 _SLACK = 1e-7
 """The edge of a shadow meets a level at a fraction whose denominator is a length on the map. So it hits a
 corner or misses it by over 1e-6 units, while floats err by under 1e-9: a margin between them is exact."""
 
 
 def seen_from(index: WallIndex, solid: int, square: Square, reach: int | None) -> frozenset[Square]:
+    return frozenset(squares_in(seen_from_any(index, solid, [square], reach), index.columns.size))
+
+
+def seen_from_any(index: WallIndex, solid: int, squares: Iterable[Square], reach: int | None) -> Mask:
+    """All that any of the squares sees. Along a way most is seen many times, and is asked about only once."""
+    seen: Rows = defaultdict(int)
+
+    @cache
+    def is_cut(x: int, y: int) -> bool:
+        return viewpoints(index, solid, (x, y)) != corners((x, y))
+
+    for square in squares:
+        seen[square[1]] |= 1 << square[0]
+        lit, entered = _lit_from(index, solid, square, reach)
+        for y, columns in entered.items():
+            for x in members(columns & index.columns_with_walls(y) & ~seen[y]):
+                if is_cut(x, y):
+                    lit[y] = lit[y] & ~(1 << x) | sees(index, solid, square, (x, y)) << x
+        for y, columns in lit.items():
+            seen[y] |= columns
+    return sum(columns << y * index.columns.size for y, columns in seen.items())
+
+
+def _lit_from(index: WallIndex, solid: int, square: Square, reach: int | None) -> tuple[Rows, Rows]:
+    """The squares with two corners lit from one viewpoint, and those that any light may enter."""
     columns = _around(square[0], reach, index.columns.size)
     rows = _around(square[1], reach, index.rows.size)
     solid &= index.columns.between(columns[0], columns[-1])
-    seen: defaultdict[int, int] = defaultdict(int)
-    entered: defaultdict[int, int] = defaultdict(int)
+    pairs: Rows = defaultdict(int)
+    entered: Rows = defaultdict(int)
     for eye in viewpoints(index, solid, square):
         lit = dict(_Light(index, solid, eye, columns, entered).lit_corners(rows))
         for row in {level // UNIT for level in lit}:
             top, bottom = lit.get(row * UNIT + INSET, 0), lit.get((row + 1) * UNIT - INSET, 0)
             either, both = top | bottom, top & bottom
             # Bit 2x is set if square x has two lit corners: one on each side, or two on the same side.
-            seen[row] |= either & either >> 1 | both | both >> 1
-    squares = [(x, y) for y, bits in seen.items() for x, bit in enumerate(f"{bits:b}"[::-2]) if bit == "1"]
-    cut = {at for at in _squares_with_walls(index, entered) if viewpoints(index, solid, at) != corners(at)}
-    return frozenset([square, *set(squares) - cut, *(at for at in cut if sees(index, solid, square, at))])
+            pairs[row] |= either & either >> 1 | both | both >> 1
+    return defaultdict(int, {y: _even_bits(bits) for y, bits in pairs.items()}), entered
 
 
-def _squares_with_walls(index: WallIndex, entered: dict[int, int]) -> Iterator[Square]:
-    return ((x, y) for y, columns in entered.items() for x in members(columns & index.columns_with_walls(y)))
+def _even_bits(bits: int) -> int:
+    """Bit x of the result is bit 2x."""
+    return int(f"{bits:b}"[::-2][::-1], 2)
 
 
 def _around(middle: int, reach: int | None, size: int) -> range:
@@ -65,7 +94,7 @@ def _around(middle: int, reach: int | None, size: int) -> range:
 class _Light:
     """The light from one eye, within some columns. It adds to `entered` the columns that it may reach in each row."""
 
-    def __init__(self, index: WallIndex, solid: int, eye: Point, columns: range, entered: dict[int, int]) -> None:
+    def __init__(self, index: WallIndex, solid: int, eye: Point, columns: range, entered: Rows) -> None:
         self._entered = entered
         self._index = index
         self._solid = solid

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ...journal.maps import Map, Square
 from ...projections.grid.lines import UNIT, ExactLine, centre_of, to_line
+from ...projections.grid.masks import Mask
 from ...projections.grid.solid import faces, outline
 from ...projections.grid.steps import HEADINGS, stopped_steps
 from ...projections.grid.strips import squares_of
@@ -30,6 +31,7 @@ _ROUTES_KEPT = 512
 class Sights(NamedTuple):
     sees: Callable[[Square, Square], bool]
     seen_from: Callable[[Square, int | None], frozenset[Square]]
+    seen_from_any: Callable[[tuple[Square, ...], int | None], Mask]
 
 
 class Routes(NamedTuple):
@@ -100,6 +102,7 @@ class Layout:
         return Sights(
             lru_cache(_SIGHTS_KEPT)(partial(sight.sees, self.index, solid)),
             lru_cache(_VIEWS_KEPT)(partial(field_of_view.seen_from, self.index, solid)),
+            lru_cache(_VIEWS_KEPT)(partial(field_of_view.seen_from_any, self.index, solid)),
         )
 
     def _routes(self, shut_doors: int) -> Routes:

@@ -7,6 +7,7 @@ from itertools import product
 from typing import TypedDict, Unpack
 
 from ...journal.maps import Area, Map, Square
+from ...projections.grid.masks import Mask
 from ...projections.grid.strips import holds
 from . import door_reach, sight
 from .bitsets import bits_of, members
@@ -86,6 +87,11 @@ class Terrain:
         """Every square that A sees, itself included, up to a distance of `reach`."""
         self.require(a)
         return frozenset() if reach is not None and reach < 0 else self._sights.seen_from(a, reach)
+
+    def seen_from_any(self, squares: Collection[Square], reach: int | None = None) -> Mask:
+        """All that `seen_from` gives for any of the squares."""
+        self.require(*squares)
+        return self._sights.seen_from_any(tuple(squares), reach)
 
     def route(
         self, start: Square, goal: Square, *, blocked: Collection[Square] = (), **passing: Unpack[Passing]

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from footfall.engine.geometry import Clear, distance, terrain_of
 from footfall.journal.maps import Door, Map
+from footfall.projections.grid.masks import squares_in
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60)
 
@@ -139,6 +140,16 @@ def test_the_view_from_every_square_agrees_with_asking_square_by_square(scene, r
     for a in squares:
         expected = {b for b in squares if distance(a, b) <= reach and terrain.sees(a, b)}
         assert terrain.seen_from(a, reach) == expected
+
+
+@seeded
+@given(scenes(), st.integers(0, 7))
+def test_the_view_from_several_squares_is_all_that_each_sees(scene, reach):
+    terrain, way = terrain_of(scene[0]), [*scene[1:], *list(squares_of(scene[0]))[::7]]
+
+    expected = {b for a in way for b in terrain.seen_from(a, reach)}
+
+    assert set(squares_in(terrain.seen_from_any(way, reach), scene[0].width)) == expected
 
 
 @seeded
