@@ -483,6 +483,12 @@ class DoorSeenChanging(FogEvent, frozen=True, tag="door_seen_changing"):
     after: Door
 
 
+class Reported(FogEvent, frozen=True, tag="reported"):
+    """What `reveal` let out of pieces that the fog hides, in the words that players hear."""
+
+    sentences: tuple[str, ...]
+
+
 class SneakChanged(FogEvent, frozen=True, tag="sneak_changed"):
     piece: PieceId
     sneaking: bool
@@ -540,6 +546,7 @@ Event = (
     | PlayBegan
     | FogLifted
     | RoomUncovered
+    | Reported
     | SightChanged
     | ViewChanged
     | Sighted

@@ -19,7 +19,7 @@ from .rooms import rooms_in
 
 _WORDED = {
     *(ev.Joined, ev.Renamed, ev.ItemMoved, ev.Noted, ev.Disclosed, ev.SessionBegan, ev.EncounterStarted),
-    *(ev.MapLaid, ev.RoomNamed, ev.RoomUncovered, ev.Moved, ev.Sighted),
+    *(ev.MapLaid, ev.RoomNamed, ev.RoomUncovered, ev.Moved, ev.Sighted, ev.Reported),
 }
 _VALUE_NAMES: dict[type, str] = {
     ev.ConditionChanged: "condition",
@@ -100,7 +100,7 @@ def words_in(event: Event) -> tuple[TermKind, Iterable[str]]:
             return "item", [item.name for item in (before, after) if item]
         case ev.Noted(text):
             return "note", [text]
-        case ev.Disclosed(sentences):
+        case ev.Disclosed(sentences) | ev.Reported(sentences):
             return "note", [" ".join(sentences)]
         case ev.SessionBegan(session):
             return "note", [session.title]
