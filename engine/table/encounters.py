@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ...journal import events as ev
-from ...journal.commands import Command
+from ...journal.commands import Change, Command
 from ...journal.errors import Refusal
 from ...journal.pieces import Session, Value
 from ...journal.text import listed
@@ -18,7 +18,7 @@ from ..language.words import Word, keyword, quoted, split
 from ..rules.registry import system_named, system_names
 from .assignments import check_outcome_is_open, read_change, with_quoting_hint
 from .carry_over import OWN, carried, equipped, outlasting, words_of
-from .fog import FOG, setting_of
+from .fog import FOG, MAP_FOG, has_own_fog, setting_of
 
 _A_TURN = re.compile(r"(?:(?:of|the|this|my) |\S+'s )*(?:turn|round)(?: \d+)?")
 
@@ -44,7 +44,7 @@ def session(scene: Scene) -> None:
     scene.emit(ev.SessionBegan(Session(number, scene[TITLE], scene.secret)))
 
 
-@verb(places=(NAME,), keys=(RULES, FOG), open_keys="option", rolls=False, when="any time")
+@verb(places=(NAME,), keys=(RULES, FOG, MAP_FOG), open_keys="option", rolls=False, when="any time")
 def start(scene: Scene) -> None:
     """Begins an encounter in round 1, ending any open one. PCs, loot and campaign meters carry over."""
     if not scene[RULES]:
@@ -74,7 +74,7 @@ def start(scene: Scene) -> None:
             meters=meters,
             session=board.session,
             secret=scene.secret,
-            fog=setting_of(scene.command),
+            fog=setting_of(scene.command, system),
         )
     )
     for pc in board.pieces.values():  # with those who are away, who can be back at any time
@@ -128,7 +128,8 @@ def _options(scene: Scene, system: System) -> dict[str, Value]:
     """House rules are all written down, so a later change of default leaves this encounter alone."""
     fields = by_name(system.options)
     options = {f.name: f.default for f in system.options if f.house and isinstance(f.default, int | str)}
-    for change in scene.command.changes:
+    own_fog = [Change(FOG.name, scene[FOG])] if scene[FOG] and has_own_fog(system) else []
+    for change in (*own_fog, *scene.command.changes):
         if change.key not in fields:
             raise with_quoting_hint(unknown_key(change.key, f"rules={system.name}", fields), change)
         options[fields[change.key].name] = read_change(fields[change.key], change, None)

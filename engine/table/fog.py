@@ -11,11 +11,13 @@ from ...journal.pieces import Piece
 from ...journal.text import fold_text
 from ...projections.board import Board
 from ...projections.fog import is_unseen
-from ..contract import Scene, Text, verb
+from ..contract import Scene, System, Text, verb
+from ..language.fields import by_name
 from ..language.names import Names
 
 FARTHEST = 500
 FOG = Text("fog", "`off` shows players all of a map but its secrets. A number is how many squares the party can see.")
+MAP_FOG = Text("map_fog", "The same as `fog`, under rules that have an option of that name.")
 
 _WHOLE_MAP = "map"
 _REVEAL = re.compile(r"""\s*rev(?:e|ea|eal)?\s+["“]?(.+?)["”]?\s*""", re.IGNORECASE)
@@ -28,22 +30,28 @@ def begin(scene: Scene) -> None:
     scene.remark("Play begins." if scene.board.map else "There is no map yet, so there is no fog to lift.")
 
 
-def setting_of(command: Command) -> FogSetting:
+def has_own_fog(system: System) -> bool:
+    """Whether `fog=` is an option of these rules, and so theirs to read."""
+    return FOG.name in by_name(system.options)
+
+
+def setting_of(command: Command, system: System) -> FogSetting:
     """A `start` that was played before there was fog has no setting."""
-    typed = (FOG.of(command.values) or "off").casefold()
+    given = ("" if has_own_fog(system) else FOG.of(command.values)) or MAP_FOG.of(command.values) or "off"
+    typed = given.casefold()
     if typed in _WORDS:
         return _WORDS[typed]
     if typed.isascii() and typed.isdecimal() and len(typed) <= len(str(FARTHEST)) and int(typed) <= FARTHEST:
         return int(typed)
     hint = f"Write `fog=off`, or how many squares the party can see, up to {FARTHEST}: `fog=6`."
-    raise Refusal(f"fog cannot be “{FOG.of(command.values)}”.", hint, word=FOG.of(command.values))
+    raise Refusal(f"fog cannot be “{given}”.", hint, word=given)
 
 
 def pin_setting(command: Command, in_place_of: Command | None) -> None:
     """Write the default into a `start`. One from before there was fog goes without, even when an amend rewords it."""
-    is_older = in_place_of and in_place_of.verb == command.verb and FOG.name not in in_place_of.values
+    is_older = in_place_of and in_place_of.verb == command.verb and MAP_FOG.name not in in_place_of.values
     if command.verb == "start" and not is_older:
-        command.values.setdefault(FOG.name, "on")
+        command.values.setdefault(MAP_FOG.name, "on")
 
 
 def uncover_piece(scene: Scene, piece: Piece) -> bool:

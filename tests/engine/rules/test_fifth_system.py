@@ -97,3 +97,14 @@ def test_a_slip_in_a_rule_is_refused_and_never_stored(table, installed, guide_so
 def test_a_misspelt_first_state_is_refused(table, installed, guide_source):
     with installed(guide_source.replace('first_state="creeping"', 'first_state="creping"')):
         table.refuses("start Crypt rules=candles", "“creping”")
+
+
+def test_its_own_option_called_fog_is_its_own(table, installed, guide_source):
+    with installed(guide_source.replace('"burn"', '"fog"')):
+        encounter = table.given("start Crypt rules=candles fog=2").campaign.board().encounter
+        assert (encounter.options, encounter.fog) == ({"fog": 2}, "on")
+
+        table.campaign.amend("1 map_fog=off")
+
+        encounter = table.campaign.board().encounter
+        assert (encounter.options, encounter.fog) == ({"fog": 2}, "off")
