@@ -20,6 +20,8 @@ def fog_sentence(event: Event) -> str:
             return "The whole map comes into view."
         case ev.RoomUncovered(room):
             return f"The party learns the plan of {the_room(room)}."
+        case ev.Reported(sentences):
+            return f"Players are told: {' '.join(sentences)}"
         case ev.Sighted():
             return _sighting(event)
         case _:

@@ -56,6 +56,8 @@ def public_fog_event(event: ev.FogEvent, board: Board) -> Event | None:
             return ev.FogLifted()
         case ev.RoomUncovered(room):
             return ev.RoomUncovered(room)
+        case ev.Reported(sentences):
+            return ev.Disclosed(sentences)
         case ev.SightChanged() | ev.ViewChanged():
             return ev.ViewChanged(told=False)  # their board has the result
         case ev.DoorSeenChanging(before, after):

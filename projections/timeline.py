@@ -92,7 +92,7 @@ def tell(entry: Entry, events: Iterable[Event], board: Board, *, players: bool =
             beats.append((_UnseenBeat if unseen else Beat)(shown, text, secret))
     if players:
         return _step(None, _explained(beats, board), board)
-    return _step(entry, _still_unseen(beats) if board.fog else beats, board)
+    return _step(entry, _sightings_first(_still_unseen(beats)) if board.fog else beats, board)
 
 
 def walk(
@@ -197,6 +197,17 @@ def _still_unseen(beats: list[Beat]) -> list[Beat]:
             in_view.add(beat.event.piece)
         marked.append(Beat(*beat) if getattr(beat.event, "piece", None) in in_view else beat)
     return marked[::-1]
+
+
+def _sightings_first(beats: list[Beat]) -> list[Beat]:
+    """A piece comes into view before its move is told. It is stored after, so that players do not get the whole way."""
+    for place in range(len(beats) - 2):
+        match [beat.event for beat in beats[place : place + 3]]:
+            case [ev.Moved(mover), ev.Sighted(piece), ev.SeenMoving()] if mover == piece:
+                beats[place], beats[place + 1] = beats[place + 1], beats[place]
+            case _:
+                pass
+    return beats
 
 
 def _explained(beats: list[Beat], board: Board) -> list[Beat]:

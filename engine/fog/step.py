@@ -23,6 +23,7 @@ from ..geometry import terrain_of
 from .cues import Spotting, actors_of, begins_play, in_groups, is_by_a_pc, noticers
 from .lookout import Lookout
 from .plan import beside
+from .reports import Reports, names_no_holder
 from .senses import Sight, posts_of
 from .sightings import Sightings, path_of
 
@@ -53,6 +54,7 @@ class _Step:
         self.spotters: set[PieceId] = set()
         self._sightings = Sightings(self.lookout, hearing, glimpsed)
         self._spotting = Spotting(command, events, hearing)
+        self._reports = Reports(self.lookout) if command.verb == "reveal" else None
         self._by_a_pc = is_by_a_pc(board, command) and not command.secret
         self._plan_changed = False
         self._sight_until: defaultdict[PieceId, dict[int, Sight]] = defaultdict(dict)
@@ -95,6 +97,8 @@ class _Step:
             self.lookout.look(afresh=True)
         if self._plan_changed or tokens:
             self._sightings.settle_all()
+        if self._reports:
+            self._reports.tell()
 
     def _take(self, place: int, event: Event) -> None:
         match event:
@@ -117,6 +121,8 @@ class _Step:
                 self.lookout.emit(event)
                 self._plan_changed |= self._board.map is not laid
                 self._follow_piece(event)
+                if self._reports:
+                    self._reports.note(event)
 
     # Moves and doors
 
@@ -222,7 +228,7 @@ class _Step:
         elif self._command.verb == "reveal" and piece.kind == "npc":
             # A disguise that players never met needs no dropping.
             is_met = piece.id in fog.sightings or piece.id not in self._before.pieces
-            if is_met or not isinstance(event, ev.Renamed):
+            if is_met or not (isinstance(event, ev.Renamed) or names_no_holder(self._command)):
                 sightings.name(piece, told=False)
 
     def _follow_piece(self, event: Event) -> None:

@@ -14,7 +14,8 @@ from ..language.words import quoted
 from ..play.referee import resolve
 from ..table.fog import place_revealed
 from ..table.piece_names import KNOWN_AS
-from ..table.reveal import DOOR, MET, THING, WHO, is_secret_here, reveal
+from ..table.reveal import DOOR, MET, METER, THING, WHO, is_secret_here, reveal
+from ..table.showing import keeps_secret
 
 
 class RevealLines:
@@ -38,16 +39,26 @@ class RevealLines:
         subject = self.piece(piece) if piece.id in self._board.pieces else _line(self._whose(WHO.name, piece))
         return f"{subject} {KNOWN_AS.name}={quoted(piece.name)}"
 
-    def thing(self, name: str, owner: Piece | None) -> str:
-        whose = self._whose("of", owner) if owner else ""
+    def thing(self, name: str, owner: Piece) -> str:
+        whose = self._whose("of", owner)
         bare = _line(quoted(name), whose)
         return bare if self._is_a_thing(bare) else _line(f"{THING.name}={quoted(name)}", whose)
+
+    def meter(self, name: str) -> str:
+        bare, is_shared = _line(quoted(name)), any(keeps_secret(piece, name) for piece in self._board.pieces.values())
+        return bare if self._is_a_thing(bare) and not is_shared else _line(f"{METER.name}={quoted(name)}")
 
     def door(self, number: int) -> str:
         return _line(f"{DOOR.name}=D{number}")
 
     def entry(self, number: int) -> str:
         return _line(str(number))
+
+    def part_of_entry(self, number: int, piece: Piece) -> str:
+        """It leaves alone any others whom the entry brought in."""
+        events = self._journal.entries.get(number).decode_events()
+        is_alone = all(event.piece == piece.id for event in events if isinstance(event, ev.Joined | ev.Renamed))
+        return _line(str(number), "" if is_alone else self._whose("of", piece))
 
     def _whose(self, key: str, piece: Piece) -> str:
         named = f"{key}={quoted(piece.name)}"

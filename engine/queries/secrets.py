@@ -106,9 +106,13 @@ class Untold:
     def _left_behind(self, piece: Piece) -> Iterator[Secret]:
         for disguise in disguises_in(self._past.namings(piece)):
             seen = [naming for naming in disguise.namings if not naming.is_secret]
-            if disguise.fate == "left behind" and seen and not any(self._is_told(each.entry) for each in seen):
+            if (
+                disguise.fate == "left behind"
+                and seen
+                and not any(self._is_told(each.entry, piece.id) for each in seen)
+            ):
                 last = seen[-1]
-                text, line = f"{last.disguise} was {last.name}.", self._lines.entry(last.entry)
+                text, line = f"{last.disguise} was {last.name}.", self._lines.part_of_entry(last.entry, piece)
                 yield Secret("disguise", text, line, piece.name, last.entry, self._where(last.entry))
 
     # The table
@@ -117,7 +121,7 @@ class Untold:
         for name, gauge in self._board.meters.items():
             if gauge.visibility == "secret":
                 text = f"{words(name).capitalize()} stands at {gauge_text(gauge)}."
-                yield Secret("meter", text, self._lines.thing(name, None))
+                yield Secret("meter", text, self._lines.meter(name))
         if (laid := self._board.map) is None:
             return
         for number, door in enumerate(laid.doors, 1):
@@ -152,16 +156,22 @@ class Untold:
     def _entry_secret(self, kind: SecretKind, text: str, number: int) -> Secret:
         return Secret(kind, text, self._lines.entry(number), None, number, self._where(number))
 
-    def _is_told(self, number: int) -> bool:
-        return bool(self._told) and self._journal.entries.get(number).decode_command().id in self._told
+    def _is_told(self, number: int, about: PieceId | None = None) -> bool:
+        if not self._told:
+            return False
+        command = self._journal.entries.get(number).decode_command().id
+        return (command, None) in self._told or (command, about) in self._told
 
     @cached_property
-    def _told(self) -> set[int]:
-        """The entries that `reveal N` has told, by their commands, since an amend gives an entry a new number."""
+    def _told(self) -> set[tuple[int, PieceId | None]]:
+        """The entries that `reveal N` has told, each with the piece that it kept to, if any.
+
+        They go by their commands, since an amend gives an entry a new number.
+        """
         entries, rows = self._journal.entries, search_index(self._journal).newest_first("disclosure")
         reveals = entries.read(Lineage.of(number for number, _ in rows if number in self._lineage))
-        numbers = {ENTRY.of(entry.decode_command().values) for entry in reveals}
-        return {entry.decode_command().id for number in numbers for entry in entries.scan(number, number)}
+        told = {(ENTRY.of(command.values), command.source or None) for command in map(Entry.decode_command, reveals)}
+        return {(entry.decode_command().id, about) for number, about in told for entry in entries.scan(number, number)}
 
     @cached_property
     def _secret_entries(self) -> set[int]:

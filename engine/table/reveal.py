@@ -2,17 +2,14 @@
 
 from contextlib import suppress
 
-from msgspec.structs import replace
-
 from ...journal import events as ev
 from ...journal.commands import Command
 from ...journal.errors import Refusal
-from ...journal.events import Event
 from ...journal.pieces import Piece
 from ...journal.text import fold_text
 from ...projections.board import Board
+from ...projections.hearsay import in_words
 from ...projections.players import seen_as
-from ...projections.story import sentence
 from ..contract import Number, Scene, Targets, Text, verb
 from ..contract.scene import Past
 from ..language.fields import LARGEST_NUMBER
@@ -24,13 +21,11 @@ from .fog import uncover_piece, uncover_place
 from .piece_names import KNOWN_AS, first_name_typed
 from .reveal_entry import reveal_entry
 from .showing import (
-    STRANGER,
     as_it_is_now,
     is_secret_pool,
     keeps_secret,
     next_known_as,
     on_the_board,
-    reaches_players,
     show_named,
     show_pool,
     unmask,
@@ -48,14 +43,19 @@ class EntryNumber(Number[int]):
 ENTRY = EntryNumber("entry", 0, 1, LARGEST_NUMBER, "The number of a secret entry, typed bare.")
 DOOR = Text("door", "A secret door or window, such as `door=D2`.")
 THING = Text("thing", "An item, a pool, a meter, a condition, a room, `map`, or somebody from an earlier encounter.")
-WHO = Text("who", "Somebody's full name, here or earlier. After a thing, `of=` reveals only theirs.", aliases=("of",))
+METER = Text("meter", "A secret meter, and nothing else of that name.")
+WHO = Text(
+    "who",
+    "Somebody's full name, here or earlier. After a thing or an entry, `of=` reveals only theirs.",
+    aliases=("of",),
+)
 MET = Number("met", 0, 1, LARGEST_NUMBER, "Tells namesakes apart: an entry at which they had that name.")
 _STAYS_DISGUISED = Text("disguised", "The places among the targets of those who are only to come into view.")
 
 
 @verb(
     targets=Targets(ANY_KIND),
-    keys=(ENTRY, KNOWN_AS, DOOR, THING, WHO, MET),
+    keys=(ENTRY, KNOWN_AS, DOOR, THING, METER, WHO, MET),
     elsewhere=THING,
     rolls=False,
     when="any time",
@@ -77,10 +77,12 @@ def reveal(scene: Scene) -> None:
         reveal_door(scene, scene[DOOR])
     if scene[THING]:
         _reveal_thing(scene, scene[THING], owner)
-    elif owner:
+    elif owner and not scene[ENTRY]:
         _reveal_piece(scene, owner)
+    if scene[METER]:
+        _reveal_meter(scene, scene[METER])
     if scene[ENTRY]:
-        reveal_entry(scene, scene[ENTRY])
+        reveal_entry(scene, scene[ENTRY], None if scene[THING] else owner)
 
 
 def pin_reveal(command: Command, board: Board) -> None:
@@ -106,9 +108,9 @@ def pin_subject(command: Command, line: str, board: Board, past: Past) -> None:
 
 
 def _check_form(scene: Scene) -> None:
-    if scene.command.secret or not (scene.targets or scene[ENTRY] or scene[DOOR] or scene[THING] or scene[WHO]):
+    if scene.command.secret or not (scene.targets or any(scene[key] for key in (ENTRY, DOOR, THING, METER, WHO))):
         raise Refusal("reveal shows players a secret.", "Write `reveal NAME` or `reveal N`, without `secret`.")
-    if scene[KNOWN_AS] and len(scene.targets) + bool(scene[WHO] and not scene[THING]) != 1:
+    if scene[KNOWN_AS] and len(scene.targets) + bool(scene[WHO] and not (scene[THING] or scene[ENTRY])) != 1:
         raise Refusal("`known_as=` goes with one piece.", 'For example: `reveal Mira known_as="A stranger"`.')
     if scene[MET] and not scene[WHO]:
         raise Refusal("`met=` goes with `who=` or `of=`.", "For example: `reveal who=Spy met=12`.")
@@ -132,7 +134,7 @@ def _reveal_thing(scene: Scene, typed: str, owner: Piece | None) -> None:
 
 
 def _show_things(scene: Scene, typed: str, owner: Piece | None) -> None:
-    """Players are told in words of one whose holder they cannot see, unless they have had another to look at."""
+    """Players are told in words of one whose holder is secret, unless they have had another to look at."""
     already = len(scene.events)
     if owner is None:
         show_pool(scene, None, keyword(typed))
@@ -142,14 +144,14 @@ def _show_things(scene: Scene, typed: str, owner: Piece | None) -> None:
         with on_the_board(scene, holder) as piece:
             show_named(scene, piece, typed)
     shown = [event for event in scene.events[already:] if event.told]
-    if not any(reaches_players(event, scene.board) for event in shown):
-        scene.emit(ev.Disclosed(tuple(_in_words(event, scene.board) for event in shown)))
+    if all(any(scene.board.piece(key).secret for key in ev.pieces_in(event)) for event in shown):
+        scene.emit(ev.Disclosed(tuple(in_words(event, None, scene.board.labels) for event in shown)))
 
 
-def _in_words(event: Event, board: Board) -> str:
-    name = seen_as(board.piece(ev.pieces_in(event)[0])) or STRANGER
-    named = {field: name for field in ev.PIECE_FIELDS if getattr(event, field, None)}
-    return sentence(replace(event, **named), board.labels)
+def _reveal_meter(scene: Scene, typed: str) -> None:
+    if not is_secret_pool(scene.board.meters, keyword(typed)):
+        raise Refusal(f"No secret meter is called “{typed}”.", _LISTED, word=typed)
+    show_pool(scene, None, keyword(typed))
 
 
 def _who(scene: Scene) -> Piece:

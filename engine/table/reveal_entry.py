@@ -9,16 +9,20 @@ from ...journal.errors import Refusal
 from ...journal.events import Event
 from ...journal.pieces import Item, Piece
 from ...projections.board import Board
+from ...projections.hearsay import STRANGER
 from ...projections.namings import Naming, disguises_in, is_visit
 from ...projections.players import hides_something, public_event, seen_as
 from ...projections.story import sentence
 from ..contract import Scene
 from .doors import reveal_door
-from .showing import STRANGER, as_it_is_now, reaches_players, show_item, show_pool, unmask, unseen_presence
+from .showing import as_it_is_now, show_item, show_pool, unmask, unseen_presence
 
 
-def reveal_entry(scene: Scene, number: int) -> None:
+def reveal_entry(scene: Scene, number: int, about: Piece | None) -> None:
+    """All of the entry, or only one piece's part in it."""
     events, then = scene.past.secret_entry(number)
+    if about:
+        events = [event for event in events if about.id in ev.pieces_in(event)]
     secrets = [e for e in events if (e.visibility == "secret" or hides_something(e)) and not is_visit(e)]
     already = len(scene.events)
     untold = [event for event in secrets if not _bring_to_light(scene, event, then)]
@@ -27,7 +31,7 @@ def reveal_entry(scene: Scene, number: int) -> None:
         scene.emit(ev.Disclosed(sentences, _present_title(scene, untold)))
     if len(scene.events) == already:
         hint = "`footfall secrets` lists what is left, each with its line."
-        raise Refusal(f"Entry {number} has no secret left to show.", hint)
+        raise Refusal(f"Entry {number} has no secret{f' about {about.name}' if about else ''} left to show.", hint)
 
 
 def _bring_to_light(scene: Scene, event: Event, then: Board) -> bool:
@@ -42,7 +46,7 @@ def _bring_to_light(scene: Scene, event: Event, then: Board) -> bool:
             show_pool(scene, piece, name)
         case ev.ConditionChanged(_, condition, True, secret=True) if piece and condition in piece.conditions:
             scene.show_condition(piece, condition)
-            return reaches_players(event, board)
+            return not piece.secret
         case ev.ItemMoved(after=Item(secret=True) as item):
             holder = next((other for other in (piece, *board.pieces.values()) if other and item in other.items), None)
             if holder is None:

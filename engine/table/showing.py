@@ -6,18 +6,12 @@ from contextlib import contextmanager
 from msgspec.structs import replace
 
 from ...journal import events as ev
-from ...journal.events import Event
 from ...journal.pieces import Gauge, Item, Piece, PieceId
 from ...journal.text import fold_text
-from ...projections.board import Board
-from ...projections.fog import is_unseen
 from ..contract import Scene
 from ..language.words import keyword
 from .assignments import reshape
 from .piece_names import show_as
-
-STRANGER = "Someone"
-"""Stands for a piece that is still secret."""
 
 
 def as_it_is_now(scene: Scene, key: PieceId) -> Piece | None:
@@ -54,13 +48,6 @@ def on_the_board(scene: Scene, piece: Piece) -> Generator[Piece]:
     scene.emit(ev.Joined(piece.id, replace(piece, noticed_by=(), at=None, timers={}), visibility="gm", told=False))
     yield scene.board.pieces[piece.id]
     scene.emit(ev.Left(piece.id, visibility="gm", told=False))
-
-
-def reaches_players(event: Event, board: Board) -> bool:
-    """Of somebody in the fog, players learn a name and what they hold, and no more."""
-    pieces = [board.piece(key) for key in ev.pieces_in(event)]
-    is_in_fog = not isinstance(event, ev.ItemMoved) and any(is_unseen(piece, board.fog) for piece in pieces)
-    return not is_in_fog and not any(piece.secret for piece in pieces)
 
 
 def keeps_secret(piece: Piece, typed: str) -> bool:

@@ -2,6 +2,8 @@
 
 import shutil
 
+import pytest
+
 from footfall.engine import Campaign
 from footfall.engine.simulation import Trial
 
@@ -43,6 +45,18 @@ def test_a_reveal_that_has_nothing_left_to_show_does_not_stop_an_amend(table):
     amendment = table.campaign.amend(f"before {table.entry('reveal')} open D1")
 
     assert len(amendment.outcomes) == 1
+    assert agrees(table.campaign)
+
+
+@pytest.mark.parametrize("line", ["reveal hexed", "reveal hexed of=Cook", "reveal 8"])
+@pytest.mark.parametrize("edit", ["7 open D1", "1 fog=off"])
+def test_an_amend_that_brings_its_holder_into_view_does_not_change_a_reveal(table, line, edit):
+    table.given(*HOUSE, "secret mark Cook hexed", line)
+
+    amendment = table.campaign.amend(f"after {edit}" if "open" in edit else edit)
+
+    assert len(amendment.outcomes) == 1
+    assert table.told_to_players().endswith("Cook is hexed.")
     assert agrees(table.campaign)
 
 

@@ -112,6 +112,13 @@ def test_of_a_move_only_the_part_that_was_seen_is_told(table):
     assert last_told(table) == "Cook comes into view at 3,0. Cook moves to 5,0. Cook goes out of sight at 5,0."
 
 
+def test_the_gm_reads_that_an_npc_comes_into_view_and_then_where_it_stops(table):
+    table.given(*HOUSE, "add pc Vex at=0,1", "add npc Cook at=5,0", "begin")
+
+    assert table.when("Cook move to=1,0").text.endswith(last_told(table))
+    assert last_told(table).endswith("Cook moves to 1,0.")
+
+
 def test_the_way_to_a_door_is_not_seen_through_it(table):
     table.given(*HOUSE[:3], "door 3,1 3,2", "add pc Vex at=0,1", "add npc Cook at=7,1", "route Cook 1,1")
 

@@ -95,6 +95,48 @@ def test_each_line_reveals_its_own_secret_and_no_other(table):
         table.campaign.undo()
 
 
+def test_a_meters_line_leaves_other_secrets_of_its_name(table):
+    table.given(*INN, "secret track doom=3", "secret track Vex doom=2", "secret mark Orn doom", "secret give Cook Doom")
+    *others, meter = listed(table)
+    assert meter == ("Doom stands at 3.", "reveal meter=doom")
+
+    table.when("reveal meter=doom")
+
+    assert (listed(table), len(others)) == (others, 3)
+
+
+def test_the_line_for_an_old_disguise_leaves_the_rest_of_its_group(table):
+    table.given(*INN, "add npc Spy x3 known_as=Monk", AWAY)
+    table.given('add npc "Spy A" again known_as="Spy A"', 'add npc "Spy B" again known_as="Spy B"')
+    first, *others = listed(table)
+    assert (first, len(others)) == (("Monk 1 was Spy A.", 'reveal 5 of="Spy A"'), 2)
+
+    table.when(first[1])
+
+    assert table.told_to_players().endswith("It comes out: Monk 1 was Spy A.")
+    assert listed(table) == others
+
+
+@pytest.mark.parametrize(("how", "heard"), [("give", "turns out to have “hexed”."), ("mark", "is hexed.")])
+def test_a_things_name_alone_tells_of_no_holder_who_was_never_met(table, how, heard):
+    table.given(*INN, *FOGGY, "add npc Thug at=9,3", f"secret {how} Thug hexed", "reveal hexed")
+    assert table.told_to_players().endswith(f"It comes out: Someone {heard}")
+
+    table.campaign.undo()
+    table.given(f"secret {how} Vex hexed", "reveal hexed")
+
+    assert table.told_to_players().endswith(f"Vex {heard}")
+    assert "Thug" not in str(known_to_players(table.campaign))
+
+
+def test_players_can_find_what_they_were_told_of_somebody_out_of_sight(table):
+    table.given(*INN, *FOGGY, "secret mark Vex Cook hexed", "reveal 10")
+
+    found = [step.text for step in table.campaign.find("Cook is hexed", players=True)]
+
+    assert found == ["Vex is hexed. It comes out: Cook is hexed."]
+
+
 def test_what_a_secret_piece_holds_is_told_without_its_name(table):
     table.given(*INN, "secret add npc Spy", "secret give Spy Knife", "reveal Knife of=Spy")
 
@@ -163,6 +205,8 @@ def test_a_journal_of_format_1_lists_its_secrets(tmp_path):
         ("reveal who=Cook met=2", "Nobody was called “Cook” at entry 2"),
         ("reveal who=Cook met=99", "There is no entry 99"),
         ("reveal Key met=4", "`met=` goes with"),
+        ("reveal meter=Key", "No secret meter is called “Key”"),
+        ("reveal 5 of=Vex", "Entry 5 has no secret about Vex"),
         ("reveal who=Vex", "Players already see Vex"),
     ],
 )

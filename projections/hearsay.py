@@ -1,0 +1,17 @@
+"""Telling players in words of a change to a piece that they cannot see."""
+
+from msgspec.structs import replace
+
+from ..journal import events as ev
+from ..journal.events import Event
+from ..journal.pieces import Labels
+from .story import sentence
+
+STRANGER = "Someone"
+"""Stands for a piece whose name players are not to learn."""
+
+
+def in_words(event: Event, name: str | None, labels: Labels) -> str:
+    """The event must be about one piece."""
+    named = {field: name or STRANGER for field in ev.PIECE_FIELDS if getattr(event, field, None)}
+    return sentence(replace(event, **named), labels)
