@@ -10,6 +10,9 @@ from ..journal.maps import Strips
 from ..journal.pieces import Piece
 from .grid.masks import mask_of_strips, packed, unpacked
 
+_AS = " as "
+"""In the key of a sighting that stays with a name, when its piece has left it behind out of sight."""
+
 
 def knowledge_of(piece: Piece, fog: Fog | None) -> Knowledge | None:
     """As far as the fog goes: a secret piece stays a secret, whatever this says."""
@@ -60,14 +63,18 @@ def with_view(fog: Fog, change: ev.ViewChanged, width: int) -> Fog:
 
 
 def with_sighting(fog: Fog, sighted: ev.Sighted, piece: Piece) -> Fog:
-    sightings = dict(fog.sightings)
+    sightings, name = dict(fog.sightings), piece.known_as or piece.name
     last = sightings.pop(piece.id, None)
-    if last and last.token and sighted.after == "lost":
+    if sighted.after:  # the name is this piece's again
+        sightings = {key: other for key, other in sightings.items() if not (_AS in key and other.name == name)}
+    if last and last.how == "named" and sighted.after is None:
+        sightings[piece.id + _AS + name] = replace(last, name=name)  # nothing has told players to forget it
+    elif last and last.token and sighted.after == "lost":
         sightings[piece.id] = Sighting("lost", last.name)
     elif sighted.after:
         at = sighted.at if sighted.before in IN_VIEW or sighted.after in IN_VIEW else last and last.at
         token = replace(piece, at=at) if sighted.after == "remembered" else None
-        sightings[piece.id] = Sighting(sighted.after, piece.known_as or piece.name, at, token)
+        sightings[piece.id] = Sighting(sighted.after, name, at, token)
     return replace(fog, sightings=sightings)
 
 
@@ -77,7 +84,7 @@ def with_new_face(fog: Fog, piece: Piece) -> Fog:
     if last is None or last.how != "lost" or not (piece.secret or piece.known_as not in ("", last.name)):
         return fog
     sightings = {key: sighting for key, sighting in fog.sightings.items() if key != piece.id}
-    return replace(fog, sightings={**sightings, f"{piece.id} as {last.name}": last})
+    return replace(fog, sightings={**sightings, piece.id + _AS + last.name: last})
 
 
 def with_sneaker(fog: Fog, change: ev.SneakChanged) -> Fog:

@@ -23,9 +23,11 @@ def known_pieces(board: Board, fog: Fog) -> list[Piece]:
     for key, sighting in fog.sightings.items():
         if sighting.token:
             found.setdefault(sighting.name, sighting.token)
-        elif (piece := board.pieces.get(key)) and sighting.how != "lost":
-            name = piece.known_as or piece.name
-            found[name] = piece if sighting.how in IN_VIEW else Piece(key, name, piece.kind)
+        elif sighting.how in BY_NAME:
+            name = known_name(key, board, fog)
+            found[name] = Piece(key, name, "npc")
+        elif sighting.how in IN_VIEW and (piece := board.pieces.get(key)):
+            found[piece.known_as or piece.name] = piece
     party = {pc.known_as or pc.name: pc for pc in board.pieces.values() if pc.kind == "pc" and not pc.secret}
     return [*party.values(), *(found[name] for name in sorted(found.keys() - party.keys(), key=by_name))]
 
@@ -44,7 +46,8 @@ def public_fog(board: Board, fog: Fog) -> Fog:
 
 def known_name(key: str, board: Board, fog: Fog) -> str:
     """A new name for a piece that is out of sight does not reach players."""
-    if (sighting := fog.sightings.get(key)) and sighting.how not in IN_VIEW + BY_NAME:
+    sighting = fog.sightings.get(key)
+    if sighting and (sighting.how not in IN_VIEW + BY_NAME or key not in board.pieces):
         return sighting.name
     piece = board.piece(key)
     return piece.known_as or piece.name

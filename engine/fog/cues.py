@@ -34,6 +34,13 @@ def in_groups(command: Command) -> set[PieceId]:
     return {key for group in command.groups for key in group.members}
 
 
+def slips_away(event: Event) -> bool:
+    """Whether its piece leaves, or takes a new disguise. Players who only have its name cannot know of either."""
+    if isinstance(event, ev.Renamed):
+        return event.seen_after not in (event.seen_before, event.after)
+    return isinstance(event, ev.Left)
+
+
 def noticers(npc: Piece, events: Sequence[Event]) -> set[PieceId]:
     """Those who have noticed an NPC once the line is over."""
     found = dict.fromkeys(npc.noticed_by, True)

@@ -13,14 +13,16 @@ from itertools import pairwise
 from ...journal import events as ev
 from ...journal.commands import Command
 from ...journal.events import Event
+from ...journal.fog import BY_NAME
 from ...journal.maps import Door, Square
 from ...journal.pieces import Piece, PieceId, is_out_of_action
 from ...projections.board import Board
 from ...projections.fog import knowledge_of
 from ...projections.grid.masks import mask_of_strips, unpacked
+from ...projections.namings import is_visit
 from ...projections.players_map import SOLID, public_door
 from ..geometry import terrain_of
-from .cues import Spotting, actors_of, begins_play, in_groups, is_by_a_pc, noticers
+from .cues import Spotting, actors_of, begins_play, in_groups, is_by_a_pc, noticers, slips_away
 from .lookout import Lookout
 from .plan import beside
 from .reports import Reports, names_no_holder
@@ -209,7 +211,7 @@ class _Step:
             self._sightings.name(piece)
 
     def _introduce(self, event: Event) -> None:
-        """Before an event, make known those without whom players could not be told it."""
+        """Before an event, make known those without whom players could not be told it, and lose any who slip away."""
         sightings, pieces, fog = self._sightings, self._board.pieces, self.lookout.fog
         piece = pieces.get(getattr(event, "piece", None) or "")
         if event.visibility != "public" or piece is None or piece.secret:
@@ -230,6 +232,8 @@ class _Step:
             is_met = piece.id in fog.sightings or piece.id not in self._before.pieces
             if is_met or not (isinstance(event, ev.Renamed) or names_no_holder(self._command)):
                 sightings.name(piece, told=False)
+        elif knowledge_of(piece, fog) in BY_NAME and slips_away(event):
+            sightings.know(piece, "lost" if knowledge_of(piece, fog) == "heard" else None)
 
     def _follow_piece(self, event: Event) -> None:
         if not isinstance(event, _CAN_CHANGE_SENSES):
@@ -242,6 +246,8 @@ class _Step:
                 lookout.look()
                 sightings.settle_all()
         elif isinstance(event, ev.Left):
+            if is_visit(event) and knowledge_of(piece, lookout.fog) == "named":
+                sightings.know(piece, "lost", told=False)
             if knowledge_of(piece, lookout.fog) not in (None, "lost", "remembered"):
                 sightings.know(piece, None, told=False)
         elif isinstance(event, ev.Renamed) and self._command.verb == "reveal" and not piece.secret:

@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from players_view import for_players
 
 from footfall.engine import Campaign
 from footfall.journal import events as ev
@@ -135,6 +136,37 @@ def test_nothing_that_befalls_an_npc_out_of_sight_reaches_players(table):
 
     assert (players(table), table.told_to_players()) == before
     assert table.json("status", "--players")["last_seen"] == {"Cook": [4, 1]}
+
+
+@pytest.mark.parametrize("line", ["remove Duke", "set Duke known_as=Beggar"])
+def test_one_who_is_known_by_name_leaves_or_takes_a_disguise_unseen(table, line):
+    table.given(*HOUSE, "add pc Vex at=2,1", "add npc Duke at=7,1", "begin", "reveal Duke")
+    before = for_players(table.campaign)
+
+    table.when(line)
+
+    assert for_players(table.campaign) == before
+
+
+def test_a_name_that_was_left_behind_goes_to_whoever_is_seen_with_it(table):
+    table.given(*HOUSE, "add pc Vex at=2,1", "add npc Duke at=7,1", "begin", "reveal Duke", "remove Duke")
+
+    table.given("add npc Duke at=0,0", "remove Duke")
+
+    assert list(players(table).pieces) == ["Vex"]
+
+
+@pytest.mark.parametrize(("line", "then"), [("remove Duke", ""), ("set Duke known_as=Monk", " Monk is heard nearby.")])
+def test_one_who_is_only_heard_is_not_known_to_leave_or_take_a_disguise(table, line, then):
+    table.given("start House rules=alert", *HOUSE[1:], "add pc Vex at=2,1", "add npc Duke at=4,1", "begin", line)
+
+    assert last_told(table) == f"Duke is no longer heard.{then}"
+
+
+def test_somebody_from_an_earlier_encounter_does_not_stay_on_the_players_board(table):
+    table.given("start Inn rules=none", "add npc Duke", "secret give Duke Key", *HOUSE, "reveal Key of=Duke")
+
+    assert (last_told(table), list(players(table).pieces)) == ("Duke turns out to have “Key”.", [])
 
 
 def test_the_gm_is_told_what_the_party_did_not_see(table):
