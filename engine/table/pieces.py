@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ...journal import events as ev
 from ...journal.commands import Change, Command
 from ...journal.errors import Refusal
-from ...journal.pieces import AWAY, HP, Kind, Piece
+from ...journal.pieces import ALLY, AWAY, HP, Kind, Piece
 from ...journal.text import fold_text
 from ...projections.board import Board
 from ..contract import Flag, OneOf, PieceRef, Scene, Targets, Text, space, verb
@@ -144,12 +144,14 @@ def _returning(scene: Scene, kind: Kind) -> Piece:
         pools |= {
             name: replace(pool, visibility=visibility) for name, pool in pools.items() if pool.visibility != "secret"
         }
+    # A stranger on the party's side would be known for who he is.
+    stays_an_ally = kind == "npc" and ALLY in {*old.conditions} - {*old.secret_conditions} and alias == old.known_as
     now = replace(
         old,
         kind=kind,
         pools=pools,
         sheets=kept_sheets(old),
-        conditions=(),
+        conditions=(ALLY,) if stays_an_ally else (),
         secret_conditions=(),
         timers={},
         secret=scene.secret,

@@ -15,7 +15,7 @@ HOUSE = (
 
 def drawn(table, **options):
     console = Console(file=io.StringIO(), width=60)
-    console.print(draw_map(table.campaign.status(**options), 60, watched=options.get("players", False)))
+    console.print(draw_map(table.campaign.status(**options), 60))
     return console.file.getvalue()
 
 
@@ -56,5 +56,4 @@ def test_players_have_what_they_see_what_they_remember_and_nothing_else(table):
                   ╵       ╵
         Ve Vex 1,0
         ║ closed door   . out of sight   ? last seen
-        × in a guard's sight
         """)

@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from footfall.cli.output import console
-from footfall.cli.render.map.draw import draw_map
+from footfall.cli.render.map.draw import draw_grid, draw_map
 from support import FIXTURES, in_shell
 
 CELL = (
@@ -16,10 +16,17 @@ CELL = (
 )
 
 
-def drawn(table, width, height=None, *, players=False, **options):
+def drawn(table, width, *, players=False):
     console = Console(file=io.StringIO(), width=width)
-    console.print(draw_map(table.campaign.status(players=players), width, height, **options))
+    console.print(draw_map(table.campaign.status(players=players), width))
     return console.file.getvalue()
+
+
+def on_the_screen(table, width, height=None, *, watched=True, **options):
+    """The grid with the guards' sight, and its rows as text."""
+    status = table.campaign.status()
+    grid = draw_grid(status, status.map, width, height, watched=watched, **options)
+    return grid, ["".join(segment.text for segment in row) for row in grid.rows]
 
 
 def test_the_gm_sees_everything(table):
@@ -45,19 +52,24 @@ def test_the_gm_sees_everything(table):
 def test_players_see_wall_for_a_secret_door_and_no_numbers_routes_or_secret_pieces(table):
     table.given(*CELL)
 
-    assert drawn(table, 60, players=True, watched=True) == dedent("""\
+    assert drawn(table, 60, players=True) == dedent("""\
             0   1   2   3   4   5
               ┌───────────┬───────┐
-        0  Ve │ ×  ░×░ ░×░│ ·   · │
+        0  Ve │ ·  ░░░ ░░░│ ·   · │
               │           │       │
-        1   × ┆ ×   ×  G1 │ ·   · │
+        1   · ┆ ·   ·  G1 │ ·   · │
               │           │       │
-        2  %%%│ ×   ×   × │ ·   · │
+        2  %%%│ ·   ·   · │ ·   · │
               └────═══────┴───────┘
         Ve Vex 0,0   G1 Guard 1 3,1
         ║ closed door   ┆ open door   ░ shadow   % cover
-        × in a guard's sight
         """)
+
+
+def test_the_screen_marks_the_squares_in_a_guards_sight(table):
+    _, rows = on_the_screen(table.given(*CELL, "remove Spy"), 60)
+
+    assert [row.count("×") for row in rows if "×" in row] == [3, 3, 3]
 
 
 def test_windows_have_marks_of_their_own_and_players_see_wall_for_a_secret_one(table):
@@ -81,13 +93,12 @@ def test_windows_have_marks_of_their_own_and_players_see_wall_for_a_secret_one(t
 def test_a_short_pane_gets_one_row_for_each_square(table):
     table.given(*CELL)
 
-    assert drawn(table, 30, 6) == dedent("""\
+    assert "".join(f"{row.rstrip()}\n" for row in on_the_screen(table, 30, 5, watched=False)[1]) == dedent("""\
            0  1  2  3  4  5
              ________________
         0  Ve│·  ░░ ░░SD3 · │
         1  · ┆D1 ·  G1│·  · │
         2  %%│__═D2_◇_│___s*│
-        Ve Vex 0,0   G1 Guard 1 3,1
         """)
 
 
@@ -122,27 +133,28 @@ def test_slanted_and_fractional_walls_are_drawn_where_they_stop_a_step(table):
 def test_a_knocked_out_guard_watches_nothing(table):
     table.given(*CELL, "set g1 state=ko", "remove Spy")
 
-    assert drawn(table, 60, watched=True).count("×") == 1  # the one in the key
+    assert not any("×" in row for row in on_the_screen(table, 60)[1])
 
 
 def test_a_large_map_is_cropped_around_the_focus_or_else_the_party(table):
     table.given("start Plain rules=none", "map 200x200", "add pc Vex at=150,150", "add npc Guard at=3,3")
 
-    assert "Cropped: 141,144 to 158,156 of 200x200" in drawn(table, 42, 17)
-    assert "Guard" not in drawn(table, 42, 17)
-    assert "Cropped: 0,0 to 17,12 of 200x200" in drawn(table, 42, 17, focus="Guard")
+    grid, _ = on_the_screen(table, 42, 15)
+
+    assert (grid.cropped, list(grid.labels)) == ("Cropped: 141,144 to 158,156 of 200x200", ["Vex"])
+    assert on_the_screen(table, 42, 15, focus="Guard")[0].cropped == "Cropped: 0,0 to 17,12 of 200x200"
 
 
 @pytest.mark.parametrize("width", [1, 7, 20, 33, 80, 140])
-@pytest.mark.parametrize("height", [1, 4, 9, 24, 70])
+@pytest.mark.parametrize("height", [4, 9, 24, 70])
 def test_it_keeps_within_its_room(table, width, height):
     table.given("start Hall rules=none", "map 30x20", "add npc Guard x60", "add pc 忍者 at=1,1", "door 0,0 1,0")
     table.given(*(f"place g{n} {n % 30},{n % 19}" for n in range(1, 61)))
 
-    lines = drawn(table, width, height, watched=True).splitlines()
+    _, rows = on_the_screen(table, width, height)
 
-    assert len(lines) <= height
-    assert max(map(cell_len, lines)) <= width
+    assert len(rows) <= height
+    assert max(map(cell_len, [*rows, *drawn(table, width).splitlines()])) <= width
 
 
 def test_pieces_with_like_names_get_labels_of_their_own(table):
@@ -243,10 +255,10 @@ def test_a_dry_run_draws_the_map_and_lists_every_line_that_it_would_refuse(table
 def test_a_guards_sight_does_not_hide_a_drawn_window(table):
     table.given("start Chapel rules=tokens", *CHAPEL[1:], "add npc Verger at=2,6")
 
-    assert "█╌╌╌█" in drawn(table, 72, watched=True)
+    assert any("█╌╌╌█" in row for row in on_the_screen(table, 72)[1])
 
 
 def test_a_guards_sight_does_not_hide_a_rooms_name(table):
     table.given("start Chapel rules=tokens", *CHAPEL[1:], "add npc Verger at=5,1")
 
-    assert any("Long Nave" in row and "×" in row and "█" in row for row in drawn(table, 80, watched=True).splitlines())
+    assert any("Long Nave" in row and "×" in row and "█" in row for row in on_the_screen(table, 80)[1])

@@ -35,24 +35,16 @@ class Grid(NamedTuple):
     """Which part of the map it is, unless it is the whole."""
 
 
-def draw_map(
-    status: Status, width: int, height: int | None = None, *, watched: bool = False, focus: str | None = None
-) -> RenderableType:
-    """The map and its legend in `width` by `height` characters. One that cannot fit is cropped around `focus`."""
+def draw_map(status: Status, width: int) -> RenderableType:
+    """The map and its legend. One that cannot fit is cropped around the party."""
     laid = status.map
     if laid is None:
         return Group()
-    # The legend gives way to the map, down to one line. A cropped map takes another line to say so.
-    grid = draw_grid(status, laid, width, height and height - 1, watched=watched, focus=focus)
-    if grid.cropped and height:
-        grid = draw_grid(status, laid, width, height - 2, watched=watched, focus=focus)
-    rows, notes = grid.rows, [Text(grid.cropped, "dim")] if grid.cropped else []
-    notes += legend(status, laid, grid.labels, width, watched=watched)
-    if height is not None:
-        rows, notes = rows[:height], notes[: max(height - len(rows), 0)]
+    grid = draw_grid(status, laid, width, None)
+    notes = [*([Text(grid.cropped, "dim")] if grid.cropped else []), *legend(status, laid, grid.labels, width)]
     for note in notes:
         note.truncate(width, overflow="ellipsis")
-    return Group(Segments([segment for row in rows for segment in (*row, Segment.line())]), *notes)
+    return Group(Segments([segment for row in grid.rows for segment in (*row, Segment.line())]), *notes)
 
 
 def draw_grid(

@@ -41,10 +41,10 @@ def labels(status: Status, room: int) -> dict[str, Ink]:
     return found
 
 
-def legend(status: Status, laid: Map, inks: dict[str, Ink], width: int, *, watched: bool) -> list[Text]:
+def legend(status: Status, laid: Map, inks: dict[str, Ink], width: int) -> list[Text]:
     """Its lines, the most needed first."""
     pieces = [_entry(ink, _about("" if name == ink.text else name, status.pieces[name])) for name, ink in inks.items()]
-    return [*_packed(pieces, width), *_packed(key(status, laid, watched), width), *_packed(notes(status, laid), width)]
+    return [*_packed(pieces, width), *_packed(key(status, laid, False), width), *_packed(notes(status, laid), width)]
 
 
 def notes(status: Status, laid: Map) -> Iterator[Text]:

@@ -34,7 +34,7 @@ def goal_named(scene: Scene, typed: str, mover: Piece) -> Goal | None:
     if place is None:
         return None
     if place.piece:
-        return _next_to_piece(scene, place.piece, mover)
+        return next_to_piece(scene, place.piece, mover)
     if place.door:
         index = door_at(scene, place)
         return Goal(f"D{index + 1}", terrain(scene).squares_at_door(index), door=index)
@@ -84,7 +84,7 @@ def check_standing_room(scene: Scene, piece: Piece, at: Square) -> None:
         scene.refuse(f"The closed {door.kind} {name} fills {square(at)}.", f"`open {name}` first.")
 
 
-def _next_to_piece(scene: Scene, key: str, mover: Piece) -> Goal:
+def next_to_piece(scene: Scene, key: str, mover: Piece) -> Goal:
     other = scene.board.pieces.get(key)
     if other is None:
         raise Refusal("A piece that the line names is not on the board.", "It was never added, or has been removed.")

@@ -14,7 +14,7 @@ from ...language.places import Places
 from ..scene import Scene
 from .doors import doors_on, held_doors, is_locked
 from .ground import laid_map, square_in, terrain
-from .places import Goal, goal_named
+from .places import Goal, goal_named, next_to_piece
 from .walking import Way, go_along, opponents_of, standing, standing_on
 
 if TYPE_CHECKING:
@@ -36,7 +36,11 @@ def plan_way(scene: Scene, piece: Piece, speed: int | None) -> Way:
         return ()
     goal = goal_named(scene, scene[GOAL], piece)
     if goal is None:
-        return way_to(scene, piece, square_in(scene, scene[GOAL]), speed)
+        at = square_in(scene, scene[GOAL])
+        companions = [other for other in standing_on(scene, at, piece) if other.id in scene.command.actors]
+        if not companions:
+            return way_to(scene, piece, at, speed)
+        goal = next_to_piece(scene, companions[0].id, piece)  # a group cannot all stand on one square
     return _way_towards(scene, piece, goal, _reach(scene, speed))
 
 
