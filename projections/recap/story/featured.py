@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ....journal import events as ev
-from ....journal.pieces import TABLE_CONDITIONS
+from ....journal.pieces import DOWN, TABLE_CONDITIONS
 from ...formatting import amount, duration, words
 from ...rooms import the_room
 from ...story import condition_phrases
@@ -44,6 +44,8 @@ def _change(event: ev.Event, cast: Cast) -> Iterator[Fact]:
         ):
             if phrase := condition_phrases(condition, cast.labels)[not held]:
                 yield Fact((piece,), phrase)
+        case ev.WoundsShown(piece, str(looks)) if looks != DOWN:
+            yield Fact((piece,), f"is {looks}")
         case ev.DoorChanged(_, before, after) if before and before.closed != after.closed:
             yield Fact((), f"A {after.kind} {'closes' if after.closed else 'opens'}")
         case ev.TimePassed(before, after):

@@ -11,7 +11,7 @@ from .episodes import Episode, Fact, Fall, FightBegan, Happening, Rise, Weight, 
 
 _FOLLOWED: set[type] = {ev.ConditionChanged, ev.Joined, ev.PoolChanged}
 _READ: set[type] = {
-    *(ev.Seated, ev.PhaseChanged, ev.OrderCleared),
+    *(ev.Seated, ev.PhaseChanged, ev.OrderCleared, ev.TimePassed),
     *(ev.PoolChanged, ev.WoundsShown, ev.ConditionChanged, ev.StateChanged),
 }
 _SCRATCH = 1 / 4
@@ -26,6 +26,7 @@ class _Bout(Struct):
     where: str
     declared: bool = False
     """Whether there was a turn order, or a phase of fighting."""
+    over: bool = False
     foes: dict[str, None] = {}
     fighters: set[str] = field(default_factory=set[str])
     """Those who struck or were struck."""
@@ -34,7 +35,7 @@ class _Bout(Struct):
     wounds: dict[str, tuple[int, int, int | None]] = {}
     """Each PC's hit points before it and after it, and their maximum."""
     looks: dict[str, str] = {}
-    """How each NPC was faring."""
+    """How each NPC was faring. Empty if a featured line has said it."""
 
     @property
     def is_fight(self) -> bool:
@@ -73,12 +74,12 @@ class Fights:
                     self._involve(action, piece)
                 case ev.PhaseChanged(_, after) if after in cast.labels.fight_phases:
                     self._declare(action)
-                case ev.OrderCleared() | ev.PhaseChanged():
-                    self._declared = False
+                case ev.OrderCleared() | ev.PhaseChanged() | ev.TimePassed():
+                    self._close()
                 case ev.PoolChanged(piece, pool) if pool == HP and cast.is_pc(piece):
                     self._wound(event, action)
                 case ev.WoundsShown(piece, str(looks)) if looks != "unhurt":
-                    self._involve(action, piece).looks[piece] = looks
+                    self._involve(action, piece).looks[piece] = "" if action.featured else looks
                 case ev.ConditionChanged(piece, condition, held) if condition == DOWN:
                     self._fall(piece, "goes down", action) if held else self._rise(piece, action)
                 case ev.StateChanged(piece, _, after) if after in cast.labels.out_of_action:
@@ -125,7 +126,14 @@ class Fights:
         return any(order <= one.last.order and one.is_fight and one.fighters >= {*episode.who} for one in latest)
 
     def _is_on(self, action: Action) -> bool:
-        return bool(self._bouts) and (self._declared or action.when.round - self._bouts[-1].last.round <= 1)
+        if not self._bouts or self._bouts[-1].over:
+            return False
+        return self._declared or action.when.round - self._bouts[-1].last.round <= 1
+
+    def _close(self) -> None:
+        self._declared = False
+        if self._bouts:
+            self._bouts[-1].over = True
 
     def _bout(self, action: Action) -> _Bout:
         if not self._is_on(action):
@@ -134,8 +142,12 @@ class Fights:
         return self._bouts[-1]
 
     def _declare(self, action: Action) -> None:
-        if self._is_on(action) and not (self._declared or self._bouts[-1].foes):  # a mishap, and no part of it
-            self._bouts.append(_Bout(action.when, action.when, ""))
+        if self._is_on(action):
+            foes = self._bouts[-1].foes
+            is_won = bool(foes) and self._fallen.keys() >= foes.keys()
+            was_a_mishap = not (foes or self._declared)
+            if is_won or was_a_mishap:
+                self._close()
         bout = self._bout(action)
         bout.declared = self._declared = True
 
@@ -190,7 +202,7 @@ class Fights:
                 fall.why, fall.by = None, "" if is_a_duel else fall.by
         told += bout.falls
         for name, looks in bout.looks.items():
-            if looks != DOWN and name not in self._fallen:
+            if looks not in ("", DOWN) and name not in self._fallen:
                 weight = Weight.MINOR if looks == "hurt" else Weight.NOTABLE
                 told.append(
                     Happening(when=bout.last, weight=weight, who=(name,), facts=(Fact((name,), f"is {looks}"),))

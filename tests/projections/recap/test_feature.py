@@ -24,13 +24,15 @@ def recap(table, **asked):
         ("Vex search roll=0", "Vex searched but found nothing."),
         ("Guard rest", "The Guard rested."),
         ("mark Guard drunk", "The Guard was drunk."),
+        ("hurt Guard 1", "The Guard was hurt."),
         ("wait 2h", "The party let 2 hours pass."),
         ("round", "Suspicion rose to 1."),
         ("remove Guard", "The Guard left."),
     ],
 )
 def test_a_featured_line_is_told(table, line, told):
-    table.given("start Vault rules=tokens", "add pc Vex", "add npc Guard", *(f"note Bell {n}." for n in range(5)), line)
+    table.given("start Vault rules=tokens", "add pc Vex", "add npc Guard hp=9")
+    table.given(*(f"note Bell {n}." for n in range(5)), line)
     assert told not in recap(table)
     assert told in recap(table.given("feature"))
     assert told in recap(table, previously=True)

@@ -162,6 +162,15 @@ def test_a_mishap_before_a_fight_is_no_part_of_it_and_the_opening_says_who_was_l
     assert opening(table) == "After a fight that left Orn down, the party fled."
 
 
+@pytest.mark.parametrize("between", [(), ("init clear",)])
+def test_two_fights_in_one_round_are_two(table, between):
+    table.given(*BRAWL, "party init", "npcs init", "hurt all Cultist 5", *between, "add npc Ogre hp=9", "Ogre init")
+    assert story(table.given("hurt Ogre 9")) == (
+        "It came to a fight with three Cultists, who all went down."
+        " It came to a second fight with the Ogre, who went down."
+    )
+
+
 def test_one_wound_is_no_fight(table):
     assert story(table.given(*BRAWL, "hurt Orn 9")).endswith("Orn was hurt and left on 11 of 20 hp.")
 
