@@ -254,6 +254,9 @@ def test_each_session_of_a_campaign_has_its_own_opening(table):
 
     assert len(told) == 1 + 20 * 5
     assert told[-5::2] == ["## Session 20", "The party stole the 20 keys.", "> Night 20."]
+    assert paragraphs(table, whole=True, brief=True)[1].splitlines() == [
+        f"- **Session {number}.** The party stole the {number} keys." for number in range(1, 21)
+    ]
 
 
 def test_one_encounter_has_its_name_once(table):
