@@ -22,9 +22,9 @@ def drawn(table, width, *, players=False):
     return console.file.getvalue()
 
 
-def on_the_screen(table, width, height=None, *, watched=True, **options):
+def on_the_screen(table, width, height=None, *, players=False, watched=True, **options):
     """The grid with the guards' sight, and its rows as text."""
-    status = table.campaign.status()
+    status = table.campaign.status(players=players)
     grid = draw_grid(status, status.map, width, height, watched=watched, **options)
     return grid, ["".join(segment.text for segment in row) for row in grid.rows]
 
@@ -67,9 +67,13 @@ def test_players_see_wall_for_a_secret_door_and_no_numbers_routes_or_secret_piec
 
 
 def test_the_screen_marks_the_squares_in_a_guards_sight(table):
-    _, rows = on_the_screen(table.given(*CELL, "remove Spy"), 60)
+    _, rows = on_the_screen(table.given(*CELL), 60, players=True)
 
-    assert [row.count("×") for row in rows if "×" in row] == [3, 3, 3]
+    assert [row.rstrip() for row in rows if "×" in row] == [
+        "0  Ve │ ×  ░×░ ░×░│ ·   · │",
+        "1   × ┆ ×   ×  G1 │ ·   · │",
+        "2  %%%│ ×   ×   × │ ·   · │",
+    ]
 
 
 def test_windows_have_marks_of_their_own_and_players_see_wall_for_a_secret_one(table):
