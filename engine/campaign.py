@@ -19,7 +19,7 @@ from ..journal.journal import Journal, Notify
 from ..journal.operations import MAIN, Operation
 from ..journal.progress import Progress, silent
 from ..projections.board import Board, deep_copy
-from ..projections.players import public_board
+from ..projections.players.view import public_board
 from ..projections.replay import board_at
 from ..projections.status import Status, status_of
 from ..projections.timeline import Step, steps, walk

@@ -13,7 +13,7 @@ from ..journal.journal import Journal
 from ..journal.progress import Progress, silent
 from ..journal.text import fold_text, unaccented
 from .formatting import words
-from .players import hides_something
+from .players.view import hides_something
 from .replay import SNAPSHOT_EVERY, board_at, fold_entry, has_snapshot, snapshot_of, visit
 from .rooms import rooms_in
 

@@ -15,9 +15,9 @@ from ..journal.journal import Journal
 from ..journal.pieces import Piece, Session, Timer
 from .board import Board, deep_copy
 from .fog import is_unseen
-from .players import hides_something, public_event, public_titles
+from .players.view import hides_something, public_event, public_titles
 from .replay import fold_entry, visit
-from .story import sentence
+from .story.sentences import sentence
 
 _QUOTED_ID = re.compile(rb'(?<!\\)"([\w-]+\.\d+)"')
 

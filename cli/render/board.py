@@ -11,7 +11,7 @@ from ...journal.pieces import ALLY
 from ...projections.formatting import duration, words
 from ...projections.rooms import room_at
 from ...projections.status import GaugeStatus, PieceStatus
-from ...projections.story import ENDED
+from ...projections.story.sentences import ENDED
 from ..output import plain, what_if
 from .facts import MOST_PIPS, count, place
 from .fitting import packed

@@ -6,7 +6,7 @@ from ...journal import events as ev
 from ...journal.commands import Command
 from ...journal.events import Event
 from ...projections.board import Board
-from ...projections.players import seen_as
+from ...projections.players.view import seen_as
 from ..contract import System
 
 _DRAWING = ("wall", "door", "window", "erase", "area", "room")

@@ -9,7 +9,7 @@ from ...journal.maps import Door, Map, Square
 from ...journal.pieces import PieceId
 from ...projections.board import FOLDS, Board
 from ...projections.grid.masks import Mask, packed, strips_in, unpacked
-from ...projections.players import public_event
+from ...projections.players.view import public_event
 from ..geometry import terrain_of
 from ..geometry.screening import is_screened
 from .plan import NO_CHANGE, survey

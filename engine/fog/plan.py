@@ -11,7 +11,7 @@ from ...journal.maps import Door, Map, Segment, Square, Strips
 from ...projections.grid.lines import ExactLine, to_segment
 from ...projections.grid.masks import Mask, box, grown, mask_of, mask_of_strips, squares_in, strips_in, unpacked
 from ...projections.grid.solid import solid_to_players
-from ...projections.players_map import MARKED, SOLID, public_door, public_walls
+from ...projections.players.map import MARKED, SOLID, public_door, public_walls
 from ...projections.walls import seamless
 from ..geometry.facing import Facing, parts_of, squares_beside
 

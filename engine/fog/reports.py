@@ -5,8 +5,8 @@ from ...journal.commands import Command
 from ...journal.events import Event
 from ...journal.fog import BY_NAME
 from ...projections.fog import knowledge_of
-from ...projections.hearsay import in_words
-from ...projections.players import public_event, seen_as
+from ...projections.players.hearsay import in_words
+from ...projections.players.view import public_event, seen_as
 from .lookout import Lookout
 
 _HOLDINGS = (ev.ConditionChanged, ev.Tracked, ev.ItemMoved)

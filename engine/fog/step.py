@@ -20,7 +20,7 @@ from ...projections.board import Board
 from ...projections.fog import knowledge_of
 from ...projections.grid.masks import mask_of_strips, unpacked
 from ...projections.namings import is_visit
-from ...projections.players_map import SOLID, public_door
+from ...projections.players.map import SOLID, public_door
 from ..geometry import terrain_of
 from .cues import Spotting, actors_of, begins_play, in_groups, is_by_a_pc, noticers, slips_away
 from .lookout import Lookout

@@ -7,7 +7,8 @@ from ...journal import events as ev
 from ...journal.commands import Command
 from ...journal.events import Event
 from ...journal.pieces import Piece, PieceId
-from ..table import notes, turns
+from ..table import notes
+from ..table.fights import turns
 
 
 class Effect(NamedTuple):

@@ -11,7 +11,7 @@ from ...journal.commands import Command
 from ...journal.pieces import Gauge, Piece
 from ...projections.board import Board
 from ...projections.ladder import Ladder
-from ...projections.story import condition_phrases
+from ...projections.story.sentences import condition_phrases
 from .confidence import margin
 from .distribution import Distribution
 from .effects import Effect

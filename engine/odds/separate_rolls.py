@@ -10,7 +10,7 @@ from ...journal.commands import Command, roller_in
 from ...journal.pieces import PieceId
 from ...projections.board import Board
 from ..contract.scene import Past
-from ..table import turns
+from ..table.fights import turns
 from .distribution import Limits, distribution_of
 from .effects import is_free_roll
 from .report import Chances, Odds, report

@@ -21,8 +21,11 @@ from ..language.places import pin_places
 from ..language.scripts import Line
 from ..language.words import quoted
 from ..rules.registry import system_named
-from ..table import TABLE_VERBS, conditions, encounters, fog, map_files, maps, pieces, reveal, turns
-from ..table.consequences import follow_line
+from ..table import TABLE_VERBS, encounters, pieces
+from ..table.fights import conditions, turns
+from ..table.map import fog, files, layout
+from ..table.secrets import reveal
+from ..table.fights.consequences import follow_line
 from .table_dice import TableDice
 
 _TABLE_RULES = {verb.rule for verb in TABLE_VERBS}
@@ -60,7 +63,7 @@ def verb_of(command: Command, board: Board) -> Verb | None:
     return lexicon_of(board).verbs[actor and actor.kind].get(command.verb)
 
 
-def resolve(line: Line, board: Board, command_id: int, keep_picture: map_files.KeepPicture | None = None) -> Command:
+def resolve(line: Line, board: Board, command_id: int, keep_picture: files.KeepPicture | None = None) -> Command:
     """Everything that the line depends on outside the journal goes into the command."""
     if place := fog.place_revealed(line.text, board):
         return Command(command_id, reveal.reveal.name, values={reveal.THING.name: place})
@@ -72,8 +75,8 @@ def resolve(line: Line, board: Board, command_id: int, keep_picture: map_files.K
         raise
     if verb.rule not in _TABLE_RULES:
         command.rules = lexicon.rules
-    elif verb is maps.map_ and (typed := map_files.file_named(command.values)):
-        map_files.load_into(command, line.file(typed), keep_picture)
+    elif verb is layout.map_ and (typed := files.file_named(command.values)):
+        files.load_into(command, line.file(typed), keep_picture)
     elif verb is reveal.reveal:
         reveal.pin_reveal(command, board)
     elif verb is pieces.rename:

@@ -20,9 +20,9 @@ from ..fog import with_fog
 from ..language.scripts import Line
 from ..language.words import clean
 from ..table.feature import chooses_an_entry, pin_entry
-from ..table.fog import check_news, pin_setting
+from ..table.map.fog import check_news, pin_setting
 from ..table.pieces import pin_source
-from ..table.reveal import pin_subject
+from ..table.secrets.reveal import pin_subject
 from . import referee
 from .lookback import Lookback
 from .table_dice import Physical, TableDice

@@ -18,7 +18,7 @@ from ...projections.namings import Naming, bearers_of, namings_of
 from ...projections.replay import board_at
 from ...projections.sessions import marked
 from ...projections.stacks import counts_of, stack_text
-from ...projections.story import ENDED
+from ...projections.story.sentences import ENDED
 from ...projections.timeline import steps
 from ..language.words import quoted
 from .secrets import Secret, Untold

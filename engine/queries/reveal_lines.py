@@ -12,10 +12,10 @@ from ..contract.scene import Past
 from ..language.scripts import Line
 from ..language.words import quoted
 from ..play.referee import resolve
-from ..table.fog import place_revealed
+from ..table.map.fog import place_revealed
 from ..table.piece_names import KNOWN_AS
-from ..table.reveal import DOOR, MET, METER, THING, WHO, is_secret_here, reveal
-from ..table.showing import keeps_secret
+from ..table.secrets.reveal import DOOR, MET, METER, THING, WHO, is_secret_here, reveal
+from ..table.secrets.showing import keeps_secret
 
 
 class RevealLines:

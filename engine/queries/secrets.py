@@ -20,14 +20,14 @@ from ...journal.text import listed
 from ...projections.board import Board
 from ...projections.formatting import gauge_text, square, words
 from ...projections.indexing import search_index
-from ...projections.map_story import door_text
+from ...projections.story.map import door_text
 from ...projections.namings import disguises_in, is_visit
 from ...projections.rooms import rooms_joined, the_room
 from ...projections.stacks import counts_of, stack_text
-from ...projections.story import condition_phrases
+from ...projections.story.sentences import condition_phrases
 from ...projections.timeline import steps
 from ..play.lookback import Lookback
-from ..table.reveal import ENTRY
+from ..table.secrets.reveal import ENTRY
 from .reveal_lines import RevealLines
 
 SecretKind = Literal[

@@ -16,7 +16,7 @@ from ...projections.formatting import gauge_text, modifiers_text, spelled, words
 from ...projections.indexing import search_index
 from ...projections.namings import bearers_of
 from ...projections.replay import board_at
-from ...projections.story import sentence
+from ...projections.story.sentences import sentence
 from ...projections.timeline import Beat, tell
 from ...projections.turn_order import time_left, up_next
 from ..language.grammar import KIND_NAMES

@@ -14,7 +14,7 @@ from ..language.parser import ROLL_KEY
 from ..language.places import Places, rooms_matching, with_places_read
 from ..language.titles import Title
 from ..language.words import Word, ambiguous, keyword, quoted, split
-from ..table import conditions
+from ..table.fights import conditions
 from .vocabulary import GROUPS, Vocabulary
 
 _TOTAL = re.compile(r"[-−–]?\d+")

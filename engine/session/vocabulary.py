@@ -16,7 +16,9 @@ from ..language.places import AT, Places
 from ..language.words import Word, keyword, quoted
 from ..play.referee import system_of
 from ..rules.registry import system_named, system_names
-from ..table import assignments, conditions, encounters, loot, overrides, pieces, reveal, track, wounds
+from ..table import assignments, encounters, loot, overrides, pieces, track
+from ..table.fights import conditions, wounds
+from ..table.secrets import reveal
 from ..table.table_stats import TABLE
 
 GROUPS: dict[str, Kind] = {"party": "pc", "npcs": "npc"}

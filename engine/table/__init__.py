@@ -1,23 +1,9 @@
 """The verbs of every table, whichever rule system is in play."""
 
-from . import (
-    conditions,
-    doors,
-    encounters,
-    erase,
-    feature,
-    fog,
-    loot,
-    maps,
-    notes,
-    overrides,
-    pieces,
-    reveal,
-    rooms,
-    track,
-    turns,
-    wounds,
-)
+from .fights import conditions, turns, wounds
+from .map import doors, erase, fog, layout, rooms
+from . import encounters, feature, loot, notes, overrides, pieces, track
+from .secrets import reveal
 
 TABLE_VERBS = (
     encounters.session,
@@ -49,8 +35,8 @@ TABLE_VERBS = (
     turns.round_,
     encounters.wait,
     encounters.end,
-    maps.map_,
-    maps.wall,
+    layout.map_,
+    layout.wall,
     doors.door,
     doors.window,
     doors.open_,
@@ -59,8 +45,8 @@ TABLE_VERBS = (
     doors.unlock,
     erase.erase,
     rooms.room,
-    maps.area,
-    maps.place,
-    maps.route,
+    layout.area,
+    layout.place,
+    layout.route,
     fog.begin,
 )

@@ -16,7 +16,8 @@ from ..language.groups import read_list
 from ..language.names import Names
 from ..language.words import PREFIXES, quoted
 from ..rules.registry import system_named, working_systems
-from . import maps, piece_names
+from .map import layout
+from . import piece_names
 from .table_stats import TABLE
 
 BY_THE_GM = "set by the GM"
@@ -205,7 +206,7 @@ def _assign_other(scene: Scene, piece: Piece, change: Change, cause: str) -> Val
     elif key == piece_names.KNOWN_AS.name and change.text:
         piece_names.disguise(scene, piece, str(piece_names.KNOWN_AS.read(change.text)))
     elif key == "at" and change.text:
-        maps.put(scene, piece, change.text)
+        layout.put(scene, piece, change.text)
     else:
         known = [*sheet.fields, *piece.pools, *conditions]
         raise with_quoting_hint(_unknown(scene, piece, change, known), change)

@@ -9,7 +9,7 @@ from ...journal.errors import Refusal
 from ...journal.pieces import Session, Value
 from ...journal.text import listed
 from ...projections.board import Board
-from ...projections.story import ENDED
+from ...projections.story.sentences import ENDED
 from ..contract import Duration, Flag, Scene, System, Text, verb
 from ..language.fields import by_name, unknown_key
 from ..language.names import Names
@@ -18,7 +18,7 @@ from ..language.words import Word, keyword, quoted, split
 from ..rules.registry import system_named, system_names
 from .assignments import check_outcome_is_open, read_change, with_quoting_hint
 from .carry_over import OWN, carried, equipped, outlasting, words_of
-from .fog import FOG, MAP_FOG, has_own_fog, setting_of
+from .map.fog import FOG, MAP_FOG, has_own_fog, setting_of
 
 _A_TURN = re.compile(r"(?:(?:of|the|this|my) |\S+'s )*(?:turn|round)(?: \d+)?")
 

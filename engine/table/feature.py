@@ -7,7 +7,7 @@ from ...journal.errors import Refusal
 from ..contract import Scene, verb
 from ..language.fields import LARGEST_NUMBER
 from .encounters import session, start
-from .reveal import EntryNumber
+from .secrets.reveal import EntryNumber
 
 ENTRY = EntryNumber("entry", 0, 1, LARGEST_NUMBER, "The number of an entry, typed bare. By default, the last.")
 _LINE, _VERB, _IS_SECRET = "line", "verb", "is_secret"

@@ -9,12 +9,12 @@ from ...journal.errors import Refusal
 from ...journal.pieces import Piece
 from ...journal.text import fold_text
 from ...projections.board import Board
-from ...projections.players import seen_as
+from ...projections.players.view import seen_as
 from ..contract import Scene, Text
 from ..language.names import Names
 from ..language.opening import count_prefixes
 from ..language.words import PREFIXES, quoted, split
-from .disguises import hide_wounds, unveil
+from .secrets.disguises import hide_wounds, unveil
 
 LONGEST_NAME = 80
 KNOWN_AS = Text("known_as", "A disguise: the name that players see until `reveal`.")

@@ -13,7 +13,7 @@ from ..language.names import matching
 from ..language.words import ambiguous, keyword
 from .assignments import OTHER_KEYS, pool_visibility, reshape
 from .carry_over import words_of
-from .wounds import follow_hp
+from .fights.wounds import follow_hp
 
 MOST_POOLS = 50
 LONGEST_POOL_NAME = 40

@@ -11,7 +11,7 @@ from ...journal import events as ev
 from ...journal.text import counted
 from ..formatting import amount, spelled, words
 from ..rooms import the_room
-from ..story import ENDED, sentence
+from ..story.sentences import ENDED, sentence
 from ..timeline import Beat
 from .comparisons import grouped_comparisons
 from .reader import Context

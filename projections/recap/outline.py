@@ -5,7 +5,7 @@ from msgspec import Struct
 from ...journal import events as ev
 from ...journal.text import counted
 from ..board import Board
-from ..story import ENDED
+from ..story.sentences import ENDED
 from ..timeline import Step
 from .reader import Moment
 from .sentences import with_full_stop

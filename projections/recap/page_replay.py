@@ -18,7 +18,7 @@ from ..escaping import as_json, escape_controls
 from ..fog_status import last_seen
 from ..formatting import words
 from ..ladder import Ladder
-from ..players_fog import by_name
+from ..players.fog import by_name
 from ..timeline import Beat, Step
 from .chart import ChartBuilder, Lane
 from .narration import narrate

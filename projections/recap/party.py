@@ -12,7 +12,7 @@ from ...journal.text import counted, listed
 from ..board import Board
 from ..formatting import words
 from ..ladder import Ladder
-from ..players import seen_as
+from ..players.view import seen_as
 from ..stacks import counts_of, stack_text
 from .narration import roll_text
 from .reader import Moment

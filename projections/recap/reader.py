@@ -14,7 +14,7 @@ from ...journal.pieces import Labels
 from ..board import Board
 from ..drawing.picture import Backdrop, CutPicture, backdrop_of, cut
 from ..ladder import Ladder
-from ..players import PublicBoards, public_board
+from ..players.view import PublicBoards, public_board
 from ..replay import board_at, visit
 from ..sessions import encounter_span, marked, session_span
 from ..timeline import Step, steps, tell

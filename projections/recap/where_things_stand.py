@@ -10,7 +10,7 @@ from ..board import Board
 from ..formatting import gauge_text, words
 from ..stacks import counts_of, stack_text
 from ..status import GaugeStatus, PieceStatus, Status, status_of
-from ..story import condition_phrases
+from ..story.sentences import condition_phrases
 from .passages import plain
 from .sentences import Predicate, Sentence, merged, names, paragraph, with_full_stop
 from .story.loot import is_holding

@@ -3,7 +3,7 @@
 import pytest
 
 from footfall.engine.demos import demo_names, demo_script
-from footfall.projections.players import PublicBoards, public_board
+from footfall.projections.players.view import PublicBoards, public_board
 from footfall.projections.timeline import walk
 
 NOTICED = (

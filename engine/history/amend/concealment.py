@@ -13,7 +13,7 @@ from ....journal.events import Event
 from ....journal.pieces import PieceId
 from ....journal.text import fold_text
 from ....projections.board import Board
-from ....projections.players import seen_as
+from ....projections.players.view import seen_as
 from ...language.opening import count_prefixes
 from ...language.scripts import Line
 from ...language.words import Word, keyword, quoted, split

@@ -16,7 +16,7 @@ from ...language.scripts import Line
 from ...language.titles import Title
 from ...language.words import Word, keyword, quoted, split
 from ...play.referee import lexicon_of, resolve, verb_of
-from ...table.fog import pin_setting
+from ...table.map.fog import pin_setting
 
 _Subject = tuple[str, str]
 """Whose value a word gives, and which."""

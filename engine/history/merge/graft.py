@@ -25,7 +25,7 @@ from ....journal.journal import Journal
 from ....projections.board import Board
 from ...play.writer import Writer
 from ...table.feature import chooses_an_entry
-from ...table.reveal import ENTRY, reveal
+from ...table.secrets.reveal import ENTRY, reveal
 from . import piece_ids
 
 _NAMES_AN_ENTRY = re.compile(r"^((?:force\s+)?(?:rev|fe|om)\w*\s+(?:entry=)?#?)(\d{1,12})\b", re.IGNORECASE)

@@ -4,7 +4,7 @@ from collections import Counter
 
 from ....journal import events as ev
 from ....journal.text import fold_text
-from ...story import ENDED
+from ...story.sentences import ENDED
 from ...timeline import Beat, Step
 from ..reader import View
 from .actions import Action, Cast, split_by_deed, turned_out

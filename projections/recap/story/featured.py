@@ -6,7 +6,7 @@ from ....journal import events as ev
 from ....journal.pieces import DOWN, TABLE_CONDITIONS
 from ...formatting import amount, duration, words
 from ...rooms import the_room
-from ...story import condition_phrases
+from ...story.sentences import condition_phrases
 from ..passages import typed
 from .actions import Action, Cast, turned_out
 from .episodes import THE_PARTY, Fact

@@ -4,17 +4,17 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from ...journal import events as ev
-from ...journal.errors import Refusal
-from ...journal.events import Event
-from ...journal.pieces import Item, Piece
-from ...projections.board import Board
-from ...projections.hearsay import STRANGER
-from ...projections.namings import Naming, disguises_in, is_visit
-from ...projections.players import hides_something, public_event, seen_as
-from ...projections.story import sentence
-from ..contract import Scene
-from .doors import reveal_door
+from ....journal import events as ev
+from ....journal.errors import Refusal
+from ....journal.events import Event
+from ....journal.pieces import Item, Piece
+from ....projections.board import Board
+from ....projections.players.hearsay import STRANGER
+from ....projections.namings import Naming, disguises_in, is_visit
+from ....projections.players.view import hides_something, public_event, seen_as
+from ....projections.story.sentences import sentence
+from ...contract import Scene
+from ..map.doors import reveal_door
 from .showing import as_it_is_now, show_item, show_pool, unmask, unseen_presence
 
 

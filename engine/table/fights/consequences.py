@@ -4,9 +4,9 @@ from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
-from ...journal import events as ev
-from ...journal.pieces import ALLY, DOWN, HP, Piece, held_by
-from ..contract import Scene, space
+from ....journal import events as ev
+from ....journal.pieces import ALLY, DOWN, HP, Piece, held_by
+from ...contract import Scene, space
 from . import timers, turns, wounds
 
 

@@ -5,13 +5,13 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
-from ...journal import events as ev
-from ...journal.pieces import Gauge, Item, Piece, PieceId
-from ...journal.text import fold_text
-from ..contract import Scene
-from ..language.words import keyword
-from .assignments import reshape
-from .piece_names import show_as
+from ....journal import events as ev
+from ....journal.pieces import Gauge, Item, Piece, PieceId
+from ....journal.text import fold_text
+from ...contract import Scene
+from ...language.words import keyword
+from ..assignments import reshape
+from ..piece_names import show_as
 
 
 def as_it_is_now(scene: Scene, key: PieceId) -> Piece | None:

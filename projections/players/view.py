@@ -10,16 +10,16 @@ from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
-from ..journal import events as ev
-from ..journal.events import Event
-from ..journal.fog import BY_NAME
-from ..journal.maps import Map
-from ..journal.pieces import Choice, Gauge, Item, Modifier, Piece, PieceId, Seat, Session
-from ..journal.text import listed
-from .board import Board, Encounter
-from .fog import is_unseen, knowledge_of
-from .players_fog import by_name, known_name, known_pieces, public_fog, public_fog_event
-from .players_map import public_door, public_map, public_move, public_square
+from ...journal import events as ev
+from ...journal.events import Event
+from ...journal.fog import BY_NAME
+from ...journal.maps import Map
+from ...journal.pieces import Choice, Gauge, Item, Modifier, Piece, PieceId, Seat, Session
+from ...journal.text import listed
+from ..board import Board, Encounter
+from ..fog import is_unseen, knowledge_of
+from .fog import by_name, known_name, known_pieces, public_fog, public_fog_event
+from .map import public_door, public_map, public_move, public_square
 
 UNNAMED_ENCOUNTER = "A new scene"
 _SOME_SEAT = Seat(0, 0)

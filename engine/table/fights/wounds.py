@@ -1,15 +1,15 @@
 """Hurting and healing, and what hit points say of a piece."""
 
-from ...journal import events as ev
-from ...journal.errors import Refusal
-from ...journal.pieces import DOWN, HP, Gauge, Piece, Wounds
-from ...journal.text import near_misses, suggestion
-from ...projections.formatting import gauge_text, words
-from ..contract import Scene, Targets, Text, verb
-from ..dice import parse_dice
-from ..language.fields import LARGEST_NUMBER
-from ..language.grammar import ANY_KIND
-from ..language.words import keyword, quoted
+from ....journal import events as ev
+from ....journal.errors import Refusal
+from ....journal.pieces import DOWN, HP, Gauge, Piece, Wounds
+from ....journal.text import near_misses, suggestion
+from ....projections.formatting import gauge_text, words
+from ...contract import Scene, Targets, Text, verb
+from ...dice import parse_dice
+from ...language.fields import LARGEST_NUMBER
+from ...language.grammar import ANY_KIND
+from ...language.words import keyword, quoted
 
 TEMP = "temp"
 _FULL = "max"

@@ -1,14 +1,14 @@
 """Each event as a sentence that a GM can read aloud. The events here have names in place of piece ids."""
 
-from ..journal import events as ev
-from ..journal.events import Event
-from ..journal.pieces import ALLY, AWAY, DOWN, TABLE_SHEET, Labels, Timer
-from ..journal.text import counted, listed
-from .board import NO_RULES
-from .fog_story import fog_sentence
-from .formatting import amount, duration, gauge_text, modifiers_text, spelled, words
-from .map_story import map_sentence
-from .stacks import stack_text
+from ...journal import events as ev
+from ...journal.events import Event
+from ...journal.pieces import ALLY, AWAY, DOWN, TABLE_SHEET, Labels, Timer
+from ...journal.text import counted, listed
+from ..board import NO_RULES
+from .fog import fog_sentence
+from ..formatting import amount, duration, gauge_text, modifiers_text, spelled, words
+from .map import map_sentence
+from ..stacks import stack_text
 
 ENDED = "ended"
 """The outcome of an encounter that the GM ended without naming one."""

@@ -5,17 +5,17 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
-from ..journal import events as ev
-from ..journal.fog import Fog
-from ..journal.maps import Area, Door, Map, Room, Segment, Square
-from .board import Board
-from .grid.lines import to_line
-from .grid.masks import has, strips_in, unpacked
-from .grid.solid import solid_to_players
-from .grid.steps import HEADINGS, stopped_steps
-from .grid.strips import rectangles, squares_of
-from .rooms import room_at
-from .walls import seamless
+from ...journal import events as ev
+from ...journal.fog import Fog
+from ...journal.maps import Area, Door, Map, Room, Segment, Square
+from ..board import Board
+from ..grid.lines import to_line
+from ..grid.masks import has, strips_in, unpacked
+from ..grid.solid import solid_to_players
+from ..grid.steps import HEADINGS, stopped_steps
+from ..grid.strips import rectangles, squares_of
+from ..rooms import room_at
+from ..walls import seamless
 
 MARKED: tuple[Literal["shadow", "cover"], ...] = ("shadow", "cover")
 SOLID = "solid"

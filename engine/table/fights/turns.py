@@ -1,15 +1,15 @@
 """Turns, rounds, and the order in which pieces take them."""
 
-from ...journal import events as ev
-from ...journal.errors import Refusal
-from ...journal.pieces import AWAY, TABLE_SHEET, Piece, Seat, is_out_of_action
-from ...projections.turn_order import still_to_come, takes_turns, up_next
-from ..contract import DiceField, OneOf, Scene, verb
-from ..dice import parse_dice
-from ..language.words import quoted
+from ....journal import events as ev
+from ....journal.errors import Refusal
+from ....journal.pieces import AWAY, TABLE_SHEET, Piece, Seat, is_out_of_action
+from ....projections.turn_order import still_to_come, takes_turns, up_next
+from ...contract import DiceField, OneOf, Scene, verb
+from ...dice import parse_dice
+from ...language.words import quoted
 from . import timers
-from .encounters import wait_for_choices
-from .table_stats import INITIATIVE
+from ..encounters import wait_for_choices
+from ..table_stats import INITIATIVE
 
 
 class _Clear(OneOf[str]):

@@ -1,11 +1,11 @@
 """The events of fog as sentences."""
 
-from ..journal import events as ev
-from ..journal.events import Event
-from ..journal.fog import BY_NAME, IN_VIEW
-from ..journal.text import listed
-from .formatting import square
-from .rooms import the_room
+from ...journal import events as ev
+from ...journal.events import Event
+from ...journal.fog import BY_NAME, IN_VIEW
+from ...journal.text import listed
+from ..formatting import square
+from ..rooms import the_room
 
 
 def fog_sentence(event: Event) -> str:

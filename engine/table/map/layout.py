@@ -4,19 +4,19 @@ import re
 from itertools import pairwise
 from typing import TYPE_CHECKING, Literal, cast
 
-from ...journal import events as ev
-from ...journal.errors import Refusal
-from ...journal.maps import Area, Map, Segment, Square
-from ...journal.pieces import Piece
-from ...journal.text import listed
-from ...projections.formatting import square
-from ..contract import Mode, PieceRef, Scene, Squares, space, verb
-from ..language.grammar import ANY_KIND
-from ..language.places import OFF, Places
-from .map_files import SOURCE, remarks_on
+from ....journal import events as ev
+from ....journal.errors import Refusal
+from ....journal.maps import Area, Map, Segment, Square
+from ....journal.pieces import Piece
+from ....journal.text import listed
+from ....projections.formatting import square
+from ...contract import Mode, PieceRef, Scene, Squares, space, verb
+from ...language.grammar import ANY_KIND
+from ...language.places import OFF, Places
+from .files import SOURCE, remarks_on
 
 if TYPE_CHECKING:
-    from ..geometry.cuts import Clearing
+    from ...geometry.cuts import Clearing
 
 MOST_STOPS = 50
 
@@ -34,7 +34,7 @@ _SIZE = re.compile(r"(\d{1,9})\s*[x×]\s*(\d{1,9})", re.IGNORECASE)
 @verb(name="map", rest=SOURCE, rolls=False, when="in an encounter")
 def map_(scene: Scene) -> None:
     """Lays a map for this encounter, in place of any other. Squares count from `0,0` at the top left."""
-    from ..geometry import check_limits
+    from ...geometry import check_limits
 
     size = _SIZE.fullmatch(scene[SOURCE])
     laid = scene.command.map or (size and Map(int(size[1]), int(size[2])))
@@ -58,7 +58,7 @@ def map_(scene: Scene) -> None:
 def wall(scene: Scene) -> None:
     """Joins two or more corners of the grid with a wall, in place of any door or window there. Corner `x,y` is the
     top left of that square."""
-    from ..geometry.cuts import for_walls
+    from ...geometry.cuts import for_walls
 
     check_public(scene, "walls")
     walls = lines_through(scene, scene[CORNERS], "wall")
@@ -115,7 +115,7 @@ def put(scene: Scene, piece: Piece, typed: str) -> None:
 
 def lines_through(scene: Scene, typed: str, kind: str) -> tuple[Segment, ...]:
     """From each corner to the next. A lone one gives a line of no length, which in a drawing means its square."""
-    from ..geometry import check_segment, parse_square
+    from ...geometry import check_segment, parse_square
 
     laid = space.laid_map(scene)
     corners = [(float(x), float(y)) for x, y in map(parse_square, typed.split())]
@@ -147,7 +147,7 @@ def make_cut(scene: Scene, cut: ev.MapCut, does: str, where: str = "") -> None:
 
 
 def check_growth(laid: Map) -> None:
-    from ..geometry import check_growth
+    from ...geometry import check_growth
 
     check_growth(laid)
 

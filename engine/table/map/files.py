@@ -6,10 +6,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from ...journal.commands import Command
-from ...journal.maps import Map
-from ...journal.text import counted, listed
-from ..contract import Text, Values
+from ....journal.commands import Command
+from ....journal.maps import Map
+from ....journal.text import counted, listed
+from ...contract import Text, Values
 
 SOURCE = Text("source", "`load FILE` for a drawing or a Universal VTT file, or a size such as `20x15`.", required=True)
 
@@ -29,13 +29,13 @@ def file_named(values: Values) -> str | None:
 
 def load_into(command: Command, path: Path, keep_picture: KeepPicture | None) -> None:
     """With nowhere to keep a picture, as for a line that is only tried out, the picture is not read."""
-    from ..geometry.map_files import load_map
+    from ...geometry.map_files import load_map
 
     loaded = load_map(path)
     command.map = loaded.map
     command.values.update({count: getattr(loaded, count) for count in _COUNTS})
     if keep_picture and loaded.image is not None:
-        from ..geometry.picture import UnusablePicture, kept_picture
+        from ...geometry.picture import UnusablePicture, kept_picture
 
         try:
             picture, data = kept_picture(loaded.image, loaded.covers)
@@ -81,7 +81,7 @@ def _contents(laid: Map, gaps_closed: int, walls_outside: int, portals_outside: 
 
 def _free_doors(laid: Map) -> list[str]:
     """Only a drawing's: one that was placed by eye in a map editor is no slip of the finger."""
-    from ..geometry.cuts import stands_free
+    from ...geometry.cuts import stands_free
 
     return [f"D{number}" for number, door in enumerate(laid.doors, 1) if door.fills and stands_free(laid, door)]
 

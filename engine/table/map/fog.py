@@ -2,18 +2,18 @@
 
 import re
 
-from ...journal import events as ev
-from ...journal.commands import Command
-from ...journal.errors import Refusal
-from ...journal.events import Event
-from ...journal.fog import FogSetting
-from ...journal.pieces import Piece
-from ...journal.text import fold_text
-from ...projections.board import Board
-from ...projections.fog import is_unseen
-from ..contract import Scene, System, Text, verb
-from ..language.fields import by_name
-from ..language.names import Names
+from ....journal import events as ev
+from ....journal.commands import Command
+from ....journal.errors import Refusal
+from ....journal.events import Event
+from ....journal.fog import FogSetting
+from ....journal.pieces import Piece
+from ....journal.text import fold_text
+from ....projections.board import Board
+from ....projections.fog import is_unseen
+from ...contract import Scene, System, Text, verb
+from ...language.fields import by_name
+from ...language.names import Names
 
 FARTHEST = 500
 FOG = Text("fog", "`off` shows players all of a map but its secrets. A number is how many squares the party can see.")

@@ -2,17 +2,17 @@
 
 import re
 
-from ...journal.commands import Command
-from ...journal.errors import Refusal
-from ...journal.events import TimerSet
-from ...journal.pieces import ALLY, AWAY, DOWN, Piece, Timer, held_by
-from ...journal.text import fold_text, suggestion
-from ...projections.board import Board
-from ...projections.formatting import words
-from ..contract import Duration, Scene, Targets, Text, verb
-from ..language.grammar import ANY_KIND, KIND_NAMES
-from ..language.names import Names, matching
-from ..language.words import ambiguous, keyword, quoted
+from ....journal.commands import Command
+from ....journal.errors import Refusal
+from ....journal.events import TimerSet
+from ....journal.pieces import ALLY, AWAY, DOWN, Piece, Timer, held_by
+from ....journal.text import fold_text, suggestion
+from ....projections.board import Board
+from ....projections.formatting import words
+from ...contract import Duration, Scene, Targets, Text, verb
+from ...language.grammar import ANY_KIND, KIND_NAMES
+from ...language.names import Names, matching
+from ...language.words import ambiguous, keyword, quoted
 from .held import rules_word, set_held
 from .timers import set_timer
 

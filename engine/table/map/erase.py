@@ -1,14 +1,14 @@
 """Taking walls, doors, windows and rooms' names off a map."""
 
-from ...journal.errors import Refusal
-from ...journal.events import MapCut
-from ...journal.maps import Room
-from ...journal.text import counted, listed
-from ...projections.formatting import square
-from ...projections.grid.strips import squares_of
-from ..contract import Scene, space, verb
-from ..language.places import Places, place_named
-from .maps import check_growth, check_public, lines_through, make_cut
+from ....journal.errors import Refusal
+from ....journal.events import MapCut
+from ....journal.maps import Room
+from ....journal.text import counted, listed
+from ....projections.formatting import square
+from ....projections.grid.strips import squares_of
+from ...contract import Scene, space, verb
+from ...language.places import Places, place_named
+from .layout import check_growth, check_public, lines_through, make_cut
 from .rooms import change_room
 
 WHAT = Places(
@@ -41,7 +41,7 @@ def erase(scene: Scene) -> None:
 
 
 def _erase_along(scene: Scene, corners: list[str]) -> None:
-    from ..geometry.cuts import erased
+    from ...geometry.cuts import erased
 
     lines = lines_through(scene, " ".join(corners), "line")
     cut = erased(space.laid_map(scene), lines)

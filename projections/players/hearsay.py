@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from ..journal import events as ev
-from ..journal.events import Event
-from ..journal.pieces import Labels
-from .story import sentence
+from ...journal import events as ev
+from ...journal.events import Event
+from ...journal.pieces import Labels
+from ..story.sentences import sentence
 
 STRANGER = "Someone"
 """Stands for a piece whose name players are not to learn."""

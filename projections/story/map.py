@@ -1,11 +1,11 @@
 """The events of a map as sentences."""
 
-from ..journal import events as ev
-from ..journal.events import Event
-from ..journal.maps import Door, Room, Segment
-from ..journal.text import counted, listed
-from .formatting import square
-from .rooms import the_room
+from ...journal import events as ev
+from ...journal.events import Event
+from ...journal.maps import Door, Room, Segment
+from ...journal.text import counted, listed
+from ..formatting import square
+from ..rooms import the_room
 
 
 def map_sentence(event: Event) -> str:

@@ -2,34 +2,25 @@
 
 from contextlib import suppress
 
-from ...journal import events as ev
-from ...journal.commands import Command
-from ...journal.errors import Refusal
-from ...journal.pieces import Piece
-from ...journal.text import fold_text
-from ...projections.board import Board
-from ...projections.hearsay import in_words
-from ...projections.players import seen_as
-from ..contract import Number, Scene, Targets, Text, verb
-from ..contract.scene import Past
-from ..language.fields import LARGEST_NUMBER
-from ..language.grammar import ANY_KIND
-from ..language.names import Names
-from ..language.words import Word, keyword
-from .doors import reveal_door
-from .fog import uncover_piece, uncover_place
-from .piece_names import KNOWN_AS, first_name_typed
-from .reveal_entry import reveal_entry
-from .showing import (
-    as_it_is_now,
-    is_secret_pool,
-    keeps_secret,
-    next_known_as,
-    on_the_board,
-    show_named,
-    show_pool,
-    unmask,
-)
+from ....journal import events as ev
+from ....journal.commands import Command
+from ....journal.errors import Refusal
+from ....journal.pieces import Piece
+from ....journal.text import fold_text
+from ....projections.board import Board
+from ....projections.players.hearsay import in_words
+from ....projections.players.view import seen_as
+from ...contract import Number, Scene, Targets, Text, verb
+from ...contract.scene import Past
+from ...language.fields import LARGEST_NUMBER
+from ...language.grammar import ANY_KIND
+from ...language.names import Names
+from ...language.words import Word, keyword
+from ..map.doors import reveal_door
+from ..map.fog import uncover_piece, uncover_place
+from ..piece_names import KNOWN_AS, first_name_typed
+from .entries import reveal_entry
+from .showing import as_it_is_now, is_secret_pool, keeps_secret, next_known_as, on_the_board, show_named, show_pool, unmask
 
 _LISTED = "`footfall secrets` lists what is left, each with its line."
 

@@ -2,12 +2,12 @@
 
 import re
 
-from ..journal import events as ev
-from ..journal.events import Event
-from ..journal.fog import BY_NAME, IN_VIEW, Fog, Knowledge, Sighting
-from ..journal.pieces import Piece
-from .board import Board
-from .players_map import public_door, public_move
+from ...journal import events as ev
+from ...journal.events import Event
+from ...journal.fog import BY_NAME, IN_VIEW, Fog, Knowledge, Sighting
+from ...journal.pieces import Piece
+from ..board import Board
+from .map import public_door, public_move
 
 _NUMBER = re.compile(r"(\d+)")
 

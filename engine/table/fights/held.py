@@ -1,9 +1,9 @@
 """Whether a piece holds a condition: one of the GM's own, or a condition or a flag of the rules."""
 
-from ...journal.commands import Change
-from ...journal.pieces import Piece
-from ..contract import Flag, Scene
-from .assignments import assign
+from ....journal.commands import Change
+from ....journal.pieces import Piece
+from ...contract import Flag, Scene
+from ..assignments import assign
 
 
 def rules_word(scene: Scene, piece: Piece, word: str) -> str | None:

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from ...journal.errors import Refusal
-from ...journal.maps import Door
-from ...journal.pieces import Piece
-from ...journal.text import listed
-from ..contract import Flag, Scene, space, verb
-from .maps import CORNERS, check_growth, lines_through, make_way
+from ....journal.errors import Refusal
+from ....journal.maps import Door
+from ....journal.pieces import Piece
+from ....journal.text import listed
+from ...contract import Flag, Scene, space, verb
+from .layout import CORNERS, check_growth, lines_through, make_way
 from .rooms import take_from_room
 
 OPEN = Flag("open", "It stands open.")
@@ -90,7 +90,7 @@ def reveal_door(scene: Scene, typed: str) -> None:
 
 
 def _put_in(scene: Scene, *, window: bool) -> None:
-    from ..geometry.cuts import for_door, stands_free
+    from ...geometry.cuts import for_door, stands_free
 
     kind = "window" if window else "door"
     typed, *more = lines_through(scene, scene[CORNERS], kind)

@@ -1,0 +1,1 @@
+"""Disguises, and secrets that come out."""

@@ -1,0 +1,1 @@
+"""Each event as a sentence that a GM can read aloud."""
