@@ -23,9 +23,9 @@ from ..language.words import quoted
 from ..rules.registry import system_named
 from ..table import TABLE_VERBS, encounters, pieces
 from ..table.fights import conditions, turns
-from ..table.map import fog, files, layout
-from ..table.secrets import reveal
 from ..table.fights.consequences import follow_line
+from ..table.map import files, fog, layout
+from ..table.secrets import reveal
 from .table_dice import TableDice
 
 _TABLE_RULES = {verb.rule for verb in TABLE_VERBS}

@@ -20,10 +20,10 @@ from ...journal.text import listed
 from ...projections.board import Board
 from ...projections.formatting import gauge_text, square, words
 from ...projections.indexing import search_index
-from ...projections.story.map import door_text
 from ...projections.namings import disguises_in, is_visit
 from ...projections.rooms import rooms_joined, the_room
 from ...projections.stacks import counts_of, stack_text
+from ...projections.story.map import door_text
 from ...projections.story.sentences import condition_phrases
 from ...projections.timeline import steps
 from ..play.lookback import Lookback

@@ -1,8 +1,8 @@
 """The verbs of every table, whichever rule system is in play."""
 
+from . import encounters, feature, loot, notes, overrides, pieces, track
 from .fights import conditions, turns, wounds
 from .map import doors, erase, fog, layout, rooms
-from . import encounters, feature, loot, notes, overrides, pieces, track
 from .secrets import reveal
 
 TABLE_VERBS = (

@@ -16,8 +16,8 @@ from ..language.groups import read_list
 from ..language.names import Names
 from ..language.words import PREFIXES, quoted
 from ..rules.registry import system_named, working_systems
-from .map import layout
 from . import piece_names
+from .map import layout
 from .table_stats import TABLE
 
 BY_THE_GM = "set by the GM"

@@ -14,9 +14,9 @@ from ..language.fields import LARGEST_NUMBER, unknown_key, whole_number
 from ..language.grammar import ANY_KIND
 from ..language.names import matching
 from ..language.words import PREFIXES, ambiguous
-from .secrets.disguises import handed_over
-from .times import Times
+from .disguises import handed_over
 from .fights.wounds import change_pool, pool_of
+from .times import Times
 
 MOST_ITEMS = 1_000
 LARGEST_STACK = 1_000_000

@@ -18,7 +18,7 @@ from ..language.names import Names, matching
 from ..language.words import ambiguous, quoted
 from .assignments import assign, pool_visibility, stat_of, stat_value
 from .carry_over import equipped, kept_sheets
-from .secrets.disguises import loot_on_return
+from .disguises import loot_on_return
 from .piece_names import KNOWN_AS, check_name, disguise, first_name_typed, group_names, relabel
 from .times import Times
 from .track import track_one

@@ -5,10 +5,10 @@ from ...journal.events import Event
 from ...journal.pieces import ALLY, AWAY, DOWN, TABLE_SHEET, Labels, Timer
 from ...journal.text import counted, listed
 from ..board import NO_RULES
-from .fog import fog_sentence
 from ..formatting import amount, duration, gauge_text, modifiers_text, spelled, words
-from .map import map_sentence
 from ..stacks import stack_text
+from .fog import fog_sentence
+from .map import map_sentence
 
 ENDED = "ended"
 """The outcome of an encounter that the GM ended without naming one."""

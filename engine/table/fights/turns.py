@@ -7,9 +7,9 @@ from ....projections.turn_order import still_to_come, takes_turns, up_next
 from ...contract import DiceField, OneOf, Scene, verb
 from ...dice import parse_dice
 from ...language.words import quoted
-from . import timers
 from ..encounters import wait_for_choices
 from ..table_stats import INITIATIVE
+from . import timers
 
 
 class _Clear(OneOf[str]):

@@ -9,8 +9,8 @@ from ....journal.errors import Refusal
 from ....journal.events import Event
 from ....journal.pieces import Item, Piece
 from ....projections.board import Board
-from ....projections.players.hearsay import STRANGER
 from ....projections.namings import Naming, disguises_in, is_visit
+from ....projections.players.hearsay import STRANGER
 from ....projections.players.view import hides_something, public_event, seen_as
 from ....projections.story.sentences import sentence
 from ...contract import Scene

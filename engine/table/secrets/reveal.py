@@ -20,7 +20,16 @@ from ..map.doors import reveal_door
 from ..map.fog import uncover_piece, uncover_place
 from ..piece_names import KNOWN_AS, first_name_typed
 from .entries import reveal_entry
-from .showing import as_it_is_now, is_secret_pool, keeps_secret, next_known_as, on_the_board, show_named, show_pool, unmask
+from .showing import (
+    as_it_is_now,
+    is_secret_pool,
+    keeps_secret,
+    next_known_as,
+    on_the_board,
+    show_named,
+    show_pool,
+    unmask,
+)
 
 _LISTED = "`footfall secrets` lists what is left, each with its line."
 

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from ....journal import events as ev
-from ....journal.pieces import DOWN, HP, Item, Piece
-from ...contract import Scene
-from ..fights.wounds import show_wounds
+from ...journal import events as ev
+from ...journal.pieces import DOWN, HP, Item, Piece
+from ..contract import Scene
+from .fights.wounds import show_wounds
 
 
 def loot_on_return(old: Piece, now: Piece) -> tuple[Item, ...]:
