@@ -12,7 +12,7 @@ from ...journal.operations import MAIN, Operation
 from ...journal.text import counted
 from ..board import Board
 from ..replay import board_at
-from ..timeline import Beat
+from ..story.sentences import sentence
 from .comparisons import comparison_text, likelihood
 from .outline import EncounterResult
 from .party import PcSummary
@@ -48,9 +48,9 @@ class GmSectionsBuilder:
 
     def add(self, moment: Moment) -> None:
         entry = moment.step.entry or 0
-        for beat in moment.step.beats:
-            if isinstance(beat.event, ev.Overruled):
-                self._overrides.append(with_full_stop(f"Entry {entry}: {_ruling(beat, moment.step.line)}"))
+        for event in moment.step.events:
+            if isinstance(event, ev.Overruled):
+                self._overrides.append(with_full_stop(f"Entry {entry}: {_ruling(event, moment)}"))
         matches = [event for event in moment.step.events if isinstance(event, ev.Compared)]
         unlikely = [(chance, match) for match in matches if (chance := likelihood(match)) and chance < 0.5]
         if unlikely:
@@ -110,10 +110,10 @@ class GmSectionsBuilder:
         return _session_number(board) == _session_number(closing)
 
 
-def _ruling(beat: Beat, line: str | None) -> str:
+def _ruling(ruling: ev.Overruled, moment: Moment) -> str:
     """A `set` says what it set, but what was forced shows only in the line."""
-    forced = isinstance(beat.event, ev.Overruled) and beat.event.how == "force"
-    return f"“{line}”. {beat.text}" if forced else beat.text
+    text = sentence(ruling, moment.context.labels)
+    return f"“{moment.step.line}”. {text}" if ruling.how == "force" else text
 
 
 def _session_number(board: Board) -> int:

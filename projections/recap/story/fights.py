@@ -23,7 +23,10 @@ class _Bout(Struct):
 
     first: When
     last: When
-    where: str
+    where: str = ""
+    """The room of the first PC who struck or was struck."""
+    seated_in: set[str] = field(default_factory=set[str])
+    """The rooms where PCs were as they joined the turn order."""
     declared: bool = False
     """Whether there was a turn order, or a phase of fighting."""
     over: bool = False
@@ -69,6 +72,8 @@ class Fights:
             self._last_blow = action if is_blow else None
         for event in action.among(_READ):
             match event:
+                case ev.Seated(piece, seat) if seat and cast.is_pc(piece):
+                    self._declare(action).seated_in.add(cast.rooms.get(piece, ""))
                 case ev.Seated(piece, seat) if seat:
                     self._declare(action)
                     self._involve(action, piece)
@@ -137,11 +142,11 @@ class Fights:
 
     def _bout(self, action: Action) -> _Bout:
         if not self._is_on(action):
-            self._bouts.append(_Bout(action.when, action.when, "", self._declared))
+            self._bouts.append(_Bout(action.when, action.when, declared=self._declared))
         self._bouts[-1].last = action.when
         return self._bouts[-1]
 
-    def _declare(self, action: Action) -> None:
+    def _declare(self, action: Action) -> _Bout:
         if self._is_on(action):
             foes = self._bouts[-1].foes
             is_won = bool(foes) and self._fallen.keys() >= foes.keys()
@@ -150,6 +155,7 @@ class Fights:
                 self._close()
         bout = self._bout(action)
         bout.declared = self._declared = True
+        return bout
 
     def _involve(self, action: Action, name: str) -> _Bout:
         bout = self._bout(action)
@@ -190,7 +196,8 @@ class Fights:
         if fight:
             rounds, resumed = bout.last.round - bout.first.round + 1, self._resumed and bout is self._bouts[0]
             rounds *= bout.declared and rounds > 2
-            began = FightBegan(when=bout.first, who=(*bout.foes,), where=bout.where, rounds=rounds, resumed=resumed)
+            where = bout.where or (next(iter(bout.seated_in)) if len(bout.seated_in) == 1 else "")
+            began = FightBegan(when=bout.first, who=(*bout.foes,), where=where, rounds=rounds, resumed=resumed)
             fallen = (fall.who[0] for fall in bout.falls if self._fallen.get(fall.who[0]) is fall)
             began.casualties = tuple(filter(self._cast.is_pc, fallen))
             told.insert(0, began)

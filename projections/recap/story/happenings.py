@@ -28,6 +28,8 @@ class Happenings:
         self._cast = cast
         self._episodes: list[Episode] = []
         self._visited: set[str] = set()
+        self._journey: Journey | None = None
+        """The latest, which other PCs can still join."""
         self._said = Counter[Fact]()
         self._meters: dict[str, tuple[int, Gauge, When]] = {}
         """Each lasting meter's first value, its latest, and when it last moved."""
@@ -76,13 +78,19 @@ class Happenings:
         self._episodes.append(Happening.of(fact, when, weight))
 
     def _enter(self, move: ev.Moved, action: Action) -> None:
-        room, latest = move.room_after, self._episodes[-1] if self._episodes else None
+        room, latest = move.room_after, self._journey
         self._visited.add(move.room_before)
         if move.before is not None and room not in self._visited:
-            self._episodes.append(Journey(when=action.when, weight=Weight.NOTABLE, who=(move.piece,), where=room))
-        elif isinstance(latest, Journey) and latest.where == room and move.piece not in latest.who:
+            self._journey = Journey(when=action.when, weight=Weight.NOTABLE, who=(move.piece,), where=room)
+            self._episodes.append(self._journey)
+        elif latest and latest.where == room and self._can_join(move.piece, latest, action.when):
             latest.who += (move.piece,)
         self._visited.add(room)
+
+    def _can_join(self, pc: str, journey: Journey, when: When) -> bool:
+        """Not one who has been noticed, since the story may say that they all got there unseen."""
+        close_behind = when.part == journey.when.part and when.round - journey.when.round <= 1
+        return close_behind and pc not in journey.who and not self._cast.ladder.rank(self._cast.states[pc])
 
     def _discover(self, thing: str, action: Action, weight: Weight) -> None:
         who = (action.actor,) if self._cast.is_pc(action.actor) else ()
@@ -165,7 +173,7 @@ class Happenings:
             if deed and weight == Weight.NOTABLE:
                 self._said[Fact((), deed.phrase)] += 1
                 weight = Weight.MINOR if self._said[Fact((), deed.phrase)] > _ENOUGH_OF_A_DEED else weight
-            where = self._cast.rooms.get(action.actor, "") if deed else ""
+            where = self._cast.rooms.get(action.actor, "") if deed and self._cast.is_pc(action.actor) else ""
             who = deed.who if deed else facts[0].who
             happening = Happening(when=action.when, weight=weight, who=who, where=where, deed=deed)
             happening.facts = tuple(dict.fromkeys(facts))

@@ -150,13 +150,13 @@ def _merge(first: Episode, later: Episode) -> None:
 
 def _without_overlap(episodes: list[Episode]) -> Iterator[Episode]:
     """Each episode takes in the one before it, or is left out, where the two would say much the same."""
-    last_there = {(one.when.part, one.where, one.who): one for one in episodes}
+    last_there = {one.where: one for one in episodes}
     paid: Payment | None = None
     for episode, following in zip_longest(episodes, episodes[1:]):
         if episode is paid or (episode.weight != Weight.FEATURED and _is_taken_in(episode, following)):
             continue
         is_a_mere_way = isinstance(episode, Journey) and not (episode.through or episode.state)
-        if is_a_mere_way and last_there[episode.when.part, episode.where, episode.who] is not episode:
+        if is_a_mere_way and last_there[episode.where] is not episode:
             continue
         if isinstance(episode, Transfer) and isinstance(following, Payment) and _pays_for(following, episode):
             episode.price = paid = following

@@ -9,12 +9,13 @@ from .english import has_determiner, in_a_sentence, is_past_verb, past_sentence
 _DID = re.compile(
     r"(escaped|fled|retreated|withdrew|surrendered|survived|succeeded|failed|prevailed|slipped|sailed|rode|ran"
     r"|walked|sneaked|snuck|crept|got (away|out|in|clear)|made (it|off|peace)|gave up|broke (out|in|free))\b"
+    r"|(agreed|promised|swore|vowed|offered|refused|decided|chose|tried|managed|returned|went|came) (to|back|home)\b"
     r"|(won|lost|left)\b(?! (by|for|in)\b)",
     re.IGNORECASE,
 )
 _SUFFERED = re.compile(
     r"(detected|discovered|spotted|caught|captured|arrested|defeated|routed|beaten|betrayed"
-    r"|overwhelmed|ambushed|hired|paid|(thrown|driven|chased|found) (out|off|away|back))"
+    r"|overwhelmed|ambushed|hired|paid|(forced|sentenced|ordered|sent) to \w+|(thrown|driven|chased|found) (out|off|away|back))"
     r"($|,| (by|at|in|on|with|and|after|of|from)\b)",
     re.IGNORECASE,
 )

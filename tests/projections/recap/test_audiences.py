@@ -70,9 +70,11 @@ def test_the_gm_is_told_the_chance_of_each_result_and_who_was_lucky(table):
 
 
 def test_the_gm_is_told_of_overrides(table):
-    text = gm_recap(table.given(*BALL, 'set Vex agility=2 because="a potion"'))
-    assert "## Overrides\n\n- Entry 5: " in text
-    assert "a potion" in text
+    text = gm_recap(table.given(*BALL, 'set Vex agility=2 because="a potion"', "set Orn agility=1"))
+    assert text.partition("## Overrides\n\n")[2].splitlines() == [
+        "- Entry 5: The GM sets Vex agility=2. Because: a potion.",
+        "- Entry 6: The GM sets Orn agility=1.",
+    ]
 
 
 def test_the_gm_is_told_of_amends_that_stand_in_their_own_session(table):
