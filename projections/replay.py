@@ -12,7 +12,8 @@ from ..journal.errors import Damage
 from ..journal.events import EncounterStarted, Event
 from ..journal.journal import Journal
 from ..journal.upcasts import UPCASTS
-from .board import FOLDS, Board, Fold
+from .board import Board
+from .folds import FOLDS, Fold
 
 SNAPSHOT_EVERY = 100
 """One encounter can run to any length, so the board is kept at intervals of this many entries."""

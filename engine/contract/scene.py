@@ -14,7 +14,8 @@ from ...journal.errors import Refusal
 from ...journal.events import Event
 from ...journal.maps import Square
 from ...journal.pieces import ALLY, DOWN, Choice, Item, Modifier, Piece, PieceId, Value, keeps_watch
-from ...projections.board import FOLDS, Board, Encounter
+from ...projections.board import Board, Encounter
+from ...projections.folds import FOLDS
 from ...projections.namings import Naming
 from ..dice import Dice
 from ..language.fields import Field

@@ -7,7 +7,8 @@ from eventsourcing.persistence import StoredEvent
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
 
 from footfall.journal.events import Event
-from footfall.projections.board import FOLDS, Board
+from footfall.projections.board import Board
+from footfall.projections.folds import FOLDS
 
 PAGE = 1_000
 

@@ -21,7 +21,8 @@ from footfall.engine.play import referee
 from footfall.engine.play.table_dice import TableDice
 from footfall.journal import events as ev
 from footfall.journal.commands import roll_slot
-from footfall.projections.board import FOLDS, Board
+from footfall.projections.board import Board
+from footfall.projections.folds import FOLDS
 from footfall.projections.formatting import square
 from footfall.projections.ladder import Ladder
 
