@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from ...journal import events as ev
-from ...journal.pieces import DOWN, HP, Item, Piece
+from ...journal.pieces import HP, Item, Piece
 from ..contract import Scene
-from .fights.wounds import show_wounds
+from .shown_wounds import show_wounds
 
 
 def loot_on_return(old: Piece, now: Piece) -> tuple[Item, ...]:
@@ -21,11 +21,6 @@ def handed_over(item: Item, giver: Piece | None, taker: Piece) -> Item:
     if item.veiled and giver and giver.known_as and taker.kind != "pc":
         return replace(item, veiled=False)
     return _unveiled(item)
-
-
-def hide_wounds(scene: Scene, piece: Piece) -> None:
-    if piece.wounds not in (None, "unhurt", DOWN):
-        scene.emit(ev.WoundsShown(piece.id, None, told=False))
 
 
 def unveil(scene: Scene, piece: Piece) -> None:

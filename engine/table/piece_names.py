@@ -14,7 +14,8 @@ from ..contract import Scene, Text
 from ..language.names import Names
 from ..language.opening import count_prefixes
 from ..language.words import PREFIXES, quoted, split
-from .disguises import hide_wounds, unveil
+from .disguises import unveil
+from .shown_wounds import hide_wounds
 
 LONGEST_NAME = 80
 KNOWN_AS = Text("known_as", "A disguise: the name that players see until `reveal`.")

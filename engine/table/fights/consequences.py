@@ -7,6 +7,7 @@ from typing import Any
 from ....journal import events as ev
 from ....journal.pieces import ALLY, DOWN, HP, Piece, held_by
 from ...contract import Scene, space
+from ..shown_wounds import show_wounds
 from . import timers, turns, wounds
 
 
@@ -40,7 +41,7 @@ def _hp_changed(scene: Scene, piece: Piece, by: int) -> None:
     if by < 0 and piece.pools[HP].value <= 0:
         timers.set_timer(scene, piece, DOWN, None)  # it was only asleep, and now will not get up by itself
     if piece.kind == "npc" and (piece.secret or not scene.secret):
-        wounds.show_wounds(scene, piece, fell=by < 0)
+        show_wounds(scene, piece, fell=by < 0)
 
 
 def _condition_changed(scene: Scene, event: ev.ConditionChanged) -> None:
@@ -52,7 +53,7 @@ def _condition_changed(scene: Scene, event: ev.ConditionChanged) -> None:
         scene.system.on_down(scene, piece)
         space.step_aside(scene, piece)
         if piece.kind == "npc":
-            wounds.show_wounds(scene, piece)
+            show_wounds(scene, piece)
     if event.condition in (DOWN, ALLY) and event.held and piece.kind == "npc":
         for other in scene.board.pieces.values():
             scene.set_noticed(other, piece, False, told=False)

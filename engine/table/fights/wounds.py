@@ -1,8 +1,7 @@
 """Hurting and healing, and what hit points say of a piece."""
 
-from ....journal import events as ev
 from ....journal.errors import Refusal
-from ....journal.pieces import DOWN, HP, Gauge, Piece, Wounds
+from ....journal.pieces import DOWN, HP, Gauge, Piece
 from ....journal.text import near_misses, suggestion
 from ....projections.formatting import gauge_text, words
 from ...contract import Scene, Targets, Text, verb
@@ -94,24 +93,6 @@ def follow_hp(scene: Scene, piece: Piece, *, rose: bool) -> None:
     """A piece is down from when its hit points reach 0 until they rise."""
     if (hp := piece.pools.get(HP)) and (hp.value <= 0 or rose):
         scene.mark(piece, DOWN, hp.value <= 0)
-
-
-def show_wounds(scene: Scene, npc: Piece, *, fell: bool = False) -> None:
-    wounds, before = _wounds_of(npc, fell), npc.wounds or "unhurt"
-    if wounds != before:
-        # Going down and getting up are told as a condition.
-        scene.emit(ev.WoundsShown(npc.id, wounds, told=DOWN not in (wounds, before)))
-
-
-def _wounds_of(npc: Piece, fell: bool) -> Wounds:
-    hp = npc.pools.get(HP)
-    if DOWN in npc.conditions:
-        return "down"
-    if hp is None:
-        return "unhurt"
-    if hp.max is None:  # all that can be known is that it has lost some
-        return "unhurt" if not fell and npc.wounds in (None, "unhurt") else "hurt"
-    return "unhurt" if hp.value >= hp.max else "hurt" if hp.value * 2 > hp.max else "badly hurt"
 
 
 def _pool_of_all(scene: Scene) -> str:
