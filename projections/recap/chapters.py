@@ -8,9 +8,9 @@ from ...journal import events as ev
 from ...journal.pieces import Session
 from ..board import Board
 from ..timeline import Beat
-from .narration import narrate
+from .moment import Moment
+from .narration import Context, narrate
 from .passages import Passage
-from .reader import Context, Moment
 from .sentences import Sentence, as_one_sentence, merge_into, merged, paragraphs
 
 _PLAY = (ev.Acted, ev.Rolled, ev.TimePassed)
@@ -103,7 +103,7 @@ class Chapters:
             return
         if self.current.number not in self._eventful and any(map(_is_eventful, step.beats)):
             self._eventful.add(self.current.number)
-        self._tell(beats, context)
+        self._tell(beats, moment)
         self._retitle(moment)
 
     def finish(self) -> list[SessionChapters]:
@@ -139,8 +139,9 @@ class Chapters:
             self._open_encounter = self.current.name = step.encounter
             self.current.secret = moment.public.encounter != step.encounter
 
-    def _tell(self, beats: list[Beat], context: Context) -> None:
-        sentences = narrate(beats, context) if beats else []
+    def _tell(self, beats: list[Beat], moment: Moment) -> None:
+        is_whole = len(beats) == len(moment.step.beats)
+        sentences = moment.sentences if is_whole else narrate(beats, moment.context) if beats else []
         if not sentences:
             return
         under_way = self._round > 1 or any(isinstance(beat.event, _PLAY) for beat in beats)

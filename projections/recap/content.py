@@ -11,10 +11,11 @@ from ..board import Board
 from ..story.sentences import ENDED
 from .chapters import Chapters, SessionChapters
 from .gm_sections import GmSections, GmSectionsBuilder
+from .moment import Moment
 from .outline import EncounterResult, Outline
 from .party import Party, PcSummary
 from .passages import Passage
-from .reader import Moment, Reader
+from .reader import Reader
 from .request import Recap
 from .story.previously import reminder
 from .story.teller import Teller

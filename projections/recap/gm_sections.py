@@ -14,9 +14,9 @@ from ..board import Board
 from ..replay import board_at
 from ..story.sentences import sentence
 from .comparisons import comparison_text, likelihood
+from .moment import Moment
 from .outline import EncounterResult
 from .party import PcSummary
-from .reader import Moment
 from .request import Recap
 from .sentences import with_full_stop
 from .where_things_stand import in_short

@@ -4,17 +4,20 @@ Orn dashes past Watchman 2 (Sneaking: 3 Hits; 3 tokens left) but is spotted.
 """
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from ...journal import events as ev
+from ...journal.pieces import Labels
 from ...journal.text import counted
+from ..board import Board
 from ..formatting import amount, spelled, words
+from ..ladder import Ladder
 from ..rooms import the_room
 from ..story.sentences import ENDED, sentence
 from ..timeline import Beat
 from .comparisons import grouped_comparisons
-from .reader import Context
 from .sentences import Predicate, Sentence, merged, names
 
 _NOT_NARRATED = {
@@ -25,6 +28,22 @@ _NOT_NARRATED = {
 }
 _DETAILS = {ev.Rolled, ev.PoolChanged, ev.StatSet, ev.NoticeChanged, ev.Compared}
 _END_OF_TURN = "done"
+
+
+class Context(NamedTuple):
+    """What is needed to narrate a step: the rule system's words, and who the PCs are."""
+
+    labels: Labels
+    ladder: Ladder
+    pcs: frozenset[str]
+
+    @classmethod
+    def of(cls, board: Board) -> "Context":
+        pcs = frozenset(piece.name for piece in board.pieces.values() if piece.kind == "pc")
+        return cls(board.labels, Ladder.of(board.labels), pcs)
+
+    def worsens(self, change: ev.StateChanged) -> bool:
+        return change.piece in self.pcs and self.ladder.worsens(change.before, change.after)
 
 
 def narrate(beats: Iterable[Beat], context: Context, *, numbers: bool = True, causes: bool = True) -> list[Sentence]:

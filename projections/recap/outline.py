@@ -7,7 +7,7 @@ from ...journal.text import counted
 from ..board import Board
 from ..story.sentences import ENDED
 from ..timeline import Step
-from .reader import Moment
+from .moment import Moment
 from .sentences import with_full_stop
 
 _COURSE = {ev.EncounterStarted, ev.RoundBegan, ev.EncounterEnded}

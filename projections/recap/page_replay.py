@@ -21,11 +21,11 @@ from ..ladder import Ladder
 from ..players.fog import by_name
 from ..timeline import Beat, Step
 from .chart import ChartBuilder, Lane
-from .narration import narrate
+from .moment import Moment
 from .page_cards import Appearance, Card, last_seen_look, marked, meter_look, piece_look
 from .page_map import MapRecorder, ReplayMap
 from .passages import emphasis_spans
-from .reader import Moment, Reader
+from .reader import Reader
 from .sentences import paragraph
 
 _SET_UP = "The scene is set."
@@ -150,7 +150,7 @@ class Recorder:
 
     def _caption(self, moment: Moment) -> str:
         beats = moment.step.beats
-        told = paragraph(narrate(beats, moment.context))
+        told = paragraph(moment.sentences)
         kinds = _SET_APART if told else _SET_APART | _ALONE
         rest = (marked(self._as_told(beat), beat.secret) for beat in beats if beat.text and type(beat.event) in kinds)
         return escape_controls(" ".join(filter(None, (told, *rest))))

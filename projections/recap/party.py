@@ -14,8 +14,8 @@ from ..formatting import words
 from ..ladder import Ladder
 from ..players.view import seen_as
 from ..stacks import counts_of, stack_text
+from .moment import Moment
 from .narration import roll_text
-from .reader import Moment
 from .sentences import times
 
 _COUNTED = {ev.Renamed, ev.Joined, ev.ItemMoved, ev.Acted, ev.Rolled, ev.StateChanged}

@@ -10,33 +10,17 @@ from ...journal import events as ev
 from ...journal.entries import Entry, Lineage
 from ...journal.journal import Journal
 from ...journal.operations import Operation
-from ...journal.pieces import Labels
 from ..board import Board
 from ..drawing.picture import Backdrop, CutPicture, backdrop_of, cut
-from ..ladder import Ladder
 from ..players.view import PublicBoards, public_board
 from ..replay import board_at, visit
 from ..sessions import encounter_span, marked, session_span
 from ..timeline import Step, steps, tell
+from .moment import Moment
+from .narration import Context
 from .request import Recap
 
 _CONTEXT_CHANGES = {ev.EncounterStarted, ev.Joined, ev.Renamed}
-
-
-class Context(NamedTuple):
-    """What is needed to narrate a step: the rule system's words, and who the PCs are."""
-
-    labels: Labels
-    ladder: Ladder
-    pcs: frozenset[str]
-
-    @classmethod
-    def of(cls, board: Board) -> "Context":
-        pcs = frozenset(piece.name for piece in board.pieces.values() if piece.kind == "pc")
-        return cls(board.labels, Ladder.of(board.labels), pcs)
-
-    def worsens(self, change: ev.StateChanged) -> bool:
-        return change.piece in self.pcs and self.ladder.worsens(change.before, change.after)
 
 
 class View(NamedTuple):
@@ -44,23 +28,6 @@ class View(NamedTuple):
 
     board: Callable[[], Board]
     party: Callable[[], Board]
-
-
-class Moment(NamedTuple):
-    """A step with its context."""
-
-    step: Step
-    context: Context
-    public: Step
-    """The step as players know it, even in the GM's recap. It can be empty."""
-    date: str = ""
-    """Empty for a step of which players know nothing."""
-    featured: bool | None = None
-    """True if the GM featured its line, and False if they omitted it."""
-    featured_in_public: bool | None = None
-    """The same, but a secret line is never featured for players."""
-    closing: bool = False
-    """The part of a `start` line that ends the encounter before it. The board already shows the next one."""
 
 
 class Reader:

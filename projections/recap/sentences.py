@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...journal.text import listed
 
@@ -113,9 +114,9 @@ def plain_verb(verb: str) -> str:
 
 
 def merge_into(told: list[Sentence], new: Sentence) -> None:
-    """Add a sentence, as a part of an earlier one if it repeats that or carries it on."""
+    """Add a copy of a sentence, or make it a part of an earlier one if it repeats that or carries it on."""
     if not (told and new.subjects and (_join_alike(told, new) or _carry_on(told[-1], new))):
-        told.append(new)
+        told.append(replace(new))
 
 
 def _join_alike(told: list[Sentence], new: Sentence) -> bool:
@@ -127,7 +128,7 @@ def _join_alike(told: list[Sentence], new: Sentence) -> bool:
         if not set(old.subjects).isdisjoint(new.subjects):
             return False
         if alike and old.subjects and old.times == 1:
-            old.subjects += new.subjects
+            old.subjects = old.subjects + new.subjects
             return True
         if not (old.routine and new.routine):
             return False

@@ -11,8 +11,8 @@ from ..formatting import words
 from ..ladder import Ladder
 from ..timeline import Beat
 from .comparisons import likelihood
+from .moment import Moment
 from .narration import by_action, narrate
-from .reader import Moment
 from .sentences import paragraph
 
 # The kinds of close call, from the weakest to the strongest. All but the last rest on public facts alone.

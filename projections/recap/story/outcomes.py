@@ -15,7 +15,8 @@ _DID = re.compile(
 )
 _SUFFERED = re.compile(
     r"(detected|discovered|spotted|caught|captured|arrested|defeated|routed|beaten|betrayed"
-    r"|overwhelmed|ambushed|hired|paid|(forced|sentenced|ordered|sent) to \w+|(thrown|driven|chased|found) (out|off|away|back))"
+    r"|overwhelmed|ambushed|hired|paid|(forced|sentenced|ordered|sent) to \w+"
+    r"|(thrown|driven|chased|found) (out|off|away|back))"
     r"($|,| (by|at|in|on|with|and|after|of|from)\b)",
     re.IGNORECASE,
 )

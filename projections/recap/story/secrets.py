@@ -5,8 +5,9 @@ from sys import maxsize
 from msgspec.structs import replace
 
 from ....journal import events as ev
+from ..moment import Moment
 from ..passages import Passage
-from ..reader import Moment, View
+from ..reader import View
 from .chronicle import Chronicle
 from .joining import chosen
 from .naming import capitalised

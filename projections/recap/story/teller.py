@@ -2,8 +2,9 @@
 
 from ....journal import events as ev
 from ..chapters import Chapter, SessionChapters
+from ..moment import Moment
 from ..passages import Passage
-from ..reader import Moment, Reader
+from ..reader import Reader
 from .chronicle import Chronicle
 from .episodes import Ending
 from .joining import chosen
