@@ -49,7 +49,8 @@ class Cast:
         for piece in board.pieces.values():
             if piece.name not in self.kinds:
                 self._meet(piece.name, piece)
-                self.rooms[piece.name] = room_at(board.map, piece.at)
+            # A PC is placed before the fog lifts from their room.
+            self.rooms[piece.name] = self.rooms.get(piece.name) or room_at(board.map, piece.at)
 
     def follow(self, event: ev.Event) -> None:
         if type(event) not in _FOLLOWED:

@@ -25,6 +25,10 @@ _IRREGULAR_FORMS = """
     weep wept, will would, win won, withdraw withdrew, write wrote, panic panicked, mimic mimicked, cannot could_not
 """
 _IRREGULAR = {now: then.replace("_", " ") for now, then in map(str.split, _IRREGULAR_FORMS.split(","))}
+_NO_PARTICIPLES = """
+    became began blew came chose drank drew drove flew forgot froze gave hid overcame overtook ran rang rode sang sank
+    shook slew spoke stole swam swore threw took tore went withdrew woke wrote
+"""
 _AUXILIARIES = {"is", "are", "has", "does", "will", "can", "cannot", "may"}
 _DOUBLES = re.compile(r"^(?:qu|squ|[^aeiou])*[aeiou][bdgklmnprtvz]$|(?:trol|[dmrb]mit|efer|ccur|pel|quip|nap|nbar)$")
 _CLAUSES = re.compile(r"(, and |, but |; )")
@@ -126,6 +130,17 @@ def attempted(phrase: str) -> str:
 
 def is_past_verb(word: str) -> bool:
     return word in _IRREGULAR.values() or (len(word) > 4 and word.endswith("ed") and not word.endswith("eed"))
+
+
+def is_only_past(word: str) -> bool:
+    """Whether it can only say what somebody did. "Took" does, but "captured" can be what was done to them."""
+    return word in _NO_PARTICIPLES.split()
+
+
+def succeeded(phrase: str) -> str:
+    """As in "picks a lock", for "picks at a lock". Empty for a phrase that has no such form."""
+    attempt = re.fullmatch(r"(\w+) at( .*)?", phrase)
+    return attempt[1] + (attempt[2] or "") if attempt else ""
 
 
 def has_determiner(text: str) -> bool:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, Self
 from msgspec import Struct
 
 Names = tuple[str, ...]
-APPEARS, COMES_UPON = "appears", "comes upon"
+APPEARS, COMES_UPON, SIGHTS = "appears", "comes upon", "catches sight of"
 THE_PARTY = "the party"
 """Stands among names for all of the PCs."""
 
@@ -73,6 +73,8 @@ class Calm(Episode, kw_only=True):
 
     state: str
     until: Literal["trouble", "the end", "now"]
+    rounds: int
+    """How many whole rounds passed before any trouble."""
 
 
 class Passing(Episode, kw_only=True):
@@ -122,6 +124,8 @@ class Transfer(Episode, kw_only=True):
     """The token that they were picked up from."""
     kit: bool = False
     """Whether a new PC came with them."""
+    some_kept: bool = False
+    """Whether the giver has more of them."""
     price: "Payment | None" = None
 
 

@@ -37,6 +37,8 @@ class _Bout(Struct):
     falls: list[Fall] = []
     wounds: dict[str, tuple[int, int, int | None]] = {}
     """Each PC's hit points before it and after it, and their maximum."""
+    tended: When | None = None
+    """When those last changed."""
     looks: dict[str, str] = {}
     """How each NPC was faring. Empty if a featured line has said it."""
 
@@ -113,11 +115,12 @@ class Fights:
                 case ev.PoolChanged(piece, pool, _, after) if pool == HP and self._is_on(action):
                     if was := self._bouts[-1].wounds.get(piece):
                         self._bouts[-1].wounds[piece] = (was[0], after, was[2])
+                        self._bouts[-1].tended = action.when
                 case _:
                     pass
 
     def finish(self) -> list[Episode]:
-        return [*(episode for bout in self._bouts for episode in self._told(bout)), *self._rises]
+        return [*self._rises, *(episode for bout in self._bouts for episode in self._told(bout))]
 
     @property
     def broke_out(self) -> bool:
@@ -218,5 +221,6 @@ class Fights:
         grave = {name: w for name, w in hurt.items() if w[1] <= (1 - _SCRATCH) * (w[2] or w[0])}
         if left := {name: wound[1:] for name, wound in (grave or hurt).items()}:
             weight = Weight.KEY if grave else Weight.NOTABLE
-            told.append(Wounds(when=bout.last, weight=weight, who=tuple(left), left=left, in_a_fight=fight))
+            when = max(bout.last, bout.tended or bout.last)
+            told.append(Wounds(when=when, weight=weight, who=tuple(left), left=left, in_a_fight=fight))
         return told

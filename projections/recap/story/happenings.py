@@ -10,8 +10,7 @@ from ...formatting import gauge_text, words
 from ...story.sentences import condition_phrases
 from ..passages import typed
 from .actions import Action, Cast, turned_out
-from .english import in_a_sentence
-from .episodes import APPEARS, THE_PARTY, Deed, Discovery, Episode, Fact, Happening, Journey, Weight, When
+from .episodes import APPEARS, SIGHTS, THE_PARTY, Deed, Discovery, Episode, Fact, Happening, Journey, Weight, When
 from .featured import featured_facts
 
 _ENOUGH_OF_A_DEED = 2
@@ -36,7 +35,8 @@ class Happenings:
 
     def read(self, action: Action, newcomers: set[str], *, under_way: bool) -> None:
         results: list[tuple[Fact, Weight]] = []
-        for event in action.among(_READ):
+        # A PC reaches a room before anybody is seen there, though the fog stores it the other way round.
+        for event in sorted(action.among(_READ), key=lambda event: type(event) is ev.Sighted):
             match event:
                 case ev.Moved(piece) if event.room_after and self._cast.is_pc(piece):
                     self._enter(event, action)
@@ -53,7 +53,7 @@ class Happenings:
                 case ev.PhaseChanged():
                     self._tell_rulings(action, Weight.KEY)
                 case ev.Sighted(piece, None, "seen", room=room) if self._cast.is_npc(piece):
-                    deed = Deed((THE_PARTY,), "catches sight of", "", (piece,))
+                    deed = Deed((THE_PARTY,), SIGHTS, "", (piece,))
                     weight, who = Weight.MINOR, deed.who
                     self._episodes.append(Happening(when=action.when, weight=weight, who=who, where=room, deed=deed))
                 case ev.ConditionChanged() | ev.StateChanged() | ev.NoticeChanged():
@@ -154,8 +154,8 @@ class Happenings:
             case ev.Left(piece) if action.featured:
                 self._say(action.when, Weight.FEATURED, Fact((piece,), "leaves"))
             case ev.Renamed(_, before, after) if before not in after and before not in newcomers:
-                phrase = "takes the name" if cast.is_pc(after) else "turns out to be"
-                self._say(action.when, weigh(Weight.KEY), Fact((before,), f"{phrase} {typed(in_a_sentence(after))}"))
+                deed = Deed((before,), "takes the name" if cast.is_pc(after) else "turns out to be", "", (after,))
+                self._episodes.append(Happening(when=action.when, weight=weigh(Weight.KEY), who=deed.who, deed=deed))
             case _:
                 pass
 

@@ -6,9 +6,11 @@ from itertools import zip_longest
 from ....journal.text import fold_text
 from .episodes import (
     APPEARS,
+    SIGHTS,
     Calm,
     Deed,
     Discovery,
+    Ending,
     Episode,
     Fact,
     Fall,
@@ -30,19 +32,33 @@ _NOTABLE_ROOM = 8
 """How many notable episodes a chapter tells beside its key ones."""
 _LITTLE_ELSE = 5
 """Minor episodes fill a chapter up to this many."""
+_A_LONG_CALM = 2
+"""In rounds. A shorter one, before trouble, is no news."""
 
 
 def chosen(episodes: list[Episode]) -> list[Episode]:
     """The story of one chapter."""
-    named = {name for episode in episodes if episode.weight > Weight.MINOR for name in _objects(episode)}
-    fresh = (e for e in episodes if not (type(e) is Discovery and e.weight < Weight.KEY and e.things[0] in named))
-    joined = _joined(list(_not_in_a_note(list(fresh))))
+    named = {name for one in episodes if one.weight > Weight.MINOR for name in (*one.who, *_objects(one))}
+    fresh = [one for one in episodes if one.weight >= Weight.KEY or _came_across(one) not in named]
+    joined = _joined(list(_not_in_a_note(fresh)))
+    _mind_what_is_spoken_of(joined)
     told = [episode for episode in joined if episode.weight >= Weight.KEY]
     told += _first_and_last([episode for episode in joined if episode.weight == Weight.NOTABLE], _NOTABLE_ROOM)
     minor = [e for e in joined if e.weight == Weight.MINOR and not (told and type(e) is Transfer and e.kit)]
     told += _first_and_last(minor, _LITTLE_ELSE - len(told))
     kept = set(map(id, told))
     return list(_without_overlap([episode for episode in joined if id(episode) in kept]))
+
+
+def _came_across(episode: Episode) -> str | None:
+    """What was found or sighted, if that is all that happened."""
+    match episode:
+        case Discovery(things=(name, *_)):
+            return name
+        case Happening(deed=Deed(phrase=phrase, others=(name, *_))) if phrase == SIGHTS:
+            return name
+        case _:
+            return None
 
 
 def _not_in_a_note(episodes: list[Episode]) -> Iterator[Episode]:
@@ -55,6 +71,15 @@ def _not_in_a_note(episodes: list[Episode]) -> Iterator[Episode]:
             if concerned and all(is_named_in(beside, name) for name in concerned):
                 continue
         yield episode
+
+
+def _mind_what_is_spoken_of(episodes: list[Episode]) -> None:
+    """Passing a thing among the party is routine, unless a note or the outcome speaks of it."""
+    said = [one.text if isinstance(one, Note) else one.outcome for one in episodes if isinstance(one, Note | Ending)]
+    spoken = fold_text(" ".join(said))
+    for one in episodes:
+        if isinstance(one, Transfer) and one.giver and any(is_named_in(spoken, thing) for thing in one.things):
+            one.weight = max(one.weight, Weight.NOTABLE)
 
 
 def _first_and_last(episodes: list[Episode], room: int) -> list[Episode]:
@@ -104,7 +129,7 @@ def _likeness(episode: Episode) -> Hashable:
         case Happening(deed=None, facts=(fact,)):
             return fact.phrase, episode.where
         case Happening(deed=Deed() as deed, facts=()):
-            return deed[1:]
+            return (SIGHTS, episode.where, None) if deed.phrase == SIGHTS else deed[1:]
         case Setback() if _repeats(episode):
             return episode.who[0]
         case Setback(state=state, why=why, by=by, escape=escape, again=again):
@@ -133,6 +158,8 @@ def _merge(first: Episode, later: Episode) -> None:
     match first, later:
         case Setback(), Setback() if first.who == later.who:
             first.times += later.times
+        case Happening(deed=Deed() as deed), Happening(deed=Deed(others=others)) if deed.phrase == SIGHTS:
+            first.deed = deed._replace(others=deed.others + others)
         case Discovery(), Discovery():
             first.things += later.things
         case Transfer(), Transfer():
@@ -150,7 +177,7 @@ def _merge(first: Episode, later: Episode) -> None:
 
 def _without_overlap(episodes: list[Episode]) -> Iterator[Episode]:
     """Each episode takes in the one before it, or is left out, where the two would say much the same."""
-    last_there = {one.where: one for one in episodes}
+    last_there = {one.where: one for one in episodes if one.weight > Weight.MINOR}
     paid: Payment | None = None
     for episode, following in zip_longest(episodes, episodes[1:]):
         if episode is paid or (episode.weight != Weight.FEATURED and _is_taken_in(episode, following)):
@@ -176,8 +203,8 @@ def _is_taken_in(episode: Episode, following: Episode | None) -> bool:
             return False
         case Happening(facts=(Fact(phrase=phrase),)), FightBegan(who=foes):
             return phrase == APPEARS and {*episode.who} <= {*foes}
-        case Calm(), Setback():
-            return following.when.round == 1
+        case Calm(until="trouble", rounds=rounds), _:
+            return rounds < _A_LONG_CALM
         case _:
             return isinstance(episode, Calm) and episode.until != "the end" and isinstance(following, Note)
     return True

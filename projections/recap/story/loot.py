@@ -86,7 +86,7 @@ class Loot:
         transfer = Transfer(
             when=action.when, weight=action.weigh(weight), who=(taker,) if taker else (), giver=giver, things={}
         )
-        transfer.things[item.name], transfer.kit = item.count, is_kit
+        transfer.things[item.name], transfer.kit, transfer.some_kept = item.count, is_kit, move.left > 0
         transfer.source = "".join(action.deed.others[:1]) if taken and action.deed else ""
         if not (giver or routine):
             transfer.how = None if taken else self._means(taker, action)

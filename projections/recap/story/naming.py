@@ -23,17 +23,17 @@ _OWNER = re.compile(r"(\w+)['’]s ")
 _NUMBER = re.compile(r" \d+$")
 _ROLES = """
     abbot acolyte admiral alchemist ambassador apprentice archer archivist assassin astronomer auditor bailiff bandit
-    barkeep barmaid baron baroness bartender bear beggar bishop blacksmith bodyguard boss bouncer boy bugbear butler
-    captain cat chamberlain chancellor chief clerk commander constable consul cook count countess courier cultist
-    demon doctor dog doorman dragon driver drunk duchess duke farmer fence ferryman footman foreman gaoler gardener
-    gatekeeper ghost ghoul giant girl goblin golem governor guard guide hag harbourmaster hermit hobgoblin hound
-    housekeeper innkeeper inspector jailer judge king knight kobold landlord librarian lich lieutenant lookout mage
-    magistrate maid mastiff mayor mercenary merchant messenger miller mimic monk necromancer nurse officer ogre orc owl
-    picket pirate porter priest priestess prince princess prisoner queen rat sailor scout scribe sentinel sentry
-    sergeant servant sheriff shopkeeper skeleton smith smuggler snake soldier spider spy steward stranger thief thug
-    troll vampire warden watch watchman witch wizard wolf wraith zombie
+    barkeep barmaid baron baroness bartender bear beggar bishop boss bouncer boy bugbear butler captain cat chamberlain
+    chancellor chief clerk commander constable consul cook count countess courier cultist demon doctor dog doorman
+    dragon driver drunk duchess duke farmer fence ferryman footman foreman gaoler gardener ghost ghoul giant girl goblin
+    golem governor guard guide hag hermit hobgoblin hound inspector jailer judge king knight kobold landlord librarian
+    lich lieutenant lookout mage magistrate maid mastiff mayor mercenary merchant messenger miller mimic monk
+    necromancer nurse officer ogre orc owl picket pirate porter priest priestess prince princess prisoner queen rat
+    sailor scout scribe sentinel sentry sergeant servant sheriff skeleton smith smuggler snake soldier spider spy
+    steward stranger thief thug troll vampire warden watch watchman witch wizard wolf wraith zombie
 """
 _COMMON_NOUNS = frozenset(_ROLES.split())
+_TRADE = re.compile(r"[a-z]{3,}(master|mistress|keeper|maker|monger|ringer|smith|guard)")
 
 
 class Naming(Struct):
@@ -54,14 +54,16 @@ class Naming(Struct):
     def afresh(self) -> "Naming":
         return replace(self, seen=set[str]())
 
-    def names(self, who: Names) -> str:
+    def names(self, who: Names, *, counted: bool = False) -> str:
+        """If `counted`, it does not matter which of a numbered group they are."""
         if self._is_party(who):
             return THE_PARTY
         texts = [typed(pc) for pc in self.pcs if pc in who]
         others = in_order([name for name in who if name not in self.pcs])
         for stem, group in groupby(others, key=stem_of):
             members = list(group)
-            if len(members) >= min(_A_PARTY, max(self.groups[stem], 2)) and (many := plural_of(stem)):
+            enough = 2 if counted else min(_A_PARTY, max(self.groups[stem], 2))
+            if len(members) >= enough and (many := plural_of(stem)):
                 texts.append(f"{number(len(members))} {typed(many)}")
             else:
                 texts += map(self.name, members)
@@ -109,7 +111,8 @@ class Naming(Struct):
         return _shortened(texts, "other things")
 
     def _is_role(self, name: str) -> bool:
-        return name not in self.pcs and (fold_text(name) in _COMMON_NOUNS or fold_text(name) in self.nouns)
+        word = fold_text(name)
+        return name not in self.pcs and (word in _COMMON_NOUNS or word in self.nouns or bool(_TRADE.fullmatch(word)))
 
     def _describes(self, name: str) -> bool:
         """As "Old woman", "Miller's daughter" and "Goblin Boss" do, but not "Rusk's dog" or "Captain Rusk"."""

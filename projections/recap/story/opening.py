@@ -13,10 +13,12 @@ from .english import has_determiner
 from .episodes import Ending, Episode, FightBegan, Note, Transfer, Weight
 from .naming import Naming
 from .outcomes import as_headline, party_did
+from .wording import amount_of
 
 _E = TypeVar("_E", bound=Episode)
 _SMALL_WORDS = {"the", "a", "an", "of", "and", "with", "s", "to", "in"}
 _WORTH_A_HEADLINE = 3
+_SOLD = re.compile(r"^(paid|sold|delivered|handed|fenced)\b", re.IGNORECASE)
 
 
 class Tale(Struct):
@@ -35,7 +37,9 @@ class Tale(Struct):
 class _Prize(NamedTuple):
     name: str
     tale: Tale
-    handed_to: str
+    fate: str = ""
+    """As in ", and handed it to Mother Sable"."""
+    handed_over_in: Tale | None = None
 
     @property
     def text(self) -> str:
@@ -51,13 +55,13 @@ def headlines(title: str, tales: list[Tale], *, is_latest: bool) -> list[str]:
         won = prize if prize and tale is prize.tale else None
         if tale.is_open and is_latest and tale is tales[-1]:
             subject = "They have" if sentences else "The party has"
-            holding = f"{subject} {won.text}, but " if won and not won.handed_to else ""
+            holding = f"{subject} {won.text}, but " if won and not won.fate else ""
             sentences.append(f"{holding}“{typed(tale.name)}” is still under way.")
-        elif tale.outcome and (tale is main or tale is ended[-1]):
+        elif tale.outcome and (tale is main or (tale is ended[-1] and not _is_the_sale(tale, prize, sentences))):
             headline = _headline(tale, won)
             sentences.append(re.sub("^The party ", "Later, the party ", headline) if sentences else headline)
         elif won:
-            sentences.append(f"The party {'got hold of' if tale.is_open else 'came away with'} {won.text}{_fate(won)}.")
+            sentences.append(f"The party {'got hold of' if tale.is_open else 'came away with'} {won.text}{won.fate}.")
     return sentences
 
 
@@ -73,7 +77,7 @@ def needs_its_ending(tale: Tale, tales: list[Tale], opening: str) -> bool:
 def _headline(tale: Tale, prize: _Prize | None) -> str:
     outcome = tale.outcome
     if not party_did(outcome):
-        gained = f" The party came away with {prize.text}{_fate(prize)}." if prize and prize.handed_to else ""
+        gained = f" The party came away with {prize.text}{prize.fate}." if prize and prize.fate else ""
         return as_headline(outcome, tale.name) + gained
     did, rest = party_did(outcome.rstrip(".!")), ""
     if prize:
@@ -81,9 +85,9 @@ def _headline(tale: Tale, prize: _Prize | None) -> str:
         if short and " " in prize.name and not did.startswith("was"):
             did = typed(plain(did)[: short.start()] + prize.text)
         if _key_words(prize.name) & _key_words(outcome):
-            rest = _fate(prize) if short else ""
+            rest = prize.fate if short else ""
         elif not did.startswith("was") and " with " not in outcome:
-            rest = f"{', and came away' if ' ' in outcome else ''} with {prize.text}{_fate(prize)}"
+            rest = f"{', and came away' if ' ' in outcome else ''} with {prize.text}{prize.fate}"
     fights = _all([tale], FightBegan)
     if fallen := tuple(name for fight in fights for name in fight.casualties):
         return f"After a fight that left {tale.naming.afresh().names(fallen)} down, the party {did}{rest}."
@@ -91,8 +95,15 @@ def _headline(tale: Tale, prize: _Prize | None) -> str:
     return f"{'After a fight, the' if fought else 'The'} party {did}{rest}."
 
 
-def _fate(prize: _Prize) -> str:
-    return f", and handed it to {prize.handed_to}" if prize.handed_to else ""
+def _is_the_sale(tale: Tale, prize: _Prize | None, said: list[str]) -> bool:
+    """Whether the opening has told of this scene already, and nothing worse came of it."""
+    is_told = prize is not None and prize.handed_over_in is tale and prize.fate in " ".join(said)
+    return is_told and not _all([tale], FightBegan) and _SOLD.search(tale.outcome) is not None
+
+
+def _fate(handing: Transfer, naming: Naming) -> str:
+    price = f" for {amount_of(handing.price)}" if handing.price and len(handing.things) == 1 else ""
+    return f", and handed it to {naming.names(handing.who)}{price}" if handing.who else ""
 
 
 def _prize(title: str, tales: list[Tale]) -> _Prize | None:
@@ -107,11 +118,11 @@ def _prize(title: str, tales: list[Tale]) -> _Prize | None:
             for name, count in move.things.items():
                 if gained and not (given or move.kit) and count == 1:
                     own = _key_words(name)
-                    prizes[name] = _Prize(name, tale, "")
+                    prizes[name] = _Prize(name, tale)
                     scores[name] = 3 * len(own & headings) + min(max((noted[word] for word in own), default=0), 2)
                     scores[name] += has_determiner(name) + bool(move.source) + 2 * (move.weight == Weight.FEATURED)
                 elif given and not gained and name in prizes:
-                    prizes[name] = prizes[name]._replace(handed_to=tale.naming.names(move.who))
+                    prizes[name] = prizes[name]._replace(fate=_fate(move, tale.naming), handed_over_in=tale)
                     scores[name] = scores[name] + 2 if move.who else 0
     best = max(reversed(prizes), key=scores.__getitem__, default=None)
     return prizes[best] if best and scores[best] >= _WORTH_A_HEADLINE else None

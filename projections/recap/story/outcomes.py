@@ -4,12 +4,12 @@ import re
 
 from ..passages import plain, typed
 from ..sentences import with_full_stop
-from .english import has_determiner, in_a_sentence, is_past_verb, past_sentence
+from .english import has_determiner, in_a_sentence, is_only_past, is_past_verb, past_sentence
 
 _DID = re.compile(
-    r"(escaped|fled|retreated|withdrew|surrendered|survived|succeeded|failed|prevailed|slipped|sailed|rode|ran"
-    r"|walked|sneaked|snuck|crept|got (away|out|in|clear)|made (it|off|peace)|gave up|broke (out|in|free))\b"
-    r"|(agreed|promised|swore|vowed|offered|refused|decided|chose|tried|managed|returned|went|came) (to|back|home)\b"
+    r"(escaped|fled|retreated|surrendered|survived|succeeded|failed|prevailed|slipped|sailed"
+    r"|walked|sneaked|snuck|crept|got (away|out|in|clear)|made (it|off|peace)|broke (out|in|free))\b"
+    r"|(agreed|promised|vowed|offered|refused|decided|tried|managed|returned) (to|back|home)\b"
     r"|(won|lost|left)\b(?! (by|for|in)\b)",
     re.IGNORECASE,
 )
@@ -20,6 +20,7 @@ _SUFFERED = re.compile(
     r"($|,| (by|at|in|on|with|and|after|of|from)\b)",
     re.IGNORECASE,
 )
+_PARTICLE = re.compile(r"^(up|down|out|off|open|back|away|over) (?=\S)")
 _NOUN = re.compile(r"an? |(victory|defeat|success|failure|disaster|stalemate|truce|chaos)$", re.IGNORECASE)
 _PRESENT = re.compile(r" (is|are|has) ")
 
@@ -27,8 +28,9 @@ _PRESENT = re.compile(r" (is|are|has) ")
 def party_did(outcome: str) -> str:
     """What follows "the party", if the outcome can: "escaped by boat", or "was detected". Otherwise it is empty."""
     verb, _, rest = outcome.partition(" ")
+    rest = _PARTICLE.sub("", rest)
     has_object = is_past_verb(verb.lower()) and (has_determiner(rest) or rest[:1].isupper())
-    if not (_DID.match(outcome) or has_object or _SUFFERED.match(outcome)):
+    if not (_DID.match(outcome) or has_object or is_only_past(verb.lower()) or _SUFFERED.match(outcome)):
         return ""
     return f"{'was ' * bool(_SUFFERED.match(outcome) and not has_object)}{typed(outcome[0].lower() + outcome[1:])}"
 

@@ -56,7 +56,8 @@ class Stealth:
         when = end if until == "the end" else next(when for when, _ in self._calm if when.part >= first_part)
         weight = Weight.KEY if len(self._calm) >= _DEEDS_TO_BE_CALM and until != "now" else Weight.MINOR
         state = self._cast.label(who[0], self._cast.ladder[0])
-        return [Calm(when=when, weight=weight, who=who, state=state, until=until), *self._episodes]
+        rounds = self._calm[-1][0].round - self._calm[0][0].round
+        return [Calm(when=when, weight=weight, who=who, state=state, until=until, rounds=rounds), *self._episodes]
 
     def _worsens(self, event: ev.Event) -> bool:
         cast = self._cast

@@ -8,7 +8,7 @@ from ....journal.text import listed
 from ...formatting import words
 from ...rooms import the_room
 from ..passages import typed
-from .english import attempted, in_a_sentence, number, ordinal, participle, past, past_sentence, trying
+from .english import attempted, in_a_sentence, number, ordinal, participle, past, past_sentence, succeeded, trying
 from .episodes import (
     COMES_UPON,
     THE_PARTY,
@@ -71,9 +71,9 @@ class _Writer:
                 self.prose.quote(text)
             case Happening():
                 self._happening(episode)
-            case Calm(state=state, until=until):
+            case Calm(state=state, until=until, rounds=rounds):
                 stayed = f"{self._naming.names(who)} {'kept' if state.endswith('ing') else 'stayed'} {state}"
-                told = {"trouble": f"At first, {stayed}", "the end": f"{stayed} throughout"}
+                told = {"trouble": f"For {number(rounds)} rounds, {stayed}", "the end": f"{stayed} throughout"}
                 self.prose.state(told.get(until, stayed))
             case Passing(phrase=phrase, others=others):
                 self._say(who, f"{past(phrase)} past {self._naming.names(others)}{self._in(episode)}")
@@ -116,7 +116,8 @@ class _Writer:
 
     def _did(self, deed: Deed, who: Names | None = None) -> str:
         did = self._past(who or deed.who, deed.phrase)
-        return " ".join(filter(None, (did, deed.link, self._naming.names(deed.others)))) if deed.others else did
+        others = self._naming.names(deed.others, counted=True)
+        return " ".join(filter(None, (did, deed.link, others))) if deed.others else did
 
     def _fact(self, fact: Fact) -> str:
         if not fact.who:
@@ -143,6 +144,8 @@ class _Writer:
             return
         if facts and facts[0] == Fact(deed.others, f"is {attempted(deed.phrase)}"):
             deed, facts = deed._replace(phrase=attempted(deed.phrase)), facts[1:]
+        elif facts and succeeded(deed.phrase) and self._yields(deed, facts[0]):
+            deed, facts = deed._replace(phrase=succeeded(deed.phrase)), facts[1:]
         told = self._did(deed) + (place := self._in(happening))
         for index, fact in enumerate(facts):
             if not fact.who and (same := re.match(r"The (\w+) ", fact.phrase)) and deed.phrase.endswith(same[1]):
@@ -158,6 +161,11 @@ class _Writer:
             else:
                 told += f"; {self._fact(fact)}" if index else f", {joiner} {self._fact(fact)}"
         self._say(deed.who, told)
+
+    def _yields(self, deed: Deed, fact: Fact) -> bool:
+        """Whether the fact says only that the thing which was worked at gave way."""
+        about_it = fact.who == deed.others and all(name in self._naming.things for name in fact.who)
+        return about_it and not _AGAINST.search(fact.phrase)
 
     def _setback(self, setback: Setback) -> None:
         who, why, escape, previous = setback.who, setback.why, setback.escape, self._previous
@@ -205,8 +213,9 @@ class _Writer:
 
     def _transfer(self, transfer: Transfer) -> None:
         who, giver = transfer.who, (transfer.giver,)
-        things = self._naming.items(transfer.things, particular=bool(transfer.source or transfer.giver))
-        price = f" for {_amount(transfer.price)}" if transfer.price else ""
+        particular = bool(transfer.source or transfer.giver) and not transfer.some_kept
+        things = self._naming.items(transfer.things, particular=particular)
+        price = f" for {amount_of(transfer.price)}" if transfer.price else ""
         if not who:
             self._say(giver, f"parted with {things}")
         elif who == giver:
@@ -223,7 +232,7 @@ class _Writer:
             self._say(who, f"{verb} {things}{self._in(transfer)}")
 
     def _payment(self, payment: Payment) -> None:
-        amount, who = _amount(payment), payment.who
+        amount, who = amount_of(payment), payment.who
         if payment.payer:
             self._say((payment.payer,), f"paid {amount} to {self._naming.names(who)}")
         else:
@@ -233,7 +242,7 @@ class _Writer:
         self._fights += 1
         if fight.implied:
             return
-        foes = f" with {self._naming.names(fight.who)}" if fight.who else ""
+        foes = f" with {self._naming.names(fight.who, counted=True)}" if fight.who else ""
         length = f"{number(fight.rounds)}-round " if fight.rounds else ""
         kind = f"{ordinal(self._fights)} fight" if self._fights > 1 else f"{length}fight"
         article = "an" if re.match("e|8|18-", kind) else "a"
@@ -244,7 +253,8 @@ class _Writer:
         fell, previous = self._past(fall.who, fall.phrase) + ", but got up again" * fall.rose, self._previous
         just_named = isinstance(previous, FightBegan) and not previous.implied and {*previous.who} == {*fall.who}
         if just_named and not (fall.why or fall.by):
-            self.prose.extend(f", who {'all ' * (len(fall.who) > 2 and fell.startswith('went'))}{fell}")
+            each = "all " if len(fall.who) > 2 else "both " * (len(fall.who) - 1)
+            self.prose.extend(f", who {each * fell.startswith('went')}{fell}")
         elif fall.by:
             self._say((fall.by,), f"brought down {self._naming.names(fall.who)}{', who got up again' * fall.rose}")
         elif fall.why:
@@ -256,7 +266,10 @@ class _Writer:
         (first, level), *others = [(name, _level(*left)) for name, left in wounds.left.items()]
         told = f"was left on {level} hp" if wounds.in_a_fight else f"was hurt and left on {level} hp"
         rest = [f"{self._naming.names((name,))} on {level}" for name, level in others]
-        self._say((first,), ", ".join([told, *rest[:-1], *(f"and {last}" for last in rest[-1:])]))
+        if rest:
+            self.prose.state(", ".join([f"{self._naming.names((first,))} {told}", *rest[:-1], f"and {rest[-1]}"]))
+        else:
+            self._say((first,), told)
 
 
 def _pause(previous: Episode | None, episode: Episode) -> Pause:
@@ -275,7 +288,7 @@ def _grouped(facts: Iterable[Fact]) -> list[Fact]:
     return [Fact(who, phrase) for (phrase, _), who in alike.items()]
 
 
-def _amount(payment: Payment) -> str:
+def amount_of(payment: Payment) -> str:
     return f"{abs(payment.amount)} {typed(words(payment.pool))}"
 
 

@@ -45,9 +45,9 @@ def test_an_old_journal_is_told_as_a_story(saltmarsh):
         "After a fight, the party escaped with the Margrave's ledger, and handed it to Mother Sable.",
         "## Halloran Manor",
         "> Midnight. Rain on the slates of Halloran Manor, and a dog coughing somewhere in the yard.",
-        "At first, the party stayed unseen. Vex was spotted, but slipped away at a cost. As Guard 1 searched, Vex was"
-        " spotted again, but ducked out of sight; Orn, Sister Ila and Dace were detected.",
-        "It came to a fight with Guard 1 and Guard 5. Guard 1 was knocked out. The Suspicion Meter was full, and every"
+        "Vex was spotted, but slipped away at a cost. As Guard 1 searched, Vex was spotted again, but ducked out of"
+        " sight; Orn, Sister Ila and Dace were detected.",
+        "It came to a fight with two Guards. Guard 1 was knocked out. The Suspicion Meter was full, and every"
         " guard was searching. Dace brought down Guard 5. Orn was left on 13 of 28 hp.",
         "Vex had another narrow escape, found a secret door, and was then caught in a trap. The Assassin appeared.",
         '> A woman in grey steps out from behind the strongbox. "Mother Sable said you\'d be late."',
@@ -71,6 +71,13 @@ def test_an_old_journals_counters_are_no_part_of_it(saltmarsh, asked):
 def test_set_up_patrols_and_uneventful_moves_are_left_out(table):
     table.given(*HEIST, "give Vex Rope", "g1 patrol fast", "Vex sneak", "Orn sneak", "Vex sneak", "guards", "round")
     assert story(table.given("end")) == "Vex and Orn stayed unseen throughout."
+
+
+@pytest.mark.parametrize(("rounds", "calm"), [(1, ""), (3, "For three rounds, Vex and Orn stayed unseen. ")])
+def test_a_calm_start_is_told_if_it_lasted(table, rounds, calm):
+    table.given(*HEIST, *("Vex sneak", "Orn sneak", "round") * rounds, "Vex sneak")
+    table.given("Orn sneak past g2 roll=2", "Orn accept")
+    assert story(table) == f"{calm}Orn tried to sneak past Guard 2, but was detected."
 
 
 def test_a_slip_and_its_answer_are_one_episode(table):
@@ -107,6 +114,17 @@ def test_a_notable_deed_is_told_with_its_result(table, roll, told):
     assert told in story(table.given(*HEIST, f"Vex distract g1 roll={roll}"))
 
 
+@pytest.mark.parametrize(("roll", "told"), [(9, "Vex picked a lock."), (0, "Vex picked at a lock, but it stayed")])
+def test_a_lock_that_gives_was_picked(table, roll, told):
+    table.given(*HEIST, "add token Q1 face=lock need=2", "Orn touch Q1", "note Click.", f"Vex unlock Q1 roll={roll}")
+    assert told in story(table)
+
+
+def test_a_disguise_falls_from_somebody_with_a_trade(table):
+    table.given(*BRAWL, "add npc Quartermaster known_as=Tobin", "round", "reveal Quartermaster")
+    assert story(table) == "Tobin turned out to be the Quartermaster."
+
+
 def test_a_meter_is_told_once_when_it_fills(table):
     table.given('start "Vault" rules=tokens meter=6 suspicion=3', "add pc Vex", "round", "round", "round", "round")
     assert story(table) == "The Suspicion Meter was full, and every guard was searching."
@@ -122,6 +140,25 @@ def test_rooms_and_things_stand_for_squares_and_tokens(table):
     )
 
 
+def test_pcs_who_follow_each_other_into_a_room_reach_it_together(table):
+    table.given("start Crypt rules=none", *CRYPT[1:], *ROOMS, "add pc Orn at=1,1", "add npc Tobin at=5,1")
+    table.given("close D1", "Vex move to=4,0", "Orn move to=5,0")
+    assert story(table) == "Vex and Orn reached the Hall. The party caught sight of Tobin."
+
+
+def test_a_fight_is_where_its_blows_fall(table):
+    table.given("start Crypt rules=none", *CRYPT[1:], *ROOMS, "add pc Orn hp=20 at=4,0", "add npc Rat x3 hp=3 at=Hall")
+    table.given("Vex init roll=9", "Orn init roll=5", "begin", "r1 r2 init", "hurt Orn 9")
+    assert story(table) == (
+        "It came to a fight in the Hall with two Rats. The party caught sight of Rat 3. Orn was left on 11 of 20 hp."
+    )
+
+
+def test_sightings_in_one_room_are_told_as_one(table):
+    table.given(*CRYPT, *ROOMS, "add npc Rat x3 at=Hall", "place Vex 3,0", "begin")
+    assert story(table) == "The party caught sight of three Rats in the Hall."
+
+
 def test_a_token_says_what_it_is(table):
     table.given(*HEIST, "add token Q1 face=trap need=9", "add token Q2 face=lock", "Vex touch Q1", "Orn touch Q2")
     assert story(table).endswith("Vex was caught in a trap. Orn found a lock.")
@@ -133,6 +170,11 @@ def test_what_the_fog_hides_is_not_told_and_a_sighting_is(table):
 
 
 # Fights
+
+
+def test_wounds_are_told_once_they_have_been_tended(table):
+    table.given(*BRAWL, "Orn init", "c1 init", "hurt Orn 20", "note Silence.", "heal Orn 5")
+    assert story(table).endswith("> Silence.\n\nOrn got up again, and was then left on 5 of 20 hp.")
 
 
 def test_a_whole_fight_is_a_few_sentences(table):
@@ -214,6 +256,11 @@ def test_a_scene_of_talk_says_who_was_met(table):
         ("escaped by boat", "The party escaped by boat."),
         ("Rescued Tobin", "The party rescued Tobin."),
         ("captured", "The party was captured."),
+        ("agreed to steal the cure", "The party agreed to steal the cure."),
+        ("blew up the gate", "The party blew up the gate."),
+        ("took ship", "The party took ship."),
+        ("thrown out", "The party was thrown out."),
+        ("forced to flee", "The party was forced to flee."),
         ("captured the flag", "The party captured the flag."),
         ("Tobin is free!", "Tobin is free!"),
         ("a wary truce", "“Inn” ended in a wary truce."),
@@ -233,6 +280,20 @@ def test_the_opening_names_the_prize_and_not_the_shopping(table):
 
 
 # Sessions
+
+
+@pytest.mark.parametrize(("outcome", "more"), [("paid in full", ""), ("betrayed", " Later, the party was betrayed.")])
+def test_the_opening_tells_the_sale_of_the_prize_once(table, outcome, more):
+    table.given(*BRAWL, "round", 'give Vex "The crown"', "end escaped with the crown")
+    table.given("start Inn rules=none", "add npc Sable")
+    table.given("track Vex Sable gold=50", "give Sable crown from=Vex", "give Vex gold=40 from=Sable", f"end {outcome}")
+    assert opening(table) == f"The party escaped with the crown, and handed it to Sable for 40 gold.{more}"
+
+
+@pytest.mark.parametrize(("thing", "is_told"), [("cure", True), ("rain", False)])
+def test_passing_one_of_a_stack_is_told_if_the_gm_speaks_of_it(table, thing, is_told):
+    table.given(*BRAWL, *(f"note Hour {hour}." for hour in range(5)), "give Vex Cure x3", "give Orn Cure from=Vex")
+    assert ("passed a Cure to Orn" in story(table.given(f"note All this for a {thing}."))) == is_told
 
 
 def test_a_session_has_the_date_of_its_play_and_those_who_were_there(table, monkeypatch):
