@@ -258,6 +258,8 @@ def _is_token(name: str | None, board: Board) -> bool:
 def _is_play(event: ev.Event) -> bool:
     if isinstance(event, ev.Moved):
         return event.before is not None
+    if isinstance(event, ev.ItemMoved | ev.Paid):
+        return event.other is not None
     return isinstance(event, _PLAY) or (isinstance(event, ev.PoolChanged) and event.after < event.before)
 
 

@@ -29,6 +29,8 @@ class _Bout(Struct):
     """The rooms where PCs were as they joined the turn order."""
     declared: bool = False
     """Whether there was a turn order, or a phase of fighting."""
+    spread: When | None = None
+    """When it was declared, if all before that was one blow, which felled nobody and hurt no PC."""
     over: bool = False
     foes: dict[str, None] = {}
     fighters: set[str] = field(default_factory=set[str])
@@ -157,6 +159,8 @@ class Fights:
             if is_won or was_a_mishap:
                 self._close()
         bout = self._bout(action)
+        if not (bout.declared or bout.falls or bout.wounds) and len(bout.blows) == 1:
+            bout.spread = action.when
         bout.declared = self._declared = True
         return bout
 
@@ -197,10 +201,11 @@ class Fights:
         fight = bout.is_fight
         told: list[Episode] = [b for b in bout.blows if b.deed and (b.weight == Weight.FEATURED or not fight)]
         if fight:
-            rounds, resumed = bout.last.round - bout.first.round + 1, self._resumed and bout is self._bouts[0]
+            when = bout.spread if bout.spread and len(bout.foes) > 1 else bout.first
+            rounds, resumed = bout.last.round - when.round + 1, self._resumed and bout is self._bouts[0]
             rounds *= bout.declared and rounds > 2
             where = bout.where or (next(iter(bout.seated_in)) if len(bout.seated_in) == 1 else "")
-            began = FightBegan(when=bout.first, who=(*bout.foes,), where=where, rounds=rounds, resumed=resumed)
+            began = FightBegan(when=when, who=(*bout.foes,), where=where, rounds=rounds, resumed=resumed)
             fallen = (fall.who[0] for fall in bout.falls if self._fallen.get(fall.who[0]) is fall)
             began.casualties = tuple(filter(self._cast.is_pc, fallen))
             told.insert(0, began)

@@ -32,7 +32,7 @@ _NOTABLE_ROOM = 8
 """How many notable episodes a chapter tells beside its key ones."""
 _LITTLE_ELSE = 5
 """Minor episodes fill a chapter up to this many."""
-_A_LONG_CALM = 2
+_A_LONG_CALM = 3
 """In rounds. A shorter one, before trouble, is no news."""
 
 

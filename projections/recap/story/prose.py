@@ -74,7 +74,7 @@ class Prose:
         elif last.subject == subject and not last.parallels and (short or len(last.predicates) == 1):
             last.can_go_on = short and len(last.predicates) < 2 and " and " not in predicate + last.predicates[0]
             last.predicates.append(predicate)
-        elif last.predicates == [predicate] and not (last.parallels or " and " in predicate):
+        elif last.predicates == [predicate] and not (last.parallels or " and " in f"{subject} {predicate}"):
             verb = predicate.split()[0]
             self.extend(f", and so {verb if verb in _BE else 'did'} {subject}")
         elif short and last.subject != subject and (verb := _shared_verb(last, predicate)):

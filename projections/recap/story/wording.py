@@ -224,7 +224,9 @@ class _Writer:
             verb = "passed" if who[0] in self._naming.pcs else "handed"
             self._say(giver, f"{verb} {things} to {self._naming.names(who)}{price}")
         elif transfer.giver:
-            self._say(who, f"got {things} from {self._naming.names(giver)}{price}")
+            just_named = price and isinstance(self._previous, Transfer) and self._previous.who == giver
+            source = "" if just_named else f" from {self._naming.names(giver)}"
+            self._say(who, f"{'bought' if price else 'got'} {things}{source}{price}")
         elif transfer.how:
             self._say(who, f"{self._did(transfer.how)}{self._in(transfer)} and got {things}")
         else:

@@ -100,6 +100,12 @@ def test_the_chart_has_each_state_step_by_step(table):
     assert strips == [("M0 0H1v1H0zM2 0H4v1H2z", "unseen"), ("M1 0H2v1H1z", "spotted")]
 
 
+def test_a_payment_is_play_and_no_part_of_the_set_up(table):
+    table.given("start Inn rules=none", "add pc Vex", "add npc Sable", "track Vex Sable gold=50")
+    html = body(table.given("give Vex gold=40 from=Sable", "give Sable gold=5 from=Vex"))
+    assert "gold 50→85" in texts('<div class="label">(.*?)</div>', html)[0]
+
+
 def test_a_fight_shows_the_turn_wounds_conditions_and_who_is_down(table):
     table.given("start Brawl rules=none", "add pc Vex hp=20", "add npc Thug x2 hp=10", "Vex init roll=5")
     table.given("t1 init roll=9", "next", "hurt Vex 7", "mark Vex poisoned", "next", "hurt t1 10", "hurt t2 2")

@@ -172,6 +172,11 @@ def test_what_the_fog_hides_is_not_told_and_a_sighting_is(table):
 # Fights
 
 
+def test_a_note_on_the_first_blow_comes_before_the_fight_that_follows(table):
+    table.given(*HEIST, "Orn attack g1 survives dice=blank,blank,blank,blank", "note He shouts.", "g1 g2 init")
+    assert story(table).endswith("> He shouts.\n\nIt came to a fight with two Guards.")
+
+
 def test_wounds_are_told_once_they_have_been_tended(table):
     table.given(*BRAWL, "Orn init", "c1 init", "hurt Orn 20", "note Silence.", "heal Orn 5")
     assert story(table).endswith("> Silence.\n\nOrn got up again, and was then left on 5 of 20 hp.")
@@ -288,6 +293,13 @@ def test_the_opening_tells_the_sale_of_the_prize_once(table, outcome, more):
     table.given("start Inn rules=none", "add npc Sable")
     table.given("track Vex Sable gold=50", "give Sable crown from=Vex", "give Vex gold=40 from=Sable", f"end {outcome}")
     assert opening(table) == f"The party escaped with the crown, and handed it to Sable for 40 gold.{more}"
+
+
+def test_a_trade_names_the_trader_once(table):
+    table.given(*BRAWL, "add npc Sable", "track Vex Sable gold=50", "give Vex Crown", "give Sable Rope", "round")
+    table.given("give Sable Crown from=Vex", "give Vex gold=40 from=Sable")
+    table.given("give Sable gold=2 from=Vex", "give Vex Rope from=Sable")
+    assert story(table) == "Vex handed the Crown to Sable for 40 gold, then bought the Rope for 2 gold."
 
 
 @pytest.mark.parametrize(("thing", "is_told"), [("cure", True), ("rain", False)])
