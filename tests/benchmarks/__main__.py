@@ -1,6 +1,7 @@
 """`python tests/benchmarks [--quick] [MODULE...]` prints a Markdown table for each module."""
 
 import argparse
+import logging
 import platform
 import sqlite3
 from importlib import import_module
@@ -35,6 +36,7 @@ def main():
     parser.add_argument("modules", nargs="*", default=MODULES, help=", ".join(MODULES))
     parser.add_argument("--quick", action="store_true", help="a smoke run on tiny inputs, whose figures mean nothing")
     arguments = parser.parse_args()
+    logging.disable()  # the trials of crashes bring hundreds of notices
     print(f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, {platform.system()}")
     with TemporaryDirectory() as folder:
         bench = Bench(Path(folder), arguments.quick)

@@ -66,7 +66,7 @@ def _growth(bench):
         "`erase` lines, each in a wall": (2000, lambda count: _cells(count, _wall, _erase)),
         "`room` lines": (2000, lambda count: _cells(count, _box, _room)),
         "rooms, each typed with its walls and door": (2000, lambda count: _cells(count, _furnished)),
-        "rooms and doors in a drawing": (2000, lambda count: [f"map load {_drawing(bench, count)}"]),
+        "rooms and doors in a drawing": (1800, lambda count: [f"map load {_drawing(bench, count)}"]),
     }
     for work, (most, lines) in scripts.items():
         counts = bench.size(most, 20), bench.size(most, 20) // 10
