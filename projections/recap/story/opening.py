@@ -18,6 +18,8 @@ from .wording import amount_of
 _E = TypeVar("_E", bound=Episode)
 _SMALL_WORDS = {"the", "a", "an", "of", "and", "with", "s", "to", "in"}
 _WORTH_A_HEADLINE = 3
+_A_LONG_TALE = 10
+"""In episodes."""
 _SOLD = re.compile(r"^(paid|sold|delivered|handed|fenced)\b", re.IGNORECASE)
 
 
@@ -66,12 +68,13 @@ def headlines(title: str, tales: list[Tale], *, is_latest: bool) -> list[str]:
 
 
 def needs_its_ending(tale: Tale, tales: list[Tale], opening: str) -> bool:
-    """Not if the opening has said just that, as its last word. A word or two can still close a long tale."""
+    """Not if the opening has said just that, unless it is a word or two, or a long tale would stop short."""
     outcome, opening = tale.outcome.casefold(), plain(opening).casefold()
     if not outcome or outcome not in opening or tale is not tales[-1]:
         return True
     says_more = bool(party_did(outcome)) and len(opening.split()) > len(outcome.split()) + 2
-    return says_more and len(outcome.split()) <= 2 and not any(isinstance(one, Note) for one in tale.episodes[-2:])
+    is_wanted = (says_more and len(outcome.split()) <= 2) or len(tale.episodes) >= _A_LONG_TALE
+    return is_wanted and not any(isinstance(one, Note) for one in tale.episodes[-2:])
 
 
 def _headline(tale: Tale, prize: _Prize | None) -> str:

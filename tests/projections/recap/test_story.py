@@ -278,6 +278,11 @@ def test_an_outcome_opens_the_recap_and_is_not_said_twice(table, outcome, told):
     assert paragraphs(table)[2:] == [told, "## Inn", "> Rain."]
 
 
+def test_a_long_tale_closes_with_its_outcome(table):
+    table.given(*BRAWL, *(f"note Hour {hour}." for hour in range(9)), "hurt Orn 9", "end fled down the drain")
+    assert story(table).endswith("In the end, the party fled down the drain.")
+
+
 def test_the_opening_names_the_prize_and_not_the_shopping(table):
     table.given(*HEIST, "note They want the crown.", 'give Vex "The iron crown"', "end fled", "start Shop rules=none")
     table.given("give Orn Rope", "add npc Mira", "give Mira crown from=Vex", "end")
