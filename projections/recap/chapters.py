@@ -140,8 +140,10 @@ class Chapters:
             self.current.secret = moment.public.encounter != step.encounter
 
     def _tell(self, beats: list[Beat], moment: Moment) -> None:
+        if not beats:
+            return
         is_whole = len(beats) == len(moment.step.beats)
-        sentences = moment.sentences if is_whole else narrate(beats, moment.context) if beats else []
+        sentences = moment.sentences if is_whole else narrate(beats, moment.context)
         if not sentences:
             return
         under_way = self._round > 1 or any(isinstance(beat.event, _PLAY) for beat in beats)

@@ -42,8 +42,8 @@ def csv_chunks(reader: Reader, branch: str, gm: bool) -> Iterator[str]:
     columns = _COLUMNS + _GM_COLUMNS * gm
     writer = csv.writer(buffer)
     yield f"{_BYTE_ORDER_MARK}{','.join(columns)}\r\n"
-    for step in (moment.step for moment in reader.moments()):
-        rows = (_row(step, beat, branch)[: len(columns)] for beat in step.beats if beat.text)
+    for moment in reader.moments():
+        rows = (_row(moment.step, beat, branch)[: len(columns)] for beat in moment.step.beats if beat.text)
         writer.writerows(map(_cell, row) for row in rows)
         yield buffer.getvalue()
         buffer.seek(0)

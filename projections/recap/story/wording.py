@@ -116,8 +116,9 @@ class _Writer:
 
     def _did(self, deed: Deed, who: Names | None = None) -> str:
         did = self._past(who or deed.who, deed.phrase)
-        others = self._naming.names(deed.others, counted=True)
-        return " ".join(filter(None, (did, deed.link, others))) if deed.others else did
+        if not deed.others:
+            return did
+        return " ".join(filter(None, (did, deed.link, self._naming.names(deed.others, counted=True))))
 
     def _fact(self, fact: Fact) -> str:
         if not fact.who:
