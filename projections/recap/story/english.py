@@ -26,9 +26,10 @@ _IRREGULAR_FORMS = """
 """
 _IRREGULAR = {now: then.replace("_", " ") for now, then in map(str.split, _IRREGULAR_FORMS.split(","))}
 _NO_PARTICIPLES = """
-    became began blew came chose drank drew drove flew forgot froze gave hid overcame overtook ran rang rode sang sank
-    shook slew spoke stole swam swore threw took tore went withdrew woke wrote
+    blew chose drank drew drove flew forgot froze gave hid overcame overtook ran rang rode sang sank shook slew spoke
+    stole swam swore threw took tore withdrew woke wrote
 """
+"""Without those that can as well be said of the scene: "went badly", "came to nothing"."""
 _AUXILIARIES = {"is", "are", "has", "does", "will", "can", "cannot", "may"}
 _DOUBLES = re.compile(r"^(?:qu|squ|[^aeiou])*[aeiou][bdgklmnprtvz]$|(?:trol|[dmrb]mit|efer|ccur|pel|quip|nap|nbar)$")
 _CLAUSES = re.compile(r"(, and |, but |; )")

@@ -10,7 +10,7 @@ _DID = re.compile(
     r"(escaped|fled|retreated|surrendered|survived|succeeded|failed|prevailed|slipped|sailed"
     r"|walked|sneaked|snuck|crept|got (away|out|in|clear)|made (it|off|peace)|broke (out|in|free))\b"
     r"|(agreed|promised|vowed|offered|refused|decided|tried|managed|returned) (to|back|home)\b"
-    r"|(won|lost|left)\b(?! (by|for|in)\b)",
+    r"|(went|came) (back|home|away)\b|(won|lost|left)\b(?! (by|for|in)\b)",
     re.IGNORECASE,
 )
 _SUFFERED = re.compile(
