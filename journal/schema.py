@@ -1,7 +1,7 @@
 """The tables of a journal. `docs/file-format.md` describes them."""
 
 APPLICATION_ID = int.from_bytes(b"Foot")
-FORMAT = 2
+FORMAT = 3
 
 CACHE_VERSIONS = {"snapshots": 3, "marks": 3}
 """Raise one when what its table holds changes. Journals then pass over the old rows, with no new format."""
@@ -72,6 +72,7 @@ UPGRADES: dict[int, tuple[str, ...]] = {
         "INSERT INTO caches VALUES ('snapshots', 1), ('marks', 1)",
         "CREATE TABLE pictures (number INTEGER PRIMARY KEY, hash TEXT NOT NULL UNIQUE, data BLOB NOT NULL)",
     ),
+    3: (),
 }
 """The statements that lead to each format from the one before. A new journal goes through them too.
 

@@ -5,6 +5,8 @@ import shutil
 import sqlite3
 from contextlib import closing
 from hashlib import sha256
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import get_args
 
 import msgspec
@@ -308,3 +310,9 @@ def test_two_copies_never_make_a_piece_with_the_same_id(table, tmp_path):
             campaign.do("add pc Orn")
 
         assert len(laptop.board().pieces | table.campaign.board().pieces) == 3
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as folder, Campaign.create(Path(folder, "new.footfall")) as new:
+        shapes = json.dumps(stored_shapes(new.path), indent=1)
+    (FIXTURES / f"format-{FORMAT}.json").write_text(f"{shapes}\n", encoding="utf-8")

@@ -1,4 +1,4 @@
-"""Telling a damaged format number from a newer format. One flipped bit makes 3 of 2, so only the content can."""
+"""Telling a damaged format number from a newer format. One flipped bit makes 7 of 3, so only the content can."""
 
 from contextlib import closing, suppress
 from pathlib import Path

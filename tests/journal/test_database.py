@@ -66,7 +66,7 @@ def test_a_newer_format(path):
     refused_unharmed(path, rf"newer format \({FORMAT + 1}\)")
 
 
-@pytest.mark.parametrize("number", [0, 1, 3, 258, -2])
+@pytest.mark.parametrize("number", [0, 1, FORMAT + 1, 258, -2])
 def test_a_wrong_format_number_points_to_recover(path, number):
     sql(path, f"PRAGMA user_version={number}")
 

@@ -7,6 +7,7 @@ from benchmarks.faults import lines_in, played
 
 from footfall.engine import Campaign, FileError
 from footfall.journal.hashes import chain_hash
+from footfall.journal.schema import FORMAT
 from support import FIXTURES
 
 LINES = (
@@ -163,11 +164,11 @@ def test_a_damaged_format_number_costs_nothing(tmp_path, is_old, flipped):
 )
 def test_a_format_that_really_is_newer_is_refused(path, novelty):
     with closing(sqlite3.connect(path)) as connection, connection:
-        connection.executescript(f"DROP TRIGGER entries_no_update; {novelty}; PRAGMA user_version=3")
+        connection.executescript(f"DROP TRIGGER entries_no_update; {novelty}; PRAGMA user_version={FORMAT + 1}")
         before, last = connection.execute("SELECT * FROM entries WHERE number >= 10")
         connection.execute("UPDATE entries SET hash = ? WHERE number = 11", [chain_hash(before[9], last[:9])])
 
-    with pytest.raises(FileError, match=r"newer format \(3\)"):
+    with pytest.raises(FileError, match=rf"newer format \({FORMAT + 1}\)"):
         Campaign.recover(path, path.with_name("new.footfall"))
 
     assert not path.with_name("new.footfall").exists()
