@@ -14,7 +14,7 @@ Knowledge = Literal["seen", "glimpsed", "heard", "named", "lost", "remembered"]
 """How players know of an NPC or a token.
 
 seen        its square is in sight
-glimpsed    it has just spotted or attacked a PC, from out of sight
+glimpsed    it has just attacked a PC, from out of sight
 heard       it is within earshot, and players have only its name
 named       a line has named it, and players have only its name
 lost        they knew of it, and have at most where it was last seen

@@ -22,7 +22,7 @@ from ...projections.grid.masks import mask_of_strips, unpacked
 from ...projections.namings import is_visit
 from ...projections.players.map import SOLID, public_door
 from ..geometry import terrain_of
-from .cues import Spotting, actors_of, begins_play, in_groups, is_by_a_pc, noticers, slips_away
+from .cues import actors_of, attacker_in, begins_play, in_groups, is_by_a_pc, noticers, slips_away
 from .lookout import Lookout
 from .plan import beside
 from .reports import Reports, names_no_holder
@@ -33,16 +33,17 @@ _CAN_CHANGE_SENSES = (ev.Joined, ev.Left, ev.Renamed, ev.ConditionChanged, ev.St
 
 
 def under_fog(board: Board, command: Command, events: Sequence[Event], hearing: int, sneaks: bool) -> list[Event]:
-    """One who was glimpsed stays in view until a line that players get, or its going would tell of a hidden line.
+    """An NPC who attacks from out of sight is glimpsed, and stays in view until the next line that players get.
 
-    Who spots a PC is known only once the line has been gone through. If there is anybody, it is gone through again.
+    If it went on a hidden line, its going would tell players of that line. Whether players get a line, and who attacks
+    in it, is known only at its end, so a line that changes who is glimpsed is gone through a second time.
     """
     sightings = board.fog.sightings if board.fog else {}
     glimpsed = {key for key, sighting in sightings.items() if sighting.how == "glimpsed"}
     step = _Step(board, command, events, hearing, glimpsed)
     step.run(sneaks)
-    if step.spotters - glimpsed or (glimpsed and step.lookout.shows_something):
-        step = _Step(board, command, events, hearing, step.spotters)
+    if step.attackers - glimpsed or (glimpsed and step.lookout.shows_something):
+        step = _Step(board, command, events, hearing, step.attackers)
         step.run(sneaks)
     return step.lookout.events
 
@@ -53,9 +54,8 @@ class _Step:
     ) -> None:
         self._before, self._board, self._command, self._events = board, board.copy(), command, events
         self.lookout = Lookout(self._board)
-        self.spotters: set[PieceId] = set()
+        self.attackers: set[PieceId] = set()
         self._sightings = Sightings(self.lookout, hearing, glimpsed)
-        self._spotting = Spotting(command, events, hearing)
         self._reports = Reports(self.lookout) if command.verb == "reveal" else None
         self._by_a_pc = is_by_a_pc(board, command) and not command.secret
         self._plan_changed = False
@@ -68,9 +68,9 @@ class _Step:
             if self._board.fog is None:
                 self.lookout.emit(event)
                 continue
-            for spotter in self._spotting.spotters(place, self._board) if self._board.fog.begun else ():
-                self.spotters.add(spotter.id)
-                self._sightings.glimpse(spotter)
+            if self._board.fog.begun and (attacker := attacker_in(event, self._board)):
+                self.attackers.add(attacker.id)
+                self._sightings.glimpse(attacker)
             self._take(place, event)
         if self._board.fog:
             self._close()

@@ -80,9 +80,10 @@ def test_one_who_fails_in_a_group_that_succeeds_shows_players_no_npc(table, edit
 
 
 @pytest.mark.parametrize("edition", [2024, 2014])
-def test_the_npc_who_finds_a_group_that_fails_is_seen(table, edition):
+def test_the_npc_who_finds_a_group_that_fails_stays_unseen(table, edition):
     behind_a_wall(table, edition)
 
     table.when("party hide group Vex.dice=3 Orn.dice=2")
 
-    assert "Sentry" in table.campaign.status(players=True).pieces
+    table.then("Vex.noticed_by=Sentry")
+    table.then("Sentry=gone", players=True)
