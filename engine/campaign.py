@@ -20,6 +20,7 @@ from ..journal.journal import Journal, Notify
 from ..journal.operations import MAIN, Operation
 from ..journal.progress import Progress, silent
 from ..projections.board import Board, deep_copy
+from ..projections.disclosures import Disclosures
 from ..projections.players.view import public_board
 from ..projections.replay import board_at
 from ..projections.status import Status, status_of
@@ -247,12 +248,12 @@ class Campaign:
         """The steps of a branch, oldest first: all, the `last` few, or those from entry `since` on."""
         journal, head = self._file, self._position(branch, players).head
         if last is None:
-            return journal.steadily(steps(journal, journal.entries.lineage(head).between(since), players=players))
+            return journal.steadily(_story(journal, journal.entries.lineage(head).between(since), players))
         # Players get no step for a secret, so their last few can lie further back.
         length = last
         while True:
             lineage = journal.entries.lineage(head, length)
-            found = list(steps(journal, lineage.between(since), players=players))
+            found = list(_story(journal, lineage.between(since), players))
             if len(found) >= last or len(lineage) < length:
                 return iter(found[max(len(found) - last, 0) :])
             length *= 2
@@ -263,8 +264,9 @@ class Campaign:
         """Each step, with the board just after it."""
         journal, position = self._file, self._position(branch, players)
         lineage = journal.entries.lineage(position.head).between(since)
+        disclosures = Disclosures(journal, lineage)
         for step, board in journal.steadily(walk(journal, lineage, players=players)):
-            yield step, self._status(board, position.branch, step.entry)
+            yield disclosures.marked(step), self._status(board, position.branch, step.entry)
 
     def audience(self) -> Audience:
         """What players have, for a display that follows the game."""
@@ -286,9 +288,9 @@ class Campaign:
         """What lies behind an entry, or behind a piece's present state. For somebody from the past, their card."""
         from .queries.why import explain_entry, explain_piece
 
-        if isinstance(subject, int):
-            return explain_entry(self._journal, subject)
         lineage = self._lineage(None)
+        if isinstance(subject, int):
+            return explain_entry(self._journal, lineage, subject)
         return explain_piece(self._journal, lineage, self._board(lineage.head), subject)
 
     def find(
@@ -482,3 +484,7 @@ class Campaign:
         scene = looking_at(board, Lookback(self._file, entry))
         status = status_of(board, branch, entry, lambda piece: scene.system.readout(scene, piece))
         return replace(status, map=space.map_with_locks(scene))
+
+
+def _story(journal: Journal, lineage: Lineage, players: bool) -> Iterator[Step]:
+    return map(Disclosures(journal, lineage).marked, steps(journal, lineage, players=players))

@@ -4,6 +4,7 @@ from collections.abc import Container
 from typing import Literal
 
 from msgspec import Raw, Struct
+from msgspec.structs import replace
 
 from .maps import Square
 
@@ -53,9 +54,11 @@ class Item(Record, frozen=True):
     count: int = 1
     veiled: bool = False
     """Whether it is secret only because it would tell players who its holder is."""
+    known: bool = False
+    """Whether players know that an NPC or a token holds it. They know of a PC's items without this."""
 
     def is_like(self, other: "Item") -> bool:
-        return (self.name, self.key, self.secret, self.veiled) == (other.name, other.key, other.secret, other.veiled)
+        return replace(self, count=other.count) == other
 
 
 class Seat(Record, frozen=True):
@@ -174,6 +177,11 @@ def held_by(piece: Piece) -> list[str]:
     """Its conditions, and the flags of every sheet, since a timed flag can outlast its rules."""
     flags = (stat for stats in piece.sheets.values() for stat, value in stats.items() if value is True)
     return [*piece.conditions, *flags]
+
+
+def is_known_item(item: Item, holder: Piece) -> bool:
+    """Whether players who see the holder also see the item. What an NPC or a token holds is the GM's at first."""
+    return not item.secret and (item.known or holder.kind == "pc")
 
 
 def keeps_watch(piece: Piece) -> bool:

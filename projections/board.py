@@ -31,6 +31,10 @@ class Encounter(Struct, gc=False):
     """Where in the order that turn began. Its piece can have moved or left since."""
     known_turn: PieceId | None = None
     """The last turn that players were told of."""
+    known_round: int = 0
+    """The round of that turn."""
+    known_turn_moved: bool = False
+    """Whether players were told of a turn when the latest turn began."""
     fog: FogSetting = "off"
 
 

@@ -9,6 +9,7 @@ from ..journal.errors import Refusal
 from ..journal.events import pieces_in
 from ..journal.index import TermKind
 from ..journal.journal import Journal
+from .disclosures import Disclosures
 from .indexing import plain_term, search_index, value_named, words_in
 from .timeline import Step, steps
 
@@ -32,11 +33,11 @@ def find(journal: Journal, lineage: Lineage, text: str, *, players: bool = False
     entries.update(entry for _, entry, _ in index.beginning("value", query.replace("_", " ")) if entry in lineage)
     entries.update(e for piece in pieces for e, _ in index.newest_first("piece", piece) if e in lineage)
     names = _known_names(journal, lineage, pieces, query) if players else set[str]()
-    ordered = sorted(entries, reverse=True)
+    ordered, disclosures = sorted(entries, reverse=True), Disclosures(journal, lineage)
     for start in range(0, len(ordered), _CHUNK):
         chunk = Lineage.of(ordered[start : start + _CHUNK])
         found = list(steps(journal, _with_something_public(journal, chunk) if players else chunk, players=players))
-        yield from (step for step in reversed(found) if not players or _shows(step, query, names))
+        yield from (disclosures.marked(step) for step in reversed(found) if not players or _shows(step, query, names))
 
 
 def _with_something_public(journal: Journal, entries: Lineage) -> Lineage:
@@ -77,7 +78,7 @@ def _known_names(journal: Journal, lineage: Lineage, pieces: set[str], query: st
 
 def _shows(step: Step, query: str, names: set[str]) -> bool:
     """The index knows secrets, so a step counts for players only by what they can read in it."""
-    for event, text, _ in step.beats:
+    for event, text, *_ in step.beats:
         people = pieces_in(event) if text else []
         value = value_named(event) if text else ""
         words = [*words_in(event)[1], value, value.replace("_", " ")]

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 from ..journal import events as ev
 from ..journal.fog import IN_VIEW, Fog
 from ..journal.maps import Map
-from ..journal.pieces import PARTY, Gauge, Item
+from ..journal.pieces import PARTY, Gauge, Item, PieceId
 from . import fog, map_changes
 from .board import Board, Encounter
+from .turn_order import takes_turns
 
 
 def _encounter(board: Board) -> Encounter:
@@ -69,15 +70,30 @@ def _seated(board: Board, event: ev.Seated) -> None:
 
 
 def _turn_began(board: Board, event: ev.TurnBegan) -> None:
+    """During a hidden piece's turn, the players' marker stays where it was.
+
+    If that turn opens a round, the marker goes on to the first piece that they see. Players then get just what they
+    would without the hidden piece: a new round with its first turn, and nothing when that turn really begins.
+    """
     encounter = _encounter(board)
     encounter.turn, encounter.place = event.piece, encounter.order[event.piece] if event.piece else None
+    before = encounter.known_turn, encounter.known_round
     if event.visibility == "public" and not (event.piece and fog.is_unseen(board.pieces[event.piece], board.fog)):
-        encounter.known_turn = event.piece
+        _tell_turn(encounter, event.piece)
+    elif event.piece and encounter.known_turn and encounter.known_round != encounter.round:
+        seen = (p for p in map(board.piece, encounter.order) if not (p.secret or fog.is_unseen(p, board.fog)))
+        _tell_turn(encounter, next((piece.id for piece in seen if takes_turns(piece, board)), None))
+    encounter.known_turn_moved = (encounter.known_turn, encounter.known_round) != before
+
+
+def _tell_turn(encounter: Encounter, piece: PieceId | None) -> None:
+    encounter.known_turn, encounter.known_round = piece, encounter.round if piece else 0
 
 
 def _order_cleared(board: Board, event: ev.OrderCleared) -> None:
     encounter = _encounter(board)
-    encounter.order, encounter.turn, encounter.place, encounter.known_turn = {}, None, None, None
+    encounter.order, encounter.turn, encounter.place = {}, None, None
+    _tell_turn(encounter, None)
 
 
 def _joined(board: Board, event: ev.Joined) -> None:
@@ -278,7 +294,7 @@ def _play_began(board: Board, _: ev.PlayBegan) -> None:
 def _fog_lifted(board: Board, _: ev.FogLifted) -> None:
     board.fog, encounter = None, _encounter(board)
     if encounter.turn and not board.piece(encounter.turn).secret:
-        encounter.known_turn = encounter.turn
+        _tell_turn(encounter, encounter.turn)
 
 
 def _sight_changed(board: Board, event: ev.SightChanged) -> None:
@@ -292,7 +308,7 @@ def _view_changed(board: Board, event: ev.ViewChanged) -> None:
 def _sighted(board: Board, event: ev.Sighted) -> None:
     board.fog, encounter = fog.with_sighting(_fog(board), event, board.piece(event.piece)), _encounter(board)
     if event.after in IN_VIEW and encounter.turn == event.piece:
-        encounter.known_turn = event.piece
+        _tell_turn(encounter, event.piece)
 
 
 def _sneak_changed(board: Board, event: ev.SneakChanged) -> None:

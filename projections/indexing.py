@@ -12,6 +12,7 @@ from ..journal.integrity import checked_entries
 from ..journal.journal import Journal
 from ..journal.progress import Progress, silent
 from ..journal.text import fold_text, unaccented
+from .board import Board
 from .formatting import words
 from .players.view import hides_something
 from .replay import SNAPSHOT_EVERY, board_at, fold_entry, has_snapshot, snapshot_of, visit
@@ -39,7 +40,7 @@ def plain_term(text: str) -> str:
     return unaccented(search_term(text))
 
 
-def index_rows(number: int, command_id: int, events: Iterable[Event]) -> set[IndexRow]:
+def index_rows(number: int, command_id: int, events: Iterable[Event], after: Board) -> set[IndexRow]:
     rows: set[IndexRow] = set()
     pieces: list[str] = []
     for event in events:
@@ -49,6 +50,8 @@ def index_rows(number: int, command_id: int, events: Iterable[Event]) -> set[Ind
                 rows.update([("value", term, number, "") for term in _value_terms(value_named(event))])
         if event.visibility == "secret":
             rows.add(("secret", str(command_id), number, ""))
+        if type(event) is ev.TurnBegan and after.encounter and after.encounter.known_turn_moved:
+            pieces += filter(None, [after.encounter.known_turn])  # players can be told of another piece's turn
         if type(event) is ev.Featured:
             rows.add(("feature", "", number, ""))
         if type(event) in _WORDED:
@@ -152,7 +155,7 @@ def _fill(journal: Journal, into: Journal, progress: Progress) -> None:
         fold_entry(board, entry, events)
         if has_snapshot(entry, board):
             into.snapshots.add(entry.number, snapshot_of(board))
-        rows += index_rows(entry.number, entry.decode_command().id, events)
+        rows += index_rows(entry.number, entry.decode_command().id, events, board)
         if len(rows) >= BATCH:
             into.index.add(rows)
             rows.clear()

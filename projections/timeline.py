@@ -29,22 +29,19 @@ class Beat(NamedTuple):
     event: Event
     text: str
     secret: bool = False
-    """Whether some or all of it is kept from players."""
+    """Whether some or all of it was kept from players as a secret."""
+    unseen: bool = False
+    """Whether players missed it only because it happened out of their sight, in the fog or in an NPC's pockets."""
+    revealed: bool = False
+    """Whether it was a secret that `reveal` has told since."""
 
     @property
-    def unseen(self) -> bool:
-        """Whether it is kept from them only by the fog."""
-        return isinstance(self, _UnseenBeat)
+    def is_still_secret(self) -> bool:
+        return self.secret and not self.revealed
 
     def json(self) -> dict[str, Any]:
         data: dict[str, Any] = msgspec.to_builtins(self.event, builtin_types=[msgspec.Raw])
         return {**data, "text": self.text}
-
-
-class _UnseenBeat(Beat):
-    """A class and not a field, so that a beat still unpacks into three."""
-
-    __slots__ = ()
 
 
 class Step(NamedTuple):
@@ -90,7 +87,7 @@ def tell(entry: Entry, events: Iterable[Event], board: Board, *, players: bool =
             text = sentence(shown, board.labels) if shown.told else ""
             secret = not players and _is_kept_back(event, board)
             unseen = not (players or secret) and _is_unseen(event, board)
-            beats.append((_UnseenBeat if unseen else Beat)(shown, text, secret))
+            beats.append(Beat(shown, text, secret, unseen))
     if players:
         return _step(None, _explained(beats, board), board)
     return _step(entry, _sightings_first(_still_unseen(beats)) if board.fog else beats, board)
@@ -186,10 +183,12 @@ def _is_kept_back(event: Event, board: Board) -> bool:
 
 
 def _is_unseen(event: Event, board: Board) -> bool:
+    if type(event) is ev.ItemMoved:
+        return public_event(event, board) is None
     key = getattr(event, "piece", None)
     if board.fog is None or key is None or isinstance(event, ev.FogEvent):
         return False
-    return is_unseen(board.piece(key), board.fog) and public_event(event, board) is None
+    return is_unseen(board.piece(key), board.fog) and (type(event) is ev.TurnBegan or not public_event(event, board))
 
 
 def _still_unseen(beats: list[Beat]) -> list[Beat]:
@@ -198,7 +197,7 @@ def _still_unseen(beats: list[Beat]) -> list[Beat]:
     for beat in reversed(beats):
         if isinstance(beat.event, ev.Sighted) and beat.event.after in IN_VIEW:
             in_view.add(beat.event.piece)
-        marked.append(Beat(*beat) if getattr(beat.event, "piece", None) in in_view else beat)
+        marked.append(beat._replace(unseen=False) if getattr(beat.event, "piece", None) in in_view else beat)
     return marked[::-1]
 
 

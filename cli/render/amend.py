@@ -14,10 +14,12 @@ if TYPE_CHECKING:
 
 _WHY = {
     "choice gone": "dropped: that choice no longer arises",
+    "already told": "dropped: players have already been told",
     "follows from the edit": "follows from {cause}",
     "rules changed": "changed by newer rules, since its old events no longer fit",
     "edit and rules": "changed by {cause} and by newer rules",
 }
+_MOST_SENTENCES = 10
 DRY_RUN = "Nothing was written: this was a dry run."
 
 
@@ -38,6 +40,12 @@ def change_lines(report: "Amendment | Merge", cause: str) -> Iterator[Text]:
     if report.newly_seen:
         when = "would" if report.dry_run else "now"
         yield plain(f"Players {when} also see {listed(report.newly_seen)}.", "bold magenta")
+    if report.newly_told:
+        when = "would be" if report.dry_run else "are now"
+        yield Text(f"Players {when} told what was kept from them:", "bold magenta")
+        yield from (plain(f"  {text}", "magenta") for text in report.newly_told[:_MOST_SENTENCES])
+        if more := len(report.newly_told[_MOST_SENTENCES:]):
+            yield Text(f"  and {more} more", "dim")
     if report.pending:
         yield plain(report.pending, "bold yellow")
 

@@ -12,6 +12,7 @@ from ..output import plain
 SECRET = "[secret]"
 GM_ONLY = "[GM]"
 UNSEEN = "[unseen]"
+REVEALED = "[revealed]"
 
 _STYLES: dict[type, str] = {
     ev.ChoiceChanged: "bold yellow",
@@ -28,7 +29,9 @@ _STYLES: dict[type, str] = {
 def beat_line(beat: Beat) -> Text:
     """What players cannot see is marked in words, so it shows without colour."""
     line = plain(beat.text, _STYLES.get(type(beat.event), ""))
-    if beat.secret:
+    if beat.revealed:
+        line.append(f" {REVEALED}", "not bold not italic dim")
+    elif beat.secret:
         line.append(f" {GM_ONLY if beat.event.visibility == 'gm' else SECRET}", "not bold not italic dim magenta")
     elif beat.unseen:
         line.append(f" {UNSEEN}", "not bold not italic dim")

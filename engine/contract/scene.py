@@ -22,7 +22,7 @@ from ..dice import Dice
 from ..language.fields import Field
 from .declared import CHECKS, gauge_named
 from .scores import Contest, DiceSource, Score, Throw, answered, chance
-from .secrecy import is_secret
+from .secrecy import as_received, is_secret
 from .system import System, Values
 
 T = TypeVar("T")
@@ -53,6 +53,10 @@ class Past(Protocol):
 
     def secret_entry(self, number: int) -> tuple[list[Event], Board]:
         """An entry's events, and the board just after it."""
+        ...
+
+    def is_told(self, number: int, about: Iterable[PieceId] = ()) -> bool:
+        """Whether `reveal` has told players a secret entry, or the part in it of one of these pieces."""
         ...
 
 
@@ -369,7 +373,7 @@ class Scene:
 
     def give_item(self, piece: Piece, item: Item, *, giver: Piece | None = None, was: Item | None = None) -> None:
         """A new item or, with `giver`, the one that they held as `was`."""
-        self.emit(ev.ItemMoved(piece.id, giver and giver.id, was, item))
+        self.emit(ev.ItemMoved(piece.id, giver and giver.id, was, as_received(item, giver, piece, self.board)))
 
     def transform(self, record: Piece) -> Piece:
         """Make a piece into another kind, under the same id. Returns it as it now stands on the board."""

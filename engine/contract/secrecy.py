@@ -1,8 +1,10 @@
 """Which events are secret. Rules never decide this: every event is stamped as it passes."""
 
+from msgspec.structs import replace
+
 from ...journal import events as ev
 from ...journal.events import Event
-from ...journal.pieces import Item
+from ...journal.pieces import Item, Piece, is_known_item
 from ...projections.board import Board
 
 
@@ -36,6 +38,17 @@ def is_secret(event: Event, board: Board, line_is_secret: bool) -> bool:
             return (_unseen(before) or hidden(other)) and (_unseen(after) or hidden(piece))
         case _:
             return hidden(getattr(event, "piece", None))
+
+
+def as_received(item: Item, giver: Piece | None, taker: Piece, board: Board) -> Item:
+    """An item as its new holder has it, with whether players know that it is there.
+
+    They know where an item went if they knew where it was. On a map that holds only for a PC's gift, since others can
+    pass an item on out of sight.
+    """
+    if giver is None or giver.secret or taker.kind == "pc":
+        return replace(item, known=False)
+    return replace(item, known=is_known_item(item, giver) and (giver.kind == "pc" or board.map is None))
 
 
 def _unseen(item: Item | None) -> bool:

@@ -155,7 +155,7 @@ class _Replay:
             if self._disagreements <= MOST_LISTED:
                 self._report.disagreements.append(entry.number)
         fold_entry(board, entry, events)
-        self._index_sum += sum(map(hash, index_rows(entry.number, command.id, events)))
+        self._index_sum += sum(map(hash, index_rows(entry.number, command.id, events, board)))
         if has_snapshot(entry, board):
             self._snapshots_match &= not self._journal.snapshots.contradicts(entry.number, snapshot_of(board))
         if entry.number in self._branch:

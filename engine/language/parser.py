@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ...journal.commands import Change, Command, roll_slot
 from ...journal.errors import Refusal
-from ...journal.pieces import Value
+from ...journal.pieces import Value, is_known_item
 from ...journal.text import fold_text, listed, near_misses
 from ...projections.board import Board
 from .actors import named_twice
@@ -325,7 +325,7 @@ def _things_to_reveal(board: Board) -> Iterator[str]:
     pieces = board.pieces.values()
     for gauges in (board.meters, *(piece.pools for piece in pieces)):
         yield from (name for name, gauge in gauges.items() if gauge.visibility == "secret")
-    yield from (item.name for piece in pieces for item in piece.items if item.secret)
+    yield from (item.name for piece in pieces for item in piece.items if not is_known_item(item, piece))
 
 
 def _put(values: dict[str, Value], field: Field[object], value: Value, word: Word) -> None:

@@ -1,6 +1,6 @@
 """Looking back along a branch, through the index."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from ...journal.entries import Lineage
@@ -10,6 +10,7 @@ from ...journal.index import TermKind
 from ...journal.journal import Journal
 from ...journal.pieces import Piece, PieceId
 from ...projections.board import Board
+from ...projections.disclosures import Disclosures
 from ...projections.indexing import search_index, search_term
 from ...projections.namings import Naming, namings_of
 from ...projections.replay import board_at
@@ -59,6 +60,13 @@ class Lookback:
             )
         entry, _ = row
         return self._journal.entries.get(entry).decode_events(), board_at(self._journal, entry)
+
+    def is_told(self, number: int, about: Iterable[PieceId] = ()) -> bool:
+        return self._disclosures.is_told(number, about)
+
+    @cached_property
+    def _disclosures(self) -> Disclosures:
+        return Disclosures(self._journal, self._lineage)
 
     @cached_property
     def _lineage(self) -> Lineage:

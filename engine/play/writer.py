@@ -115,7 +115,7 @@ class Writer:
         fold_entry(self.board, entry, events)
         self.head, self._number, self._hash = entry, entry.number, entry.hash
         self._entries.append(entry)
-        self._index_rows += index_rows(entry.number, command_id, events)
+        self._index_rows += index_rows(entry.number, command_id, events, self.board)
         if has_snapshot(entry, self.board):
             self._take_snapshot(entry, events)
         if len(self._entries) == BATCH:

@@ -12,6 +12,7 @@ from ...journal.entries import Lineage
 from ...journal.journal import Journal
 from ...journal.pieces import Kind, Piece, Value
 from ...projections.board import Board
+from ...projections.disclosures import Disclosures
 from ...projections.formatting import gauge_text, words
 from ...projections.indexing import plain_term, search_index
 from ...projections.namings import Naming, bearers_of, namings_of
@@ -94,7 +95,7 @@ def card_of(journal: Journal, lineage: Lineage, board: Board, piece: Piece) -> C
         pools=[f"{words(pool)} {gauge_text(gauge)}" for pool, gauge in piece.pools.items() if gauge.lasting],
         items=[stack_text(name, count) for name, count in counts_of(piece.items).items()],
         meetings=[_meeting(journal, piece, stay) for stay in stays],
-        story=_story(journal, piece, own, told) if stays else [],
+        story=_story(journal, lineage, piece, own, told) if stays else [],
         secrets=secrets,
         again=f"add {piece.kind} {quoted(piece.name)} again" if can_return else None,
     )
@@ -147,16 +148,17 @@ def _how_left(piece: Piece, board: Board) -> list[str]:
     return [*filter(None, [state]), *map(words, piece.conditions)]
 
 
-def _story(journal: Journal, piece: Piece, own: list[int], notes: list[int]) -> list[Mention]:
+def _story(journal: Journal, lineage: Lineage, piece: Piece, own: list[int], notes: list[int]) -> list[Mention]:
     def is_dealing(event: ev.Event) -> bool:
         return isinstance(event, _DEALINGS) and event.told and piece.id in ev.pieces_in(event)
 
     dealings = [e.number for e in journal.entries.read(Lineage.of(own)) if any(map(is_dealing, e.decode_events()))]
     mentions: list[Mention] = []
-    for step in steps(journal, Lineage.of(sorted({*dealings, *notes})[-STORY_SHOWN:])):
+    latest = steps(journal, Lineage.of(sorted({*dealings, *notes})[-STORY_SHOWN:]))
+    for step in map(Disclosures(journal, lineage).marked, latest):
         beats = [beat for beat in step.beats if beat.text and isinstance(beat.event, (ev.Noted, *_DEALINGS))]
         text = " ".join(beat.text for beat in beats)
-        mentions += [Mention(step.entry or 0, text, any(beat.secret for beat in beats))] if text else []
+        mentions += [Mention(step.entry or 0, text, any(beat.is_still_secret for beat in beats))] if text else []
     return mentions
 
 

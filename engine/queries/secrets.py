@@ -27,7 +27,6 @@ from ...projections.story.map import door_text
 from ...projections.story.sentences import condition_phrases
 from ...projections.timeline import steps
 from ..play.lookback import Lookback
-from ..table.secrets.reveal import ENTRY
 from .reveal_lines import RevealLines
 
 SecretKind = Literal[
@@ -109,7 +108,7 @@ class Untold:
             if (
                 disguise.fate == "left behind"
                 and seen
-                and not any(self._is_told(each.entry, piece.id) for each in seen)
+                and not any(self._past.is_told(each.entry, [piece.id]) for each in seen)
             ):
                 last = seen[-1]
                 text, line = f"{last.disguise} was {last.name}.", self._lines.part_of_entry(last.entry, piece)
@@ -142,7 +141,7 @@ class Untold:
         doings: list[int] = []
         for entry, events in read:
             said = next(filter(None, map(_what_is_said, events)), None)
-            if not (said or _is_done_unseen(entry, events)) or self._is_told(entry.number):
+            if not (said or _is_done_unseen(entry, events)) or self._past.is_told(entry.number):
                 continue
             if said:
                 yield self._entry_secret(*said, entry.number)
@@ -155,23 +154,6 @@ class Untold:
 
     def _entry_secret(self, kind: SecretKind, text: str, number: int) -> Secret:
         return Secret(kind, text, self._lines.entry(number), None, number, self._where(number))
-
-    def _is_told(self, number: int, about: PieceId | None = None) -> bool:
-        if not self._told:
-            return False
-        command = self._journal.entries.get(number).decode_command().id
-        return (command, None) in self._told or (command, about) in self._told
-
-    @cached_property
-    def _told(self) -> set[tuple[int, PieceId | None]]:
-        """The entries that `reveal N` has told, each with the piece that it kept to, if any.
-
-        They go by their commands, since an amend gives an entry a new number.
-        """
-        entries, rows = self._journal.entries, search_index(self._journal).newest_first("disclosure")
-        reveals = entries.read(Lineage.of(number for number, _ in rows if number in self._lineage))
-        told = {(ENTRY.of(command.values), command.source or None) for command in map(Entry.decode_command, reveals)}
-        return {(entry.decode_command().id, about) for number, about in told for entry in entries.scan(number, number)}
 
     @cached_property
     def _secret_entries(self) -> set[int]:

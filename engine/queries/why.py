@@ -12,6 +12,7 @@ from ...journal.journal import Journal
 from ...journal.pieces import Piece
 from ...journal.text import listed, near_misses
 from ...projections.board import Board
+from ...projections.disclosures import Disclosures
 from ...projections.formatting import gauge_text, modifiers_text, spelled, words
 from ...projections.indexing import search_index
 from ...projections.ladder import Ladder
@@ -57,8 +58,8 @@ class Explanation(Struct):
     """For a piece."""
 
 
-def explain_entry(journal: Journal, number: int) -> Explanation:
-    return Explanation(f"Entry {number}", [], [_reason(journal, journal.entries.named(number).number, [])])
+def explain_entry(journal: Journal, lineage: Lineage, number: int) -> Explanation:
+    return Explanation(f"Entry {number}", [], [_reason(journal, lineage, journal.entries.named(number).number, [])])
 
 
 def explain_piece(journal: Journal, lineage: Lineage, board: Board, typed: str) -> Explanation:
@@ -91,7 +92,7 @@ def explain_piece(journal: Journal, lineage: Lineage, board: Board, typed: str) 
             event for event in journal.entries.get(number).decode_events() if getattr(event, "piece", None) == piece.id
         ]
         if explains := {key: wanted.pop(key) for event in events for key in _changes(event, wanted) if key in wanted}:
-            reasons.append(_reason(journal, number, _in_words(explains, piece, board)))
+            reasons.append(_reason(journal, lineage, number, _in_words(explains, piece, board)))
     if wanted:
         summary.append(f"Unchanged since the encounter began: {', '.join(_in_words(wanted, piece, board))}.")
     return Explanation(piece.name, summary, reasons[::-1], card)
@@ -158,15 +159,17 @@ def _changes(event: Event, wanted: dict[str, str]) -> list[str]:
             return []
 
 
-def _reason(journal: Journal, number: int, explains: list[str]) -> Reason:
+def _reason(journal: Journal, lineage: Lineage, number: int, explains: list[str]) -> Reason:
     entry = journal.entries.get(number)
     command, board = entry.decode_command(), board_at(journal, entry.parent)
     verb = verb_of(command, board)
     events = entry.decode_events()
     likely = likelihood(board, command, events, Lookback(journal, entry.parent))
-    step = tell(entry, events, board)
+    step = Disclosures(journal, lineage).marked(tell(entry, events, board))
     shown = (beat for beat in step.beats if beat.text or isinstance(beat.event, ev.Compared | ev.Overruled))
-    points = [Point(beat.text or sentence(beat.event, board.labels), _details(beat), beat.secret) for beat in shown]
+    points = [
+        Point(beat.text or sentence(beat.event, board.labels), _details(beat), beat.is_still_secret) for beat in shown
+    ]
     points += [Point(_how_likely(likely), [], secret=True)] if likely else []
     rule = f"{verb.name}: {verb.help}" if verb else ""
     chance = str(likely.chance) if likely else None

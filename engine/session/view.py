@@ -104,9 +104,13 @@ class View:
         return [event for step in self.story[-1:] for event in step.events]
 
     def _latest_steps(self, count: int) -> list[Step]:
-        """Usually one line has been added, and the story before it need not be told again."""
+        """Usually one line has been added, and the story before it need not be told again.
+
+        A line that discloses a secret is the exception, since it changes how an earlier line is marked.
+        """
         last_two = list(self._campaign.log(last=2))
-        if self._steps and last_two[:-1] == self._steps[-1:]:
+        discloses = any(type(event) is ev.Disclosed for step in last_two[-1:] for event in step.events)
+        if self._steps and last_two[:-1] == self._steps[-1:] and not discloses:
             return [*self._steps, last_two[-1]][-count:]
         return list(self._campaign.log(last=count))
 

@@ -3,17 +3,16 @@
 from msgspec.structs import replace
 
 from ...journal import events as ev
-from ...journal.pieces import HP, Item, Piece
+from ...journal.pieces import HP, Item, Piece, is_known_item
 from ..contract import Scene
 from .shown_wounds import show_wounds
 
 
 def loot_on_return(old: Piece, now: Piece) -> tuple[Item, ...]:
-    """The items of somebody who comes back. A player keeps sight of their own PC's."""
+    """The items of somebody who comes back, veiled if they are in disguise. A player keeps sight of their own PC's."""
     is_covered = (now.secret or now.known_as) and now.kind != "token" and not old.kind == now.kind == "pc"
-    if is_covered:
-        return tuple(item if item.secret else replace(item, secret=True, veiled=True) for item in old.items)
-    return tuple(map(_unveiled, old.items))
+    items = (replace(item, known=now.kind != "pc" and is_known_item(item, old)) for item in map(_unveiled, old.items))
+    return tuple(replace(item, secret=True, veiled=True) if is_covered and not item.secret else item for item in items)
 
 
 def handed_over(item: Item, giver: Piece | None, taker: Piece) -> Item:
@@ -24,8 +23,10 @@ def handed_over(item: Item, giver: Piece | None, taker: Piece) -> Item:
 
 
 def unveil(scene: Scene, piece: Piece) -> None:
+    """Players see again the items that they knew of, and the wounds. The rest of the items stay in the pockets."""
     for item in [item for item in piece.items if item.veiled]:
-        scene.emit(ev.ItemMoved(piece.id, piece.id, item, _unveiled(item), told=not piece.secret))
+        moved = ev.ItemMoved(piece.id, piece.id, item, _unveiled(item), told=not piece.secret)
+        scene.emit(moved if is_known_item(_unveiled(item), piece) else replace(moved, visibility="gm", told=False))
     if piece.kind == "npc" and HP in piece.pools and piece.wounds is None:
         show_wounds(scene, piece)
 

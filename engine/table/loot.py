@@ -10,6 +10,7 @@ from ...journal.text import fold_text, listed, near_misses, suggestion
 from ...projections.formatting import words
 from ...projections.stacks import count_like
 from ..contract import PieceRef, Scene, Text, verb
+from ..contract.secrecy import as_received
 from ..language.fields import LARGEST_NUMBER, unknown_key, whole_number
 from ..language.grammar import ANY_KIND
 from ..language.names import matching
@@ -29,7 +30,8 @@ GIVER = PieceRef("from", ANY_KIND, "Who held it.")
 
 @verb(places=(TAKER, ITEM), keys=(COUNT, GIVER), open_keys="pool=N", rolls=False, when="any time")
 def give(scene: Scene) -> None:
-    """Gives a piece an item or an amount, as in `gold=20`: a new one, or from another. A secret item stays secret."""
+    """Gives a piece an item or an amount, as in `gold=20`: a new one, or from another. A secret item stays secret.
+    Players know of an NPC's or a token's items only once a PC hands them over, or `reveal` names them."""
     taker, giver = scene.board.pieces[scene[TAKER]], scene.board.pieces.get(scene[GIVER])
     if giver is taker:
         raise Refusal(f"{taker.name} cannot get it from {taker.name}.", "Name who held it with `from=`.")
@@ -67,24 +69,25 @@ def _move_items(scene: Scene, giver: Piece | None, taker: Piece | None) -> None:
     if taker and len(taker.items) >= MOST_ITEMS:
         raise Refusal(f"{taker.name} already holds {MOST_ITEMS:,} items.", "`drop` some, or give many at once: x20.")
     for held in _taken(scene, giver) if giver else [None]:
-        item = held or Item(scene[ITEM], count=scene[COUNT])
-        item = handed_over(item, giver, taker) if taker else item
-        given = taker and replace(item, name=_spelling(taker, item.name), secret=item.secret or scene.secret)
+        given = taker and _as_given(scene, held or Item(scene[ITEM], count=scene[COUNT]), giver, taker)
         left = count_like(held, giver.items) - held.count if giver and held else 0
         scene.emit(ev.ItemMoved(taker and taker.id, giver and giver.id, held, given, left))
 
 
-def _spelling(holder: Piece, name: str) -> str:
-    """That of a stack which it joins."""
-    return next((item.name for item in holder.items if _is_called(item, name) and not item.secret), name)
+def _as_given(scene: Scene, item: Item, giver: Piece | None, taker: Piece) -> Item:
+    """The item takes the spelling of a stack that it joins, unless that spelling would give a hidden stack away."""
+    item = handed_over(item, giver, taker)
+    item = as_received(replace(item, secret=item.secret or scene.secret), giver, taker, scene.board)
+    stacks = (held for held in taker.items if not held.secret and (held.known or not item.known))
+    return replace(item, name=next((held.name for held in stacks if _is_called(held, item.name)), item.name))
 
 
 def _taken(scene: Scene, holder: Piece) -> list[Item]:
-    """A secret line takes secret ones first, and an open line open ones."""
+    """A secret line takes secret ones first, and an open line those that players know of."""
     name, wanted = _held_name(scene, holder), scene[COUNT]
     kinds = dict.fromkeys(replace(item, count=1) for item in reversed(holder.items) if _is_called(item, name))
     taken: list[Item] = []
-    for kind in sorted(kinds, key=lambda item: item.secret != scene.secret):
+    for kind in sorted(kinds, key=lambda item: (item.secret != scene.secret, not item.known)):
         if share := min(wanted, count_like(kind, holder.items)):
             taken.append(replace(kind, count=share))
             wanted -= share

@@ -14,7 +14,7 @@ from ...journal import events as ev
 from ...journal.events import Event
 from ...journal.fog import BY_NAME
 from ...journal.maps import Map
-from ...journal.pieces import Choice, Gauge, Item, Modifier, Piece, PieceId, Seat, Session
+from ...journal.pieces import Choice, Gauge, Item, Modifier, Piece, PieceId, Seat, Session, is_known_item
 from ...journal.text import listed
 from ..board import Board, Encounter
 from ..fog import is_unseen, knowledge_of
@@ -81,6 +81,8 @@ def public_titles(board: Board) -> tuple[Session | None, str | None]:
 
 def public_event(event: Event, board: Board) -> Event | None:
     """The players' form of an event, given the board just after it."""
+    if type(event) is ev.TurnBegan:
+        return _turn_began(event, board)
     if event.visibility != "public":
         return None
     if isinstance(event, ev.FogEvent):
@@ -88,8 +90,7 @@ def public_event(event: Event, board: Board) -> Event | None:
     if board.fog and _is_about_the_unseen(event, board):
         return None
     if isinstance(event, ev.ItemMoved):
-        name_of = _known_name if event.piece == event.other else _name
-        return _item_moved(name_of(event.piece, board), name_of(event.other, board), event)
+        return _item_moved(event, board)
     piece = getattr(event, "piece", None)
     if piece is None:
         return _about_table(event, None, board)
@@ -184,8 +185,6 @@ def _about_table(event: Event, name: str | None, board: Board) -> Event | None:
             return ev.Untracked(name, pool)
         case ev.MeterMoved(meter, before, after, filled=filled):
             return ev.MeterMoved(meter, before, after, filled=filled)
-        case ev.TurnBegan():
-            return ev.TurnBegan(name, told=event.told)
         case ev.OrderCleared():
             return ev.OrderCleared(told=event.told)
         case ev.SessionBegan(session):
@@ -247,7 +246,7 @@ def _piece(piece: Piece, board: Board) -> Piece:
         pools=_gauges(piece.pools),
         conditions=conditions,
         noticed_by=noticed_by,
-        items=tuple(_item(item) for item in piece.items if not item.secret),
+        items=tuple(_item(item) for item in piece.items if is_known_item(item, piece)),
         sheets={labels.rules: shown} if shown else {},
         at=public_square(piece.at, board),
         route=piece.known_route,
@@ -313,6 +312,14 @@ def _turn(encounter: Encounter, board: Board) -> tuple[str | None, Seat | None]:
     return name, Seat(1 - len(up_to_it), 0)
 
 
+def _turn_began(event: ev.TurnBegan, board: Board) -> Event | None:
+    """Players are told when their own turn marker moves, which the fold works out. A hidden turn can move it too."""
+    encounter = board.encounter
+    if encounter is None or not encounter.known_turn_moved:
+        return None
+    return ev.TurnBegan(_name(encounter.known_turn, board), told=event.told)
+
+
 def _start(public: Board) -> Event | None:
     encounter, party = public.encounter, tuple(public.pieces.values())
     return encounter and ev.EncounterStarted(
@@ -344,12 +351,18 @@ def _roll(roll: ev.Rolled, name: str | None) -> Event:
     )
 
 
-def _item_moved(taker: str | None, giver: str | None, moved: ev.ItemMoved) -> Event | None:
+def _item_moved(moved: ev.ItemMoved, board: Board) -> Event | None:
+    """Players are told of an item that they knew of, or that they now see. One that a PC gives or gets is both."""
     before, after = moved.before, moved.after
-    lost = _item(before) if giver and before and not before.secret else None
-    gained = _item(after) if taker and after and not after.secret else None
-    if gained and taker == giver:  # it was there all along
-        return ev.ItemMoved(taker, taker, gained, gained)
+    if moved.piece == moved.other:  # the item was there all along, and has come to light
+        holder, shown = _known_name(moved.piece, board), after and not after.secret and _item(after)
+        return ev.ItemMoved(holder, holder, shown, shown) if holder and shown else None
+    taker, giver = _name(moved.piece, board), _name(moved.other, board)
+    knew_it = bool(giver and before and is_known_item(before, board.piece(moved.other or "")))
+    sees_it = bool(taker and after and is_known_item(after, board.piece(moved.piece or "")))
+    is_a_gift = knew_it and board.piece(moved.other or "").kind == "pc"
+    lost = _item(before) if giver and before and not before.secret and (knew_it or sees_it) else None
+    gained = _item(after) if taker and after and not after.secret and (sees_it or is_a_gift) else None
     if not lost and not gained:
         return None
-    return ev.ItemMoved(taker if gained else None, giver if lost else None, lost, gained, moved.left if lost else 0)
+    return ev.ItemMoved(taker if gained else None, giver if lost else None, lost, gained, moved.left if knew_it else 0)

@@ -15,6 +15,7 @@ from ..board import Board
 from ..formatting import amount, spelled, words
 from ..ladder import Ladder
 from ..rooms import the_room
+from ..story.map import DOOR_PHRASES, door_change
 from ..story.sentences import ENDED, sentence
 from ..timeline import Beat
 from .comparisons import grouped_comparisons
@@ -141,14 +142,13 @@ class _Narrator:
                     predicate.joiner, self._setbacks[piece] = "but" if thwarted else "and", predicate
                 elif ladder.is_best(after) and not ladder.is_found(before):
                     predicate.phrase += " again"
-            case ev.DoorChanged(_, before, after):
-                found = before is not None and before.secret and not after.secret
-                if before and before.is_same(after) and (found or not self._acted):
-                    swings = "closes" if after.closed else "opens"
-                    if before.closed == after.closed:
-                        swings = "is locked" if after.locked else "is unlocked"
-                    text = f"A secret {after.kind} is found" if found else f"A {after.kind} {swings}"
-                    self._say(None, Predicate(text), "secret" * after.secret)
+            case ev.DoorChanged(after=door) if (change := door_change(beat.event)) != "put in":
+                if change == "found":
+                    self._say(None, Predicate(f"A secret {door.kind} is found"))
+                elif not self._acted:
+                    self._say(None, Predicate(f"A {door.kind} {DOOR_PHRASES[change]}"), "secret" * door.secret)
+            case ev.DoorChanged():
+                pass  # the map shows a new door
             case ev.EncounterEnded(str(outcome)) if outcome != ENDED:
                 self._say(None, Predicate(f"The encounter ends: {outcome}"))
             case ev.ItemMoved(piece, other):

@@ -182,7 +182,7 @@ class Recorder:
     def _read(self, step: Step, board: Board) -> None:
         """Note what no board shows: that a new name is the same PC, and what was said as a token turned over."""
         turned: set[str] = set()
-        for event, _, _ in step.beats:
+        for event in step.events:
             if type(event) is ev.Renamed:
                 self._chart.rename(event.before, event.after)
                 if event.before != event.after and (old := self._cards.get((event.before, "pc"))):

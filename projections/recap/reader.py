@@ -11,6 +11,7 @@ from ...journal.entries import Entry, Lineage
 from ...journal.journal import Journal
 from ...journal.operations import Operation
 from ..board import Board
+from ..disclosures import Disclosures
 from ..drawing.picture import Backdrop, CutPicture, backdrop_of, cut
 from ..players.view import PublicBoards, public_board
 from ..replay import board_at, visit
@@ -88,12 +89,12 @@ class Reader:
     def _steps(self) -> Iterator[tuple[Entry, Step, Step]]:
         """Each step for this audience and for players. Telling a step folds it, so each has a board."""
         journal, gm = self._journal, self._request.gm
-        second = self._board.copy()
+        second, disclosures = self._board.copy(), Disclosures(journal, self._span)
         for entry, board in visit(journal, journal.entries.read(self._span), (self._before, self._board)):
             events = entry.decode_events()
             public = tell(entry, events, board, players=True)
             if gm or public.beats:
-                yield entry, tell(entry, events, second) if gm else public, public
+                yield entry, disclosures.marked(tell(entry, events, second)) if gm else public, public
 
 
 def _choices(journal: Journal, lineage: Lineage, since: int) -> dict[int, bool]:

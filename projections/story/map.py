@@ -1,11 +1,22 @@
 """The events of a map as sentences."""
 
+from typing import Literal
+
 from ...journal import events as ev
 from ...journal.events import Event
 from ...journal.maps import Door, Room, Segment
 from ...journal.text import counted, listed
 from ..formatting import square
 from ..rooms import the_room
+
+DoorChange = Literal["put in", "hidden", "found", "opened", "closed", "locked", "unlocked"]
+DOOR_PHRASES: dict[DoorChange, str] = {
+    "hidden": "is made secret",
+    "opened": "opens",
+    "closed": "closes",
+    "locked": "is locked",
+    "unlocked": "is unlocked",
+}
 
 
 def map_sentence(event: Event) -> str:
@@ -18,7 +29,7 @@ def map_sentence(event: Event) -> str:
         case ev.MapCut(along):
             return f"The way is cleared {_along(along)}."
         case ev.DoorChanged():
-            return _door_change(event)
+            return _door_sentence(event)
         case ev.LockFound(piece, _, door):
             return f"{piece} tries the {door_text(door)}, and finds it locked."
         case ev.RoomNamed(_, room):
@@ -80,15 +91,29 @@ def _where(door: Door) -> str:
     return f"near {square((int((x1 + x2) / 2), int((y1 + y2) / 2)))}"
 
 
-def _door_change(change: ev.DoorChanged) -> str:
-    before, after, rooms = change.before, change.after, change.rooms
+def door_change(event: ev.DoorChanged) -> DoorChange:
+    """What became of the door. Where several things changed at once, it is the one that matters most."""
+    before, after = event.before, event.after
+    if before is None or not before.is_same(after):
+        return "put in"
+    if before.secret != after.secret:
+        return "hidden" if after.secret else "found"
+    if before.closed != after.closed:
+        return "closed" if after.closed else "opened"
+    if before.locked != after.locked:
+        return "locked" if after.locked else "unlocked"
+    return "put in"
+
+
+def _door_sentence(event: ev.DoorChanged) -> str:
+    after, rooms = event.after, event.rooms
     door = door_text(after)
     if rooms:
-        door = f"{_kind(after)} {'between' if rooms[1:] else 'of'} {listed(map(the_room, rooms))} (D{change.index + 1})"
-    if before is None or not before.is_same(after) or (after.secret and not before.secret):
-        return f"There is {'a locked' if after.locked else 'a closed' if after.closed else 'an open'} {door}."
-    if before.secret and not after.secret:
-        return f"A secret {door} comes to light{'' if after.closed else ', and stands open'}."
-    if before.closed == after.closed and before.locked != after.locked:
-        return f"The {door} is {'locked' if after.locked else 'unlocked'}."
-    return f"The {door} {'closes' if after.closed else 'opens'}."
+        door = f"{_kind(after)} {'between' if rooms[1:] else 'of'} {listed(map(the_room, rooms))} (D{event.index + 1})"
+    match change := door_change(event):
+        case "put in" | "hidden":
+            return f"There is {'a locked' if after.locked else 'a closed' if after.closed else 'an open'} {door}."
+        case "found":
+            return f"A secret {door} comes to light{'' if after.closed else ', and stands open'}."
+        case _:
+            return f"The {door} {DOOR_PHRASES[change]}."

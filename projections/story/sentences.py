@@ -126,8 +126,7 @@ def _value(event: Event, labels: Labels) -> str:
             return f"{piece} is {next(phrases, words(after))}."
         case ev.ConditionChanged(piece, condition, held):
             begins, ends = condition_phrases(condition, labels)
-            phrase = begins if held else ends
-            return phrase and f"{piece} {phrase}."
+            return f"{piece} {begins if held else ends or f'is no longer {words(condition)}'}."
         case ev.NoticeChanged(piece, other, noticed):
             return f"{other} has noticed {piece}." if noticed else f"{other} loses track of {piece}."
         case ev.KnownChanged(piece, others, state) if state:

@@ -79,15 +79,17 @@ def test_a_query_is_only_text_in_any_case_and_script(table, note, query, found):
 
 def test_players_find_only_what_they_know(table):
     table.given("start Inn rules=none", "add npc Mira", "start Ball rules=none", 'add npc Mira again known_as="A mask"')
-    table.given("give Mira Fan", "secret note Mira has the knife", "secret give Mira Knife")
+    table.given(
+        "give Mira Fan", "reveal Fan", "give Mira Key", "secret note Mira has the knife", "secret give Mira Knife"
+    )
 
     def find(text):
         return [step.text for step in table.campaign.find(text, players=True)]
 
-    assert (find("mira"), find("knife")) == (["Mira enters the scene."], [])
-    assert find("mask") == ["A mask enters the scene.", "A mask gets “Fan”."]
+    assert (find("mira"), find("knife"), find("key")) == (["Mira enters the scene."], [], [])
+    assert find("mask") == ["A mask enters the scene.", "A mask turns out to have “Fan”."]
     table.when("reveal Mira")
-    assert "A mask gets “Fan”." in find("mira")
+    assert "A mask turns out to have “Fan”." in find("mira")
 
 
 def test_a_short_name_and_a_title_are_found(table):

@@ -28,7 +28,7 @@ def _panel(session: TableSession, subject: Subject) -> list[str]:
     parts, view = macros("gm_parts"), session.view
     board, is_live = view.shorthand.board, not view.looking_back
     if step := next((step for step in view.timeline if step.entry == subject.entry), None):
-        is_secret = any(beat.secret and beat.event.visibility == "secret" for beat in step.beats)
+        is_secret = any(beat.is_still_secret and beat.event.visibility == "secret" for beat in step.beats)
         return [parts["entry"](step, session.campaign.rolls(subject.entry), is_secret)]
     if board.map and 0 < subject.door <= len(board.map.doors):
         offers = door_offers(session, subject.door) if is_live else []

@@ -26,7 +26,9 @@ class Amendment(Struct):
     board: list[Row]
     """Each value that is different at the end: before on the left, and now on the right."""
     newly_seen: list[str]
-    """The pieces, rooms and squares that the fog no longer keeps from players."""
+    """The pieces, rooms, squares and doors that players did not have before."""
+    newly_told: list[str]
+    """The sentences that players now get about things that were kept from them."""
     lines_replayed: int
     head: int
     pending: str | None
@@ -65,7 +67,8 @@ def _attempt(journal: Journal, edits: Sequence[Edit], seed: int | None, dry_run:
         edits=detail,
         outcomes=rewrite.changes,
         board=board,
-        newly_seen=rewrite.newly_seen.things(),
+        newly_seen=rewrite.newly_seen.things,
+        newly_told=rewrite.newly_seen.sentences,
         lines_replayed=len(again),
         head=head,
         pending=pending_on(rewrite.writer.board),

@@ -1,54 +1,123 @@
-"""What the fog kept from players as the lines were played, and no longer does once they are played again."""
+"""What players get once some lines are played again, and did not get as those lines were first played.
 
+It compares the two views that players have, and so it needs no list of the ways in which a secret can come out.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from ....journal import events as ev
+from ....journal.entries import Entry
+from ....journal.events import Event
+from ....journal.maps import Segment
 from ....journal.pieces import PieceId
 from ....journal.text import counted
 from ....projections.board import Board
 from ....projections.grid.masks import Mask, unpacked
+from ....projections.players.view import public_board, public_event, seen_as
+from ....projections.replay import fold_entry
 from ....projections.rooms import the_room
+from ....projections.story.sentences import sentence
 
 _MapKey = tuple[int, int, int]
 """The encounter's number, and the map's width and height."""
+_Topic = tuple[type, PieceId | None]
+"""A kind of event, and the piece that it is about."""
 
 
 class NewlySeen:
-    """It starts from the board below the lines, all of whose view players had already."""
+    """Give it the old and the new form of each line, then call `finish`.
+
+    It starts from the board below the new lines, all of whose view players had already.
+    """
 
     def __init__(self, board: Board) -> None:
-        self._old, self._new = _Known(), _Known()
-        self._old.note(board)
-        self._had_fog = False
+        self._old, self._new = _View(), _View()
+        self._old.look_at(board)
+        self.things: list[str] = []
+        """The pieces, rooms, squares and doors that are new to players."""
+        self.sentences: list[str] = []
+        """What happened before too, but is told to players only now."""
 
-    def note(self, old: Board, new: Board) -> None:
-        """After each line, since a later map or encounter starts with nothing seen."""
-        self._had_fog |= bool(old.fog or new.fog)
-        self._old.note(old)
-        self._new.note(new)
+    def old_line(self, board: Board, entry: Entry, events: Sequence[Event]) -> None:
+        """Folds the events onto the board."""
+        self._old.follow(board, entry, events)
 
-    def things(self) -> list[str]:
-        if not self._had_fog:
-            return []
+    def new_line(self, board: Board, entry: Entry, events: Sequence[Event]) -> None:
+        """Folds the events onto the board."""
+        self._new.follow(board, entry, events)
+
+    def compare_lines(self, board: Board) -> None:
+        """Compare the lines that were given since the last call. An outcome that merely changed is no news here."""
+        (old_told, kept_back), (new_told, _) = self._old.take_lines(), self._new.take_lines()
+        if old_told == new_told:
+            return
+        told_before = Counter(_topic(shown, event) for event, shown in old_told)
+        hidden_before = {_topic(event, event) for event in kept_back}
+        for event, shown in new_told:
+            told_before[_topic(shown, event)] -= 1
+            was_hidden = isinstance(event, ev.FogEvent) or _topic(event, event) in hidden_before
+            if was_hidden and told_before[_topic(shown, event)] < 0 and (text := sentence(shown, board.labels)):
+                self.sentences.append(text)
+
+    def finish(self, old_board: Board, new_board: Board) -> None:
         old, new = self._old, self._new
-        pieces = [name for key, name in new.pieces.items() if key not in old.pieces]
-        rooms = [the_room(name) for number, name in new.rooms if (number, name) not in old.rooms]
-        squares = sum((mask & ~old.squares.get(key, 0)).bit_count() for key, mask in new.squares.items())
-        return [*pieces, *rooms, *([f"{counted(squares, 'square')} of the map"] if squares else [])]
+        old.look_at(old_board)
+        new.look_at(new_board)
+        self.things = [*dict.fromkeys(name for key, name in new.pieces if (key, name) not in old.pieces)]
+        self.things += [the_room(name) for number, name in new.rooms if (number, name) not in old.rooms]
+        if squares := sum((mask & ~old.squares.get(key, 0)).bit_count() for key, mask in new.squares.items()):
+            self.things.append(f"{counted(squares, 'square')} of the map")
+        elif doors := len(new.doors - old.doors):  # new squares bring their own doors, which need no mention
+            self.things.append(counted(doors, "door"))
 
 
-class _Known:
-    """All that players have come to know over some boards."""
+def _topic(form: Event, event: Event) -> _Topic:
+    """The kind comes from `form`, which can be the players' form of the event. The piece's id is the GM's."""
+    return type(form), getattr(event, "piece", None)
+
+
+class _View:
+    """All that players come to know along one run of lines."""
 
     def __init__(self) -> None:
-        self.pieces: dict[tuple[int, PieceId], str] = {}
+        self.pieces: dict[tuple[PieceId | None, str], None] = {}
+        """Each piece's id, with a name that players know it by."""
         self.rooms: dict[tuple[int, str], None] = {}
         self.squares: dict[_MapKey, Mask] = {}
+        self.doors: set[tuple[_MapKey, Segment]] = set()
+        self._told: list[tuple[Event, Event]] = []
+        """Each event of the latest lines that players are told, with their form of it."""
+        self._kept_back: list[Event] = []
 
-    def note(self, board: Board) -> None:
-        if board.map is None or board.encounter is None:
+    def follow(self, board: Board, entry: Entry, events: Sequence[Event]) -> None:
+        for event in events:
+            if type(event) in (ev.EncounterStarted, ev.MapLaid):
+                self.look_at(board)  # what players knew of this scene is about to leave their board
+            fold_entry(board, entry, (event,))
+            if not event.told:
+                continue
+            if shown := public_event(event, board):
+                self._told.append((event, shown))
+                if type(shown) in (ev.Joined, ev.Renamed, ev.Sighted):
+                    self.pieces[getattr(event, "piece", None), getattr(shown, "piece", "")] = None
+            else:
+                self._kept_back.append(event)
+
+    def take_lines(self) -> tuple[list[tuple[Event, Event]], list[Event]]:
+        taken, self._told, self._kept_back = (self._told, self._kept_back), [], []
+        return taken
+
+    def look_at(self, board: Board) -> None:
+        """Add what is on the players' board."""
+        public = public_board(board)
+        ids = {seen_as(piece): key for key, piece in (board.gone | board.pieces).items()}
+        names = (*public.pieces, *(public.fog.sightings if public.fog else ()))
+        self.pieces |= {(ids.get(name), name): None for name in names}
+        if (laid := public.map) is None or public.encounter is None:
             return
-        number, laid, fog = board.encounter.number, board.map, board.fog
-        for piece in (*board.pieces.values(), *board.gone.values()):
-            if piece.kind != "pc" and not piece.secret and (fog is None or piece.id in fog.sightings):
-                self.pieces[number, piece.id] = piece.name
-        self.rooms |= {(number, name): None for name in (fog.rooms if fog else (room.name for room in laid.rooms))}
-        key, everywhere = (number, laid.width, laid.height), (1 << laid.width * laid.height) - 1
-        self.squares[key] = self.squares.get(key, 0) | (unpacked(fog.known) if fog else everywhere)
+        key = public.encounter.number, laid.width, laid.height
+        known = unpacked(public.fog.known) if public.fog else (1 << laid.width * laid.height) - 1
+        self.rooms |= {(public.encounter.number, room.name): None for room in laid.rooms}
+        self.squares[key] = self.squares.get(key, 0) | known
+        self.doors |= {(key, door.bounds) for door in laid.doors}

@@ -13,7 +13,14 @@ from ....projections.timeline import Beat, Step
 from ...play.table_dice import RollKey, keyed
 
 Why = Literal[
-    "edited", "inserted", "dropped", "choice gone", "follows from the edit", "rules changed", "edit and rules"
+    "edited",
+    "inserted",
+    "dropped",
+    "choice gone",
+    "already told",
+    "follows from the edit",
+    "rules changed",
+    "edit and rules",
 ]
 
 Telling = tuple[list[Event], Step]

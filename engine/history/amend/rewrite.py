@@ -20,7 +20,7 @@ from ....journal.events import ChoiceChanged, Event, Rolled
 from ....journal.journal import Journal
 from ....journal.progress import Progress, silent
 from ....projections.board import Board
-from ....projections.replay import board_at, fold_entry
+from ....projections.replay import board_at
 from ....projections.timeline import tell
 from ...fog import looks_alike, without_fog
 from ...language.groups import regrouped
@@ -29,6 +29,7 @@ from ...play.lookback import Lookback
 from ...play.referee import NoChoice, decide, reaches_back
 from ...play.table_dice import TableDice, keyed
 from ...play.writer import Writer
+from ...table.secrets.entries import AlreadyTold
 from .concealment import kept_hidden, unmasks
 from .edits import Edit
 from .named_in_keys import with_same_pieces
@@ -69,9 +70,10 @@ class Rewrite:
             if stop := self._take(entry):
                 return stop
             self._old_head = entry.number
-            self.newly_seen.note(self._old_board, self.writer.board)
+            self.newly_seen.compare_lines(self.writer.board)
             progress(done, total)
         self.writer.flush()
+        self.newly_seen.finish(self._old_board, self.writer.board)
         return None
 
     def _take(self, entry: Entry) -> Stop | None:
@@ -166,6 +168,8 @@ class Rewrite:
             return self._keep(entry, again, old)
         if isinstance(new, NoChoice):
             return self._leave_out("rules changed" if isinstance(without, Refusal) else "choice gone", entry, old)
+        if isinstance(new, AlreadyTold):
+            return self._leave_out("already told", entry, old)
         if isinstance(new, Refusal):
             raise new
         why = "follows from the edit" if without == played else "rules changed" if alike else "edit and rules"
@@ -175,8 +179,11 @@ class Rewrite:
         writer = self.writer
         before, board = self._old_board, writer.board
         same_view = board.fog == before.fog if self._same_board else looks_alike(board, before)
-        writer.write(entry.line, command, old if same_view else writer.with_fog(command, without_fog(old)), entry.at)
-        fold_entry(self._old_board, entry, old)
+        new = old if same_view else writer.with_fog(command, without_fog(old))
+        if not (self._same_board and same_view):  # the same events on the same board can show players nothing new
+            self.newly_seen.new_line(board.copy(), entry, new)
+        self.newly_seen.old_line(before, entry, old)
+        writer.write(entry.line, command, new, entry.at)
         self._note_choice(entry, old)
 
     def _write_changed(self, why: Why, entry: Entry, old: list[Event], command: Command, new: list[Event]) -> None:
@@ -219,9 +226,11 @@ class Rewrite:
 
     def _told_before(self, entry: Entry, old: list[Event]) -> Telling:
         """Moves the old board past the entry."""
+        self.newly_seen.old_line(self._old_board.copy(), entry, old)
         return old, tell(entry, old, self._old_board)
 
     def _told(self, new: list[Event], before: Board) -> Telling:
+        self.newly_seen.new_line(before.copy(), self.writer.head, new)
         return new, tell(self.writer.head, new, before)
 
     def _note_choice(self, entry: Entry, events: list[Event]) -> None:

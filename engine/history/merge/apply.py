@@ -56,7 +56,9 @@ class Merge(Struct, kw_only=True):
     """Its other branches that had something new, each with its name here."""
     head: int
     newly_seen: list[str] = []
-    """What the fog kept from players in both copies, and keeps from them no longer."""
+    """The pieces, rooms, squares and doors that players had in neither copy."""
+    newly_told: list[str] = []
+    """The sentences that players now get about things that the other copy kept from them."""
     pending: str | None = None
     dry_run: bool
 
@@ -166,7 +168,7 @@ class _Attempt:
             else:
                 rewrite = self._play_after(main, found.new, graft)
                 report.head, report.outcomes = rewrite.writer.head.number, rewrite.changes
-                report.newly_seen = rewrite.newly_seen.things()
+                report.newly_seen, report.newly_told = rewrite.newly_seen.things, rewrite.newly_seen.sentences
             self._ours.operations.record("merge", MAIN, report.head, prior=main.number, detail=str(record))
             board = board_at(self._ours, report.head)
             report.board, report.pending = (

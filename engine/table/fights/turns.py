@@ -97,7 +97,7 @@ def _end_turn(scene: Scene, piece: Piece) -> None:
 
 
 def _end_round(scene: Scene, *, turns_go_on: bool = False) -> None:
-    """If the next turn is one that players do not see, theirs stays as it was."""
+    """While turns go on, players are not told of the gap between two rounds, in which nobody has the turn."""
     timers.end_with_round(scene)
     if scene.encounter.turn:
         scene.emit(ev.TurnBegan(None, visibility="gm" if turns_go_on else "public", told=False))

@@ -18,6 +18,10 @@ from ..map.doors import reveal_door
 from .showing import as_it_is_now, show_item, show_pool, unmask, unseen_presence
 
 
+class AlreadyTold(Refusal):
+    """Players have been told this entry before, perhaps in another copy of the journal."""
+
+
 def reveal_entry(scene: Scene, number: int, about: Piece | None) -> None:
     """All of the entry, or only one piece's part in it."""
     events, then = scene.past.secret_entry(number)
@@ -25,12 +29,15 @@ def reveal_entry(scene: Scene, number: int, about: Piece | None) -> None:
         events = [event for event in events if about.id in ev.pieces_in(event)]
     secrets = [e for e in events if (e.visibility == "secret" or hides_something(e)) and not is_visit(e)]
     already = len(scene.events)
-    untold = [event for event in secrets if not _bring_to_light(scene, event, then)]
+    in_words = [event for event in secrets if not _bring_to_light(scene, event, then)]
+    untold = [event for event in in_words if not scene.past.is_told(number, ev.pieces_in(event))]
     _take_present_names(scene, untold, then)
     if sentences := tuple(filter(None, (_in_players_words(event, then) for event in untold))):
         scene.emit(ev.Disclosed(sentences, _present_title(scene, untold)))
     if len(scene.events) == already:
         hint = "`footfall secrets` lists what is left, each with its line."
+        if untold != in_words:
+            raise AlreadyTold(f"Players have already been told the secret of entry {number}.", hint)
         raise Refusal(f"Entry {number} has no secret{f' about {about.name}' if about else ''} left to show.", hint)
 
 
@@ -128,10 +135,12 @@ def _in_players_words(event: Event, then: Board) -> str:
                 return unseen_presence(naming.disguise or naming.name)
             return f"{naming.disguise} was {naming.name}."
         case ev.ItemMoved():
-            before, after = (item and replace(item, secret=False) for item in (event.before, event.after))
+            before, after = (item and replace(item, secret=False, known=True) for item in (event.before, event.after))
             event = replace(event, before=before, after=after)
         case ev.ConditionChanged():
             event = replace(event, secret=False)
+        case ev.TurnBegan():
+            return ""  # a turn that is over is no news
         case _:
             pass
     shown = public_event(replace(event, visibility="public"), then) if event.told else None

@@ -22,6 +22,7 @@ from ..piece_names import KNOWN_AS, first_name_typed
 from .entries import reveal_entry
 from .showing import (
     as_it_is_now,
+    has_to_show,
     is_secret_pool,
     keeps_secret,
     next_known_as,
@@ -67,7 +68,7 @@ def reveal(scene: Scene) -> None:
     _check_form(scene)
     owner = _who(scene) if scene[WHO] else None
     for place, piece in enumerate(scene.targets):
-        if len(scene.targets) == 1 and not _is_hidden(piece) and keeps_secret(piece, scene[THING]):
+        if len(scene.targets) == 1 and not _is_hidden(piece) and has_to_show(piece, scene[THING]):
             owner = piece  # as in `reveal Vex cursed`
         elif str(place) in scene[_STAYS_DISGUISED].split() and not piece.secret:
             raise Refusal(f"Players already see {seen_as(piece)}.", _LISTED)
@@ -103,7 +104,8 @@ def pin_subject(command: Command, line: str, board: Board, past: Past) -> None:
         typed = first_name_typed(line, board)
         if _is_called(board.pieces[command.targets[0]], typed):
             return
-        if is_secret_here(board, typed) or any(map(_is_hidden, _absent(typed, board, past)[:1])):
+        is_a_thing = is_secret_here(board, typed) or any(has_to_show(piece, typed) for piece in board.pieces.values())
+        if is_a_thing or any(map(_is_hidden, _absent(typed, board, past)[:1])):
             command.targets, command.values = (), {THING.name: typed}
 
 
@@ -125,22 +127,30 @@ def _reveal_piece(scene: Scene, piece: Piece) -> None:
 
 
 def _reveal_thing(scene: Scene, typed: str, owner: Piece | None) -> None:
-    if owner or is_secret_here(scene.board, typed):
-        _show_things(scene, typed, owner)
+    """A word can name several things. What the GM made secret comes first, and what is only in a pocket comes last."""
+    pieces = scene.board.pieces.values()
+    if owner:
+        if not has_to_show(owner, typed):
+            raise Refusal(f"{owner.name} has no secret called “{typed}”.", _LISTED, word=typed)
+        _show_things(scene, typed, [owner])
+    elif is_secret_here(scene.board, typed):
+        _show_things(scene, typed, [piece for piece in pieces if keeps_secret(piece, typed)], meter_too=True)
     elif not uncover_place(scene, typed):
-        if not (absent := _absent(typed, scene.board, scene.past)):
+        absent, holders = _absent(typed, scene.board, scene.past), [p for p in pieces if has_to_show(p, typed)]
+        if absent and (_is_hidden(absent[0]) or not holders):
+            _reveal_piece(scene, absent[0])
+        elif holders:
+            _show_things(scene, typed, holders)
+        else:
             raise Refusal(f"Nothing secret is called “{typed}”.", _LISTED, word=typed)
-        _reveal_piece(scene, absent[0])
 
 
-def _show_things(scene: Scene, typed: str, owner: Piece | None) -> None:
+def _show_things(scene: Scene, typed: str, holders: list[Piece], *, meter_too: bool = False) -> None:
     """Players are told in words of one whose holder is secret, unless they have had another to look at."""
     already = len(scene.events)
-    if owner is None:
+    if meter_too:
         show_pool(scene, None, keyword(typed))
-    elif not keeps_secret(owner, typed):
-        raise Refusal(f"{owner.name} has no secret called “{typed}”.", _LISTED, word=typed)
-    for holder in [owner] if owner else list(scene.board.pieces.values()):
+    for holder in holders:
         with on_the_board(scene, holder) as piece:
             show_named(scene, piece, typed)
     shown = [event for event in scene.events[already:] if event.told]

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from msgspec.structs import replace
 
 from ....journal import events as ev
-from ....journal.pieces import Gauge, Item, Piece, PieceId
+from ....journal.pieces import Gauge, Item, Piece, PieceId, is_known_item
 from ....journal.text import fold_text
 from ...contract import Scene
 from ...language.words import keyword
@@ -53,7 +53,13 @@ def on_the_board(scene: Scene, piece: Piece) -> Generator[Piece]:
 
 def keeps_secret(piece: Piece, typed: str) -> bool:
     """Whether it has a secret item, pool or condition of that name."""
-    return bool(_items(piece, typed) or _conditions(piece, typed)) or is_secret_pool(piece.pools, keyword(typed))
+    has_item = any(item.secret for item in _items(piece, typed))
+    return has_item or bool(_conditions(piece, typed)) or is_secret_pool(piece.pools, keyword(typed))
+
+
+def has_to_show(piece: Piece, typed: str) -> bool:
+    """Whether it keeps a secret of that name, or has such an item in its pockets, where players have not seen it."""
+    return keeps_secret(piece, typed) or bool(_items(piece, typed))
 
 
 def is_secret_pool(gauges: dict[str, Gauge], name: str) -> bool:
@@ -69,7 +75,8 @@ def show_named(scene: Scene, piece: Piece, typed: str) -> None:
 
 
 def show_item(scene: Scene, holder: Piece, item: Item) -> None:
-    scene.emit(ev.ItemMoved(holder.id, holder.id, item, replace(item, secret=False, veiled=False)))
+    shown = replace(item, secret=False, veiled=False, known=holder.kind != "pc")
+    scene.emit(ev.ItemMoved(holder.id, holder.id, item, shown))
 
 
 def show_pool(scene: Scene, owner: Piece | None, name: str) -> None:
@@ -79,7 +86,8 @@ def show_pool(scene: Scene, owner: Piece | None, name: str) -> None:
 
 
 def _items(piece: Piece, typed: str) -> list[Item]:
-    return [item for item in piece.items if item.secret and fold_text(item.name) == fold_text(typed)]
+    """The piece's items of that name that players do not know of."""
+    return [item for item in piece.items if not is_known_item(item, piece) and fold_text(item.name) == fold_text(typed)]
 
 
 def _conditions(piece: Piece, typed: str) -> list[str]:

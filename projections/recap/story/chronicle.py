@@ -3,6 +3,7 @@
 from collections import Counter
 
 from ....journal import events as ev
+from ....journal.pieces import TABLE_CONDITIONS
 from ....journal.text import fold_text
 from ...story.sentences import ENDED
 from ...timeline import Beat, Step
@@ -19,6 +20,7 @@ from .stealth import Stealth
 _NOTES: set[type] = {ev.Noted, ev.Disclosed}
 _JOINING_OR_ENDING: set[type] = {ev.Joined, ev.EncounterEnded}
 _PLAY = {ev.Acted, ev.Rolled, ev.RoundBegan, ev.TimePassed, ev.Seated}
+_CONSEQUENCES = {ev.Acted, ev.RoundBegan, ev.TimePassed, ev.PoolChanged, ev.WoundsShown, ev.Moved, ev.Noted}
 
 
 class Chronicle:
@@ -40,6 +42,8 @@ class Chronicle:
         self._under_way = resumed
         self._hosts: list[tuple[When, str]] = []
         """The NPCs who were there from the start."""
+        self._fresh_conditions: set[tuple[str, str]] = set()
+        """Each piece and condition that was gained since the last thing that the condition could have affected."""
 
     def add(self, step: Step, featured: bool | None) -> When:
         """`featured` is False for a line that the GM omitted."""
@@ -55,6 +59,7 @@ class Chronicle:
                     action.notable = self.cast.is_pc(acted.piece) == self.cast.is_pc(leader)
             self._stealth.notice_trouble(action)
             self._fights.follow(action)
+            self._take_back(action)
             if featured is not False:
                 self._read(action)
                 if not _NOTES.isdisjoint(action.kinds):
@@ -103,6 +108,22 @@ class Chronicle:
                 self._newcomers.add(event.piece)
                 if not self._under_way and cast.is_npc(event.piece):
                     self._hosts.append((self._when, event.piece))
+
+    def _take_back(self, action: Action) -> None:
+        """A condition that is ended before anything else happens was a slip or was overruled, so it was never held."""
+        ends_by_itself = ev.TurnBegan in action.kinds and ev.ConditionChanged in action.kinds
+        if ends_by_itself or not _CONSEQUENCES.isdisjoint(action.kinds):
+            self._fresh_conditions.clear()
+        for change in action.among({ev.ConditionChanged}):
+            if type(change) is not ev.ConditionChanged or change.condition in TABLE_CONDITIONS or not change.told:
+                continue
+            key = change.piece, change.condition
+            if change.held:
+                self._fresh_conditions.add(key)
+            elif key in self._fresh_conditions and not action.featured:
+                action.events.remove(change)
+                self._conditions.take_back(*key)
+                self._happenings.take_back(*key)
 
     def _read(self, action: Action) -> None:
         is_blow = self._fights.is_blow(action)

@@ -36,6 +36,12 @@ class Conditions:
             else:
                 self._begin(change, action, of_the_rules=of_the_rules)
 
+    def take_back(self, piece: str, condition: str) -> None:
+        """Leave out that a PC gained this condition."""
+        if begun := self._begun.pop((piece, condition), None):
+            self.episodes = [episode for episode in self.episodes if episode is not begun]
+            self._times[piece, condition] -= 1
+
     def _phrases(self, condition: str) -> tuple[str, str]:
         labels = self._cast.labels
         return condition_phrases(condition if condition in labels.conditions else typed(words(condition)), labels)

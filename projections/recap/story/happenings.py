@@ -74,6 +74,18 @@ class Happenings:
                 self._say(when, Weight.NOTABLE, Fact((_title(meter),), phrase))
         return self._episodes
 
+    def take_back(self, piece: str, condition: str) -> None:
+        """Leave out that an NPC or a token has just gained this condition."""
+        fact = Fact((piece,), condition_phrases(condition, self._cast.labels)[0])
+        for place, episode in reversed(list(enumerate(self._episodes))):
+            if type(episode) is Happening and fact in episode.facts:
+                episode.facts = tuple(other for other in episode.facts if other != fact)
+                if episode.facts and not episode.deed:
+                    episode.who = episode.facts[0].who
+                elif not episode.deed:
+                    del self._episodes[place]
+                return
+
     def _say(self, when: When, weight: Weight, fact: Fact) -> None:
         self._episodes.append(Happening.of(fact, when, weight))
 

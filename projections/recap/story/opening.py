@@ -72,7 +72,7 @@ def needs_its_ending(tale: Tale, tales: list[Tale], opening: str) -> bool:
     outcome, opening = tale.outcome.casefold(), plain(opening).casefold()
     if not outcome or outcome not in opening or tale is not tales[-1]:
         return True
-    says_more = bool(party_did(outcome)) and len(opening.split()) > len(outcome.split()) + 2
+    says_more = bool(party_did(tale.outcome)) and len(opening.split()) > len(outcome.split()) + 2
     is_wanted = (says_more and len(outcome.split()) <= 2) or len(tale.episodes) >= _A_LONG_TALE
     return is_wanted and not any(isinstance(one, Note) for one in tale.episodes[-2:])
 

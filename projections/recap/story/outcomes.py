@@ -1,10 +1,13 @@
-"""An encounter's outcome as a sentence. The GM types it freely, so its grammar has to be guessed with care."""
+"""An encounter's outcome as a sentence. The GM types it freely, so its grammar has to be guessed with care.
+
+An outcome that begins with a capital is told as typed. Its first word can be a name, as in "Haunted Mill cleared".
+"""
 
 import re
 
 from ..passages import plain, typed
 from ..sentences import with_full_stop
-from .english import has_determiner, in_a_sentence, is_only_past, is_past_verb, past_sentence
+from .english import has_determiner, is_only_past, is_past_verb, past_sentence
 
 _DID = re.compile(
     r"(escaped|fled|retreated|surrendered|survived|succeeded|failed|prevailed|slipped|sailed"
@@ -21,18 +24,20 @@ _SUFFERED = re.compile(
     re.IGNORECASE,
 )
 _PARTICLE = re.compile(r"^(up|down|out|off|open|back|away|over) (?=\S)")
-_NOUN = re.compile(r"an? |(victory|defeat|success|failure|disaster|stalemate|truce|chaos)$", re.IGNORECASE)
+_NOUN = re.compile(r"an? |(victory|defeat|success|failure|disaster|stalemate|truce|chaos)$")
 _PRESENT = re.compile(r" (is|are|has) ")
 
 
 def party_did(outcome: str) -> str:
     """What follows "the party", if the outcome can: "escaped by boat", or "was detected". Otherwise it is empty."""
+    if outcome[:1].isupper():
+        return ""
     verb, _, rest = outcome.partition(" ")
     rest = _PARTICLE.sub("", rest)
     has_object = is_past_verb(verb.lower()) and (has_determiner(rest) or rest[:1].isupper())
     if not (_DID.match(outcome) or has_object or is_only_past(verb.lower()) or _SUFFERED.match(outcome)):
         return ""
-    return f"{'was ' * bool(_SUFFERED.match(outcome) and not has_object)}{typed(outcome[0].lower() + outcome[1:])}"
+    return f"{'was ' * bool(_SUFFERED.match(outcome) and not has_object)}{typed(outcome)}"
 
 
 def as_headline(outcome: str, encounter: str) -> str:
@@ -46,14 +51,16 @@ def as_headline(outcome: str, encounter: str) -> str:
 def as_ending(outcome: str) -> str:
     if did := party_did(outcome):
         return _sentence(f"In the end, the party {did}")
+    if _is_sentence(outcome) and outcome[0].isupper():
+        return _sentence(typed(outcome))
     if _is_sentence(outcome):
         told = past_sentence(outcome) if _PRESENT.search(outcome) else outcome
-        return _sentence(f"In the end, {typed(in_a_sentence(told))}")
+        return _sentence(f"In the end, {typed(told)}")
     return _sentence(f"It ended{_in(outcome)}")
 
 
 def _in(outcome: str) -> str:
-    return f" in {typed(outcome[0].lower() + outcome[1:])}" if _NOUN.match(outcome) else f": {typed(outcome)}"
+    return f" in {typed(outcome)}" if _NOUN.match(outcome) else f": {typed(outcome)}"
 
 
 def _is_sentence(outcome: str) -> bool:

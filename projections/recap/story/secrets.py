@@ -33,7 +33,7 @@ class GmPassages:
             beat
             for beat in step.beats
             if ((beat.secret or beat.unseen) and beat.event.visibility != "gm")
-            and (kept_back or (beat.secret and isinstance(beat.event, _WORTH_KEEPING)))
+            and (kept_back or (beat.is_still_secret and isinstance(beat.event, _WORTH_KEEPING)))
         ]
         if beats:
             first = len(self._orders) + 1

@@ -259,7 +259,11 @@ def test_a_scene_of_talk_says_who_was_met(table):
     ("outcome", "told"),
     [
         ("escaped by boat", "The party escaped by boat."),
-        ("Rescued Tobin", "The party rescued Tobin."),
+        ("rescued Tobin", "The party rescued Tobin."),
+        ("Rescued Tobin", "“Inn” ended: Rescued Tobin."),
+        ("Haunted Mill cleared", "Haunted Mill cleared."),
+        ("Lost Mine of the Dwarves", "“Inn” ended: Lost Mine of the Dwarves."),
+        ("Victory", "“Inn” ended: Victory."),
         ("captured", "The party was captured."),
         ("agreed to steal the cure", "The party agreed to steal the cure."),
         ("blew up the gate", "The party blew up the gate."),
@@ -284,6 +288,52 @@ def test_an_outcome_opens_the_recap_and_is_not_said_twice(table, outcome, told):
 def test_a_long_tale_closes_with_its_outcome(table):
     table.given(*BRAWL, *(f"note Hour {hour}." for hour in range(9)), "hurt Orn 9", "end fled down the drain")
     assert story(table).endswith("In the end, the party fled down the drain.")
+
+
+@pytest.mark.parametrize("outcome", ["Haunted Mill cleared", "The Hag fled", "Tobin is free", "A Truce", "Captured"])
+def test_an_outcome_that_begins_with_a_capital_closes_a_tale_as_typed(table, outcome):
+    table.given(*BRAWL, *(f"note Hour {hour}." for hour in range(9)), "hurt Orn 9", f'end "{outcome}"')
+    assert story(table).endswith(f" {outcome}.")
+
+
+AMBUSH = ("start Hall rules=dnd", "add pc Ivy hp=20", "add npc Sable", "add npc Rook", "Ivy hide roll=20 light=dark")
+
+
+@pytest.mark.parametrize("between", [(), ("party init", "npcs init")])
+def test_a_surprise_that_the_gm_takes_back_is_not_told(table, between):
+    table.given(*AMBUSH, "fight", *between)
+
+    step = table.when("unmark Sable surprised")
+
+    assert step.text == "Sable is no longer surprised."
+    assert "Rook was surprised." in story(table) and "Sable w" not in story(table)
+
+
+def test_a_surprise_that_counted_for_a_blow_is_still_told(table):
+    table.given(*AMBUSH, "fight", "Ivy attack Sable", "unmark Sable surprised")
+    assert "Sable and Rook were surprised." in story(table)
+
+
+@pytest.mark.parametrize("condition", ["surprised", "poisoned"])
+def test_a_pcs_condition_that_is_ended_at_once_is_not_told(table, condition):
+    table.given(*AMBUSH, f"mark Ivy {condition}", f"unmark Ivy {condition}")
+    assert condition not in story(table)
+
+
+@pytest.mark.parametrize(
+    ("lines", "told"),
+    [
+        (["secret close D1"], "A door is made secret"),
+        (["open D1", "secret close D1"], "A door is made secret"),
+        (["lock D1", "unlock D1"], "A door is unlocked"),
+        (["open D1", "lock D1"], "A door closes"),
+    ],
+)
+def test_the_rounds_say_what_became_of_a_door(table, lines, told):
+    table.given(
+        "start Hall rules=none", "map 6x2", "wall 3,0 3,2", "door 3,0 3,1", "add pc Vex at=0,0", "begin", *lines
+    )
+    assert re.findall(r"A door [a-z ]*[a-z]", table.campaign.recap(Recap(gm=True, full=True)))[-1] == told
 
 
 def test_the_opening_names_the_prize_and_not_the_shopping(table):
@@ -397,5 +447,6 @@ def test_any_evening_is_told_cleanly_and_the_gm_only_gets_more(table, seed):
     assert public(gms) == public(players)
     for chapter in public(players)[1]:
         sentences = [sentence for text in chapter for sentence in text.split(". ")]
+        worded = " ".join(chapter).replace("Rusk is dead", "Rusk")  # the GM's outcome is told as typed
         assert len(set(sentences)) == len(sentences)
-        assert re.findall(r"\b[QD]\d|\d,\d|Hush|\b(?:is|are|has|gets)\b|  | [,.]", " ".join(chapter)) == []
+        assert re.findall(r"\b[QD]\d|\d,\d|Hush|\b(?:is|are|has|gets)\b|  | [,.]", worded) == []
