@@ -14,7 +14,16 @@ from ..projections.timeline import Beat, Step
 from ..projections.undo import Undone
 from .campaign import Campaign
 from .language.scripts import Script, is_include, lines_of
-from .language.words import LONGEST_LINE, as_arguments, join_arguments, opens_a_note, quoted, unquoted, word_span
+from .language.words import (
+    LONGEST_LINE,
+    as_arguments,
+    in_quotes,
+    join_arguments,
+    opens_a_note,
+    quoted,
+    unquoted,
+    word_span,
+)
 from .play.append import Run
 from .play.table_dice import Physical, RollNeeded
 
@@ -39,6 +48,7 @@ __all__ = [
     "Undone",
     "as_arguments",
     "for_shell",
+    "in_quotes",
     "is_include",
     "join_arguments",
     "lines_of",

@@ -12,6 +12,7 @@ from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 
+from ...engine import in_quotes
 from ...projections.bidi import Isolator
 from ...projections.escaping import escape_controls
 
@@ -83,7 +84,7 @@ def _templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(said=said, with_code=with_code, styled=styled)
+    templates.filters.update(said=said, with_code=with_code, styled=styled, in_quotes=in_quotes)
     return templates
 
 

@@ -152,7 +152,7 @@ def _names(namings: list[_Row], file: str) -> dict[str, _Row]:
             cause = f"Rows {names[mark].number} and {number} of {file} both name the room “{mark}”."
             raise Refusal(cause, "Give each room a letter of its own.")
         try:
-            names[mark] = _Row(number, room_name(naming[2]))
+            names[mark] = _Row(number, room_name(re.sub('["“”„‟]', "", naming[2])))
         except Refusal as refusal:
             raise Refusal(f"Row {number} of {file}: {refusal.cause}", refusal.hint) from None
     return names

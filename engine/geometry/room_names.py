@@ -7,13 +7,12 @@ from ...journal.errors import Refusal
 
 LONGEST_ROOM_NAME = 60
 
-_QUOTES = re.compile('["“”„‟]')
 _MEANS_SOMETHING_ELSE = re.compile(r"off|d\d+|[-−]?\d+ ?, ?[-−]?\d+", re.IGNORECASE)
 
 
 def room_name(typed: str) -> str:
-    """As it is stored: with no quotes, no characters of no width, and single spaces."""
-    name = " ".join(_QUOTES.sub("", "".join(c for c in typed if category(c) != "Cf")).split())
+    """As it is stored: with no characters of no width, and single spaces."""
+    name = " ".join("".join(c for c in typed if category(c) != "Cf").split())
     if not 0 < len(name) <= LONGEST_ROOM_NAME:
         raise Refusal(f"A room's name has from 1 to {LONGEST_ROOM_NAME} characters.", "For example: Great Hall.")
     if not name.isprintable() or "=" in name:

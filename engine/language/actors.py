@@ -9,7 +9,7 @@ from ...journal.text import fold_text, suggestion
 from .groups import begins_group, read_named
 from .lexicon import G, Lexicon
 from .names import Names
-from .words import PREFIXES, Word, text_of
+from .words import PREFIXES, Word, in_quotes, text_of
 
 
 def several_act(words: Sequence[Word], index: int, names: Names, lexicon: Lexicon[G]) -> bool:
@@ -39,7 +39,7 @@ def _is_a_namesake(words: Sequence[Word], names: Names, lexicon: Lexicon[G]) -> 
         return False
     last = [word for word in words if not word.key][-1]
     if first.text != piece.name and _is_whole_verb(last, lexicon):
-        hint = f'Write "{piece.name}" in quotes for the piece, or "{last.raw}" in quotes for the verb.'
+        hint = f'Write {in_quotes(piece.name)} in quotes for the piece, or "{last.raw}" in quotes for the verb.'
         raise Refusal(f"“{first.raw}” could be the verb or {piece.name}.", hint, word=first.raw)
     return True
 

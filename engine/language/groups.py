@@ -13,7 +13,7 @@ from ...journal.pieces import Piece, PieceId
 from ...journal.text import fold_text, suggestion
 from ...projections.board import Board
 from .names import GROUP_WORDS, MOST_WORDS, Names, matching
-from .words import Word, ambiguous, quoted, split
+from .words import Word, ambiguous, in_quotes, quoted, split
 
 ALL = "all"
 
@@ -44,7 +44,7 @@ def read_named(names: Names, words: Sequence[Word], index: int) -> Named:
 
 def read_list(names: Names, text: str) -> Named:
     """Names and groups with commas between them."""
-    parts = [read_named(names, split(f'"{part.strip()}"'), 0) for part in text.split(",") if part.strip()]
+    parts = [read_named(names, split(in_quotes(part.strip())), 0) for part in text.split(",") if part.strip()]
     return Named([piece for part in parts for piece in part.pieces], [g for part in parts for g in part.groups], 0)
 
 

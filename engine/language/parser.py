@@ -64,7 +64,8 @@ class _Arguments:
             if word.raw == "#" and not (verb.rest and verb.rolls):  # dice can end in a comment
                 raise Refusal("A comment cannot follow a line.", "Give it a line of its own.", word=word.raw)
             if word.unclosed:
-                raise Refusal("A quote is opened and never closed.", "Add the closing quote.", word=word.raw)
+                hint = r'Add the closing quote. One that is part of the text is typed as in "10\" dagger".'
+                raise Refusal("A quote is opened and never closed.", hint, word=word.raw)
             if verb.rest and not self._is_key_of_verb(word):
                 rest.append(word.raw)
             elif word.key and keyword(word.key) == _NOTICED_BY and keyword(word.text) == ALL:

@@ -17,10 +17,16 @@ PREFIXES = ("secret", "force")
 RARE_LINE_ENDS = "\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 """All that `str.splitlines` splits at, besides CR and LF. Word's soft line break is the first."""
 
-_RAW_WORD = re.compile(f"(?:[^\\s{QUOTES}]+|[{QUOTES}][^{QUOTES}]*[{QUOTES}]?)+")
-_KEYED = re.compile(f"((?:[{QUOTES}][^{QUOTES}]*[{QUOTES}]\\.)?[^={QUOTES}]+?)([-+−–]?=)(.*)")
+_QUOTE = re.compile(f"[{QUOTES}]")
+_ESCAPED_QUOTE = re.compile(rf"\\([{QUOTES}])")
+_IN_QUOTES = re.compile(rf"(?>[{QUOTES}](?:\\[{QUOTES}]|[^{QUOTES}])*[{QUOTES}])")
+"""A backslash makes the quote mark after it part of the text, unless no later mark could close the quotes."""
+_QUOTED_OR_STRAY = re.compile(f"{_IN_QUOTES.pattern}|[{QUOTES}]")
+_NEEDS_QUOTES = re.compile(rf"[\s={QUOTES}]|,$|^#?$")
+
+_RAW_WORD = re.compile(rf"(?:[^\s{QUOTES}]+|{_IN_QUOTES.pattern}|[{QUOTES}][^{QUOTES}]*)+")
+_KEYED = re.compile(rf"((?:{_IN_QUOTES.pattern}\\*\.)?[^={QUOTES}]+?)([-+−–]?=)(.*)")
 _QUOTED_ROLL = re.compile(f"[{QUOTES}](.+\\.(?:dice|roll))(=)([^{QUOTES}]*)[{QUOTES}]")
-_UNQUOTE = dict.fromkeys(map(ord, QUOTES))
 _NOT_ONE_LINE = re.compile(f"[\n\r{RARE_LINE_ENDS}\0\ud800-\udfff]")
 _STRAY_INVISIBLE = f"(?<![^\0-\x7f{QUOTES}])[{NO_WIDTH}]+(?![^\0-\x7f{QUOTES}])"
 _UNIT = re.compile("(?:min|minute|hour|day)s?")
@@ -83,12 +89,22 @@ def keyword(text: str) -> str:
 
 
 def unquoted(text: str) -> str:
-    return text.translate(_UNQUOTE)
+    """What a typed word stands for: without the quotes that group it, but with those that a backslash keeps."""
+    return _QUOTED_OR_STRAY.sub(lambda part: _ESCAPED_QUOTE.sub(r"\1", part[0][1:-1]), text)
 
 
 def quoted(text: str) -> str:
     """A name or a value as it must be typed."""
-    return f'"{text}"' if len(text.split()) != 1 or "=" in text else text
+    return in_quotes(text) if _NEEDS_QUOTES.search(text) else text
+
+
+def in_quotes(text: str) -> str:
+    """Any text as one word, which is never taken for a verb, a flag or a group.
+
+    Backslashes at the end of the text go after the closing quote, which they would otherwise escape.
+    """
+    inside = text.rstrip("\\")
+    return '"' + _QUOTE.sub(r"\\\g<0>", inside) + '"' + text[len(inside) :]
 
 
 def ambiguous(typed: str, meanings: Iterable[str], what: str = "it") -> Refusal:
@@ -153,10 +169,14 @@ def _first_word(arguments: Sequence[str]) -> str:
 
 
 def _requoted(argument: str, *, opens: bool, ends: bool) -> str:
-    """Several words in one argument are a name or a value, unless they look like the line itself."""
+    """Several words in one argument are a name or a value, unless they look like the line itself or bring quotes.
+
+    A quote mark that has no partner, as in `10" dagger`, is part of the text.
+    """
     key, equals, value = argument.partition("=")
     is_a_line = opens and (ends or equals)
-    if is_a_line or len(argument.split()) < 2 or unquoted(argument) != argument:
+    brings_quotes = _QUOTE.search(argument) and not _is_unclosed(argument)
+    if is_a_line or len(argument.split()) < 2 or brings_quotes:
         return argument
     if not equals:
         return quoted(argument)
@@ -186,10 +206,14 @@ def _without_stray_spaces(words: list[Word]) -> list[Word]:
     return joined
 
 
+def _is_unclosed(typed: str) -> bool:
+    return bool(_QUOTE.search(_IN_QUOTES.sub("", typed)))
+
+
 @lru_cache(maxsize=4096)
 def _word(raw: str) -> Word:
     bare = unquoted(raw)
-    unclosed = (len(raw) - len(bare)) % 2 == 1
+    unclosed = bare != raw and _is_unclosed(raw)
     # A shell user quotes a whole word, as in "Guard 1.roll=3".
     if keyed := _KEYED.fullmatch(raw) or _QUOTED_ROLL.fullmatch(raw):
         key, op, value = keyed.groups()

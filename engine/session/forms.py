@@ -10,13 +10,14 @@ from msgspec.structs import replace
 from ...journal.errors import Refusal
 from ...journal.maps import Square
 from ...journal.pieces import HP, Piece
+from ...journal.shell import for_sh
 from ...projections.formatting import spelled, words
 from ..contract import Verb, space
 from ..geometry import parse_square
 from ..language.fields import Duration, Field, Flag, Mode, Number, PieceRef, Squares
 from ..language.opening import count_prefixes, read_opening
 from ..language.places import AT, Places
-from ..language.words import quoted, split, unquoted
+from ..language.words import in_quotes, quoted, split, unquoted
 from ..table import encounters, overrides, pieces, track
 from ..table.map import fog, layout
 from ..table.piece_names import KNOWN_AS
@@ -27,6 +28,8 @@ TEXT, NAME, WORDS, PREFIX = "*", "@", "+", "^"
 """How a value joins the line: quoted if need be, always quoted, as it is, or at the start. Or it follows `key=`."""
 KEYWORD, JOINED = "_", "~"
 """As one word; or with no space before it, after whatever else the key holds."""
+ARGUMENT = "$"
+"""As one argument of a command such as `amend`, so that none of its words is taken for an option."""
 
 Filled = Sequence[tuple[str, str]]
 """Each control's key and value, in the form's order."""
@@ -126,9 +129,16 @@ def form_of(table: Shorthand, opening: str, filled: Filled = ()) -> Form:
 
 
 def _spelled(key: str, value: str) -> str:
-    if key in (WORDS, KEYWORD):
-        return value if key == WORDS else "_".join(unquoted(value).split())
-    return f'"{unquoted(value)}"' if key == NAME else key.removeprefix(TEXT) + quoted(unquoted(value))
+    spell = {WORDS: str, KEYWORD: _as_key, NAME: in_quotes, ARGUMENT: for_sh}.get(key)
+    return spell(value) if spell else key.removeprefix(TEXT) + quoted(value)
+
+
+def _as_key(name: str) -> str:
+    """A key cannot be quoted, so a name that would be read as something else is refused."""
+    key = "_".join(name.split())
+    if split(f"{key}=0")[0].key != key:
+        raise Refusal(f"“{name}” cannot be the name.", "Leave out quotes and =, and any + or - at its end.")
+    return key
 
 
 def _control(field: Field[object], vocabulary: Vocabulary, verb: Verb, *, keyed: bool) -> Control:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from ...journal.errors import Refusal
 from ..contract import space
-from ..language.words import quoted
+from ..language.words import quoted, unquoted
 from .commands import COMMANDS, DICE_MODES, Context, command_in
 from .completion import Candidates, candidates, hint
 from .rolls import LET_FOOTFALL, AskedRoll
@@ -74,7 +74,7 @@ def completions(session: Context, line: str) -> Candidates:
         found = candidates(shorthand, line[start:])
         return Candidates(start + found.start, found.words)
     partial, operands = line.rpartition(" ")[2], map(quoted, _operands(session, name))
-    words = [word for word in operands if word.strip('"').lower().startswith(partial.lower())]
+    words = [word for word in operands if unquoted(word).lower().startswith(partial.lower())]
     return Candidates(len(line) - len(partial), words)
 
 

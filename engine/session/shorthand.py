@@ -16,7 +16,7 @@ from ...projections.board import Board
 from ..contract import Verb
 from ..language.names import Names
 from ..language.opening import Opening, count_prefixes, read_opening
-from ..language.words import Word, clean, split, text_after
+from ..language.words import Word, clean, in_quotes, split, text_after
 from ..play.referee import lexicon_of
 from .filling import filled, group_begun, is_a_roll, only
 from .spelling import spelled_out
@@ -29,7 +29,7 @@ _MOST_ACTORS = 12
 
 def named(piece: Piece) -> str:
     """In quotes, so that a piece called Party or Secret is that piece."""
-    return f'"{piece.name}"'
+    return in_quotes(piece.name)
 
 
 class Shorthand:

@@ -12,7 +12,7 @@ from ..language.names import Names
 from ..language.opening import Lexicon, Opening, count_prefixes
 from ..language.parser import ROLL_KEY, parse
 from ..language.places import AT, OFF, Places, place_named, with_places_read
-from ..language.words import Word, keyword, quoted, split, text_after
+from ..language.words import QUOTES, Word, keyword, quoted, split, text_after
 
 
 def spelled_out(text: str, opening: Opening[Verb], names: Names, lexicon: Lexicon[Verb]) -> str:
@@ -24,7 +24,7 @@ def spelled_out(text: str, opening: Opening[Verb], names: Names, lexicon: Lexico
         rest = _with_places_in_full(rest, opening, names)
         text = " ".join(word.raw for word in (*words[: opening.length], *rest))
     command, prefixes = parse(text, board, lexicon, 0)[0], count_prefixes(words)
-    for spell in (_unless_keyed, quoted):
+    for spell in (_bare_if_possible, quoted):
         speller = _Speller(verb, command, names, spell)
         if opening.actors:
             who = speller.names(words[prefixes : opening.length - 1])
@@ -109,5 +109,5 @@ class _Speller:
         return f"{scope}{dot}{'dice' if roll[1].startswith('d') else 'roll'}{roll[2] or ''}={quoted(word.text)}"
 
 
-def _unless_keyed(name: str) -> str:
-    return quoted(name) if "=" in name else name
+def _bare_if_possible(name: str) -> str:
+    return name if set(name).isdisjoint(f"={QUOTES}") else quoted(name)
