@@ -24,6 +24,8 @@ class Verb(Grammar, frozen=True, kw_only=True):
     when: When = "in play"
     sneaks: bool = False
     """Whether an NPC who uses it is, on a map, out of players' sight until a PC notices it."""
+    stance: str = ""
+    """The state that it puts its actor in. A piece that is dragged in that state moves by this verb."""
 
 
 class _Shape(TypedDict, total=False):
@@ -48,6 +50,7 @@ class _Shape(TypedDict, total=False):
     answers: bool
     when: When
     sneaks: bool
+    stance: str
 
 
 def verb(**shape: Unpack[_Shape]) -> Callable[[Rule], Verb]:

@@ -54,7 +54,7 @@ def distracted(scene: Scene) -> None:
     _guard_action(scene, "distracted")
 
 
-@verb(by=("npc",), targets=_PCS, keys=(space.GOAL,), pc_keys=PC_KEYS, aliases=("pursue",))
+@verb(by=("npc",), targets=_PCS, keys=(space.GOAL,), pc_keys=PC_KEYS, aliases=("pursue",), stance="searching")
 def search(scene: Scene) -> None:
     """An Action: the guard rolls Searching from now on. It looks at once for any PC named."""
     _guard_action(scene, "searching")

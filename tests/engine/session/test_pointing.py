@@ -3,7 +3,7 @@
 import pytest
 
 from footfall.engine import Refusal
-from footfall.engine.rules.registry import BUILT_IN
+from footfall.engine.rules.registry import BUILT_IN, system_named
 from footfall.engine.session import (
     TableSession,
     door_offers,
@@ -110,7 +110,7 @@ def test_a_form_takes_its_controls_from_what_is_filled_in(table):
 def test_a_filled_form_is_one_line_with_peoples_text_in_quotes():
     filled = [("@", "Guard 1"), ("*", 'the "old" key'), ("x=", " 2 "), ("from=", ""), ("+", "a=1 b=2"), ("^", "secret")]
 
-    assert line_of("give", filled) == 'secret give "Guard 1" "the old key" x=2 a=1 b=2'
+    assert line_of("give", filled) == r'secret give "Guard 1" "the \"old\" key" x=2 a=1 b=2'
 
 
 @pytest.mark.parametrize(
@@ -203,3 +203,25 @@ def test_a_line_with_no_name_can_be_about_another_piece_than_the_actor(table):
     about = [session.view.shorthand.about(key_of(session, "Guard"), line) for line in lines]
 
     assert about == ['"Guard" ini 9', 'secret "Guard" rest', '"Guard" sneak', *lines[3:]]
+
+
+@pytest.mark.parametrize("at", [(16, 2), (19, 2), (0, 5)])
+@pytest.mark.parametrize(("stance", "move"), [("slow", "patrol"), ("fast", "patrol fast"), ("searching", "search")])
+def test_a_dropped_guard_keeps_its_stance_however_far_it_is(table, stance, move, at):
+    session = TableSession(table.given(*YARD, "begin", f"set Guard state={stance}").campaign)
+
+    assert dropped(session, key_of(session, "Guard"), at) == f'"Guard" {move} to={at[0]},{at[1]}'
+
+
+@pytest.mark.parametrize("rules", BUILT_IN)
+def test_in_every_system_a_drop_leaves_an_npc_who_is_on_the_move_in_its_state(table, rules):
+    session = TableSession(table.given(f"start Yard rules={rules}", "map 9x9", "add npc Guard at=1,1").campaign)
+    session.enter("begin")
+    standing_still = {"resting", "observing", "distracted", "ko"}
+
+    for state in set(system_named(rules).sheet("npc").states) - standing_still or [""]:
+        session.enter(f"set Guard at=1,1 state={state}" if state else "round")
+        session.enter("force " + dropped(session, key_of(session, "Guard"), (2, 1)))
+
+        guard = session.view.status.pieces["Guard"]
+        assert (guard.at, guard.state or "") == ((2, 1), state)
