@@ -9,6 +9,7 @@ import typer
 
 from . import options
 from .commands import COMMANDS
+from .help import Command, Group
 from .line_arguments import LineCommand
 from .wildcards import run_expanding_files
 
@@ -19,6 +20,7 @@ _STORE_LINES = ("do", "amend")
 
 def build_app(names: Collection[str] = COMMANDS.keys()) -> typer.Typer:
     app = typer.Typer(
+        cls=Group,
         description="An encounter journal and replay engine for game masters. `footfall demo` shows it at work.",
         no_args_is_help=True,
         pretty_exceptions_enable=False,
@@ -30,7 +32,7 @@ def build_app(names: Collection[str] = COMMANDS.keys()) -> typer.Typer:
         module, panel = COMMANDS[name]
         command = getattr(import_module(f".commands.{module}", __package__), f"{name}_" if name == "import" else name)
         settings = {"ignore_unknown_options": name in _TAKE_LINES}
-        kind = LineCommand if name in _STORE_LINES else None
+        kind = LineCommand if name in _STORE_LINES else Command
         app.command(name, cls=kind, rich_help_panel=panel, context_settings=settings)(command)
     return app
 

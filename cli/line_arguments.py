@@ -11,18 +11,19 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import typer
-from typer.core import TyperCommand, TyperOption
+from typer.core import TyperOption
 
 from ..engine import opens_a_note
 from ..journal.files import SUFFIX
 from ..journal.text import listed
+from .help import Command
 from .output import show_notice
 
 _END_OF_OPTIONS = "--"
 _JOURNAL = ("-j", "--journal")
 
 
-class LineCommand(TyperCommand):
+class LineCommand(Command):
     """A command whose last argument is a line to store."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
