@@ -27,17 +27,16 @@ Branch = Annotated[
 ]
 BranchName = Annotated[str, typer.Argument(description="A branch.", autocompletion=branch_names)]
 DryRun = Annotated[bool, typer.Option("--dry-run", description="Report, and change nothing.")]
-Dice = Annotated[
-    Physical,
-    typer.Option(description="Whose rolls are made with real dice, and so are asked for when a line lacks them."),
-]
+_WHOSE_DICE = "Whose rolls are made with real dice, and so are asked for when a line lacks them."
+Dice = Annotated[Physical, typer.Option(description=_WHOSE_DICE)]
+RememberedDice = Annotated[Physical | None, typer.Option(description=f"{_WHOSE_DICE} By default, as last time.")]
 At = Annotated[int | None, typer.Option("--at", metavar="N", description="Just after entry N.")]
 
 
-def options_to_repeat(journal: Path | None, dry_run: bool) -> str:
-    """What a suggested command needs in order to act as this one did."""
+def journal_to_repeat(journal: Path | None) -> str:
+    """The option that a suggested command needs in order to act on the same journal as this one."""
     named = journal or named_first.get()
-    return (" --dry-run" if dry_run else "") + (f" -j {for_shell(str(named))}" if named else "")
+    return f" -j {for_shell(str(named))}" if named else ""
 
 
 def _show_version(wanted: bool) -> None:

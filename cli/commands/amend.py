@@ -13,7 +13,7 @@ import typer
 from ...engine import Campaign, Refusal, Script, join_arguments, lines_of
 from ...engine.history import Edit, Stopped, command_for, edits_between, edits_from_options, not_on_branch
 from ..journals import opened
-from ..options import DryRun, JournalOption, Json, options_to_repeat
+from ..options import DryRun, JournalOption, Json, journal_to_repeat
 from ..output import progress_bar, show_branch, show_json, show_lines
 from ..render.amend import amendment_lines
 
@@ -47,7 +47,7 @@ def amend(
         raise typer.BadParameter(f"There is no option {line[0]}.")
     if bool(edits) == edit or (line and drop):
         raise typer.BadParameter("Give a LINE or --drop, with any of --before, --then and --also; or --edit alone.")
-    options = options_to_repeat(journal, dry_run)
+    options = journal_to_repeat(journal)
     with opened(journal) as campaign:
         edits = edits or _from_editor(campaign, entry)
         try:
@@ -58,7 +58,7 @@ def amend(
             raise
         except Refusal as refusal:
             if edit and edits:
-                refusal.hint += f"\nYour edits, to correct and run:\n  {command_for(edits)}{options}"
+                refusal.hint += f"\nYour edits, to correct and run:\n  {command_for(edits, dry_run=dry_run)}{options}"
             raise
         show_branch(campaign.current_branch, errors=json)
     if json:

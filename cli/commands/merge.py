@@ -7,7 +7,7 @@ import typer
 
 from ...engine.history import Stopped
 from ..journals import opened
-from ..options import DryRun, JournalOption, Json, options_to_repeat
+from ..options import DryRun, JournalOption, Json, journal_to_repeat
 from ..output import show_branch, show_json, show_lines
 from ..render.merge import merge_lines
 
@@ -32,7 +32,7 @@ def merge(
         try:
             merged = campaign.merge(other, as_=as_, edits=also or (), dry_run=dry_run)
         except Stopped as stopped:
-            stopped.hint += options_to_repeat(journal, dry_run)
+            stopped.hint += journal_to_repeat(journal)
             raise
         show_branch(campaign.current_branch, errors=json)
     if json:

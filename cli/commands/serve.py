@@ -7,7 +7,7 @@ import typer
 from rich.text import Text
 
 from ..journals import opened
-from ..options import Dice, JournalOption
+from ..options import JournalOption, RememberedDice
 from ..output import console, show, show_json, show_notice
 
 PORT = 7410
@@ -22,13 +22,14 @@ def serve(
         str | None, typer.Option(metavar="URL", description="The address of a tunnel to the players' page.")
     ] = None,
     new_link: Annotated[bool, typer.Option("--new-link", description="Shut out the players' old link.")] = False,
-    dice: Dice = "none",
+    dice: RememberedDice = None,
     journal: JournalOption = None,
     json: Annotated[bool, typer.Option("--json", description="Print only the two links, in JSON.")] = False,
 ) -> None:
     """Open the table in a browser: the GM's page, and a live page for players."""
     from ..web import server
     from ..web.addresses import listeners
+    from ..web.gm.real_dice import keep_dice, kept_dice
 
     with opened(journal) as campaign:
         path = campaign.path
@@ -41,7 +42,9 @@ def serve(
         sys.stdout.flush()
 
     with listeners(path, port, share=share, players_url=players_url, new_link=new_link) as (gm, players):
-        for notice in server.serve(path, gm, players, dice, announce):
+        if dice:
+            keep_dice(path, dice)
+        for notice in server.serve(path, gm, players, kept_dice(path), announce):
             show_notice(notice)
 
 

@@ -103,14 +103,14 @@ def _ports_to_try(kept: _KeptLink | None) -> Iterator[int]:
     yield from (secrets.choice(_PLAYERS_PORTS) for _ in range(_PORTS_TRIED))
 
 
-def _file_for(journal: Path) -> Path:
+def state_file(journal: Path, kind: str) -> Path:
     """In the user's own folder and never beside the journal, which gets synced and sent to others."""
     name = sha256(os.fsencode(journal.resolve())).hexdigest()[:32]
-    return user_state_path("footfall", appauthor=False) / f"link-{name}.json"
+    return user_state_path("footfall", appauthor=False) / f"{kind}-{name}.json"
 
 
 def _kept(journal: Path, *, unless_damaged: bool) -> _KeptLink | None:
-    path = _file_for(journal)
+    path = state_file(journal, "link")
     try:
         with reporting(path, "read"):
             return msgspec.json.decode(path.read_bytes(), type=_KeptLink) if path.exists() else None
@@ -121,7 +121,7 @@ def _kept(journal: Path, *, unless_damaged: bool) -> _KeptLink | None:
 
 
 def _keep(journal: Path, link: _KeptLink) -> None:
-    path = _file_for(journal)
+    path = state_file(journal, "link")
     with reporting(path.parent, "make"):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with replacing(path) as draft:

@@ -126,7 +126,7 @@ class GmRoutes:
 
 def _receipt(frame: PageFrame) -> dict[str, object]:
     """By it the page knows the head at once, though the frame itself comes by the stream."""
-    return {"serial": frame.state["serial"], "head": frame.state["head"]}
+    return {key: frame.state[key] for key in ("run", "serial", "head")}
 
 
 def _odds_markup(known: Summary | WouldBeRefused) -> str:

@@ -102,3 +102,16 @@ def test_the_option_for_copied_templates(table):
 def test_the_screen_refuses_an_amend_that_was_printed_for_another_journal(table):
     with pytest.raises(Refusal, match="This table has"):
         onto_the_screen("footfall amend 3 --drop -j other.footfall", table.campaign)
+
+
+@pytest.mark.parametrize("command", ["amend 3 --drop", "merge copy.footfall"])
+def test_the_command_that_gets_past_a_stop_in_a_dry_run_is_a_dry_run(table, command):
+    with Campaign.open(shutil.copy(table.campaign.path, "copy.footfall")) as copy:
+        copy.do("give G1 Rope")
+    session = TableSession(table.given("remove G1").campaign)
+    version = table.campaign.version
+    with pytest.raises(Refusal) as caught:
+        session.enter(f"{command} --dry-run")
+
+    assert session.enter(caught.value.hint.splitlines()[-1]).dry_run
+    assert table.campaign.version == version

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ....engine import FootfallError, Refusal, word_span
 from ....engine.session import Offer, Reply, TableSession, way_past
+from .real_dice import keep_dice
 from .requests import Given, Steer, Typed, Uploaded
 
 
@@ -34,13 +35,15 @@ class GmSession:
 
     def play(self, given: Given, seen: str, uploads: Path) -> LastLine:
         """A click is never taken for the answer to a roll."""
-        session, line = self.session, ""
+        session, line, dice = self.session, "", self.session.physical
         try:
             line = given.line(session)
             if session.asked and not isinstance(given, Typed):
                 raise Refusal("A roll is being asked for.", "Give it first, or abandon its line.")
             folder = uploads if isinstance(given, Uploaded) else None
             self.last = LastLine(line, session.enter(line, seen=seen, folder=folder))
+            if session.physical != dice:
+                keep_dice(session.campaign.path, session.physical)
         except FootfallError as error:
             self.last = LastLine(line, None, error, way_past(session, line, error), f"{uploads}{os.sep}")
         return self.last

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from itertools import count
 from typing import NamedTuple
+from uuid import uuid4
 
 from ....engine import MAIN, FootfallError, Status, Step
 from ....engine.session import TableSession, briefly, table_offers
@@ -26,6 +27,8 @@ class _Moment(NamedTuple):
 class GmView:
     def __init__(self) -> None:
         self._board, self._parts, self._serials = BoardParts(gm=True), macros("gm_parts"), count(1)
+        self._run = uuid4().hex
+        """Names this run of the server. Serials begin again with each run, and a page can outlive one."""
         self._timeline = Drawn[int | None, _Moment](self._moment)
         self._doors: tuple[Map | None, list[str]] = (None, [])
         self._branches: list[str] = []
@@ -51,6 +54,7 @@ class GmView:
             "timeline": self._latest_first(session),
         }
         state = {
+            "run": self._run,
             "serial": str(next(self._serials)),
             "head": view.head_hash,
             "map": "yes" * (status.map is not None),

@@ -24,11 +24,12 @@ mapFile.addEventListener("change", async () => {
   mapFile.value = "";
 });
 
+scriptForm.closest("dialog").addEventListener("close", () => scriptForm.reset());
+
 scriptForm.addEventListener("submit", (event) => {
   event.preventDefault();
   const files = [...scriptForm.querySelectorAll("[type=file]")].flatMap((one) => [...one.files]);
   scriptForm.closest("dialog").close();
-  scriptForm.reset();
   reporting(upload("include", files));
 });
 

@@ -3,7 +3,7 @@ import { chooseMap, copyMap, copyText, download } from "./files.js";
 import { completed, input, onState, put, showPrompt, typed } from "./input-line.js";
 import "./keys.js";
 import { follow } from "./live.js";
-import { closeForm, filled, form, openForm, pick, picked, pickedCard, scrollWithin } from "./panel.js";
+import { closeForm, filled, form, leaveForm, openForm, pick, picked, pickedCard, scrollWithin } from "./panel.js";
 import { letGo } from "./pointer.js";
 import { isBusy, isOwn, overtake, play, preview, saw, say, steer } from "./requests.js";
 
@@ -43,18 +43,18 @@ const ACTIONS = {
     button.closest("dialog")?.close();
     if ("present" in button.dataset) await steer("present");
     const { done } = await play({ type: "pressed", text }, hovered.text === text ? hovered.since : Infinity);
-    if (done && mendsForm) closeForm({ isPlayed: true });
+    if (done && mendsForm) closeForm();
   },
   answer: (text) => play({ type: "typed", text }),
   steer: (what) => steer(what),
   form: (opening, button) => openForm(opening, button.closest(".verbs") ? picked().piece : ""),
   closeForm: () => closeForm(),
   piece(piece) {
-    closeForm();
+    leaveForm();
     pick({ piece }).then(() => document.querySelector(".panel").scrollIntoView({ block: "nearest" }));
   },
   async entry(number) {
-    closeForm();
+    leaveForm();
     await steer("look", Number(number));
     pick({ entry: Number(number) });
   },

@@ -3,6 +3,8 @@ import { play, preview } from "./requests.js";
 
 export const input = document.getElementById("line");
 
+const INPUT_METHOD_KEY = 229;
+
 const entered = [];
 let previewed = Promise.resolve();
 let cycle = null; // the lines that Tab or the arrows are going through
@@ -75,7 +77,11 @@ async function goThrough(kind, step, lines) {
 
 const linesIn = (within, name) => [...within.querySelectorAll(`[data-${name}]`)].map((one) => one.dataset[name]);
 
+/** Whether a key belongs to an input method. Safari marks the key that ends a composition only by its code. */
+export const isComposing = (event) => event.isComposing || event.keyCode === INPUT_METHOD_KEY;
+
 input.addEventListener("keydown", (event) => {
+  if (isComposing(event)) return;
   if (event.key === "Tab" && input.value) {
     goThrough("completions", event.shiftKey ? -1 : 1, () => linesIn(input.form, "put"));
   } else if (event.key === "ArrowUp" || event.key === "ArrowDown") {

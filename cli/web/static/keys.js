@@ -1,5 +1,5 @@
 // The GM's keys. Most press a button, which names its key in aria-keyshortcuts.
-import { clear, input } from "./input-line.js";
+import { clear, input, isComposing } from "./input-line.js";
 import { closeForm, form } from "./panel.js";
 import { letGo } from "./pointer.js";
 import { steer } from "./requests.js";
@@ -18,22 +18,26 @@ function escape() {
   else if (document.body.dataset.past) steer("present");
 }
 
+/** Whether the key begins an accent, or types a character with Option or AltGr, as in ñ, µ and @. */
+const typesSpecialCharacter = ({ key, altKey }) => key === "Dead" || (altKey && /^[^a-z\d]$/i.test(key));
+
 function shortcutOf(event) {
   const control = event.ctrlKey || event.metaKey;
-  const key = event.altKey ? event.code.replace("Key", "") : event.key.length > 1 ? event.key : event.key.toUpperCase();
+  const key = event.key.length > 1 ? event.key : event.key.toUpperCase();
   if (control && event.shiftKey && key === "Z") return "Control+Y";
   return [control && "Control", event.altKey && "Alt", key].filter(Boolean).join("+");
 }
 
 addEventListener("keydown", (event) => {
-  if (event.defaultPrevented || !event.key) return;
+  if (event.defaultPrevented || !event.key || isComposing(event)) return;
   if (event.key === "Escape") return escape();
   if (event.repeat && event.key === "Enter") return event.preventDefault();
-  const shortcut = shortcutOf(event);
+  const isSpecial = typesSpecialCharacter(event);
+  const shortcut = isSpecial ? "" : shortcutOf(event);
   const field = event.target.closest("#form, input:not([type=checkbox]), dialog");
   const isTyping = field && (field !== input || input.value);
   if ((isTyping && !shortcut.startsWith("Alt+")) || (shortcut.startsWith("Page") && event.target.closest(".report"))) return;
-  const isCharacter = shortcut.length === 1 && shortcut !== " ";
+  const isCharacter = isSpecial || (shortcut.length === 1 && shortcut !== " ");
   if (isCharacter && !form.hidden && !field) return; // it was meant for the form, and must answer no choice
   const button = document.querySelector(`[aria-keyshortcuts="${CSS.escape(shortcut)}"]:not([inert] *)`);
   if (button || GO_TO[shortcut]) event.preventDefault();

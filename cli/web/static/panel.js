@@ -1,7 +1,7 @@
 // What the GM has picked, and the form that is open.
 import { showPrompt } from "./input-line.js";
 import { fill, map } from "./live.js";
-import { asker, play, preview } from "./requests.js";
+import { asker, play, preview, redrawers } from "./requests.js";
 
 export const form = document.getElementById("form");
 
@@ -40,23 +40,60 @@ export const filled = (one = form, submitter = null) =>
 const firstControl = () => form.querySelector(".controls .control:not(.rare) :is(input, select)");
 const secretBox = () => form.querySelector('[data-part="secret"] input');
 
+const fields = () => [...form.querySelectorAll(".controls [name]")];
+
+/** What tells a field from the others, however it is drawn. Several can have the same name. */
+const idOf = (field) => [field.closest(".control").dataset.label, field.name, field.type === "checkbox" && field.value].join();
+
+/** A list that no longer offers the value gains it, so that the line is refused and never played with another. */
+function carryOver(old, field) {
+  if (field.type === "checkbox") field.checked = old.checked;
+  else if (old.value) {
+    const isOffered = !field.options || [...field.options].some(({ value }) => value === old.value);
+    if (!isOffered) field.add(new Option(old.value, old.value));
+    field.value = old.value;
+  }
+}
+
+// One value can change what another control offers, and that control is then drawn anew. It keeps its value and the
+// focus. If the form now holds other values all the same, such as a new list's first choice, it is previewed again.
+redrawers.controls = (name, items) => {
+  const [before, focused] = [JSON.stringify(filled()), document.activeElement];
+  const earlier = new Map(fields().map((field) => [idOf(field), field]));
+  fill(name, items);
+  for (const field of fields()) {
+    const old = earlier.get(idOf(field));
+    if (old && old !== field) carryOver(old, field);
+    if (old === focused) field.focus({ preventScroll: true });
+  }
+  if (JSON.stringify(filled()) !== before) preview(filled());
+};
+
 /** `owner` is the piece whose verb it is, if any. */
 export async function openForm(opening, owner = "") {
-  closeForm();
+  leaveForm();
   Object.assign(form.dataset, { opening, owner });
   form.hidden = false;
   await preview(filled());
   const [first, draft] = [firstControl(), drafts.get(opening)];
-  if (first && draft) [first.value, secretBox().checked] = draft;
   (first ?? form.querySelector(".main")).focus();
-  preview(filled()); // now with the first choice of each list
+  if (!first || !draft) return;
+  [first.value, secretBox().checked] = draft;
+  first.select?.(); // so that typing replaces the draft, and is not added to it
+  preview(filled());
 }
 
-export function closeForm({ isPlayed = false } = {}) {
+/** Close the form because the GM has turned to something else. What was being written is kept as a draft. */
+export function leaveForm() {
   const written = firstControl();
-  if (written?.type === "text" && !written.dataset.picks && !isPlayed) {
-    drafts.set(form.dataset.opening, [written.value, secretBox().checked]);
-  } else if (written) drafts.delete(form.dataset.opening);
+  const draft = written?.type === "text" && !written.dataset.picks && written.value && [written.value, secretBox().checked];
+  closeForm();
+  if (draft) drafts.set(form.dataset.opening, draft);
+}
+
+/** Close the form and empty it, once it has been played or cancelled. */
+export function closeForm() {
+  if (firstControl()) drafts.delete(form.dataset.opening);
   form.hidden = true;
   form.reset();
   fill("controls", []);
@@ -89,6 +126,6 @@ addEventListener("submit", async (event) => {
   const { done } = await play(given);
   target.inert = false;
   if (target !== form) return;
-  if (done) closeForm({ isPlayed: true });
+  if (done) closeForm();
   else submitter?.focus();
 });

@@ -1,6 +1,6 @@
 // The map under the GM's hand: dragging a piece, aiming it with the keys, and clicking squares and doors.
 import { map } from "./live.js";
-import { closeForm, filled, form, mapControl, pick, picked, takeSquare } from "./panel.js";
+import { filled, form, leaveForm, mapControl, pick, picked, takeSquare } from "./panel.js";
 import { isBusy, play, preview } from "./requests.js";
 
 const DRAG_PIXELS = 6;
@@ -85,7 +85,7 @@ addEventListener(
 addEventListener("pointermove", (event) => {
   if (!held || (!held.isDragged && Math.hypot(event.clientX - held.x, event.clientY - held.y) < DRAG_PIXELS)) return;
   if (!held.isDragged && !usesForm(held.piece)) {
-    closeForm();
+    leaveForm();
     pick({ piece: held.piece }, { still: true });
   }
   held.isDragged = true;
@@ -117,7 +117,7 @@ map.addEventListener(
     event.stopPropagation();
     if (justDropped) return;
     if (mapControl() && !usesForm(idOf(pawn.closest("[data-key]")))) return takeSquare(map.pointAt(event));
-    closeForm();
+    leaveForm();
     pick({ piece: idOf(pawn.closest("[data-key]")) }, { still: true });
   },
   true,

@@ -3,14 +3,17 @@ import { fill } from "./live.js";
 
 const REACTION_MS = 500;
 
-let latest = { serial: 0, head: "" };
+let latest = { run: "", serial: 0, head: "" };
 let overtaken = { head: "", at: -Infinity }; // the head before another program's write, and when that was shown
 let queue = Promise.resolve();
 let pending = 0;
 
-/** Note the head of the board that the page shows. It comes by the stream and in replies, in either order. */
-export function saw({ serial, head }) {
-  if (Number(serial) >= latest.serial) latest = { serial: Number(serial), head };
+/**
+ * Note the head of the board that the page shows. It comes by the stream and in replies, in either order, so serials
+ * say which is newer. They begin again with each run of the server.
+ */
+export function saw({ run, serial, head }) {
+  if (run !== latest.run || Number(serial) >= latest.serial) latest = { run, serial: Number(serial), head };
 }
 
 /** Note a write that this page did not make. A hand that was on its way cannot have stopped in time. */
@@ -60,6 +63,9 @@ export function play(given, aimedAt = Infinity) {
 
 export const steer = (what, entry = 0) => inTurn(() => post("steer", { what, entry }));
 
+/** By the name of a part, what redraws it in place of `fill`. */
+export const redrawers = {};
+
 /** Makes a function that shows the answer to its latest question. Those that are overtaken are never sent. */
 export function asker(path, onAnswer = () => {}) {
   let wanted, asking;
@@ -68,7 +74,7 @@ export function asker(path, onAnswer = () => {}) {
       asked = wanted;
       const answer = asked && (await post(path, asked).catch(() => null));
       if (!answer || asked !== wanted) continue;
-      for (const [name, items] of Object.entries(answer.parts)) fill(name, items);
+      for (const [name, items] of Object.entries(answer.parts)) (redrawers[name] ?? fill)(name, items);
       onAnswer(answer);
     }
     asking = null;

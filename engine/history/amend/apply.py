@@ -45,7 +45,7 @@ def amend(journal: Journal, edits: Sequence[Edit], seed: int | None, dry_run: bo
     try:
         return _attempt(journal, edits, seed, dry_run, progress)
     except Stuck as stuck:
-        raise stopped(stuck.stop, edits, tried, command_for) from None
+        raise stopped(stuck.stop, edits, tried, lambda more: command_for(more, dry_run=dry_run)) from None
 
 
 def _attempt(journal: Journal, edits: Sequence[Edit], seed: int | None, dry_run: bool, progress: Progress) -> Amendment:

@@ -87,8 +87,8 @@ def _pairs(old: Sequence[str], new: Sequence[str]) -> Iterator[_Pair]:
         yield from zip(olds, news, strict=True) if tag == "equal" else match(olds, news)
 
 
-def command_for(edits: Sequence[Edit]) -> str:
-    """The `footfall amend` that makes these edits."""
+def command_for(edits: Sequence[Edit], *, dry_run: bool = False) -> str:
+    """The `footfall amend` that makes these edits, or with `dry_run` only reports on them."""
     first, *others = edits
     parts = ["footfall amend", str(first.entry), OPTIONS.get(first.how), first.line and for_shell(first.line)]
     for edit in others:
@@ -96,4 +96,4 @@ def command_for(edits: Sequence[Edit]) -> str:
             parts += [OPTIONS[edit.how], for_shell(edit.line)]
         else:
             parts += ["--also", for_shell(str(edit))]
-    return " ".join(filter(None, parts))
+    return " ".join(filter(None, parts)) + " --dry-run" * dry_run

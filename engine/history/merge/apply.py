@@ -73,7 +73,8 @@ def merge(
         try:
             return attempt(edits, dry_run)
         except Stuck as stuck:
-            refusal = stopped(stuck.stop, edits, partial(attempt, dry_run=True), partial(_command_for, other))
+            command_for = partial(_command_for, other, dry_run=dry_run)
+            refusal = stopped(stuck.stop, edits, partial(attempt, dry_run=True), command_for)
     if isinstance(refusal, Stopped):
         refusal.cause = f"In {other}: {refusal.cause}"
         refusal.hint = f"With `--as NAME`, its lines come as a what-if instead. {refusal.hint}"
@@ -102,8 +103,9 @@ def _opened(other: Path, ours: Journal) -> Generator[Journal]:
         yield theirs
 
 
-def _command_for(other: Path, edits: Sequence[Edit]) -> str:
-    return " ".join(["footfall merge", for_shell(str(other)), *(f"--also {for_shell(str(edit))}" for edit in edits)])
+def _command_for(other: Path, edits: Sequence[Edit], *, dry_run: bool) -> str:
+    also = (f"--also {for_shell(str(edit))}" for edit in edits)
+    return " ".join(["footfall merge", for_shell(str(other)), *also]) + " --dry-run" * dry_run
 
 
 def _changes_worth_telling(before: Board, after: Board) -> list[Row]:

@@ -1,7 +1,9 @@
 import pytest
+from playwright.sync_api import sync_playwright
 
+from gm_page import GmPage, opened
 from painted import heist
-from served import served
+from served import CHROMIUM, LAPTOP, served
 from support import Table
 
 
@@ -21,3 +23,34 @@ def quiet(tmp_path_factory):
         yield server
     assert table.campaign.status().entry == 8
     table.campaign.close()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def faults():
+    return []
+
+
+@pytest.fixture
+def visit(browser, faults):
+    """It fails the test if a page errs, or breaks its content security policy."""
+    pages = []
+
+    def open_page(link, **options):
+        pages.append(opened(browser, link, faults, **options))
+        return pages[-1]
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert [fault for fault in faults if "net::ERR_" not in str(fault)] == []  # its server has stopped
+
+
+@pytest.fixture
+def gm(server, visit):
+    return GmPage(visit(server.gm_link, permissions=["clipboard-read", "clipboard-write"], **LAPTOP))

@@ -6,10 +6,10 @@ from io import BytesIO
 
 import pytest
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from footfall.engine.rules.registry import BUILT_IN
-from gm_page import GmPage, opened
+from gm_page import GmPage
 from pages import PAWNS
 from painted import heist, write_map
 from served import CHROMIUM, LAPTOP, PHONE, served
@@ -22,37 +22,6 @@ COPIED = """async () => {
     const bytes = new Uint8Array(await (await item.getType("image/png")).arrayBuffer());
     return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 }"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
-
-
-@pytest.fixture
-def faults():
-    return []
-
-
-@pytest.fixture
-def visit(browser, faults):
-    """It fails the test if a page errs, or breaks its content security policy."""
-    pages = []
-
-    def open_page(link, **options):
-        pages.append(opened(browser, link, faults, **options))
-        return pages[-1]
-
-    yield open_page
-    for page in pages:
-        page.close()
-    assert [fault for fault in faults if "net::ERR_" not in str(fault)] == []  # its server has stopped
-
-
-@pytest.fixture
-def gm(server, visit):
-    return GmPage(visit(server.gm_link, permissions=["clipboard-read", "clipboard-write"], **LAPTOP))
 
 
 def lines(table, last):
