@@ -10,21 +10,17 @@ square that is left with one corner or none uses the piece's own point too.
     *-------*      *-------*      o--/----*
 """
 
-from collections.abc import Sequence
 from functools import lru_cache
 
 from ...journal.maps import Square
-from ...projections.grid.lines import UNIT, ExactLine, Point, centre_of, touches
-from ...projections.grid.steps import stands_past
+from ...projections.grid.lines import UNIT, ExactLine, Point, touches
+from ...projections.grid.steps import own_point
 from .bitsets import members
 from .wall_index import WallIndex
 
 INSET = UNIT // 100
 CORNER_NAMES = ("top left", "top right", "bottom left", "bottom right")
 OWN_POINT = "middle"
-
-_NUDGES = ((1, 0), (2, 1), (9, 1))
-"""Ways off a wall through the centre. All go mostly to the right, which is how `steps` breaks the same tie."""
 
 _SQUARES_KEPT = 2**14
 
@@ -44,19 +40,6 @@ def viewpoints(index: WallIndex, solid: int, square: Square) -> tuple[Point, ...
 
 def name_of(point: Point, square: Square) -> str:
     return dict(zip(corners(square), CORNER_NAMES, strict=True)).get(point, OWN_POINT)
-
-
-def own_point(square: Square, walls: Sequence[ExactLine]) -> Point | None:
-    """Where a piece stands: the centre, or just beside a wall through it. None if walls leave it no room at all."""
-    x, y = centre = centre_of(square)
-    through = [wall for wall in walls if touches(centre + centre, wall)]
-    if not through:
-        return centre
-    for dx, dy in _NUDGES:
-        nudge = (x, y, x + dx, y + dy)
-        if all(stands_past(wall, (dx, dy)) if wall in through else not touches(nudge, wall) for wall in walls):
-            return nudge[2:]
-    return None
 
 
 @lru_cache(_SQUARES_KEPT)

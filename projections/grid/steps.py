@@ -7,15 +7,18 @@ one side of every wall, and a doorway that is half a square off the grid still h
 A diagonal step is also stopped by a wall that only touches it, so nobody squeezes past an end or a corner.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from ...journal.maps import Square
-from .lines import UNIT, ExactLine
+from .lines import UNIT, ExactLine, Point, centre_of, touches
 
 Heading = tuple[int, int]
 
 HEADINGS: tuple[Heading, ...] = ((1, 0), (0, 1), (1, 1), (-1, 1))
 """A step and its reverse are one step, so four headings name them all."""
+
+_NUDGES = ((1, 0), (2, 1), (9, 1))
+"""Ways off a wall through the centre. All go mostly to the right, which is how `stopped_steps` breaks the same tie."""
 
 
 def stopped_steps(walls: Iterable[ExactLine], heading: Heading) -> Iterator[Square]:
@@ -58,3 +61,16 @@ def stands_past(wall: ExactLine, heading: Heading) -> bool:
     # Of the wall's two normals, the greater points right, or else down: to where the piece stands.
     across, down = max((y2 - y1, x1 - x2), (y1 - y2, x2 - x1))
     return across * heading[0] + down * heading[1] > 0
+
+
+def own_point(square: Square, walls: Sequence[ExactLine]) -> Point | None:
+    """Where a piece stands: the centre, or just beside a wall through it. None if walls leave it no room at all."""
+    x, y = centre = centre_of(square)
+    through = [wall for wall in walls if touches(centre + centre, wall)]
+    if not through:
+        return centre
+    for dx, dy in _NUDGES:
+        nudge = (x, y, x + dx, y + dy)
+        if all(stands_past(wall, (dx, dy)) if wall in through else not touches(nudge, wall) for wall in walls):
+            return nudge[2:]
+    return None

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from footfall.engine.geometry import terrain_of
-from footfall.engine.geometry.facing import Facing, parts_of
 from footfall.engine.geometry.screening import is_screened
 from footfall.journal.maps import Door, Map
+from footfall.projections.grid.facing import Facing, parts_of
 from footfall.projections.grid.lines import to_segment
 from footfall.projections.grid.masks import grown, mask_of, squares_in
 

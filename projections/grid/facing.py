@@ -17,8 +17,8 @@ from itertools import pairwise, product
 from math import dist
 
 from ...journal.maps import Segment, Square, Strips
-from ...projections.grid.lines import UNIT, ExactLine, Point, centre_of, to_line, touches
-from .viewpoints import own_point
+from .lines import UNIT, ExactLine, Point, centre_of, to_line, touches
+from .steps import own_point
 
 _SHORT_OF_IT = 20
 """A look at a part stops this many thousandths before it, so as not to touch the part itself."""
