@@ -59,7 +59,10 @@ class Picture(Struct, frozen=True, omit_defaults=True):
     hash: str
     pixels: tuple[int, int]
     covers: tuple[float, float]
-    """The width and height, in squares, that it is stretched over from corner 0,0. The map's are these, rounded up."""
+    """The width and height, in squares, that it is stretched over from corner 0,0.
+
+    They need not be whole. What lies beyond the map's edge is not drawn.
+    """
 
 
 class Map(Struct, frozen=True, omit_defaults=True):

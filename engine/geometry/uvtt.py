@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import pairwise
-from math import ceil
+from math import floor
 from typing import Annotated, NamedTuple
 
 import msgspec
@@ -17,6 +17,8 @@ from .openings import clipped, merge_overlapping, without_walls_along
 
 _EXPORT_HINT = "Export the map as Universal VTT, which makes a .dd2vtt, .uvtt or .df2vtt file."
 _NO_IMAGE = (Raw(b"null"), Raw(b'""'))
+_NEARLY_WHOLE = 0.05
+"""A last row or column that is short by no more than this, in squares, counts as whole. Exporters round sizes."""
 
 _Coordinate = Annotated[float, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 
@@ -56,18 +58,25 @@ class LoadedMap(NamedTuple):
     image: Raw | None = None
     """The picture as the file holds it, unread."""
     covers: tuple[float, float] = (0, 0)
-    """The picture's width and height in squares."""
+    """The picture's width and height in squares. Part of a square can be left over, beyond the map's edge."""
+
+    @property
+    def is_cropped(self) -> bool:
+        return self.covers[0] > self.map.width or self.covers[1] > self.map.height
 
 
 def read_export(data: bytes, name: str) -> LoadedMap:
-    """The walls, doors and windows of a Universal VTT file, cut to its picture and measured from the top left."""
+    """The walls, doors and windows of a Universal VTT file, measured from its picture's top left corner.
+
+    The map is the picture's whole squares. If part of a square were padded to a whole one, the walls would stop short
+    of the map's edge, and sight and steps would go round their ends.
+    """
     export = _decode(data, name)
     if export.resolution is None:
         raise Refusal(f"{name} is not a Universal VTT map: it has no resolution.", _EXPORT_HINT)
     origin, size = export.resolution.map_origin, export.resolution.map_size
-    # A part of a square at the edge counts as a square, unless it is only an exporter's rounding error.
     covers = round(size.x, DECIMALS), round(size.y, DECIMALS)
-    width, height = map(ceil, covers)
+    width, height = (floor(side + _NEARLY_WHOLE) for side in covers)
     check_size(width, height)
 
     def placed(a: _Point, b: _Point) -> Segment:
@@ -85,7 +94,10 @@ def read_export(data: bytes, name: str) -> LoadedMap:
     drawn = _with_doors_let_in(Map(width, height, tuple(dict.fromkeys(filter(None, walls.values()))), tuple(doors)))
     sealed = with_gaps_closed(drawn)
     check_limits(sealed)
-    walls_outside, portals_outside = ([*parts.values()].count(None) for parts in (walls, openings))
+    walls_outside, portals_outside = (
+        sum(not inside and not clipped(segment, (0, 0, *covers)) for segment, inside in parts.items())
+        for parts in (walls, openings)
+    )
     image = None if export.image in _NO_IMAGE else export.image
     return LoadedMap(sealed, len(sealed.walls) - len(drawn.walls), walls_outside, portals_outside, image, covers)
 

@@ -18,6 +18,7 @@ KeepPicture = Callable[[bytes], None]
 _LOAD = re.compile(r"load\s+(.+)", re.IGNORECASE)
 _COUNTS = ("gaps_closed", "walls_outside", "portals_outside")
 _NO_PICTURE = "picture_left_out"
+_CROPPED = "cropped"
 _MOST_NAMED = 8
 
 
@@ -34,6 +35,8 @@ def load_into(command: Command, path: Path, keep_picture: KeepPicture | None) ->
     loaded = load_map(path)
     command.map = loaded.map
     command.values.update({count: getattr(loaded, count) for count in _COUNTS})
+    if loaded.is_cropped:
+        command.values[_CROPPED] = "{:g} by {:g}".format(*loaded.covers)
     if keep_picture and loaded.image is not None:
         from ...geometry.picture import UnusablePicture, kept_picture
 
@@ -51,6 +54,8 @@ def remarks_on(laid: Map, values: Values) -> Iterator[str]:
     counts = [count for key in _COUNTS if isinstance(count := values.get(key), int)]
     if counts:
         yield _contents(laid, *counts)
+    if size := values.get(_CROPPED):
+        yield f"The file is {size} squares, so the strip beyond the last whole square is cropped."
     if why := values.get(_NO_PICTURE):
         yield f"Its picture is left out, since {why}."
     elif laid.picture:

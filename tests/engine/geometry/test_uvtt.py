@@ -145,8 +145,29 @@ def test_null_lists_and_a_broken_picture_do_not_matter(load):
     assert load(export(line_of_sight=None, portals=None, image="not base64")) == Map(4, 3)
 
 
-def test_part_of_a_square_counts_as_one(load):
-    assert load(export(size=(4.5, 3.000001))) == Map(5, 3)
+@pytest.mark.parametrize(
+    ("size", "squares"), [((4.5, 3.000001), (4, 3)), ((4.9, 3.1), (4, 3)), ((4.97, 2.999), (5, 3))]
+)
+def test_part_of_a_square_is_cropped_unless_it_is_nearly_whole(load, size, squares):
+    assert load(export(size=size)) == Map(*squares)
+
+
+@pytest.mark.parametrize("length", [4.1, 4.4, 4.5, 4.9, 4.96])
+@pytest.mark.parametrize("origin", [(0, 0), (2.3, -0.6)])
+@pytest.mark.parametrize("ends_in_a_door", [False, True])
+@pytest.mark.parametrize("way", [1, -1], ids=["rows", "columns"])
+def test_nothing_goes_round_a_wall_that_ends_in_part_of_a_square(load, length, origin, ends_in_a_door, way):
+    start, joint, end = ((origin[0] + x, origin[1] + y) for x, y in ((4, along)[::way] for along in (0, 3, length)))
+    walls, doors = ([start, joint], [portal(joint, end)]) if ends_in_a_door else ([start, end], [])
+
+    land = terrain_of(
+        load(export(size=(8, length)[::way], origin=origin, line_of_sight=[points(*walls)], portals=doors))
+    )
+
+    near_side = {(across, along)[::way] for across in range(4) for along in range(5)}
+    near_side = set(filter(land.contains, near_side))
+    assert set().union(*map(land.seen_from, near_side)) == near_side
+    assert land.route((0, 0), (6, 1)[::way]) is None
 
 
 REFUSED = {
