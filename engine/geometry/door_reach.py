@@ -6,8 +6,8 @@ from math import dist
 
 from ...journal.maps import Square
 from ...projections.grid.lines import HAIRLINE, UNIT, ExactLine, centre_of, nearest_point, touches
+from ...projections.grid.steps import own_point
 from .bitsets import bits_of, members
-from .viewpoints import own_point
 from .wall_index import WallIndex
 
 _ARMS_LENGTH = 1.2 * UNIT

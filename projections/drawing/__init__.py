@@ -7,6 +7,7 @@ It draws whatever is on the board. For players, give it `public_board(board)`.
 """
 
 from .action import action_in, ways_in
+from .backdrop import Backdrop, backdrop_of
 from .drawer import Box, Drawer, Drawing
 from .key import key_markup
 from .labels import labels_for
@@ -14,7 +15,7 @@ from .layers import LAYERS
 from .marks import Sprite
 from .overlays import door_handles, sight_markup, steps_markup, watched_markup, way_markup
 from .pawns import face_of
-from .picture import Backdrop, CutPicture, backdrop_of, cut
+from .picture import CutPicture, cut
 from .svg import assets, changes, image_file, markup
 from .tiles import Tiles
 

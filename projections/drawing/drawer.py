@@ -12,7 +12,7 @@ from ..fog import is_unseen
 from ..fog_status import last_seen
 from ..grid.masks import unpacked
 from ..ladder import Ladder
-from .layers import fog_layers, plan_layers, rows_of, through
+from .layers import behind_walls_layer, fog_layers, plan_layers, rows_of, through
 from .marks import Sprite, grown, map_marks, patrol
 from .pawns import Pawn, face_of, pawn_markup
 
@@ -56,6 +56,8 @@ class Drawer:
         plan, fog = self._plan_of(board.map), self._fog_of(board.fog, board.map)
         sprites = plan.sprites | self._pieces(board) | ({"picture:": Sprite(0, 0, picture)} if picture else {})
         paths = {**plan.paths, **fog.paths, "trail": "".join(map(through, ways))}
+        if picture and board.fog and not self._gm:  # a recap's picture also holds what the party saw later
+            paths["behind-walls"] = behind_walls_layer(board.map, board.fog.known)
         extent = fog.extent or plan.extent
         party = [pc.at for pc in board.present("pc") if pc.at]
         return Drawing(paths, sprites, extent, _box_around(action or party) or extent)

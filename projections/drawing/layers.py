@@ -8,10 +8,12 @@ from ...journal.fog import Fog
 from ...journal.maps import Area, Door, Map, Segment, Square, Strips
 from ..grid.masks import Mask, mask_of_strips, strips_in, unpacked
 from ..grid.solid import outline
+from .backdrop import Cover
+from .behind_walls import behind_walls
 
 _OPENINGS = ("open-windows", "windows", "open-doors", "doors", "secret-windows", "secret-doors")
 LAYERS = (
-    *("floor", "shadow", "cover", "grid", "remembered", "unknown", "solid"),
+    *("floor", "shadow", "cover", "grid", "remembered", "unknown", "behind-walls", "solid"),
     *("secret-areas", "walls", *_OPENINGS, "trail"),
 )
 """In drawing order."""
@@ -40,6 +42,15 @@ def fog_layers(fog: Fog, laid: Map) -> dict[str, str]:
     known, everything = unpacked(fog.known), (1 << laid.width * laid.height) - 1
     layers = {"remembered": known & ~unpacked(fog.sight), "unknown": everything & ~known}
     return {layer: "".join(map(_row, rows_of(squares, laid), range(laid.height))) for layer, squares in layers.items()}
+
+
+@lru_cache(1)
+def behind_walls_layer(laid: Map, known: bytes) -> str:
+    """Fog over the parts of known squares that lie behind a wall. `laid` is the map as players remember it."""
+    lines = (*laid.walls, *(door.bounds for door in laid.doors if door.closed and not door.window))
+    cover = Cover((laid.width, laid.height), unpacked(known), remembered=lines)
+    shapes = (" ".join(f"{x:.2f} {y:.2f}" for x, y in shape) for shape in behind_walls(cover, unpacked(known)))
+    return "".join(f"M{shape}z" for shape in dict.fromkeys(shapes))
 
 
 def rows_of(squares: Mask, laid: Map) -> list[Mask]:

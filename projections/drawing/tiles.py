@@ -1,76 +1,83 @@
 """A map's picture in tiles, for a live page. When the party sees more, only the tiles there are cut and sent again."""
 
-from itertools import product
-from math import ceil, floor
+from hashlib import sha256
 from tempfile import TemporaryFile
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...journal.maps import Picture
-from ..grid.masks import Mask, box, strips_in, unpacked
-from .picture import MOST_TO_A_SQUARE, Backdrop, CutPicture, decoded, encoded, erase
+from .backdrop import Backdrop, Bounds, Cover
+from .picture import CutPicture, encoded
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 _PIXELS = 512
 """About how wide a tile is in the stored picture."""
 _OVERLAP = 2
 """In pixels. Without it, a browser draws a hairline between neighbours."""
+_CHANNELS = len("RGBA")
 
 
-class _Source(NamedTuple):
-    box: tuple[int, int, int, int]
-    """Left, top, right and bottom, in the stored picture's pixels."""
-    offset: int
+class _Tile(NamedTuple):
+    cover: Cover
+    """What it was cut by. While that is the same, it need not be cut again."""
+    digest: bytes
+    """Of its pixels after the cut. While they are the same, it need not be encoded again."""
+    picture: CutPicture | None
 
 
 class Tiles:
     """Its pixels wait in a temporary file, since a picture takes up to 64 MB and few tiles are needed at a time."""
 
     def __init__(self, picture: Picture, stored: bytes) -> None:
-        image = decoded(stored)
-        self._across, self._down = image.width / picture.covers[0], image.height / picture.covers[1]
+        from .decoding import decoded, opened
+        from .erasing import Eraser
+
+        image, blocks = decoded(opened(stored))
+        self._eraser, self._width = Eraser(picture, image.size, blocks), image.width
+        self._latest: dict[Bounds, dict[bool, _Tile]] = {}
+        """Each area as it was last cut with nothing hidden, as for the GM, and with something hidden."""
         self._pixels = TemporaryFile()  # noqa: SIM115
-        self._sources: list[_Source] = []
-        self._cut: dict[tuple[_Source, bool], tuple[Mask, CutPicture | None]] = {}
-        if min(self._across, self._down) < 1:
-            return
-        for top, left in product(range(0, image.height, _PIXELS), range(0, image.width, _PIXELS)):
-            right, bottom = left + _PIXELS + _OVERLAP, top + _PIXELS + _OVERLAP
-            source = _Source((left, top, min(right, image.width), min(bottom, image.height)), self._pixels.tell())
-            self._sources.append(source)
-            self._pixels.write(image.crop(source.box).convert("RGBA").tobytes())
+        for top in range(0, image.height, _PIXELS):
+            band = image.crop((0, top, image.width, min(top + _PIXELS, image.height)))
+            self._pixels.write(band.convert("RGBA").tobytes())
 
     def close(self) -> None:
         self._pixels.close()
 
     def cut(self, backdrop: Backdrop) -> list[CutPicture]:
         """Each tile that has something to show. Its hidden pixels are erased before it is scaled or encoded."""
-        width, height = backdrop.size
-        hidden = 0 if backdrop.known is None else ~unpacked(backdrop.known)
+        cover = Cover.of(backdrop)
+        _, _, width, height = self._eraser.on_the_map(cover.size) or (0, 0, 0, 0)
         tiles: list[CutPicture | None] = []
-        for source in self._sources:
-            around = self._squares_around(source, width, height)
-            if (here := around & hidden) != around:
-                kept = self._cut.get((source, bool(here)))
-                if kept is None or kept[0] != here:
-                    kept = self._cut[source, bool(here)] = here, self._tile(source, here, width)
-                tiles.append(kept[1])
+        for top in range(0, height, _PIXELS):
+            bottom = min(top + _PIXELS + _OVERLAP, height)
+            row = self._eraser.cover_of((0, top, width, bottom), cover)
+            for left in range(0, width, _PIXELS) if row.known != 0 else ():
+                area = left, top, min(left + _PIXELS + _OVERLAP, width), bottom
+                tiles.append(self._tile(area, self._eraser.cover_of(area, row)))
         return list(filter(None, tiles))
 
-    def _squares_around(self, source: _Source, width: int, height: int) -> Mask:
-        """Those that it covers, and those that can bleed into it."""
-        left, top, right, bottom = source.box
-        first = max(floor(left / self._across) - 1, 0), max(floor(top / self._down) - 1, 0)
-        last = min(ceil(right / self._across), width - 1), min(ceil(bottom / self._down), height - 1)
-        return box(first, last, width)
+    def _tile(self, area: Bounds, cover: Cover) -> CutPicture | None:
+        if cover.known == 0:
+            return None
+        latest, hides = self._latest.setdefault(area, {}), cover.known is not None or bool(cover.secret)
+        if hides not in latest or latest[hides].cover != cover:
+            image = self._eraser.shown(area, cover, self._read)
+            digest = sha256(image.tobytes()).digest()
+            same = [tile.picture for tile in latest.values() if tile.digest == digest]
+            latest[hides] = _Tile(cover, digest, same[0] if same else self._encoded(image, area))
+        return latest[hides].picture
 
-    def _tile(self, source: _Source, hidden: Mask, width: int) -> CutPicture | None:
+    def _encoded(self, image: "Image", area: Bounds) -> CutPicture | None:
+        return image.getbbox() and encoded(image, area[:2], self._eraser.across, self._eraser.down)
+
+    def _read(self, area: Bounds) -> "Image":
         from PIL import Image
 
-        left, top, right, bottom = source.box
-        size, across, down = (right - left, bottom - top), self._across, self._down
-        self._pixels.seek(source.offset)
-        image = Image.frombytes("RGBA", size, self._pixels.read(4 * size[0] * size[1]))
-        erase(image, strips_in(hidden, width), across, down, (left, top))
-        if image.getbbox() is None:
-            return None
-        webp = encoded(image, ceil(max(size) * MOST_TO_A_SQUARE / across))
-        return CutPicture(webp, (left / across, top / down, size[0] / across, size[1] / down))
+        left, top, right, bottom = area
+        rows: list[bytes] = []
+        for y in range(top, bottom):
+            self._pixels.seek((y * self._width + left) * _CHANNELS)
+            rows.append(self._pixels.read((right - left) * _CHANNELS))
+        return Image.frombytes("RGBA", (right - left, bottom - top), b"".join(rows))

@@ -91,12 +91,10 @@ class Facing:
         ]
 
     def parts(self, segments: Iterable[Segment]) -> set[ExactLine]:
-        return {
-            part
-            for segment in self.near(segments)
-            for part in parts_of(segment)
-            if any(self._is_clear(square, part) for square in self._beside(part))
-        }
+        return {part for segment in self.near(segments) for part in parts_of(segment) if self.faces(part)}
+
+    def faces(self, part: ExactLine) -> bool:
+        return any(self._is_clear(square, part) for square in self._beside(part))
 
     def _beside(self, part: ExactLine) -> list[Square]:
         if part not in self._sides:

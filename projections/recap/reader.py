@@ -11,7 +11,7 @@ from ...journal.entries import Entry, Lineage
 from ...journal.journal import Journal
 from ...journal.operations import Operation
 from ..board import Board
-from ..drawing.picture import Backdrop, CutPicture, backdrop_of, cut
+from ..drawing import Backdrop, CutPicture, backdrop_of, cut
 from ..players.view import PublicBoards, public_board
 from ..replay import board_at, visit
 from ..sessions import encounter_span, marked, session_span

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
+from footfall.journal.fog import Fog
 from footfall.journal.maps import Area, Door, Map, Picture
 from footfall.journal.pieces import Piece
 from footfall.projections.board import Board
@@ -82,7 +83,7 @@ def picture_cut_to(known, hidden_colour, size):
         corners = (int(x * across), int(y * down), int((x + 1) * across - 0.01), int((y + 1) * down - 0.01))
         ImageDraw.Draw(image).rectangle(corners, hidden_colour)
     image.save(stored := BytesIO(), "PNG", icc_profile=hidden_colour.encode())
-    backdrop = Backdrop(Picture(hidden_colour, size, (6, 4)), packed(mask_of(known, 6)), (6, 4))
+    backdrop = Backdrop(Picture(hidden_colour, size, (6, 4)), Map(6, 4), Fog(known=packed(mask_of(known, 6))))
     return cut(backdrop, {hidden_colour: stored.getvalue()})
 
 
@@ -99,4 +100,4 @@ def test_no_hidden_pixel_changes_a_byte_of_the_picture(size):
 
 def test_a_picture_that_is_unseen_or_lost_is_left_out():
     assert picture_cut_to(set(), "red", (60, 40)) is None
-    assert cut(Backdrop(Picture("lost", (60, 40), (6, 4)), None, (6, 4)), {}) is None
+    assert cut(Backdrop(Picture("lost", (60, 40), (6, 4)), Map(6, 4)), {}) is None

@@ -8,7 +8,8 @@ from random import Random
 import pytest
 from PIL import Image
 
-from footfall.journal.maps import Picture
+from footfall.journal.fog import Fog
+from footfall.journal.maps import Map, Picture
 from footfall.projections.drawing import Backdrop, Tiles
 from footfall.projections.grid.masks import mask_of, packed
 from painted import picture
@@ -19,7 +20,7 @@ SQUARES = list(product(range(WIDTH), range(HEIGHT)))
 
 def backdrop(known, pixels=70):
     stored = Picture("", (WIDTH * pixels, HEIGHT * pixels), SIZE)
-    return Backdrop(stored, None if known is None else packed(mask_of(known, WIDTH)), SIZE)
+    return Backdrop(stored, Map(*SIZE), None if known is None else Fog(known=packed(mask_of(known, WIDTH))))
 
 
 def cut(image, known, pixels=70):
