@@ -220,7 +220,7 @@ def test_a_door_hides_what_is_behind_it_until_it_is_opened_and_a_window_does_not
     assert door.play("open D1", "close D1").shows(WEST_OF_IT) == [GREEN]
 
 
-@pytest.mark.parametrize("change", ["open D1", "erase D1", "wall 6,0 8,7", "secret close D1"])
+@pytest.mark.parametrize("change", ["open D1", "erase D1", "wall 4,0 5,7", "secret close D1"])
 def test_a_change_that_nobody_sees_changes_no_byte(game, change):
     lines = ["wall 9,0 9,7", "add pc Vex at=6,3", "begin", "place Vex 9,3"]
     left = game(saved(painted((RED, rectangle(4.1, 3, 4.5, 4)))), lines, **OFF_GRID, doors=[GAP])
