@@ -17,8 +17,8 @@ from itertools import pairwise, product
 from math import dist
 
 from ...journal.maps import Segment, Square, Strips
-from ...projections.grid.lines import UNIT, ExactLine, Point, centre_of, to_line, touches
-from .viewpoints import own_point
+from .lines import UNIT, ExactLine, Point, centre_of, to_line, touches
+from .steps import own_point
 
 _SHORT_OF_IT = 20
 """A look at a part stops this many thousandths before it, so as not to touch the part itself."""
@@ -91,12 +91,10 @@ class Facing:
         ]
 
     def parts(self, segments: Iterable[Segment]) -> set[ExactLine]:
-        return {
-            part
-            for segment in self.near(segments)
-            for part in parts_of(segment)
-            if any(self._is_clear(square, part) for square in self._beside(part))
-        }
+        return {part for segment in self.near(segments) for part in parts_of(segment) if self.faces(part)}
+
+    def faces(self, part: ExactLine) -> bool:
+        return any(self._is_clear(square, part) for square in self._beside(part))
 
     def _beside(self, part: ExactLine) -> list[Square]:
         if part not in self._sides:
