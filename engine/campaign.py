@@ -221,8 +221,13 @@ class Campaign:
 
     @property
     def version(self) -> int:
-        """Rises with every change, whichever process makes it. It is cheap to poll."""
-        return self._journal.version
+        """Rises with every change, whichever process makes it. It is cheap to poll.
+
+        A program that polls it is showing the journal, so from then on the newest lines outlive an overwrite.
+        """
+        journal = self._journal
+        journal.hold_newest_rows()
+        return journal.version
 
     @property
     def head_hash(self) -> str:

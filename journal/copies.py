@@ -2,9 +2,13 @@
 
 import os
 import re
+from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 
+from .database import Database
+from .entries import Entries
+from .errors import FileError
 from .files import SUFFIX
 from .shell import for_shell
 
@@ -20,20 +24,21 @@ _FROM_A_SYNC_CLIENT = "|".join(
         r" \(\d+\)",  # Google Drive
     )
 )
+_FROM_ICLOUD = r" \d+"
+"""A GM may give a second campaign such a name too, so the name alone does not make a file a copy."""
 
 
 def journals_in(folder: Path) -> list[Path]:
     """A copy does not count while the journal that it was made from is there."""
     found = _named_as_journals(folder)
-    endings = f"{_OLD_FORMAT}|{_OURS_TO_MERGE}|{_FROM_A_SYNC_CLIENT}"
-    return [path for path in found if not any(_is_copy_of(other, path, endings) for other in found)]
+    return [path for path in found if not any(_is_copy_of(other, path) for other in found)]
 
 
 def copies_to_merge(journal: Path) -> dict[Path, str]:
     """Those that can hold lines which the journal lacks, and what each is."""
     kinds = {
-        _OURS_TO_MERGE: "holds what was played on a version of this journal that was then replaced",
-        _FROM_A_SYNC_CLIENT: "is a sync client's conflicted copy: the journal was changed on two computers at once",
+        _is_unmerged_copy: "holds what was played on a version of this journal that was then replaced",
+        _is_conflicted_copy: "is a sync client's conflicted copy: the journal was changed on two computers at once",
     }
     # A sync client leaves its copy beside the file itself, and not beside a link to it.
     places = [journal, journal.resolve()] if journal.is_symlink() else [journal]
@@ -41,9 +46,14 @@ def copies_to_merge(journal: Path) -> dict[Path, str]:
         path: what
         for place in places
         for path in _named_as_journals(place.parent)
-        for ending, what in kinds.items()
-        if _is_copy_of(place, path, ending)
+        for is_of_that_kind, what in kinds.items()
+        if is_of_that_kind(place, path)
     }
+
+
+def unmerged_copies(journal: Path) -> list[Path]:
+    """The files in which a program has kept its lines after the journal was replaced."""
+    return [path for path in _named_as_journals(journal.parent) if _is_unmerged_copy(journal, path)]
 
 
 def merge_command(other: Path, journal: Path) -> str:
@@ -61,6 +71,28 @@ def _named_as_journals(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob(f"*{SUFFIX}") if not path.name.startswith("."))
 
 
-def _is_copy_of(journal: Path, path: Path, ending: str) -> bool:
+def _is_copy_of(journal: Path, path: Path) -> bool:
+    return _adds_to_name(journal, path, f"{_OLD_FORMAT}|{_OURS_TO_MERGE}") or _is_conflicted_copy(journal, path)
+
+
+def _is_unmerged_copy(journal: Path, path: Path) -> bool:
+    return _adds_to_name(journal, path, _OURS_TO_MERGE)
+
+
+def _is_conflicted_copy(journal: Path, path: Path) -> bool:
+    if _adds_to_name(journal, path, _FROM_ICLOUD):
+        return _first_hash(journal) == _first_hash(path) != ""
+    return _adds_to_name(journal, path, _FROM_A_SYNC_CLIENT)
+
+
+def _first_hash(path: Path) -> str:
+    """The hash of a journal's first entry, or "" if there is none to read. It takes no lock and changes no file."""
+    with suppress(FileError), closing(Database.open(path, "immutable=1")) as database:
+        return Entries(database).first_hash()
+    return ""
+
+
+def _adds_to_name(journal: Path, path: Path, ending: str) -> bool:
+    """Whether the name of `path` is the journal's, followed by something that matches the pattern `ending`."""
     extra = path.stem.removeprefix(journal.stem)
     return extra not in ("", path.stem) and bool(re.fullmatch(ending, extra, re.IGNORECASE))

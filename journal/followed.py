@@ -3,9 +3,12 @@
 Before each use it asks whether the file is as it was left. If not, it opens the path afresh:
 
     the new file has our last operation    another program wrote, or a newer version came: go on
-    it does not, or it cannot be read      keep what we acknowledged in a file beside it, and say so
+    it does not, or it cannot be read      keep what we wrote or read in a file beside it, and say so
 
 A write asks again just before its commit.
+
+The rows to keep are held in memory from the moment that the journal first changes, whichever program changes it, or
+from a call to `hold_newest_rows`. So a command that only looks and leaves pays nothing for this.
 """
 
 from collections.abc import Generator, Iterable, Iterator
@@ -14,7 +17,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from .commits import watching_commits
-from .copies import UNMERGED, merge_command, unused_copy_name
+from .copies import UNMERGED, merge_command, unmerged_copies, unused_copy_name
 from .database import Database, Locked
 from .errors import Damage, FileError, FootfallError
 from .files import ROLLBACK
@@ -48,10 +51,10 @@ class FollowedJournal(Journal):
         """The latest file in which this program has kept its lines."""
         self._last = _newest_in(self)
         """The number and hash of the newest operation that this program has seen."""
-        self._own_last = (0, "")
-        """The same of the newest that it wrote."""
         self._tail: Tail | None = None
-        """None until it writes."""
+        """The newest rows that this program has written or read. If it is not None, it holds some."""
+        self._tail_tried_at: _Stamp | None = None
+        self._has_written = False
         self._tail_is_kept = False
         self._may_be_mixed = False
         """A copy that overwrites the file bit by bit leaves pages of both versions in it for a while."""
@@ -73,6 +76,12 @@ class FollowedJournal(Journal):
         if self._set_aside:
             unused, self._set_aside, self.caches_in_doubt = self._set_aside, None, True
             self.notify(f"A crash left a file that {self.database.path} is sound without. It is now {unused.name}.")
+
+    def hold_newest_rows(self) -> None:
+        """For a program that stays open and shows the journal. Call it after `follow`, as often as you like."""
+        if not self._tail and self._tail_tried_at != self._stamp and not self.database.in_transaction:
+            self._read_into_tail(self)
+            self._tail_tried_at = self._stamp
 
     def steadily(self, items: Iterable[T]) -> Iterator[T]:
         """For what is read bit by bit: it must not begin in one file and end in another."""
@@ -111,8 +120,7 @@ class FollowedJournal(Journal):
                     raise self._replaced_meanwhile()
         if tail and rows:
             tail.add(rows)
-            newest, self._tail, self._tail_is_kept = tail.operations[-1], tail, False
-            self._own_last = self._last = newest.number, newest.hash
+            self._tail, self._tail_is_kept, self._has_written, self._last = tail, False, True, tail.newest
             # If the file was moved just now, the old stamp stays, so that the next look finds that out.
             if (now := _stamp_of(self.database.location)).identity == self._stamp.identity:
                 self._stamp = now
@@ -157,9 +165,9 @@ class FollowedJournal(Journal):
             raise
         except FileError as error:
             if self._tail and not self._tail_is_kept:
-                self._keep_lines(self._tail, None, stamp)
-                self.notify(f"{self.database.path} went missing or could not be read. {self._how_to_restore()}")
-            if self._tail:
+                where = self._keep_lines(self._tail, None, stamp)
+                self.notify(f"{self.database.path} went missing or could not be read. {where}")
+            if self._tail and self.kept:
                 error.hint += f" What was played here is safe in {self.kept}."
             raise
         self.database.take_over(new.database)
@@ -169,39 +177,66 @@ class FollowedJournal(Journal):
         path, newest = self.database.path, _newest_in(new)
         if _holds(new, self._last):
             self._may_be_mixed |= newest == self._last and stamp.content != self._stamp.content
-            if self._tail:
-                self._tail.add(self._tail.newer_rows(new))
             if stamp.identity != self._stamp.identity:
                 self.notify(f"{path} was replaced by a copy that has all its lines. Footfall has taken that up.")
         else:
             notice = f"{path} was replaced by another version, and Footfall has taken that up."
-            if self._tail and _lacks(new, self._own_last):
-                if not self._tail_is_kept:
-                    self._keep_lines(self._tail, new, stamp)
-                notice += f" It lacks what was played here. {self._how_to_restore(self._tail.is_of_another(new))}"
+            if self._tail and _lacks(new, self._tail.newest):
+                notice += f" It lacks what was played here. {self._keep_lines(self._tail, new, stamp)}"
             self._version_base, self.replacements = self.version + 1, self.replacements + 1
             self._tail, self._may_be_mixed = None, True
             self.notify(notice)
-        self._last, self._tail_is_kept = newest, False
+        has_changed, self._last, self._tail_is_kept = newest != self._last, newest, False
+        if has_changed or self._tail:
+            self._read_into_tail(new)
 
     # Keeping our lines
 
-    def _keep_lines(self, tail: Tail, new: Journal | None, stamp: _Stamp) -> None:
+    def _read_into_tail(self, journal: Journal) -> None:
+        """Damage is left for the use itself to meet. The rows are read again when the file next changes."""
+        with suppress(Damage):
+            tail = self._tail or Tail(journal)
+            tail.catch_up(journal)
+            if tail.operations:  # a line may have landed since the last look, and the next look must know of it too
+                self._tail, self._last = tail, max(self._last, tail.newest)
+
+    def _keep_lines(self, tail: Tail, new: Journal | None, stamp: _Stamp) -> str:
+        """Save the tail beside the journal, unless that is done, and return what to tell the GM."""
+        if not self._tail_is_kept:
+            try:
+                self.kept = self._copy_that_holds(tail) or self._save(tail, new, stamp)
+            except FileError:
+                # Another program that has the journal open may have just taken the name, for the same lines.
+                self.kept = self._copy_that_holds(tail)
+                # A program that only shows the journal may have no right to write beside it, and must go on.
+                if not self.kept and self._has_written:
+                    raise
+            self._tail_is_kept = True
+        if not self.kept:
+            return "That could not be kept, since no file can be written beside the journal."
+        kept = self.database.path.with_name(self.kept.name)
+        if new and tail.is_of_another(new):
+            return f"It is another campaign altogether. This one is kept in {kept}."
+        return f"That is kept in {kept}. To bring it back:\n  {merge_command(kept, self.database.path)}"
+
+    def _copy_that_holds(self, tail: Tail) -> Path | None:
+        """A file in which another program has kept all these rows already, so that the GM has only one to merge."""
+        for path in unmerged_copies(self.database.location):
+            with suppress(FileError), closing(Journal(Database.open(path, "immutable=1"))) as copy:
+                if _holds(copy, tail.newest) and copy.operations.hash_of(tail.operations[0].number):
+                    return path
+        return None
+
+    def _save(self, tail: Tail, new: Journal | None, stamp: _Stamp) -> Path:
         """A file that was moved or deleted can still be read through our connection, and is the better source."""
         kept = unused_copy_name(self.database.location, UNMERGED)
         # That connection would take a rollback file at the path for its own.
         moved = stamp.identity != self._stamp.identity and not self._rollback_file.exists()
-        if moved and _newest_in(self)[0] and _holds(self, self._own_last):
+        if moved and _newest_in(self)[0] and _holds(self, tail.newest):
             self.backup(kept)
         else:
             tail.save(kept, new)
-        self.kept, self._tail_is_kept = kept, True
-
-    def _how_to_restore(self, is_another_campaign: bool = False) -> str:
-        kept = self.database.path.with_name(self.kept.name if self.kept else "")
-        if is_another_campaign:
-            return f"It is another campaign altogether. This one is kept in {kept}."
-        return f"That is kept in {kept}. To bring it back:\n  {merge_command(kept, self.database.path)}"
+        return kept
 
 
 def _opened(path: Path) -> Database:

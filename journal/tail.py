@@ -13,7 +13,7 @@ from .operations import Operation
 from .pictures import hash_of
 
 EARLIER_ROWS = 1_000
-"""Of each table, from before this program's first write. The other version may have parted from ours that early."""
+"""Of each table, from before the tail began. The other version may have parted from ours that early."""
 MOST_ROWS = 100_000
 
 Rows = tuple[list[Entry], list[Operation], list[bytes]]
@@ -21,6 +21,8 @@ _Row = TypeVar("_Row")
 
 
 class Tail:
+    """It begins empty. With `whole`, it takes every row and picture, and otherwise only the latest."""
+
     def __init__(self, journal: Journal, *, whole: bool = False) -> None:
         self._first_hash = ""
         self.entries: deque[Entry] = deque(maxlen=MOST_ROWS)
@@ -28,17 +30,40 @@ class Tail:
         self._pictures: list[bytes] = []
         self._passed_over = set[str]() if whole else journal.pictures.hashes()
         """The hashes of the pictures that are held, and of older ones, which would slow every first write."""
-        self.add(self.newer_rows(journal, MOST_ROWS if whole else EARLIER_ROWS))
+        self._first_rows = MOST_ROWS if whole else EARLIER_ROWS
 
-    def newer_rows(self, journal: Journal, most: int = MOST_ROWS) -> Rows:
+    @property
+    def newest(self) -> tuple[int, str]:
+        """The number and hash of the last operation that is held."""
+        return self.operations[-1].number, self.operations[-1].hash
+
+    def newer_rows(self, journal: Journal) -> Rows:
+        """The rows that follow those held, unchecked."""
+        most = MOST_ROWS if self.operations else self._first_rows
+
         def after(table: str, held: deque[Entry] | deque[Operation]) -> list[tuple[object, ...]]:
             sql = f"SELECT * FROM {table} WHERE number > ? ORDER BY number DESC LIMIT ?"
             return journal.database.rows(sql, held[-1].number if held else 0, most)[::-1]
 
         self._first_hash = self._first_hash or journal.entries.first_hash()
-        entries, operations = after("entries", self.entries), after("operations", self.operations)
-        pictures = list(journal.pictures.sound(besides=self._passed_over))
-        return [*map(Entry._make, entries)], [*map(Operation._make, operations)], pictures
+        # Operations are read first, so that a line which lands meanwhile leaves none of them without its entry.
+        operations = [*map(Operation._make, after("operations", self.operations))]
+        entries = [*map(Entry._make, after("entries", self.entries))]
+        return entries, operations, list(journal.pictures.sound(besides=self._passed_over))
+
+    def catch_up(self, journal: Journal) -> None:
+        """Hold the rows that other programs wrote. It raises `Damage`, and holds none, if any fails its hash.
+
+        A file that is being overwritten can be read with pages of two versions, and those rows would spoil the tail.
+        """
+        entries, operations, pictures = self.newer_rows(journal)
+        if not operations:
+            return
+        entries = [entry for entry in entries if entry.number <= operations[-1].written]
+        hashes = [_hash_before(entry, journal) for entry in entries[:1]] + [entry.hash for entry in entries]
+        if not (all(map(Entry.follows, entries, hashes)) and all(map(journal.operations.is_sound, operations))):
+            raise journal.database.damage("its newest rows are not as they were written")
+        self.add((entries, operations, pictures))
 
     def add(self, rows: Rows) -> None:
         self.entries += rows[0]

@@ -12,7 +12,8 @@ from benchmarks.replacements import replacements
 
 from footfall.engine import Campaign, FileError
 from footfall.engine.play.writer import Writer
-from footfall.journal import tail
+from footfall.engine.session import TableSession
+from footfall.journal import followed, tail
 from footfall.journal.copies import journals_in
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="Windows lets nobody move or delete an open file")
@@ -131,7 +132,7 @@ def test_on_windows_a_rename_over_the_open_file_fails_and_play_goes_on(campaign,
     assert (lines_in(campaign), campaign.notices) == ([*SHARED, "note a"], [])
 
 
-def test_a_program_that_only_watches_says_so_and_keeps_nothing(campaign, laptop):
+def test_a_program_that_has_seen_no_change_says_so_and_keeps_nothing(campaign, laptop):
     other = laptop("note b")
     campaign.do("note a")
     with Campaign.open(campaign.path) as watcher:
@@ -144,6 +145,83 @@ def test_a_program_that_only_watches_says_so_and_keeps_nothing(campaign, laptop)
         with pytest.raises(FileError, match="replaced while it was being read"):
             list(unread)
     assert list(campaign.path.parent.iterdir()) == [campaign.path]
+
+
+def play_in_another_program(path, *lines):
+    for line in lines:
+        with Campaign.open(path) as command:
+            command.do(line)
+
+
+@pytest.mark.parametrize("replace", WAYS)
+@pytest.mark.parametrize("has_written", [False, True])
+def test_lines_that_it_only_read_are_kept_as_its_own_are(campaign, laptop, replace, has_written):
+    campaign.close()
+    with Campaign.open(campaign.path) as watcher:
+        watcher.on_notice = campaign.notices.append
+        if has_written:
+            watcher.do("note ours")
+        other = shutil.copy(watcher.path, laptop())
+        laptop("note theirs")
+        for line in ("note a", "note b"):
+            play_in_another_program(watcher.path, line)
+            watcher.status()
+
+        replace(other, watcher.path)
+
+        assert lines_in(watcher)[-1] == "note theirs"
+        run_the_merge_in(campaign.notices[0], watcher)
+        assert lines_in(watcher)[-3:] == ["note theirs", "note a", "note b"] and watcher.audit().damage is None
+
+
+def test_open_tables_keep_what_they_showed_from_the_start_and_in_one_file(campaign, laptop):
+    other = laptop("note theirs")
+    campaign.do("note a"), campaign.close()
+    with Campaign.open(campaign.path) as first, Campaign.open(campaign.path) as second:
+        tables = [TableSession(first), TableSession(second)]
+
+        in_place(other, campaign.path)
+
+        assert [table.poll() for table in tables] == [True, True] and tables[0].notices == tables[1].notices
+        assert tables[1].enter("merge").lines == ["note a"]
+
+
+def test_a_version_that_it_took_up_is_kept_from_the_next_overwrite(campaign, laptop, tmp_path_factory):
+    campaign.backup(oldest := tmp_path_factory.mktemp("old") / "old.footfall")
+    other = laptop("note theirs")
+    campaign.do("note ours")
+
+    for version in (other, oldest):
+        in_place(version, campaign.path)
+        campaign.status()
+
+    for notice in campaign.notices[:]:
+        run_the_merge_in(notice, campaign)
+    assert lines_in(campaign) == [*SHARED, "note ours", "note theirs"]
+
+
+def test_rows_that_were_read_from_a_half_copied_file_do_not_spoil_what_is_kept(campaign, laptop, tmp_path_factory):
+    campaign.backup(oldest := tmp_path_factory.mktemp("old") / "old.footfall")
+    newer = laptop("note theirs").read_bytes()
+
+    for version in (newer.replace(b"note theirs", b"note broken"), newer, oldest.read_bytes()):
+        campaign.path.write_bytes(version)
+        assert campaign.version
+
+    run_the_merge_in(campaign.notices[-1], campaign)
+    assert lines_in(campaign) == [*SHARED, "note theirs"]
+
+
+def test_a_watcher_that_cannot_write_beside_the_journal_says_so_and_goes_on(campaign, laptop, monkeypatch):
+    monkeypatch.setattr(followed, "unused_copy_name", lambda journal, _: journal.parent / "no folder" / "kept")
+    other = laptop("note theirs")
+    campaign.do("note a"), campaign.close()
+    with Campaign.open(campaign.path) as watcher:
+        table = TableSession(watcher)
+
+        in_place(other, campaign.path)
+
+        assert table.poll() and table.view.story[-1].line == "note theirs" and "could not be kept" in table.notices[0]
 
 
 @pytest.mark.parametrize("replace", WAYS)
@@ -194,6 +272,8 @@ def test_while_the_file_is_gone_or_half_copied_lines_are_refused(campaign, lapto
         "test.sync-conflict-20260301-201500-ABCDEFG",
         "test-DESKTOP-4F2K9QX",
         "test (1)",
+        "test 2",
+        "test 13",
     ],
 )
 def test_a_conflicted_copy_is_offered_until_it_is_merged(campaign, laptop, name):
@@ -211,6 +291,18 @@ def test_another_campaign_with_a_like_name_still_counts(campaign):
         Campaign.create(campaign.path.with_name(f"{name}.footfall")).close()
 
     assert len(journals_in(campaign.path.parent)) == 5
+
+
+@pytest.mark.parametrize("content", ["another campaign", "no journal"])
+def test_a_numbered_file_is_no_conflicted_copy_unless_it_shares_the_first_entry(campaign, content):
+    second = campaign.path.with_name("test 2.footfall")
+    if content == "no journal":
+        second.write_text("notes")
+    else:
+        with Campaign.create(second) as other:
+            other.run("\n".join(SHARED))
+
+    assert (journals_in(second.parent), offers(campaign.path)) == ([second, campaign.path], [])
 
 
 def test_no_acknowledged_line_is_lost_or_doubled_however_often_the_file_is_replaced(tmp_path):

@@ -87,6 +87,7 @@ def _opened(other: Path, ours: Journal) -> Generator[Journal]:
         theirs = stack.enter_context(closing(FollowedJournal(other, ours.notify)))
         if is_fragment(theirs):
             tail, whole = Tail(theirs, whole=True), Path(stack.enter_context(TemporaryDirectory()), other.name)
+            tail.add(tail.newer_rows(theirs))
             if not tail.goes_on_from(ours):
                 cause = f"{other} lacks its beginning, and {ours.database.path} does not have all of that."
                 raise Damage(
