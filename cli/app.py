@@ -14,6 +14,8 @@ from .wildcards import run_expanding_files
 
 # Their words can begin with a hyphen, as in `do roll 1d20 -1`.
 _TAKE_LINES = ("do", "amend", "find", "odds")
+# An earlier version let a branch's name begin with one.
+_TAKE_HYPHENS = (*_TAKE_LINES, "discard")
 _STORE_LINES = ("do", "amend")
 
 
@@ -29,7 +31,7 @@ def build_app(names: Collection[str] = COMMANDS.keys()) -> typer.Typer:
     for name in names:
         module, panel = COMMANDS[name]
         command = getattr(import_module(f".commands.{module}", __package__), f"{name}_" if name == "import" else name)
-        settings = {"ignore_unknown_options": name in _TAKE_LINES}
+        settings = {"ignore_unknown_options": name in _TAKE_HYPHENS}
         kind = LineCommand if name in _STORE_LINES else None
         app.command(name, cls=kind, rich_help_panel=panel, context_settings=settings)(command)
     return app

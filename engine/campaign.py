@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     from .history.audit import Audit
     from .history.merge.apply import Merge
     from .history.recover import Recovery
+    from .history.what_ifs import Discarded, Promoted
     from .odds import Odds
     from .play.rehearsal import Rehearsal
     from .queries.audience import Audience
@@ -422,8 +423,19 @@ class Campaign:
 
     def promote(self, name: str) -> str:
         """Make a what-if the new `main`, and switch to it. Returns the name that the old one is kept under."""
-        with self._journal.transaction():
-            return self._journal.branches.promote(name)
+        return self.make_main(name).kept_as
+
+    def make_main(self, name: str) -> Promoted:
+        """`promote` for a person to read: it also says how many lines are set aside. One `undo` restores them."""
+        from .history.what_ifs import promote
+
+        return promote(self._journal, name)
+
+    def discard(self, name: str) -> Discarded:
+        """Throw a what-if away, and go to `main` if it is the current branch. Its lines stay in the tree."""
+        from .history.what_ifs import discard
+
+        return discard(self._journal, name)
 
     def tree(self) -> Tree:
         from ..projections.tree import tree_of

@@ -9,7 +9,7 @@ from .journal import Journal
 from .operations import MAIN, Operation
 
 
-class MergeRecord(Struct, frozen=True):
+class MergeRecord(Struct, frozen=True, omit_defaults=True):
     """The `detail` of an operation that a merge made."""
 
     file: str
@@ -19,6 +19,8 @@ class MergeRecord(Struct, frozen=True):
     """That operation's."""
     head: int
     """Where the other copy's `main` stood, by the numbers of this journal."""
+    origin: str = ""
+    """For a branch that arrived, its `origin_of` in the other copy."""
 
     @classmethod
     def of(cls, operation: Operation) -> "MergeRecord":
@@ -34,12 +36,14 @@ class MergeRecord(Struct, frozen=True):
 
 def standing_merges(journal: Journal) -> Iterator[tuple[Operation, MergeRecord]]:
     """Those on `main` that have not been undone, newest first."""
-    number = journal.branches.find(MAIN).undo
-    while number:
-        jump = journal.operations.get(number)
-        if jump.kind == "merge":
-            yield jump, MergeRecord.of(jump)
-        number = jump.prior and journal.operations.get(jump.prior).undo
+    jumps = journal.branches.standing_jumps(journal.branches.find(MAIN))
+    return ((jump, MergeRecord.of(jump)) for jump in jumps if jump.kind == "merge")
+
+
+def origin_of(journal: Journal, position: Operation) -> str:
+    """What every copy knows a branch by, whatever it is called there: the hash of the operation that first made it."""
+    first = journal.operations.first_of(position)
+    return (first.kind == "arrive" and MergeRecord.of(first).origin) or first.hash
 
 
 def has_seen(journal: Journal, number: int, hash_: str) -> bool:

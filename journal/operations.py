@@ -11,10 +11,13 @@ from .hashes import chain_hash
 MAIN = "main"
 
 OperationKind = Literal[
-    "new", "append", "undo", "redo", "branch", "switch", "amend", "merge", "arrive", "promote", "retire", "recover"
-]
-JUMPS = ("amend", "merge")
+    "new", "append", "undo", "redo", "branch", "switch", "amend", "merge", "arrive", "promote", "retire", "discard",
+    "recover",
+]  # fmt: skip
+JUMPS = ("amend", "merge", "promote")
 """The kinds that move a branch by more than a line, and are undone as one step."""
+ENDINGS = ("retire", "discard")
+"""The kinds after which there is no branch of that name."""
 
 # Each is one statement, so that a line which lands meanwhile is not taken for damage.
 _NEWEST_NUMBERS = (
@@ -44,6 +47,11 @@ class Operation(NamedTuple):
     at: str
     detail: str
     hash: str
+
+    @property
+    def is_jump(self) -> bool:
+        """Whether it is undone as one step. A promotion in a journal of format 1 or 2 is not."""
+        return self.undo == self.number
 
     def seal(self, previous_hash: str, entry_hash: str) -> str:
         return chain_hash(previous_hash + entry_hash, self[:-1])
@@ -82,7 +90,18 @@ class Operations:
         found = self._one("WHERE branch = ? ORDER BY number DESC", branch)
         if found and self._database.value(_HIDDEN_FROM_INDEX, found.number, branch):
             raise self._database.damage(f"the index of its branches lacks operation {found.number + 1}")
-        return None if found is None or found.kind == "retire" else found
+        return None if found is None or found.kind in ENDINGS else found
+
+    def first_of(self, position: Operation) -> Operation:
+        """The operation that made a branch. Earlier branches may have had the same name."""
+        ended = "SELECT max(number) FROM operations WHERE branch = ?1 AND number < ?2 AND kind IN (?3, ?4)"
+        clause = f"WHERE branch = ?1 AND number > coalesce(({ended}), 0) ORDER BY number"
+        return self._one(clause, position.branch, position.number, *ENDINGS) or position
+
+    def discards(self, after: int) -> list[Operation]:
+        """The operations since a number that threw a branch away."""
+        rows = self._database.rows("SELECT number FROM operations WHERE number > ? AND kind = 'discard'", after)
+        return [self.get(number) for (number,) in rows]
 
     def head_of_main(self, number: int) -> int:
         """Where `main` stood just after an operation."""
@@ -104,7 +123,7 @@ class Operations:
         kinds: dict[str, str | None] = {str(name): kind for name, kind in rows}
         if None in kinds.values() or MAIN not in kinds:
             raise self._database.damage("the index of its branches cannot be read")
-        return sorted((name for name, kind in kinds.items() if kind != "retire"), key=lambda name: name != MAIN)
+        return sorted((name for name, kind in kinds.items() if kind not in ENDINGS), key=lambda name: name != MAIN)
 
     def scan(self, last: int, after: int = 0) -> Iterator[Operation]:
         """The rows up to a number, unchecked."""

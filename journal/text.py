@@ -48,11 +48,12 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count} {one if count == 1 else many or one + 's'}"
 
 
-def near_misses(word: str, known: Iterable[str]) -> list[str]:
+def near_misses(word: str, known: Iterable[str], cutoff: float = 0.6) -> list[str]:
+    """The known words that are most like it. `cutoff` is the least likeness that counts, from 0 to 1."""
     from difflib import get_close_matches
 
     spelled = {fold_text(name): name for name in known}
-    return [spelled[name] for name in get_close_matches(fold_text(word), spelled, n=3)]
+    return [spelled[name] for name in get_close_matches(fold_text(word), spelled, n=3, cutoff=cutoff)]
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

@@ -60,7 +60,9 @@ class Table:
 
     def footfall(self, *arguments, **options):
         """Run a command in this process, and return what it printed. A `FootfallError` is raised as it is."""
-        arguments = [*map(str, arguments), "-j", str(self.campaign.path)]
+        arguments = [*map(str, arguments)]
+        end_of_options = arguments.index("--") if "--" in arguments else len(arguments)
+        arguments[end_of_options:end_of_options] = ["-j", str(self.campaign.path)]
         result = CliRunner().invoke(build_app(arguments[:1]), arguments, catch_exceptions=False, **options)
         assert result.exit_code == 0, result.output
         return result.stdout

@@ -25,6 +25,7 @@ COMMANDS = {
     "branch": ("branch", "What if"),
     "switch": ("branch", "What if"),
     "promote": ("branch", "What if"),
+    "discard": ("branch", "What if"),
     "tree": ("tree", "What if"),
     "diff": ("diff", "What if"),
     "amend": ("amend", "Correct and keep"),

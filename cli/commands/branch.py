@@ -1,11 +1,10 @@
-"""`footfall branch`, `footfall switch` and `footfall promote`."""
+"""`footfall branch`, `footfall switch`, `footfall promote` and `footfall discard`."""
 
 from typing import Annotated
 
 import typer
 
 from ...engine import MAIN
-from ...engine.session import Promoted
 from ..journals import opened
 from ..options import At, BranchName, JournalOption, Json
 from ..output import plain, show, show_branch, show_json, show_lines
@@ -41,11 +40,22 @@ def switch(name: BranchName, journal: JournalOption = None, json: Json = False) 
 def promote(name: BranchName, journal: JournalOption = None, json: Json = False) -> None:
     """Make a what-if the new main, and keep the old one under another name."""
     with opened(journal) as campaign:
-        kept = campaign.promote(name)
+        promoted = campaign.make_main(name)
     if json:
-        show_json({"branch": MAIN, "kept_as": kept})
+        show_json({"branch": MAIN, "kept_as": promoted.kept_as, "set_aside": promoted.set_aside})
     else:
-        show(Promoted(name, kept).text)
+        show(promoted.text)
+
+
+def discard(name: BranchName, journal: JournalOption = None, json: Json = False) -> None:
+    """Throw a what-if away. Its lines stay in the tree."""
+    with opened(journal) as campaign:
+        discarded = campaign.discard(name)
+    show_branch(discarded.branch, errors=json)
+    if json:
+        show_json(discarded)
+    else:
+        show(discarded.text)
 
 
 def _show_position(name: str, entry: int, words: str, json: bool) -> None:

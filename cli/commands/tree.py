@@ -7,7 +7,7 @@ from ..render.tree import tree_lines
 
 
 def tree(journal: JournalOption = None, json: Json = False) -> None:
-    """Draw every branch, and the lines that undo and amend left behind."""
+    """Draw every branch, and the lines that undo, amend and discard left behind."""
     with opened(journal) as campaign:
         shape = campaign.tree()
     show_branch(shape.current, errors=json)

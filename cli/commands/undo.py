@@ -14,7 +14,7 @@ Count = Annotated[int, typer.Argument(ge=1, description="How many steps.")]
 
 
 def undo(count: Count = 1, journal: JournalOption = None, json: Json = False) -> None:
-    """Take back the last line, or a whole amend."""
+    """Take back the last line, or a whole amend, merge or promotion."""
     with opened(journal) as campaign:
         _show_undone(campaign, Undid(campaign.undo(count)), json)
 

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from ...engine.history import Amendment, ChangedLine
 from ...journal.text import counted, listed
+from ...projections.diff import Row
 from ..output import plain
 
 if TYPE_CHECKING:
@@ -33,13 +34,17 @@ def change_lines(report: "Amendment | Merge", cause: str) -> Iterator[Text]:
         yield from _outcome_lines(outcome, report.dry_run, cause)
     if report.board:
         yield Text("The board would change:" if report.dry_run else "The board changes:", "bold")
-    for row in report.board:
-        yield plain(f"  {f'{row.subject} {row.what}'.strip()}: {row.left or 'none'} → {row.right or 'none'}")
+    yield from map(row_line, report.board)
     if report.newly_seen:
         when = "would" if report.dry_run else "now"
         yield plain(f"Players {when} also see {listed(report.newly_seen)}.", "bold magenta")
     if report.pending:
         yield plain(report.pending, "bold yellow")
+
+
+def row_line(row: Row) -> Text:
+    """One value of the board, before and after."""
+    return plain(f"  {f'{row.subject} {row.what}'.strip()}: {row.left or 'none'} → {row.right or 'none'}")
 
 
 def _outcome_lines(outcome: ChangedLine, dry_run: bool, cause: str) -> Iterator[Text]:

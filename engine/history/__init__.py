@@ -8,8 +8,10 @@ __all__ = [
     "Amendment",
     "Audit",
     "ChangedLine",
+    "Discarded",
     "Edit",
     "Merge",
+    "Promoted",
     "Recovery",
     "Stopped",
     "Verdict",
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
     from .audit import Audit, Verdict
     from .merge.apply import Merge
     from .recover import Recovery
+    from .what_ifs import Discarded, Promoted
 else:
     __getattr__ = lazy_exports(
         __name__,
@@ -39,6 +42,7 @@ else:
             ".amend.stops": ["Stopped"],
             ".audit": ["Audit", "Verdict"],
             ".merge.apply": ["Merge"],
+            ".what_ifs": ["Discarded", "Promoted"],
             ".recover": ["Recovery"],
         },
     )

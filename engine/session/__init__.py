@@ -45,6 +45,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from ..history.what_ifs import Promoted
     from .commands import Reply, Report
     from .completion import Candidates, candidates, hint
     from .dragging import dropped
@@ -54,7 +55,7 @@ if TYPE_CHECKING:
     from .offers import Offer, door_offers, piece_offers, table_offers, way_past
     from .preview import Preview, WouldBeRefused
     from .reading import Question, Reading
-    from .replies import Message, Promoted, Quit, Secrets, Undid
+    from .replies import Message, Quit, Secrets, Undid
     from .rolls import AskedRoll
     from .shorthand import Shorthand
     from .table_session import LookingBack, TableSession
@@ -64,6 +65,7 @@ else:
     __getattr__ = lazy_exports(
         __name__,
         {
+            "..history.what_ifs": ["Promoted"],
             ".commands": ["Reply", "Report"],
             ".completion": ["Candidates", "candidates", "hint"],
             ".dragging": ["dropped"],
@@ -73,7 +75,7 @@ else:
             ".offers": ["Offer", "door_offers", "way_past", "piece_offers", "table_offers"],
             ".preview": ["Preview", "WouldBeRefused"],
             ".reading": ["Question", "Reading"],
-            ".replies": ["Message", "Promoted", "Quit", "Secrets", "Undid"],
+            ".replies": ["Message", "Quit", "Secrets", "Undid"],
             ".rolls": ["AskedRoll"],
             ".shorthand": ["Shorthand"],
             ".table_session": ["LookingBack", "TableSession"],

@@ -1,10 +1,11 @@
 """The words that a session takes besides the table language."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import NamedTuple, Protocol, get_args
 
+from ...journal.branches import DASHES
 from ...journal.copies import copies_to_merge
 from ...journal.errors import Refusal
 from ...journal.operations import MAIN
@@ -18,6 +19,7 @@ from ..campaign import Campaign
 from ..history.amend import options as amend_options
 from ..history.amend.apply import Amendment
 from ..history.merge.apply import Merge
+from ..history.what_ifs import Promoted
 from ..language.fields import Number, OneOf
 from ..language.words import clean, split, text_after, unquoted
 from ..odds import Odds
@@ -25,7 +27,8 @@ from ..play.table_dice import Physical
 from ..queries.find import Findings
 from ..queries.why import Explanation
 from .help import Overview, Verbs, overview, verb_at_hand
-from .replies import Message, Promoted, Quit, Secrets, Undid
+from .options import refuse_unknown_options
+from .replies import Message, Quit, Secrets, Undid
 from .rolls import AskedRoll
 from .shorthand import Shorthand
 from .view import View
@@ -36,6 +39,8 @@ Reply = Step | AskedRoll | Message | Undid | Promoted | Quit | Report
 """All that a session can answer with. A played line gives its `Step`, or the roll that it waits for."""
 
 DICE_MODES: tuple[Physical, ...] = get_args(Physical)
+BRANCH_COMMANDS = ("switch", "promote", "discard", "diff")
+"""Those that name a branch which exists."""
 
 _COUNT = Number("COUNT", 1, 1, 1_000_000, "")
 _DICE = OneOf("dice", "", DICE_MODES, "")
@@ -46,7 +51,8 @@ _DICE_MESSAGES: dict[Physical, str] = {
 }
 _MERGE_FORM = "[FILE] [--as NAME] [--dry-run]"
 _MERGE_TAKES = {"--as": "a name", "--also": "an edit", "-j": "a file", "--dry-run": ""}
-_AT = re.compile(r"(?:^|\s+)--at[ =]+#?(\d{1,12})")
+_AT = re.compile(r"(?:^|\s+)--at[ =]+#?(\d{1,12})(?!\S)")
+_BARE_AT = re.compile(r"(?<!\S)--at\b")
 
 
 class Context(Protocol):
@@ -64,6 +70,9 @@ class SessionCommand(NamedTuple):
     form: str
     help: str
     uses_journal: bool = True
+    options: Collection[str] = ()
+    takes_a_line: bool = False
+    """Whether free text follows it, in which a word can begin with one dash, as in `roll 1d20 -d4`."""
 
 
 def command_in(shorthand: Shorthand, line: str) -> tuple[str, str] | None:
@@ -83,9 +92,19 @@ def command_in(shorthand: Shorthand, line: str) -> tuple[str, str] | None:
 
 
 def run_command(session: Context, name: str, rest: str) -> Reply:
-    if rest and not COMMANDS[name].form:
+    command = COMMANDS[name]
+    if rest and not command.form:
         raise Refusal(f"{name} takes nothing after it.", f"Type `{name}` alone.", word=rest)
-    return COMMANDS[name].run(session, clean(rest))
+    known = (*command.options, *_names_like_options(session, name, rest))
+    refuse_unknown_options(rest, known, f"{name} {command.form}", in_a_line=command.takes_a_line)
+    return command.run(session, clean(rest))
+
+
+def _names_like_options(session: Context, command: str, rest: str) -> list[str]:
+    """An earlier version let a branch be called `--delete x`. Where such a branch is named, its words are no slip."""
+    if command not in BRANCH_COMMANDS or set(DASHES).isdisjoint(rest):
+        return []
+    return [word for name in session.campaign.branches() if name in rest for word in name.split()]
 
 
 def _undo(session: Context, count: str) -> Reply:
@@ -103,7 +122,10 @@ def _redo(session: Context, count: str) -> Reply:
 def _branch(session: Context, rest: str) -> Reply:
     view = session.view
     at = int(given[1]) if (given := _AT.search(rest)) else view.entry if view.looking_back else None
-    name = session.campaign.branch(unquoted(_AT.sub("", rest, 1)).strip() or None, at=at)
+    typed = _AT.sub("", rest, 1).strip()
+    if _BARE_AT.search(typed):
+        raise Refusal("--at takes one entry's number after it.", "For example: `branch greedy --at 12`.", word="--at")
+    name = session.campaign.branch(unquoted(from_shell(typed)).strip() or None, at=at)
     view.follow_own_write()
     return Message(f"Forked “{name}” after #{at or view.entry}. `switch {MAIN}` goes back to the real game.")
 
@@ -115,10 +137,15 @@ def _switch(session: Context, name: str) -> Reply:
 
 
 def _promote(session: Context, name: str) -> Reply:
-    name = unquoted(from_shell(name)) or session.view.status.branch
-    kept_as = session.campaign.promote(name)
+    promoted = session.campaign.make_main(unquoted(from_shell(name)) or session.view.status.branch)
     session.view.follow_own_write()
-    return Promoted(name, kept_as)
+    return promoted
+
+
+def _discard(session: Context, name: str) -> Reply:
+    discarded = session.campaign.discard(unquoted(from_shell(name)) or session.view.status.branch)
+    session.view.follow_own_write()
+    return Message(discarded.text)
 
 
 def _tree(session: Context, _: str) -> Reply:
@@ -202,22 +229,31 @@ def _quit(session: Context, _: str) -> Reply:
 
 
 COMMANDS = {
-    "undo": SessionCommand(_undo, "[COUNT]", "Takes back the last line, or a whole amend or merge."),
+    "undo": SessionCommand(_undo, "[COUNT]", "Takes back the last line, or a whole amend, merge or promotion."),
     "redo": SessionCommand(_redo, "[COUNT]", "Restores what undo took back."),
     "amend": SessionCommand(
         _amend,
         amend_options.FORM,
         "Corrects an entry, by default the one in view. Keys alone patch it.",
+        options=amend_options.TAKES,
+        takes_a_line=True,
     ),
-    "merge": SessionCommand(_merge, _MERGE_FORM, "Brings in another copy, by default the one beside the journal."),
+    "merge": SessionCommand(
+        _merge, _MERGE_FORM, "Brings in another copy, by default the one beside the journal.", options=_MERGE_TAKES
+    ),
     "why": SessionCommand(_why, "[N|NAME]", "Explains an entry, by default the one in view, or anybody."),
-    "odds": SessionCommand(_odds, "LINE", "The chance of each result. Nothing is written."),
-    "find": SessionCommand(_find, "TEXT", "The entries about a piece, an item or a word."),
-    "secrets": SessionCommand(_secrets, "[--all]", "What players have not been told, and the lines that reveal it."),
+    "odds": SessionCommand(_odds, "LINE", "The chance of each result. Nothing is written.", takes_a_line=True),
+    "find": SessionCommand(_find, "TEXT", "The entries about a piece, an item or a word.", takes_a_line=True),
+    "secrets": SessionCommand(
+        _secrets, "[--all]", "What players have not been told, and the lines that reveal it.", options=["--all"]
+    ),
     "status": SessionCommand(_status, "", "Every piece, with nothing cut short.", uses_journal=False),
-    "branch": SessionCommand(_branch, "[NAME] [--at N]", "Forks a what-if, by default from the entry in view."),
+    "branch": SessionCommand(
+        _branch, "[NAME] [--at N]", "Forks a what-if, by default from the entry in view.", options=["--at"]
+    ),
     "switch": SessionCommand(_switch, "[NAME]", f"Goes to a branch, by default {MAIN}."),
     "promote": SessionCommand(_promote, "[NAME]", f"Makes a what-if, by default this one, the new {MAIN}."),
+    "discard": SessionCommand(_discard, "[NAME]", "Throws a what-if away, by default this one."),
     "diff": SessionCommand(_diff, "[A] [B]", f"Compares two branches, by default {MAIN} and this one."),
     "tree": SessionCommand(_tree, "", "Draws every branch."),
     "dice": SessionCommand(_dice, "[none|players|all]", "Whose rolls are made with real dice.", uses_journal=False),

@@ -8,7 +8,7 @@ from msgspec import Struct
 from ...journal.errors import Refusal
 from ..contract import space
 from ..language.words import quoted
-from .commands import COMMANDS, DICE_MODES, Context, command_in
+from .commands import BRANCH_COMMANDS, COMMANDS, DICE_MODES, Context, command_in
 from .completion import Candidates, candidates, hint
 from .rolls import LET_FOOTFALL, AskedRoll
 from .view import View
@@ -79,7 +79,7 @@ def completions(session: Context, line: str) -> Candidates:
 
 
 def _operands(session: Context, command: str) -> Iterable[str]:
-    if command in ("switch", "promote", "diff"):
+    if command in BRANCH_COMMANDS:
         return session.campaign.branches()
     if command == "dice":
         return DICE_MODES

@@ -2,7 +2,6 @@
 
 from msgspec import Struct
 
-from ...journal.operations import MAIN
 from ...projections.undo import Undone
 from ..queries.secrets import Secret
 
@@ -26,16 +25,9 @@ class Undid(Struct, frozen=True):
 
 
 def _what(step: Undone) -> str:
+    if step.promotion:
+        return "the promotion"
     return "the amend" if step.amend else "the merge" if step.merge else f"#{step.entry}"
-
-
-class Promoted(Struct, frozen=True):
-    name: str
-    kept_as: str
-
-    @property
-    def text(self) -> str:
-        return f"“{self.name}” is now {MAIN}, and you are on it. The old {MAIN} is kept as “{self.kept_as}”."
 
 
 class Secrets(Struct, frozen=True):

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
+from ..branches import PromotionRecord
 from ..entries import Entry
 from ..hashes import chain_hash
 from ..journal import Journal
-from ..operations import JUMPS, MAIN, Operation
+from ..operations import ENDINGS, MAIN, Operation
 from .pages import Cell, Pages, readings
 
 _ENTRY_SHAPE = (int,) * 5 + (str,) * 5
@@ -106,9 +107,11 @@ def _copied(old: Operation, last: Operation | None, fresh: Journal, head: int, k
     """A link to a lost operation is cut, so an undo there takes back one line at a time."""
     undo, redo = (number if number in kept else 0 for number in (old.undo, old.redo))
     prior = old.prior if old.prior in kept else 0
-    if old.kind in JUMPS and prior:
+    if old.is_jump and old.kind == "promote" and PromotionRecord.of(old).what_if not in kept:
+        prior = 0
+    if old.is_jump and prior:
         undo = old.number
-    if old.kind not in JUMPS or prior:
+    if not old.is_jump or prior:
         kept.add(old.number)
     written = fresh.entries.before(old.written + 1)
     new = old._replace(head=head, undo=undo, redo=redo, prior=prior, written=written)
@@ -120,8 +123,10 @@ def _copied(old: Operation, last: Operation | None, fresh: Journal, head: int, k
 def _place_branches(fresh: Journal, last: Operation | None, known: int) -> None:
     """Entries newer than every sound operation were played on the branch that was current, as far as is known."""
     newest, _ = fresh.entries.newest()
-    branch = last.branch if last and last.kind != "retire" else MAIN
-    if last is None or newest > known or branch != last.branch:
-        fresh.operations.record("recover", branch, newest if last is None or newest > known else last.head)
+    branch = last.branch if last and last.kind not in ENDINGS else MAIN
+    if last is None or newest > known:
+        fresh.operations.record("recover", branch, newest)
+    elif last.kind in ENDINGS:  # the operation that went on to another branch is lost
+        fresh.operations.record("recover", MAIN, (fresh.operations.latest(MAIN) or last).head)
     if fresh.operations.latest(MAIN) is None:
         fresh.operations.record("recover", MAIN, fresh.operations.current().head)

@@ -67,9 +67,9 @@ class GmSectionsBuilder:
 
     def _amends(self, closing: Board) -> Iterator[str]:
         """The amends that have not been undone, newest first."""
-        operations, entries, number = self._journal.operations, self._journal.entries, self._position.undo
-        while number:
-            amend = operations.get(number)
+        operations, entries = self._journal.operations, self._journal.entries
+        jumps = self._journal.branches.standing_jumps(self._position)
+        for amend in (jump for jump in jumps if jump.kind == "amend"):
             before = operations.get(amend.prior)
             amended, original = entries.lineage(amend.head), entries.lineage(before.head)
             fork = amended.fork(original)
@@ -77,7 +77,6 @@ class GmSectionsBuilder:
                 first = entries.get(original.between(fork + 1).first)
                 was = f", where entry {first.number} read “{first.line}”" if first.number else ""
                 yield f"The edit “{amend.detail}”{was}."
-            number = before.undo
 
     def _what_ifs(self, closing: Board) -> Iterator[str]:
         entries = self._journal.entries

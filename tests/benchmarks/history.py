@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 from hypothesis.stateful import run_state_machine_as_test
 from model import History
 from replacements import replacements
-from two_copies import TwoCopies
+from two_copies import ThreeCopies, TwoCopies
 
 from footfall.engine import Campaign
 from harness import Figure, command, peak_megabytes
@@ -95,10 +95,10 @@ def _under_faults(bench):
     )
     run_state_machine_as_test(History, settings=how)
     yield Figure("State machine: steps that agree with the model", History.steps_taken, unit="")
-    run_state_machine_as_test(
-        TwoCopies, settings=settings(how, max_examples=bench.size(200, 1), stateful_step_count=30)
-    )
-    yield from (Figure(f"Two copies: merges, {what}", number, unit="") for what, number in TwoCopies.merges.items())
+    for title, copies, examples in (("Two", TwoCopies, 200), ("Three", ThreeCopies, 100)):
+        briefer = settings(how, max_examples=bench.size(examples, 1), stateful_step_count=30)
+        run_state_machine_as_test(copies, settings=briefer)
+        yield from (Figure(f"{title} copies: merges, {what}", times, unit="") for what, times in copies.merges.items())
     damaging = faults.Damaging(bench.folder)
     damaging.cuts(bench.size(200, 1), seed=1)
     trials = {

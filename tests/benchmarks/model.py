@@ -23,8 +23,17 @@ OPENING = ["track count=0", *fight_model.OPENING]
 class Branch:
     lines: list
     earlier: list = field(default_factory=list)
-    """The lines before each step that can be undone. Below them, undo takes off one line at a time."""
+    """A `Step` for each that can be undone. Below them, undo takes off one line at a time."""
     undone: list = field(default_factory=list)
+    """A `Step` for each that can be redone."""
+
+
+@dataclass
+class Step:
+    lines: list
+    """Those that the branch has once the step is undone, or redone."""
+    promotion: tuple = ()
+    """The what-if's name, the what-if, and the name under which the old `main` was kept."""
 
 
 def meter_after(lines):
@@ -81,7 +90,7 @@ class History(RuleBasedStateMachine):
         playable = meter_after(lines) is not None and fight_model.fight_after(lines) is not None
         assert refused(action, f"cannot have count at -|{fight_model.REFUSALS}") != playable
         if playable:
-            self.branches[self.current] = Branch(lines, [*self.branch.earlier, self.branch.lines])
+            self.branches[self.current] = Branch(lines, [*self.branch.earlier, Step(self.branch.lines)])
 
     @precondition(lambda self: len(self.branch.lines) >= len(OPENING))
     @rule(change=LINES)
@@ -102,22 +111,43 @@ class History(RuleBasedStateMachine):
 
     @rule(steps=st.integers(1, 3))
     def undo(self, steps):
-        branch = self.branch
+        before = dict(self.branches)
         for _ in range(steps):
+            branch = self.branch
             if not (branch.lines or branch.earlier):
                 assert refused(lambda: self.campaign.undo(steps), "to undo")
+                self.branches = before
                 return
-            lines = branch.earlier[-1] if branch.earlier else branch.lines[:-1]
-            branch = Branch(lines, branch.earlier[:-1], [*branch.undone, branch])
+            step = branch.earlier[-1] if branch.earlier else Step(branch.lines[:-1])
+            if step.promotion and self.current == "main":
+                name, what_if, kept = step.promotion
+                self.retire_if_unmoved(kept, step.lines)
+                self.branches[self.unused(name)] = what_if
+            undone = [*branch.undone, replace(step, lines=branch.lines)]
+            self.branches[self.current] = Branch(step.lines, branch.earlier[:-1], undone)
         self.campaign.undo(steps)
-        self.branches[self.current] = branch
 
     @rule(steps=st.integers(1, 3))
     def redo(self, steps):
         possible = steps <= len(self.branch.undone)
         assert refused(lambda: self.campaign.redo(steps), "to redo") != possible
-        if possible:
-            self.branches[self.current] = self.branch.undone[-steps]
+        for _ in range(steps * possible):
+            branch = self.branch
+            *undone, step = branch.undone
+            if step.promotion and self.current == "main":
+                name, _, kept = step.promotion
+                self.branches[self.unused(kept)] = branch
+                self.retire_if_unmoved(name, step.lines)
+            earlier = [*branch.earlier, replace(step, lines=branch.lines)]
+            self.branches[self.current] = Branch(step.lines, earlier, undone)
+
+    def unused(self, stem):
+        names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+        return next(name for name in names if name not in self.branches)
+
+    def retire_if_unmoved(self, name, lines):
+        if name in self.branches and self.branches[name].lines == lines:
+            del self.branches[name]
 
     @rule(name=NAMES, place=st.none() | PLACES)
     def fork(self, name, place):
@@ -138,8 +168,18 @@ class History(RuleBasedStateMachine):
             return
         kept = self.campaign.promote(name)
         assert kept not in self.branches
-        self.branches[kept] = replace(self.branches["main"])
-        self.branches["main"], self.current = self.branches.pop(name), "main"
+        main, what_if = self.branches["main"], self.branches.pop(name)
+        earlier = [*main.earlier, Step(main.lines, (name, what_if, kept))]
+        self.branches |= {kept: main, "main": Branch(what_if.lines, earlier, what_if.undone)}
+        self.current = "main"
+
+    @rule(name=NAMES)
+    def discard(self, name):
+        possible = name != "main" and name in self.branches
+        assert refused(lambda: self.campaign.discard(name), "no branch|cannot be discarded") != possible
+        if possible:
+            del self.branches[name]
+            self.current = "main" if name == self.current else self.current
 
     @rule()
     def restart(self):

@@ -1,10 +1,13 @@
-"""Two copies of a journal as a hypothesis state machine: they go their own ways, and merge in either direction."""
+"""Copies of a journal as hypothesis state machines: they go their own ways, and merge in turn or all at once."""
 
 import shutil
-from contextlib import suppress
-from itertools import count
+from collections import Counter
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import count, permutations
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
+from typing import ClassVar
 from unittest.mock import patch
 
 from hypothesis import strategies as st
@@ -13,10 +16,12 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 from footfall.engine import Campaign
 from footfall.engine.history.amend.stops import Stopped
 
-SIDES = st.sampled_from([0, 1])
+SIDES = st.integers(0, 5)
+"""A copy, once taken modulo their number."""
 NAMES = st.sampled_from(["a", "b"])
 PLACES = st.integers(0, 30)
 KINDS = st.sampled_from(["gain", "lose", "lose", "add", "give", "start"])
+MOVES_MAIN = ("taken as played", "played after ours", "played before ours")
 
 
 def branches_of(campaign):
@@ -24,6 +29,12 @@ def branches_of(campaign):
     return {
         name: [step.line.removeprefix("force ") for step in campaign.log(branch=name)] for name in campaign.branches()
     }
+
+
+def main_of(campaign):
+    """All that two copies must have alike to agree."""
+    status = campaign.status(branch="main")
+    return [(step.line, step.text) for step in campaign.log(branch="main")], status.pieces, status.meters
 
 
 def all_lines(branches):
@@ -42,27 +53,36 @@ def check_board(campaign, branch, lines):
 
 
 class TwoCopies(RuleBasedStateMachine):
-    merges = dict.fromkeys(["nothing new", "taken as played", "played after ours", "as a what-if", "stopped"], 0)
+    names = ("desktop", "laptop")
+    merges: ClassVar = Counter()
 
     def __init__(self):
         super().__init__()
-        self.folder, self.serial = TemporaryDirectory(), count()
-        self.copies, self.had = [], [set(), set()]
-        self.old_ids = patch("footfall.engine.play.writer.uid_from", lambda _: "")
+        self.folder, self.serial, uids = TemporaryDirectory(), count(), Random(0)
+        self.copies, self.had = [], [set() for _ in self.names]
+        self.taken_out = set()
+        """The lines that some GM has undone, amended, set aside, discarded or dropped to get past a stop."""
+        self.has_uids = True
+        # Crossed copies choose an order by time and then by uid, so both are fixed to make a run repeatable.
+        self.fixed = patch.multiple(
+            "footfall.engine.play.writer",
+            uid_from=lambda _: uids.randbytes(4).hex() * self.has_uids,
+            now=lambda: "2026-03-01T20:00:00+00:00",
+        )
+        self.fixed.start()
 
     @initialize(as_in_format_1=st.booleans())
     def part(self, as_in_format_1):
-        """Without uids, both copies give their pieces the same ids."""
-        if as_in_format_1:
-            self.old_ids.start()
-        with Campaign.create(Path(self.folder.name, "desktop.footfall")) as first:
+        """Without uids, the copies give their pieces the same ids."""
+        self.has_uids = not as_in_format_1
+        with Campaign.create(Path(self.folder.name, "first.footfall")) as first:
             first.run('track count=0\nadd pc Vex\nset count+=1 because="shared"')
-        paths = (first.path, shutil.copy(first.path, first.path.with_name("laptop.footfall")))
-        self.copies = [Campaign.open(path) for path in paths]
-        self.note(0), self.note(1)
+        for side, name in enumerate(self.names):
+            self.copies.append(Campaign.open(shutil.copy(first.path, first.path.with_name(f"{name}.footfall"))))
+            self.note(side)
 
     def teardown(self):
-        self.old_ids.stop()
+        self.fixed.stop()
         audits = [campaign.audit() for campaign in self.copies]
         for campaign in self.copies:
             campaign.close()
@@ -70,9 +90,16 @@ class TwoCopies(RuleBasedStateMachine):
         assert all(audit.damage is None and audit.rules_agree.ok for audit in audits)
 
     def note(self, side):
-        branches = branches_of(self.copies[side])
-        self.had[side] |= all_lines(branches)
-        return branches
+        self.had[side] |= all_lines(branches_of(self.copies[side]))
+
+    @contextmanager
+    def by_the_gm(self, side):
+        """Gives a copy, and notes the lines that then leave any of its branches."""
+        before = branches_of(campaign := self.copies[side])
+        yield campaign
+        after = branches_of(campaign)
+        self.taken_out.update(*(set(lines) - set(after.get(name, ())) for name, lines in before.items()))
+        self.note(side)
 
     def line(self, side, kind, place):
         number, status = next(self.serial), self.copies[side].status()
@@ -87,50 +114,99 @@ class TwoCopies(RuleBasedStateMachine):
         others = {"add": f"add pc P{number}x", "start": f"start E{number} rules=none"}
         return others.get(kind, f'set count{change} because="{number}"')
 
-    @rule(side=SIDES, kinds=st.lists(KINDS, min_size=1, max_size=3), place=PLACES)
-    def play(self, side, kinds, place):
+    def play_on(self, side, kinds, place):
         for kind in kinds:
             self.copies[side].do(self.line(side, kind, place))
         self.note(side)
 
+    def pair(self, number):
+        pairs = list(permutations(range(len(self.copies)), 2))
+        return pairs[number % len(pairs)]
+
+    @rule(side=SIDES, kinds=st.lists(KINDS, min_size=1, max_size=3), place=PLACES)
+    def play(self, side, kinds, place):
+        self.play_on(self.pair(side)[0], kinds, place)
+
     @rule(side=SIDES)
     def undo(self, side):
-        if len(list(self.copies[side].log())) > 1:
-            self.copies[side].undo()
-            self.note(side)
+        with self.by_the_gm(self.pair(side)[0]) as campaign:
+            if len(list(campaign.log())) > 1:
+                campaign.undo()
 
     @rule(side=SIDES, place=PLACES, how=st.sampled_from(["", "drop", "after"]))
     def amend(self, side, place, how):
-        steps = list(self.copies[side].log())[1:]
-        if steps:
-            line = "" if how == "drop" else f"note {next(self.serial)}"
-            with suppress(Stopped):
-                self.copies[side].amend(f"{how} {steps[place % len(steps)].entry} {line}")
-            self.note(side)
+        with self.by_the_gm(self.pair(side)[0]) as campaign, suppress(Stopped):
+            if steps := list(campaign.log())[1:]:
+                line = "" if how == "drop" else f"note {next(self.serial)}"
+                campaign.amend(f"{how} {steps[place % len(steps)].entry} {line}")
 
-    @rule(side=SIDES, name=NAMES, promote=st.booleans())
-    def what_if(self, side, name, promote):
-        campaign = self.copies[side]
-        if campaign.current_branch != "main":
-            campaign.promote(campaign.current_branch) if promote else campaign.switch("main")
-        elif name in campaign.branches():
-            campaign.switch(name)
+    @rule(side=SIDES, name=NAMES, ending=st.sampled_from(["promote", "discard", "switch"]))
+    def what_if(self, side, name, ending):
+        with self.by_the_gm(self.pair(side)[0]) as campaign:
+            if campaign.current_branch != "main":
+                getattr(campaign, ending)("main" if ending == "switch" else campaign.current_branch)
+            elif name in campaign.branches():
+                campaign.switch(name)
+            else:
+                campaign.branch(name)
+
+    @rule(sides=SIDES, take_it_back=st.booleans())
+    def merge(self, sides, take_it_back):
+        side, other = self.pair(sides)
+        before = branches_of(self.copies[side])["main"]
+        if self.checked_merge(side, self.copies[other]).how in MOVES_MAIN and take_it_back:
+            with self.by_the_gm(side) as campaign:
+                assert campaign.undo()[0].merge and branches_of(campaign)["main"] == before
+
+    @rule(sides=SIDES, ours=KINDS, theirs=st.lists(KINDS, min_size=1, max_size=3), place=PLACES, then=st.integers(0, 2))
+    def play_on_both_and_merge(self, sides, ours, theirs, place, then):
+        """One merges the other, or they cross, or they cross twice."""
+        side, other = self.pair(sides)
+        for each, kinds in ((side, [ours]), (other, theirs)):
+            self.copies[each].switch("main")
+            self.play_on(each, kinds, place)
+        if then == 2:
+            self.merge_each_other(sides, at_once=True)
         else:
-            campaign.branch(name)
+            self.merge_at_once([(side, other), (other, side)][: 1 + then])
 
-    @rule(side=SIDES, take_it_back=st.booleans())
-    def merge(self, side, take_it_back):
-        ours, theirs = self.copies[side], self.copies[1 - side]
+    @rule(sides=SIDES)
+    def settle_for_theirs(self, sides):
+        """As a GM does who wants the copies to agree again."""
+        side, other = self.pair(sides)
+        if what_if := self.checked_merge(side, self.copies[other]).what_if:
+            with self.by_the_gm(side) as campaign:
+                campaign.promote(what_if)
+
+    @rule(sides=SIDES, at_once=st.booleans())
+    def merge_each_other(self, sides, at_once):
+        """In turn, that leaves one board. At once, it does by the next time, even if that is at once too."""
+        side, other = self.pair(sides)
+        both_ways = [(side, other), (other, side)]
+        rounds = [both_ways, both_ways] if at_once else [both_ways[:1], both_ways[1:]]
+        merges = [merge for pairs in rounds for merge in self.merge_at_once(pairs)]
+        if not any(map(needs_the_gm, merges)):
+            assert main_of(self.copies[side]) == main_of(self.copies[other])
+
+    def merge_at_once(self, pairs):
+        """Each copy merges the other of its pair as that was before any of these merges."""
+        with ExitStack() as stack:
+            folder = stack.enter_context(TemporaryDirectory())
+            sent = [stack.enter_context(Campaign.open(shutil.copy(self.copies[b].path, folder))) for _, b in pairs]
+            return [self.checked_merge(side, theirs) for (side, _), theirs in zip(pairs, sent, strict=True)]
+
+    def checked_merge(self, side, theirs):
+        ours = self.copies[side]
         before, offered, unread = branches_of(ours), branches_of(theirs), theirs.path.read_bytes()
 
-        merge, dropped = self.merged(ours, theirs)
+        merge = self.merged(ours, theirs)
 
         after = branches_of(ours)
-        TwoCopies.merges[merge.how] += 1
+        self.merges[merge.how] += 1
         assert theirs.path.read_bytes() == unread
-        # A line leaves only because the GM took it out: there, here at some time, or to get past a stop.
-        assert all_lines(before) - all_lines(after) <= self.had[1 - side] - set(offered["main"])
-        self.had[side] |= dropped
+        # A line leaves, or fails to come, only because a GM took it out, or discarded the branch that it is on.
+        assert all_lines(before) - all_lines(after) <= self.taken_out - set(offered["main"])
+        self.had[side] |= dropped_by(merge) | {line for name in merge.discarded for line in offered[name]}
         assert all_lines(offered) - all_lines(after) <= self.had[side]
         assert {name: after[name][: len(lines)] for name, lines in before.items() if name != "main"} == {
             name: lines for name, lines in before.items() if name != "main"
@@ -140,34 +216,20 @@ class TwoCopies(RuleBasedStateMachine):
                 assert after["main"] == offered["main"]
             case "played after ours":
                 assert after["main"][: len(before["main"])] == before["main"]
+            case "played before ours":
+                assert after["main"][: len(offered["main"])] == offered["main"]
             case "as a what-if":
                 assert (after["main"], after[merge.what_if]) == (before["main"], offered["main"])
-            case "nothing new":
+            case _:
                 assert after["main"] == before["main"]
         for name, lines in after.items():
             check_board(ours, name, lines)
         assert (ours.merge(theirs.path).how, branches_of(ours)) == ("nothing new", after)
         self.note(side)
-        if take_it_back and merge.how in ("taken as played", "played after ours"):
-            assert ours.undo()[0].merge and branches_of(ours)["main"] == before["main"]
-
-    @rule(side=SIDES, ours=KINDS, theirs=st.lists(KINDS, min_size=1, max_size=3), place=PLACES)
-    def play_on_both_and_merge(self, side, ours, theirs, place):
-        for campaign in self.copies:
-            campaign.switch("main")
-        self.play(side, [ours], place)
-        self.play(1 - side, theirs, place)
-        self.merge(side, take_it_back=False)
-
-    @rule(side=SIDES)
-    def settle_for_theirs(self, side):
-        """As a GM does who wants the copies to agree again."""
-        self.merge(side, take_it_back=False)
-        if what_if := self.copies[side].merge(self.copies[1 - side].path).what_if:
-            self.copies[side].promote(what_if)
+        return merge
 
     def merged(self, ours, theirs):
-        """With the edits that get past any stop, and the lines that those drop."""
+        """With the edits that get past any stop."""
         edits = []
         while True:
             try:
@@ -175,8 +237,29 @@ class TwoCopies(RuleBasedStateMachine):
             except Stopped as stop:
                 assert stop.edits != edits
                 edits = stop.edits
-                TwoCopies.merges["stopped"] += 1
+                self.merges["stopped"] += 1
             else:
-                return merge, {
-                    change.line.removeprefix("force ") for change in merge.outcomes if change.why == "dropped"
-                }
+                self.taken_out |= dropped_by(merge)
+                return merge
+
+
+class ThreeCopies(TwoCopies):
+    names = ("desktop", "laptop", "tablet")
+    merges: ClassVar = Counter()
+
+    @rule(backwards=st.booleans())
+    def merge_in_a_ring(self, backwards):
+        """Each merges its neighbour, all at once. Going on so, they come to one board and do not pass three around."""
+        ring = [(side, (side + 1 + backwards) % 3) for side in range(3)]
+        merges = [merge for _ in range(6) for merge in self.merge_at_once(ring)]
+        if not any(map(needs_the_gm, merges)):
+            assert main_of(self.copies[0]) == main_of(self.copies[1]) == main_of(self.copies[2])
+
+
+def dropped_by(merge):
+    return {change.line.removeprefix("force ") for change in merge.outcomes if change.why == "dropped"}
+
+
+def needs_the_gm(merge):
+    """Whether the copies differ over a correction, so that the other's `main` is a what-if to choose or discard."""
+    return bool(merge.because)

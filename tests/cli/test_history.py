@@ -36,6 +36,18 @@ def test_tree(table):
     ]
 
 
+def test_promote_and_discard_say_what_they_set_aside_and_how_to_get_it_back(table):
+    table.given("note a", "note b").campaign.branch("long night", at=1)
+    table.given("note c")
+
+    assert table.json("promote", "long night") == {"branch": "main", "kept_as": "old-main", "set_aside": 1}
+    assert table.footfall("undo") == "Took back the promotion: long night\n"
+    assert " ".join(table.footfall("discard", "long night").split()) == (
+        "Discarded “long night”. You are on main. Its 1 line stays in `tree`, left behind."
+        ' `footfall branch "long night" --at 3` revives it.'
+    )
+
+
 def test_diff_marks_what_differs(table):
     table.given(*VAULT).campaign.branch("greedy")
     table.given("set Vex tokens=1")

@@ -20,6 +20,7 @@ def offered(line, journal):
         ("do Vex hide concealment = sh", ["shadow"]),
         ("odds Vex da", ["dash"]),
         ("switch r", ["roof"]),
+        ("discard r", ["roof"]),
         ("why V", ["Vex"]),
     ],
 )

@@ -12,7 +12,7 @@ FORM = "[N] [LINE] [--drop] [--before LINE] [--then LINE] [--dry-run]"
 
 _ALSO, _DRY_RUN, _JOURNAL = "--also", "--dry-run", "-j"
 _HOW: dict[str, How] = {option: how for how, option in OPTIONS.items()}
-_TAKES = dict.fromkeys([*_HOW, _ALSO], "a line") | {OPTIONS["drop"]: "", _DRY_RUN: "", _JOURNAL: "a file"}
+TAKES = dict.fromkeys([*_HOW, _ALSO], "a line") | {OPTIONS["drop"]: "", _DRY_RUN: "", _JOURNAL: "a file"}
 _ENTRY = re.compile(r"#?(\d{1,12})(?:\s+|$)")
 
 
@@ -32,7 +32,7 @@ def edits_from_options(entry: int, line: str | None, options: Iterable[tuple[str
 def read_amend(text: str, default_entry: int) -> AmendRequest:
     """From all that follows `amend` on a typed line. An option's text runs to the next option, and needs no quotes."""
     number = _ENTRY.match(text)
-    line, options = split_options(text[number.end() :] if number else text, _TAKES, f"amend {FORM}")
+    line, options = split_options(text[number.end() :] if number else text, TAKES, f"amend {FORM}")
     entry = int(number[1]) if number else default_entry
     editing = [(name, given) for name, given in options if name not in (_DRY_RUN, _JOURNAL)]
     edits = edits_from_options(entry, line or None, editing)

@@ -1,7 +1,7 @@
 """Merging: graft the other copy's entries, see how the two `main` branches stand, and move ours."""
 
 from collections import Counter
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
@@ -15,7 +15,7 @@ from ....journal.entries import Lineage
 from ....journal.errors import Damage, Refusal
 from ....journal.followed import FollowedJournal
 from ....journal.journal import Journal
-from ....journal.merges import MergeRecord
+from ....journal.merges import MergeRecord, origin_of
 from ....journal.operations import MAIN, Operation
 from ....journal.pieces import Piece, lasting
 from ....journal.shell import for_shell
@@ -23,10 +23,12 @@ from ....journal.tail import Tail, is_fragment
 from ....projections.board import Board
 from ....projections.diff import Row
 from ....projections.replay import board_at
+from ....projections.timeline import steps
 from ..amend.edits import Edit
-from ..amend.outcomes import ChangedLine, board_changes, pending_on
+from ..amend.outcomes import ChangedLine, Telling, board_changes, changed_line, pending_on
 from ..amend.rewrite import Rewrite
 from ..amend.stops import Stopped, Stuck, stopped
+from ..what_ifs import revival_command
 from .arrivals import Arrivals
 from .compare import Comparison, How, compare, last_shared_operation
 from .graft import Graft
@@ -38,22 +40,32 @@ class NotACopy(Refusal):
     """The other journal is another campaign's."""
 
 
+class _StuckOnOurs(Stuck):
+    """The line that no longer holds is one of this copy's, played again after the other's."""
+
+
 class Merge(Struct, kw_only=True):
     other: str
     how: How
     """What became of the other copy's `main`."""
+    crossed: bool = False
+    """Whether the copies had the same lines in different orders, or with different outcomes."""
     because: str = ""
     """Why it became a what-if, unless that was asked for."""
     what_if: str | None = None
     lines: list[str] = []
     """Its lines that ours lacked."""
     taken_back: list[str] = []
-    """Our lines that it had undone or amended, where it was taken as played."""
+    """Our lines that it had undone, amended or left out, where its `main` was taken."""
     outcomes: list[ChangedLine] = []
-    """The lines that came out differently after ours. `old_entry` is the other copy's number."""
+    """The lines that came out differently. `old_entry` is the other copy's number if they were played after ours."""
     board: list[Row] = []
+    board_there: list[Row] = []
+    """Where ours is kept: what will change in the other copy when it merges this one."""
     branches: dict[str, str] = {}
     """Its other branches that had something new, each with its name here."""
+    discarded: dict[str, str] = {}
+    """Its branches that have new lines but were discarded here, each with the command that revives it."""
     head: int
     newly_seen: list[str] = []
     """What the fog kept from players in both copies, and keeps from them no longer."""
@@ -64,7 +76,7 @@ class Merge(Struct, kw_only=True):
 def merge(
     journal: Journal, other: Path, what_if: str | None, edits: Sequence[Edit], seed: int | None, dry_run: bool
 ) -> Merge:
-    """`edits` get past a stop, and name entries by the other copy's numbers."""
+    """`edits` get past a stop, and name entries by their numbers in the copy whose lines are played again."""
     with _opened(other, journal) as theirs:
 
         def attempt(edits: Sequence[Edit], dry_run: bool) -> Merge:
@@ -73,9 +85,10 @@ def merge(
         try:
             return attempt(edits, dry_run)
         except Stuck as stuck:
+            at_fault = journal.database.path if isinstance(stuck, _StuckOnOurs) else other
             refusal = stopped(stuck.stop, edits, partial(attempt, dry_run=True), partial(_command_for, other))
     if isinstance(refusal, Stopped):
-        refusal.cause = f"In {other}: {refusal.cause}"
+        refusal.cause = f"In {at_fault}: {refusal.cause}"
         refusal.hint = f"With `--as NAME`, its lines come as a what-if instead. {refusal.hint}"
     raise refusal
 
@@ -120,6 +133,24 @@ def _what_lasts(board: Board) -> Board:
     return Board(board.session, board.encounter, lasting(board.meters), pieces)
 
 
+def _changed_outcomes(journal: Journal, before: int, after: int) -> Iterator[ChangedLine]:
+    """The lines that are on the way to both heads, and are told differently."""
+    old, new = map(journal.entries.lineage, (before, after))
+    since = old.fork(new) + 1
+    was = dict(_tellings(journal, old.between(since)))
+    for line, now in _tellings(journal, new.between(since)):
+        if line in was:
+            change = changed_line(now[1].line or "", "follows from the edit", was[line], now)
+            if change.was or change.now:
+                yield change
+
+
+def _tellings(journal: Journal, lineage: Lineage) -> Iterator[tuple[int, Telling]]:
+    """Each line's events and their story, by the id of its command."""
+    for entry, step in zip(journal.entries.read(lineage), steps(journal, lineage), strict=True):
+        yield entry.decode_command().id, (entry.decode_events(), step)
+
+
 class _Attempt:
     def __init__(self, ours: Journal, theirs: Journal, edits: Sequence[Edit], seed: int | None) -> None:
         self._ours, self._theirs, self._edits, self._seed = ours, theirs, edits, seed
@@ -135,39 +166,54 @@ class _Attempt:
             graft = Graft(ours, theirs, their_last.written)
             their_main, *their_others = (each._replace(head=graft.ours(each.head) or 0) for each in their_branches)
             record = MergeRecord(theirs.database.path.name, their_last.number, their_last.hash, their_main.head)
-            found, arrivals = compare(ours, theirs, graft, their_main.head), Arrivals(ours, record)
+            found, arrivals = compare(ours, theirs, graft, their_main.head), Arrivals(ours, record, parting)
             if what_if is not None and found.how != "nothing new":
                 found = Comparison("as a what-if", found.new)
-            if self._edits and found.how != "played after ours":
+            if self._edits and found.how not in ("played after ours", "played before ours"):
                 raise Refusal("`--also` edits lines that are played after ours, and none is.", "Leave it out.")
             for branch in their_others:
                 if branch.number > parting and not self._came_from_us(branch):
-                    placed = arrivals.place(branch.branch, branch.head)
-                    report.branches |= {branch.branch: placed.name} if placed.is_new else {}
+                    self._bring_branch(branch, arrivals, report)
             self._bring_main(found, record, graft, arrivals, what_if, report)
-            self._finish(now)
+            self._finish(now, main_moved=report.how not in ("nothing new", "as a what-if", "ours kept"))
         return report
 
     def _came_from_us(self, branch: Operation) -> bool:
         return branch.kind == "arrive" and MergeRecord.of(branch).is_of(self._ours)
+
+    def _bring_branch(self, branch: Operation, arrivals: Arrivals, report: Merge) -> None:
+        placed = arrivals.place(branch.branch, branch.head, origin_of(self._theirs, branch))
+        if placed.is_new and placed.is_discarded:
+            report.discarded[branch.branch] = revival_command(self._ours, placed.name, branch.head)
+        elif placed.is_new:
+            report.branches[branch.branch] = placed.name
 
     def _bring_main(
         self, found: Comparison, record: MergeRecord, graft: Graft, arrivals: Arrivals, name: str | None, report: Merge
     ) -> None:
         main = self._ours.branches.find(MAIN)
         report.how, report.head, report.lines = found.how, main.head, self._lines(found.new)
+        report.crossed = found.crossed
         if found.how == "as a what-if":
             placed = arrivals.place(WHAT_IF, record.head) if name is None else arrivals.place_as(name, record.head)
-            report.what_if, report.because = placed.name, found.because
+            report.what_if, report.because = None if placed.is_discarded else placed.name, found.because
             if not placed.is_new:
                 report.how, report.lines = "nothing new", []
+        elif found.how == "ours kept":
+            # `main` stays, but the record of this merge tells the other copy that its own order has been looked at.
+            self._ours.operations.record("merge", MAIN, main.head, prior=main.number, detail=str(record))
+            report.board_there = _changes_worth_telling(*(board_at(self._ours, at) for at in (record.head, main.head)))
         elif found.how != "nothing new":
             if found.how == "taken as played":
                 report.head, report.taken_back = record.head, self._lost(main.head, record.head)
             else:
-                rewrite = self._play_after(main, found.new, graft)
+                rewrite = self._play_again(main, found, record.head, graft)
                 report.head, report.outcomes = rewrite.writer.head.number, rewrite.changes
                 report.newly_seen = rewrite.newly_seen.things()
+            if found.how == "played before ours":
+                report.taken_back = self._lost(main.head, record.head, besides=found.our_new)
+            if found.crossed and found.how != "played after ours":
+                report.outcomes[:0] = _changed_outcomes(self._ours, main.head, record.head)
             self._ours.operations.record("merge", MAIN, report.head, prior=main.number, detail=str(record))
             board = board_at(self._ours, report.head)
             report.board, report.pending = (
@@ -175,14 +221,30 @@ class _Attempt:
                 pending_on(board),
             )
 
-    def _play_after(self, main: Operation, new: Lineage, graft: Graft) -> Rewrite:
+    def _play_again(self, main: Operation, found: Comparison, their_head: int, graft: Graft) -> Rewrite:
+        seed = main.hash if self._seed is None else str(self._seed)
+        if found.how == "played after ours":
+            return self._play_theirs(found.new, main.head, graft, seed)
+        return self._play_ours(found.our_new, their_head, seed)
+
+    def _play_ours(self, new: Lineage, below: int, seed: str) -> Rewrite:
+        for edit in self._edits:
+            if edit.entry not in new:
+                hint = "The other copy's lines come first, so `--also` takes the numbers of this copy's new lines."
+                raise Refusal(f"Entry {edit.entry} is not one of the lines to play again.", hint)
+        rewrite = Rewrite(self._ours, below, self._edits, seed)
+        if stop := rewrite.run(new):
+            raise _StuckOnOurs(stop)
+        return rewrite
+
+    def _play_theirs(self, new: Lineage, below: int, graft: Graft, seed: str) -> Rewrite:
         their_number = graft.theirs()
         edits = {Edit(graft.ours(e.entry) or 0, e.how, graft.our_line(e.line)): e for e in self._edits}
         for edit, typed in edits.items():
             if edit.entry not in new:
                 hint = "`--also` takes the numbers that its new lines have in the other copy."
                 raise Refusal(f"Entry {typed.entry} is not one of the lines to merge.", hint)
-        rewrite = Rewrite(self._ours, main.head, list(edits), main.hash if self._seed is None else str(self._seed))
+        rewrite = Rewrite(self._ours, below, list(edits), seed)
         if stop := rewrite.run(new):
             entry = stop.entry._replace(number=their_number.get(stop.entry.number, stop.entry.number))
             arose_at = their_number.get(stop.choice_arose_at, stop.choice_arose_at)
@@ -191,20 +253,18 @@ class _Attempt:
             change.old_entry = their_number.get(change.old_entry or 0, change.old_entry)
         return rewrite
 
-    def _finish(self, before: Operation) -> None:
+    def _finish(self, before: Operation, *, main_moved: bool) -> None:
         """The GM ends on `main` if that moved, so that `undo` takes the merge back, and otherwise where they were."""
-        newest = self._ours.operations.current()
-        if newest.number == before.number:
+        if self._ours.operations.current().number == before.number:
             raise Rollback
-        if newest.kind != "merge":
+        if not main_moved:
             self._ours.branches.switch(before.branch)
 
     def _lines(self, lineage: Lineage) -> list[str]:
         return [entry.line for entry in self._ours.entries.read(lineage)]
 
-    def _lost(self, before: int, after: int) -> list[str]:
+    def _lost(self, before: int, after: int, besides: Lineage | None = None) -> list[str]:
         old, new = map(self._ours.entries.lineage, (before, after))
-        fork = old.fork(new)
-        return list(
-            (Counter(self._lines(old.between(fork + 1))) - Counter(self._lines(new.between(fork + 1)))).elements()
-        )
+        since = old.fork(new) + 1
+        staying = self._lines(new.between(since)) + (self._lines(besides) if besides else [])
+        return list((Counter(self._lines(old.between(since))) - Counter(staying)).elements())

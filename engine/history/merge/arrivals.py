@@ -1,13 +1,17 @@
-"""Where the other copy's branches go. No branch of ours loses a line, and none arrives twice."""
+"""Where the other copy's branches go. No branch of ours loses a line, none arrives twice, and none that was
+discarded here comes back.
+"""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ....journal.branches import LONGEST_NAME, branch_name
 from ....journal.errors import Refusal
 from ....journal.journal import Journal
-from ....journal.merges import MergeRecord
+from ....journal.merges import MergeRecord, origin_of
 from ....journal.operations import MAIN, Operation
 from ....journal.text import fold_text
 
@@ -18,23 +22,32 @@ class Arrival(NamedTuple):
     name: str
     is_new: bool
     """False if the branch was here already, with all those lines."""
+    is_discarded: bool = False
+    """Whether it is left out because it was discarded here. Its lines are in the tree all the same."""
 
 
 class Arrivals:
     """Inside the caller's transaction."""
 
-    def __init__(self, journal: Journal, record: MergeRecord) -> None:
+    def __init__(self, journal: Journal, record: MergeRecord, parting: int) -> None:
+        """`parting` is the last operation that both copies have. The other one knows of any discard before it."""
         self._journal, self._record = journal, record
         self._ours = [journal.branches.find(name) for name in journal.operations.names()]
+        self._discarded = [(gone, origin_of(journal, gone)) for gone in journal.operations.discards(after=parting)]
         self._moved: set[str] = set()
 
-    def place(self, name: str, head: int) -> Arrival:
-        """Under its own name or, where ours of that name has gone another way, with a number."""
+    def place(self, name: str, head: int, origin: str = "") -> Arrival:
+        """Under its own name or, where ours of that name has gone another way, with a number.
+
+        The other copy's `main` has no `origin`, so new lines there arrive even after an earlier arrival was discarded.
+        """
         for ours in self._kin(name):
             if self._holds(ours.head, head) if fold_text(ours.branch) == fold_text(name) else ours.head == head:
                 return Arrival(ours.branch, is_new=False)
         behind = (ours.branch for ours in self._kin(name) if self._can_catch_up(ours, name, head))
-        return self._move(next(behind, None) or self._journal.branches.unused_name(_shortened(name)), head)
+        if catching_up := next(behind, None):
+            return self._move(catching_up, head, origin)
+        return self._as_discarded(name, head, origin) or self._move(self._free_name(name), head, origin)
 
     def place_as(self, typed: str, head: int) -> Arrival:
         """Under the very name that the GM gave."""
@@ -48,6 +61,25 @@ class Arrivals:
             return self._move(ours.branch, head)
         raise Refusal(f"There is already a branch “{ours.branch}”.", "Give `--as` another name.")
 
+    def _as_discarded(self, name: str, head: int, origin: str) -> Arrival | None:
+        """It is the same branch if it has the same origin, or if one of its name had all its lines."""
+        for gone, _ in self._discarded:
+            is_kin = _stem(gone.branch) == _stem(name) or (not origin and gone.head == head)
+            if is_kin and self._holds(gone.head, head):
+                return Arrival(gone.branch, is_new=False, is_discarded=True)
+        same = [gone for gone, its_origin in self._discarded if its_origin == origin]
+        if not same:
+            return None
+        is_new = not any(self._holds(gone.head, head) for gone in same)
+        if is_new:
+            # Its new lines arrive and are discarded at once, so that they stay in the tree and are reported only once.
+            free = self._move(self._free_name(name), head, origin).name
+            self._journal.operations.record("discard", free, head)
+        return Arrival(same[-1].branch, is_new, is_discarded=True)
+
+    def _free_name(self, name: str) -> str:
+        return self._journal.branches.unused_name(_shortened(name))
+
     def _can_catch_up(self, ours: Operation, name: str, head: int) -> bool:
         is_theirs = fold_text(ours.branch) == fold_text(name) or ours.kind == "arrive"
         return is_theirs and ours.branch not in (MAIN, *self._moved) and self._holds(head, ours.head)
@@ -58,9 +90,9 @@ class Arrivals:
     def _holds(self, head: int, entry: int) -> bool:
         return entry == 0 or entry in self._journal.entries.lineage(head)
 
-    def _move(self, name: str, head: int) -> Arrival:
+    def _move(self, name: str, head: int, origin: str = "") -> Arrival:
         self._moved.add(name)
-        self._journal.operations.record("arrive", name, head, detail=str(self._record))
+        self._journal.operations.record("arrive", name, head, detail=str(replace(self._record, origin=origin)))
         return Arrival(name, is_new=True)
 
 

@@ -1,6 +1,6 @@
 """How the two copies' `main` branches stand to each other, once their entries are in one tree."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -8,12 +8,11 @@ from ....journal.entries import Lineage
 from ....journal.journal import Journal
 from ....journal.merges import MergeRecord, standing_merges
 from ....journal.operations import MAIN, Operation
+from .crossing import Lines, Played, Version, are_alike, is_in_another_order, leads
 from .graft import Graft, last_alike
 
-How = Literal["nothing new", "taken as played", "played after ours", "as a what-if"]
-
-_Lines = dict[int, tuple[int, str]]
-"""A branch's lines in order, by the id of their command: each with its entry and its text."""
+How = Literal["nothing new", "taken as played", "played after ours", "played before ours", "ours kept", "as a what-if"]
+"""What becomes of the other copy's `main`. Only copies that have crossed meet the fourth and the fifth."""
 
 
 class Comparison(NamedTuple):
@@ -22,6 +21,13 @@ class Comparison(NamedTuple):
     """The entries of their `main` whose lines ours lacks."""
     because: str = ""
     """Why they cannot simply follow ours."""
+    crossed: bool = False
+    """Whether the copies had each settled the same lines in a way of its own. See `crossing.py`."""
+    our_new: Lineage = Lineage([])
+    """The entries of our `main` that are to be played again, where theirs is played before ours."""
+
+
+_NOTHING_NEW = Comparison("nothing new", Lineage([]))
 
 
 class _Side(NamedTuple):
@@ -43,23 +49,58 @@ class _Meeting(NamedTuple):
 def compare(ours: Journal, theirs: Journal, graft: Graft, their_head: int) -> Comparison:
     our_head = ours.branches.find(MAIN).head
     meetings = list(_meetings(ours, theirs, graft))
-    if our_head == their_head or _is_idle(their_head, [meeting.theirs for meeting in meetings]):
-        return Comparison("nothing new", Lineage([]))
-    lines = _lines_since_parting(ours, {our_head, their_head, *(side.head for pair in meetings for side in pair)})
-    our_lines, their_lines = lines[our_head], lines[their_head]
-    # A line that an earlier merge left out is not new.
-    seen = {line for meeting in meetings if meeting.theirs.taken_in for line in lines[meeting.theirs.head]}
-    lacking = [line for line in their_lines if line not in our_lines]
-    new = Lineage.of(their_lines[line][0] for line in lacking if line not in seen)
-    all_lacking = Lineage.of(their_lines[line][0] for line in lacking)
-    if _is_idle(our_head, [meeting.ours for meeting in meetings]):
-        return Comparison("taken as played", all_lacking)
-    if because := _conflict(our_lines, their_lines, [(lines[m.ours.head], lines[m.theirs.head]) for m in meetings]):
-        return Comparison("as a what-if", all_lacking, because)
+    our_sides, their_sides = [meeting.ours for meeting in meetings], [meeting.theirs for meeting in meetings]
+    we_are_idle, they_are_idle = _is_idle(our_head, our_sides), _is_idle(their_head, their_sides)
+    if our_head == their_head or (they_are_idle and not we_are_idle):
+        return _NOTHING_NEW
+    lines = _lines_since_parting(ours, {our_head, their_head, *(side.head for side in our_sides + their_sides)})
+    here, there = _version(our_head, their_head, our_sides, lines), _version(their_head, our_head, their_sides, lines)
+    if are_alike(here.lines, there.lines):
+        return _NOTHING_NEW
+    earlier = [(lines[meeting.ours.head], lines[meeting.theirs.head]) for meeting in meetings]
+    new, lacking = _entries(there, there.new), _entries(there, there.lines.keys() - here.lines.keys())
+    crossed = _have_crossed(here, there, meetings)
+    if we_are_idle and not they_are_idle:
+        return Comparison("taken as played", lacking, crossed=is_in_another_order(here.lines, there.lines))
+    if because := _conflict(here.lines, there.lines, earlier):
+        return Comparison("as a what-if", lacking, because)
+    if crossed and leads(ours, here, there, earlier):
+        return Comparison("played after ours" if new else "ours kept", new, crossed=True)
+    if crossed:
+        how = "played before ours" if here.new else "taken as played"
+        return Comparison(how, lacking, crossed=True, our_new=_entries(here, here.new))
     if not new:
-        return Comparison("nothing new", new)
-    is_all_theirs = len(new) == len(lacking) and our_lines.keys() <= their_lines.keys()
+        return _NOTHING_NEW
+    is_all_theirs = len(new) == len(lacking) and here.lines.keys() <= there.lines.keys()
     return Comparison("taken as played" if is_all_theirs else "played after ours", new)
+
+
+def _version(head: int, other_head: int, sides: list[_Side], lines: dict[int, Lines]) -> Version:
+    """A line that the other copy left out in an earlier merge is not new to it."""
+    seen = {line for side in sides if side.taken_in for line in lines[side.head]}
+    return Version(lines[head], [line for line in lines[head] if line not in lines[other_head] and line not in seen])
+
+
+def _entries(version: Version, lines: Iterable[int]) -> Lineage:
+    return Lineage.of(version.lines[line].entry for line in lines)
+
+
+def _have_crossed(here: Version, there: Version, meetings: list[_Meeting]) -> bool:
+    """Whether they differ on lines that both have had, so that adding each other's new lines cannot make them agree.
+
+    After an ordinary merge the other copy can differ on those too, but it takes ours whole when it merges in turn.
+    """
+    if is_in_another_order(here.lines, there.lines):
+        return True
+    match meetings:
+        case [_, into_ours, into_theirs]:
+            neither_saw_the_other = (
+                into_ours.theirs.operation < into_theirs.theirs.operation
+                and into_theirs.ours.operation < into_ours.ours.operation
+            )
+        case _:
+            neither_saw_the_other = False
+    return (neither_saw_the_other or not (here.new or there.new)) and not are_alike(here.old, there.old)
 
 
 def last_shared_operation(ours: Journal, theirs: Journal) -> int:
@@ -98,20 +139,23 @@ def _is_idle(head: int, sides: list[_Side]) -> bool:
     return _Side(head, latest, taken_in=True) in sides
 
 
-def _lines_since_parting(journal: Journal, heads: set[int]) -> dict[int, _Lines]:
+def _lines_since_parting(journal: Journal, heads: set[int]) -> dict[int, Lines]:
     lineages = {head: journal.entries.lineage(head) for head in heads}
     fork = min(lineages[min(heads)].fork(lineage) for lineage in lineages.values())
     return {
-        head: {e.decode_command().id: (e.number, e.line) for e in journal.entries.read(lineage.between(fork + 1))}
+        head: {
+            entry.decode_command().id: Played(entry.number, entry.line, hash(entry.events))
+            for entry in journal.entries.read(lineage.between(fork + 1))
+        }
         for head, lineage in lineages.items()
     }
 
 
-def _conflict(ours: _Lines, theirs: _Lines, meetings: list[tuple[_Lines, _Lines]]) -> str:
+def _conflict(ours: Lines, theirs: Lines, meetings: list[tuple[Lines, Lines]]) -> str:
     """A line that both copies have had and now differ on, unless a merge has already left them differing so."""
 
-    def texts(line: int, pair: tuple[_Lines, _Lines]) -> tuple[str, str]:
-        here, there = (side[line][1] if line in side else "" for side in pair)
+    def texts(line: int, pair: tuple[Lines, Lines]) -> tuple[str, str]:
+        here, there = (side[line].text if line in side else "" for side in pair)
         return here, there
 
     for line in dict.fromkeys(line for here, there in (*meetings, (ours, theirs)) for line in here if line in there):
@@ -126,6 +170,6 @@ def _conflict(ours: _Lines, theirs: _Lines, meetings: list[tuple[_Lines, _Lines]
     return ""
 
 
-def _up_to_the_last_of(shared: _Lines, lines: _Lines) -> list[int]:
+def _up_to_the_last_of(shared: Lines, lines: Lines) -> list[int]:
     order = list(lines)
     return order[: max((place + 1 for place, line in enumerate(order) if line in shared), default=0)]

@@ -89,7 +89,7 @@ class Graft:
             self._held[_content(entry, command.id)].append(entry.number)
             if command.id > self._shared and command.id not in seen:
                 seen.add(command.id)
-                self._lines[_name_everywhere(entry, command)] = _Ids(command.id, command.uid)
+                self._lines[name_everywhere(entry, command)] = _Ids(command.id, command.uid)
 
     def _copy(self, entry: Entry) -> None:
         command = entry.decode_command()
@@ -106,7 +106,7 @@ class Graft:
         if command.id <= self._shared:
             return _Ids(command.id, command.uid)
         if command.id not in self._ids:
-            name, number = _name_everywhere(entry, command), self._writer.next_number
+            name, number = name_everywhere(entry, command), self._writer.next_number
             # A line that keeps its number keeps its bytes, so that the two hash chains go on together.
             keeps_its_bytes = number == command.id and not self._stems
             ids = self._lines.get(name) or _Ids(number, command.uid if keeps_its_bytes else name)
@@ -131,7 +131,7 @@ class Graft:
         return entry._replace(parent=parent, line=line, command=json.encode(stored).decode(), events=events)
 
 
-def _name_everywhere(first: Entry, command: Command) -> str:
+def name_everywhere(first: Entry, command: Command) -> str:
     """A line's uid. One of format 1 has none, and gets one from the entry that first held it."""
     return command.uid or uid_from(sha256(f"{command.id} {first.at} {first.line} {first.events}".encode()).digest())
 

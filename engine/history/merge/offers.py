@@ -28,5 +28,5 @@ def _has_news(journal: Journal, copy: Path) -> bool:
             tried = merge(journal, copy, None, (), 0, dry_run=True)
         except NotACopy:
             return False
-        return tried.how != "nothing new" or bool(tried.branches)
+        return tried.how != "nothing new" or bool(tried.branches or tried.discarded)
     return True

@@ -40,7 +40,7 @@ def test_each_branch_keeps_its_own_redo_across_a_switch_and_a_promote(table):
     assert campaign.redo()[0].line == "note b"
 
 
-@pytest.mark.parametrize("name", ["", "  ", "12", "MAIN", "a\nb", "\udcff", "x" * 61])
+@pytest.mark.parametrize("name", ["", "  ", "12", "MAIN", "a\nb", "\udcff", "x" * 61, "-d", "--delete x", " —delete"])
 def test_a_name_that_cannot_be_a_branchs(table, name):
     with pytest.raises(Refusal, match="already a branch" if name == "MAIN" else "cannot name a branch"):
         table.campaign.branch(name)

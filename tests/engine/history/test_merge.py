@@ -4,7 +4,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 from benchmarks.faults import lines_in
-from benchmarks.two_copies import TwoCopies
+from benchmarks.two_copies import ThreeCopies, TwoCopies
 from hypothesis import settings
 from hypothesis.stateful import run_state_machine_as_test
 
@@ -57,10 +57,11 @@ def changes_nothing(campaign, other, **options):
     return campaign.merge(other.path, **options).how == "nothing new" and campaign.path.read_bytes() == before
 
 
-def test_copies_that_go_their_own_ways_merge_either_way_with_nothing_lost():
-    run_state_machine_as_test(TwoCopies, settings=settings(max_examples=30, stateful_step_count=30))
+@pytest.mark.parametrize(("copies", "examples"), [(TwoCopies, 25), (ThreeCopies, 12)])
+def test_copies_that_go_their_own_ways_come_to_one_board_with_nothing_lost(copies, examples):
+    run_state_machine_as_test(copies, settings=settings(max_examples=examples, stateful_step_count=20))
 
-    assert all(TwoCopies.merges[how] for how in ("taken as played", "played after ours", "as a what-if"))
+    assert all(copies.merges[how] for how in ("taken as played", "played after ours", "as a what-if", "ours kept"))
 
 
 # Ours has nothing new

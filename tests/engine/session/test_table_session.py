@@ -186,7 +186,7 @@ def test_looking_back_plays_nothing_and_forks_there(table):
     assert session.enter("branch roof").text.startswith("Forked “roof” after #4.")
     session.enter("Orn dash")
     table.then("branch=roof Vex.actions=2 Orn.actions=1")
-    assert session.enter("promote") == Promoted("roof", *set(table.campaign.branches()) - {"main", "roof"})
+    assert session.enter("promote") == Promoted("roof", "old-main", set_aside=STEPS_KEPT + 1)
 
 
 def test_a_write_from_elsewhere_is_noticed_once_and_leaves_the_view_where_it_was(table):
