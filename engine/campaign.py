@@ -47,6 +47,7 @@ if TYPE_CHECKING:
     from .history.audit import Audit
     from .history.merge.apply import Merge
     from .history.recover import Recovery
+    from .history.what_ifs import Discarded, Promoted
     from .odds import Odds
     from .play.rehearsal import Rehearsal
     from .queries.audience import Audience
@@ -222,8 +223,13 @@ class Campaign:
 
     @property
     def version(self) -> int:
-        """Rises with every change, whichever process makes it. It is cheap to poll."""
-        return self._journal.version
+        """Rises with every change, whichever process makes it. It is cheap to poll.
+
+        A program that polls it is showing the journal, so from then on the newest lines outlive an overwrite.
+        """
+        journal = self._journal
+        journal.hold_newest_rows()
+        return journal.version
 
     @property
     def head_hash(self) -> str:
@@ -419,8 +425,19 @@ class Campaign:
 
     def promote(self, name: str) -> str:
         """Make a what-if the new `main`, and switch to it. Returns the name that the old one is kept under."""
-        with self._journal.transaction():
-            return self._journal.branches.promote(name)
+        return self.make_main(name).kept_as
+
+    def make_main(self, name: str) -> Promoted:
+        """`promote` for a person to read: it also says how many lines are set aside. One `undo` restores them."""
+        from .history.what_ifs import promote
+
+        return promote(self._journal, name)
+
+    def discard(self, name: str) -> Discarded:
+        """Throw a what-if away, and go to `main` if it is the current branch. Its lines stay in the tree."""
+        from .history.what_ifs import discard
+
+        return discard(self._journal, name)
 
     def tree(self) -> Tree:
         from ..projections.tree import tree_of
