@@ -11,6 +11,6 @@ with subprocess.Popen([sys.argv[1], "serve", "--json", "--port", "0"], stdout=su
     try:
         for link in json.loads(server.stdout.readline()).values():
             assert b"<footfall-map" in browser.open(link, timeout=30).read()
-            assert b"Vex" in browser.open(urljoin(link, "events"), timeout=30).readline()
+            assert b"Vex" in browser.open(urljoin(link, "updates"), timeout=30).read()
     finally:
         server.terminate()

@@ -8,7 +8,7 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from queue import Queue
 from threading import Thread
 
@@ -23,6 +23,23 @@ PATIENCE = 30
 
 def serve_command(journal, *options, program=("-m", "footfall.cli")):
     return [sys.executable, *program, "serve", "--json", "-j", str(journal), "--port", "0", *map(str, options)]
+
+
+def after_running(code):
+    """A `program` for `served` that runs this code, and then Footfall."""
+    return "-c", f"{code}\nfrom footfall.cli.main import main\nmain()"
+
+
+def with_limits(**limits):
+    """A `program` for `served` with other values in cli/web/limits.py."""
+    return after_running(f"from footfall.cli.web import limits\nvars(limits).update({limits})")
+
+
+def eventually(holds):
+    deadline = time.monotonic() + PATIENCE
+    while not holds():
+        assert time.monotonic() < deadline, "It never came true."
+        time.sleep(0.02)
 
 
 def with_state_in(folder):
@@ -48,7 +65,9 @@ class Served:
         page = Stream(self.players)
         paths = ["", *re.findall(r'"(static/[\w.]+)"', self.players.get("").text), "static/live.js", "static/map.js"]
         got = {path: self.players.get(path).raise_for_status() for path in [*paths, *page.pictures()]}
-        return {"events": ([], page.received[0])} | {path: (got[path].headers.raw, got[path].content) for path in got}
+        return {"updates": ([], page.received[0].encode())} | {
+            path: (got[path].headers.raw, got[path].content) for path in got
+        }
 
     def stop(self):
         """Returns the exit status, and all else that it printed."""
@@ -72,26 +91,24 @@ def served(journal, *options, state=None, **how):
 
 
 class Stream:
-    """A page's updates as they come, and the page that they add up to."""
+    """A page's updates as they come, and the page that they add up to. It polls as live.js does."""
 
-    def __init__(self, client, read=True):
-        self.parts, self.state, self.received, self._lines = {}, {}, [], Queue()
-        self._response = client.send(client.build_request("GET", "events", timeout=None), stream=True)
-        self._response.raise_for_status()
-        if read:
-            Thread(target=self._read, daemon=True).start()
-            self.next()
+    def __init__(self, client):
+        self.parts, self.state, self.received, self._updates = {}, {}, [], Queue()
+        Thread(target=self._poll, args=(client,), daemon=True).start()
+        self.next()
 
-    def _read(self):
-        try:
-            for line in self._response.iter_lines():
-                if line.startswith("data: {"):
-                    self._lines.put((time.time(), line.removeprefix("data: ")))
-        except httpx.HTTPError:
-            pass
+    def _poll(self, client):
+        name = ""
+        with suppress(httpx.HTTPError, RuntimeError):  # the server has stopped, or the client has been closed
+            while True:
+                answer = client.get("updates", params={"after": name}).raise_for_status()
+                if answer.content:
+                    self._updates.put((time.time(), answer.text))
+                    name = answer.json()["name"]
 
     def next(self):
-        self.arrived, data = self._lines.get(timeout=PATIENCE)
+        self.arrived, data = self._updates.get(timeout=PATIENCE)
         self.received.append(data)
         update = json.loads(data)
         for name, items in update["parts"].items():

@@ -29,7 +29,7 @@ class Channel:
 
     @property
     def routes(self) -> list[Route]:
-        return [Route("/events", self.feed, methods=["GET"]), Route("/picture/{name}.webp", self._tile)]
+        return [Route("/updates", self.feed.answer), Route("/picture/{name}.webp", self._tile)]
 
     def show(self, frame: PageFrame, backdrop: Backdrop | None) -> None:
         """A newly seen part of the picture follows when it has been cut."""

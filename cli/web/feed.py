@@ -1,22 +1,29 @@
-"""What a page shows, and the stream that keeps every copy of that page up to date."""
+"""What a page shows, and the long polling that keeps every copy of that page up to date.
+
+A page asks for `updates?after=NAME`, where NAME is the frame that it shows. Each answer is a complete HTTP response,
+so it also passes through a proxy that holds streams back. live.js is the other half.
+
+    The page names                      The answer
+    the latest frame                    waits for the next frame, or is an empty 204 after QUIET_SECONDS
+    a recent frame                      the difference from that frame to the latest
+    no frame, or one that is not kept   the whole of the latest frame
+"""
 
 import asyncio
-from collections.abc import AsyncIterator
+from contextlib import suppress
+from hashlib import sha256
 
 from msgspec import Struct, json
-from sse_starlette import EventSourceResponse, ServerSentEvent
-from sse_starlette.sse import SendTimeoutError
-from starlette.responses import PlainTextResponse
-from starlette.types import Receive, Scope, Send
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
 
 from ...projections.drawing import Drawing, changes
-from .limits import MOST_PAGES, STALLED_SECONDS
+from .limits import MOST_PAGES, QUIET_SECONDS
 
 Parts = dict[str, list[str]]
 """By the name of a place on the page, the markup of each thing in it."""
 
-_PING = ServerSentEvent("1", event="ping")
-"""It comes at a steady pace, by which a page knows that its connection is alive."""
+_FRAMES_KEPT = 16
 
 
 class PageFrame(Struct, frozen=True):
@@ -27,68 +34,75 @@ class PageFrame(Struct, frozen=True):
 
 
 class Feed:
-    """An ASGI app, which streams the latest frame. It belongs to the event loop.
+    """The latest frame, and the requests that wait for the next one. It belongs to the event loop.
 
-    Nothing is queued: a page that is slow gets one update, from its last frame to the latest. A frame like the last
-    sends nothing, since even an empty update would tell players of a secret line.
+    Nothing is queued: a page that is slow gets one update, from its last frame to the latest. A frame that equals the
+    last one ends no wait, since even an early empty answer would tell players of a secret line.
     """
 
     def __init__(self) -> None:
         self.frame = PageFrame()
+        self._name = _name_of(self.frame)
+        self._recent = {self._name: self.frame}
+        """By name, oldest first."""
+        self._updates: dict[str | None, bytes] = {}
+        """Encoded updates to the latest frame, by the name of the frame that they start from."""
         self._changed = asyncio.Event()
-        self._updates: dict[int, tuple[PageFrame, bytes]] = {}
-        """To the latest frame, by the `id` of an earlier one, which is held so that its id stays its own."""
-        self._pages, self._is_closed = 0, False
+        self._waiting, self._is_closed = 0, False
 
     def show(self, frame: PageFrame) -> None:
-        if frame != self.frame:
-            self.frame, self._updates = frame, {}
-            self._wake()
-
-    def close(self) -> None:
-        self._is_closed = True
-        self._wake()
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if self._pages >= MOST_PAGES:
-            full = PlainTextResponse(f"{MOST_PAGES} pages are open already. Close one.", 503)
-            return await full(scope, receive, send)
-        self._pages += 1
-        try:
-            stream = EventSourceResponse(
-                self._stream(), ping_message_factory=lambda: _PING, send_timeout=STALLED_SECONDS
-            )
-            await stream(scope, receive, send)
-        except SendTimeoutError:
-            pass
-        finally:
-            self._pages -= 1
-
-    def _wake(self) -> None:
+        if frame == self.frame:
+            return
+        self.frame, self._name, self._updates = frame, _name_of(frame), {}
+        self._recent.pop(self._name, None)
+        self._recent[self._name] = frame
+        if len(self._recent) > _FRAMES_KEPT:
+            del self._recent[next(iter(self._recent))]
         self._changed.set()
         self._changed.clear()
 
-    async def _stream(self) -> AsyncIterator[bytes]:
-        sent = _BLANK
-        while not self._is_closed:
-            if sent is self.frame:
-                await self._changed.wait()
-                continue
-            if id(sent) not in self._updates:
-                self._updates[id(sent)] = sent, _update(sent, self.frame)
-            (_, update), sent = self._updates[id(sent)], self.frame
-            yield update
+    def close(self) -> None:
+        self._is_closed = True
+        self._changed.set()
+
+    async def answer(self, request: Request) -> Response:
+        if self._waiting >= MOST_PAGES:
+            return PlainTextResponse(f"{MOST_PAGES} pages are open already. Close one.", 503)
+        shown = request.query_params.get("after")
+        if shown == self._name:
+            await self._next_frame()
+        if self._is_closed:
+            return PlainTextResponse("Footfall has been stopped.", 503)
+        if shown == self._name:
+            return Response(status_code=204)
+        start = shown if shown in self._recent else None
+        if start not in self._updates:
+            self._updates[start] = _update(self._recent[start] if start else None, self.frame, self._name)
+        return Response(self._updates[start], media_type="application/json")
+
+    async def _next_frame(self) -> None:
+        """Wait for it, but no longer than a page may be left without an answer."""
+        self._waiting += 1
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(QUIET_SECONDS):
+                    await self._changed.wait()
+        finally:
+            self._waiting -= 1
 
 
-_BLANK = PageFrame()
+def _name_of(frame: PageFrame) -> str:
+    """A hash of what the frame shows. Unlike a counter, it tells nothing more, and means the same after a restart."""
+    return sha256(json.encode(frame, order="deterministic")).hexdigest()[:20]
 
 
-def _update(before: PageFrame, after: PageFrame) -> bytes:
-    """A thing that a part held before is sent as its place in the old list. live.js is the other half."""
+def _update(shown: PageFrame | None, latest: PageFrame, name: str) -> bytes:
+    """A thing that a part already holds on the page is sent as its place in the old list."""
+    before = shown or PageFrame()
     parts: dict[str, list[int | str]] = {}
-    for name, items in after.parts.items():
-        if items != before.parts.get(name):
-            places = {item: place for place, item in enumerate(before.parts.get(name, ()))}
-            parts[name] = [places.get(item, item) for item in items]
-    update = {"parts": parts, "map": changes(before.drawing, after.drawing), "state": after.state}
-    return ServerSentEvent(json.encode(update).decode()).encode()
+    for part, items in latest.parts.items():
+        if items != before.parts.get(part):
+            places = {item: place for place, item in enumerate(before.parts.get(part, ()))}
+            parts[part] = [places.get(item, item) for item in items]
+    map_changes = changes(before.drawing, latest.drawing)
+    return json.encode({"name": name, "whole": not shown, "parts": parts, "map": map_changes, "state": latest.state})

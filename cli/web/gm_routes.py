@@ -125,7 +125,7 @@ class GmRoutes:
 
 
 def _receipt(frame: PageFrame) -> dict[str, object]:
-    """By it the page knows the head at once, though the frame itself comes by the stream."""
+    """By it the page knows the head at once, though the frame itself comes with the page's next update."""
     return {"serial": frame.state["serial"], "head": frame.state["head"]}
 
 

@@ -4,10 +4,10 @@ MOST_PAGES = 100
 """That follow the game at one time, of the players' and again of the GM's."""
 MOST_CONNECTIONS = 6 * MOST_PAGES
 """To each listener. A browser opens up to six while a page loads."""
-REQUEST_SECONDS = 10
-"""For a new connection to send a request."""
-STALLED_SECONDS = 30
-"""After which a page that takes nothing is dropped. It catches up when it connects again."""
+QUIET_SECONDS = 10
+"""The longest that a page waits for an answer while nothing changes. SILENCE_MS in live.js must be well above it."""
+STALLED_SECONDS = 10
+"""Each connection is checked this often, and closed if the other end has left it waiting since the last check."""
 
 LARGEST_REQUEST = 100_000
 """In bytes, which leaves room for the longest line."""

@@ -20,7 +20,7 @@ from .addresses import Listener
 from .gate import GmGate, PlayersGate
 from .gm.uploads import Uploads
 from .gm_routes import GmRoutes
-from .limits import LARGEST_REQUEST, MOST_CONNECTIONS, REQUEST_SECONDS
+from .limits import LARGEST_REQUEST, MOST_CONNECTIONS, STALLED_SECONDS
 from .players import players_routes
 from .table import Table
 
@@ -83,13 +83,31 @@ def _stop_signal() -> Generator[asyncio.Event]:
 
 
 class _Connection(H11Protocol):
-    """uvicorn's own would take any number of connections, and keep one that never speaks for ever."""
+    """uvicorn's own would take any number of connections, and keep one for ever that stops sending or reading."""
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
         super().connection_made(transport)
+        self._check_later()
         if len(self.connections) > MOST_CONNECTIONS:
             transport.abort()
-        self.loop.call_later(REQUEST_SECONDS, lambda: self.cycle or transport.abort())
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._next_check.cancel()
+        super().connection_lost(exc)
+
+    def _progress(self) -> tuple[object, bool, int]:
+        """The latest request, whether it is still being answered, and how many bytes wait to be sent."""
+        return self.cycle, bool(self.cycle) and not self.cycle.response_complete, self.transport.get_write_buffer_size()
+
+    def _check_later(self) -> None:
+        self._next_check = self.loop.call_later(STALLED_SECONDS, self._close_if_stalled, self._progress())
+
+    def _close_if_stalled(self, earlier: tuple[object, bool, int]) -> None:
+        _, is_being_answered, unsent = now = self._progress()
+        if now == earlier and (unsent or not is_being_answered):
+            self.transport.abort()  # `close` would wait for the unsent bytes to be read
+        else:
+            self._check_later()
 
 
 class _Server(uvicorn.Server):

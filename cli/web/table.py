@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 POLL_SECONDS = 0.025
 _TURNS_TO_SEND = 2
-"""Of the event loop: in one a stream wakes, and in the next it writes."""
+"""Of the event loop: in one a waiting request wakes, and in the next it writes."""
 
 
 class Table:
@@ -82,7 +82,7 @@ class Table:
         return frame
 
     def _send(self, channel: Channel, frame: PageFrame, backdrop: Backdrop | None) -> None:
-        """It waits until the streams have had their turn. Working on meanwhile would hold them up for Python's lock."""
+        """It waits until the pages have been answered. Working on meanwhile would hold them up for Python's lock."""
 
         async def show() -> None:
             channel.show(frame, backdrop)

@@ -2,9 +2,10 @@
 
 import base64
 import json
+import subprocess
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from statistics import median
 
@@ -40,16 +41,29 @@ if __name__ == "__main__":
 _NOTING_UPDATES = """
 window.updates = [];
 const now = () => (performance.timeOrigin + performance.now()) / 1000;
-window.EventSource = class extends EventSource {
-  constructor(url) {
-    super(url);
-    this.addEventListener("message", ({ data }) => {
-      const arrived = now();
-      if (/"(story|timeline)":/.test(data)) requestAnimationFrame(() => updates.push([arrived, now()]));
-    });
-  }
+const parse = JSON.parse;
+JSON.parse = (text) => {
+  const arrived = now();
+  if (/"(story|timeline)":/.test(text)) requestAnimationFrame(() => updates.push([arrived, now()]));
+  return parse(text);
 };
 addEventListener("pointerup", () => (window.released = now()), true);
+"""
+# Many pages that poll, in a process of their own. They do the least that they can, since they share the server's cores.
+_CROWD = r"""
+import asyncio, re, sys, urllib.parse
+async def page(url):
+    reader, writer = await asyncio.open_connection(url.hostname, url.port)
+    name = ""
+    while True:
+        writer.write(f"GET {url.path}updates?after={name} HTTP/1.1\r\nHost: {url.netloc}\r\n\r\n".encode())
+        if length := re.search(rb"content-length: (\d+)", await reader.readuntil(b"\r\n\r\n")):
+            if not name:
+                print(flush=True)
+            name = re.match(rb'{"name":"(\w+)', await reader.readexactly(int(length[1])))[1].decode()
+async def crowd(link, count):
+    await asyncio.gather(*(page(urllib.parse.urlsplit(link)) for _ in range(int(count))))
+asyncio.run(crowd(*sys.argv[1:]))
 """
 
 
@@ -114,13 +128,26 @@ def _at_a_table(bench, browser, times, prefix):
         phone.close()
 
         alone = _replies(server, moves)
-        crowd = [Stream(server.players, read=False) for _ in range(bench.size(PAGES, 2))]
+        crowd = bench.size(PAGES, 2)
+        pages.enter_context(_polling(server, crowd))
         yield Figure(f"{prefix}The GM's move with {PAGES} pages open", _replies(server, moves), "with one", alone)
         gm = GmPage(pages.enter_context(opened(browser, server.gm_link, faults, _NOTING_UPDATES, **LAPTOP)))
         yield from _clicks(bench, gm, server, journal, prefix)
         if sys.platform == "linux":
-            yield from _memory(server, f"{prefix}The server, with {len(crowd)} pages")
+            yield from _memory(server, f"{prefix}The server, with {crowd} pages")
     assert not faults, faults
+
+
+@contextmanager
+def _polling(server, pages):
+    command = [sys.executable, "-c", _CROWD, server.players_link, str(pages)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as crowd:
+        try:
+            assert all(crowd.stdout.readline() for _ in range(pages))
+            yield
+            assert crowd.poll() is None, "A page was dropped."
+        finally:
+            crowd.terminate()
 
 
 def _moves(journal, count):

@@ -2,7 +2,8 @@
 import "./map.js";
 
 const RETRY_MS = 1000;
-const SILENCE_MS = 40_000; // the server pings more often than this
+const SILENCE_MS = 15_000; // the server answers every request within 10 seconds, even if nothing has changed
+const LONGEST_TILE_PAUSE_MS = 8000;
 
 export const map = document.querySelector("footfall-map");
 map.querySelector('[data-group="picture"]').dataset.part = "picture";
@@ -29,13 +30,35 @@ function made(markup, part) {
   return holder.firstElementChild;
 }
 
-/** Old tiles stay until the new ones have come, so that the picture never blinks. */
+/** Old tiles stay until each new one has loaded or failed once, so that the picture never blinks. */
 async function swapTiles(part, wanted, unwanted) {
   const fresh = wanted.filter((tile) => !tile.isConnected);
   for (const tile of unwanted) markupOf.delete(tile);
   part.append(...fresh);
-  await Promise.all(fresh.map((tile) => new Promise((done) => (tile.onload = tile.onerror = done))));
+  await Promise.all(fresh.map(async (tile) => (await loads(tile, SILENCE_MS)) || void retry(tile)));
   for (const tile of unwanted) tile.remove();
+}
+
+/** Whether a tile loads within that time. One that fails is hidden, or the browser would draw a broken image. */
+function loads(tile, milliseconds) {
+  return new Promise((resolve) => {
+    tile.onload = tile.onerror = ({ type }) => {
+      tile.setAttribute("visibility", type === "load" ? "inherit" : "hidden");
+      resolve(type === "load");
+    };
+    setTimeout(resolve, milliseconds, false);
+  });
+}
+
+/** Ask for a tile until it loads or is no longer wanted. Each attempt gets longer, in case the network is only slow. */
+async function retry(tile) {
+  const address = tile.getAttribute("href");
+  for (let attempt = 1; markupOf.has(tile); attempt++) {
+    await new Promise((resolve) => setTimeout(resolve, Math.min(attempt * RETRY_MS, LONGEST_TILE_PAUSE_MS)));
+    // A new address, since the browser would answer the old one from its cache, or from a request that still hangs.
+    tile.setAttribute("href", `${address}?attempt=${attempt}`);
+    if (await loads(tile, (attempt + 1) * SILENCE_MS)) return;
+  }
 }
 
 function showTurn() {
@@ -43,48 +66,71 @@ function showTurn() {
   if (seat) seat.parentNode.scrollLeft += seat.getBoundingClientRect().left - seat.parentNode.getBoundingClientRect().left;
 }
 
+/** The answer to a request for what follows the named frame. Its status is 0 if the connection failed or fell silent. */
+async function ask(name, request) {
+  const giveUpLater = () => setTimeout(() => request.abort(), SILENCE_MS);
+  let timer = giveUpLater();
+  try {
+    const response = await fetch(`updates?after=${name}`, { cache: "no-store", signal: request.signal });
+    if (response.status !== 200) return { status: response.status };
+    const [reader, decoder] = [response.body.getReader(), new TextDecoder()];
+    let text = "";
+    for (let chunk; (chunk = (await reader.read()).value); ) {
+      text += decoder.decode(chunk, { stream: true });
+      clearTimeout(timer); // a slow connection is not a silent one
+      timer = giveUpLater();
+    }
+    return { status: 200, update: JSON.parse(text) };
+  } catch {
+    return { status: 0 };
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** Show the notice that an answer's status calls for, if any. */
+function showContact(status) {
+  document.getElementById("offline").hidden = [200, 204, 403].includes(status);
+  document.getElementById("shut-out").hidden = status !== 403;
+}
+
 /** Follow the game for as long as the page is in view. `onFrame` is given the state that comes with each update. */
 export function follow(onFrame = () => {}) {
-  const offline = document.getElementById("offline");
-  let source, timer;
+  const parts = {}; // as the server has sent them
+  let latestRequest, retryTimer;
 
-  function connectIn(milliseconds) {
-    clearTimeout(timer);
-    timer = setTimeout(connect, milliseconds);
+  function show(update) {
+    if (update.whole) map.restart();
+    for (const [name, items] of Object.entries(update.parts)) {
+      parts[name] = items.map((item) => (typeof item === "number" ? parts[name][item] : item));
+      fill(name, parts[name]);
+    }
+    Object.assign(document.body.dataset, update.state);
+    map.apply([update.map]);
+    if (update.parts.order) showTurn();
+    onFrame(update.state);
   }
 
-  function connect() {
-    source?.close();
-    clearTimeout(timer);
-    if (document.hidden) return;
-    let parts; // as this connection has sent them
-    source = new EventSource("events");
-    source.addEventListener("ping", () => connectIn(SILENCE_MS));
-    source.onerror = () => {
-      source.close();
-      offline.hidden = false;
-      connectIn(RETRY_MS);
-    };
-    source.onmessage = ({ data }) => {
-      const update = JSON.parse(data);
-      if (!parts) map.restart();
-      parts ??= {};
-      for (const [name, items] of Object.entries(update.parts)) {
-        parts[name] = items.map((item) => (typeof item === "number" ? parts[name][item] : item));
-        fill(name, parts[name]);
-      }
-      Object.assign(document.body.dataset, update.state);
-      map.apply([update.map]);
-      if (update.parts.order) showTurn();
-      offline.hidden = true;
-      connectIn(SILENCE_MS);
-      onFrame(update.state);
-    };
-    connectIn(SILENCE_MS);
+  async function poll(name) {
+    const request = (latestRequest = new AbortController());
+    const { status, update } = await ask(name, request);
+    if (request !== latestRequest) return;
+    showContact(status);
+    if (update || status === 204) poll(update?.name ?? name);
+    else retryTimer = setTimeout(startAfresh, RETRY_MS); // even if shut out: the GM's new link lets in every tab
+    if (update) show(update);
+  }
+
+  /** Ask for a whole frame, which is answered at once. */
+  function startAfresh() {
+    clearTimeout(retryTimer);
+    latestRequest?.abort();
+    latestRequest = null;
+    if (!document.hidden) poll("");
   }
 
   // A phone that has slept may hold a connection that is long dead.
-  document.addEventListener("visibilitychange", connect);
-  addEventListener("online", connect);
-  connect();
+  document.addEventListener("visibilitychange", startAfresh);
+  addEventListener("online", startAfresh);
+  startAfresh();
 }

@@ -1,16 +1,18 @@
 """Who gets in, and what is refused."""
 
 import socket
+import sys
 from contextlib import ExitStack
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import httpx
 import pytest
 
 from footfall.cli.web import limits
-from served import PATIENCE, Stream
+from served import PATIENCE, Stream, eventually, served, with_limits
 
-GM_PATHS = ("", "events", "static/gm.js", "download/recap-gm.html", "players-map.svg", "players/", "players/events")
+GM_PATHS = ("", "updates", "static/gm.js", "download/recap-gm.html", "players-map.svg", "players/", "players/updates")
 GM_POSTS = ("play", "steer", "preview", "odds", "panel")
 A_LINE = {"given": {"type": "typed", "text": "note Let in."}, "seen": ""}
 
@@ -32,7 +34,7 @@ def test_the_gms_listener_gives_nothing_without_the_gms_token(quiet, path):
     assert [visit(url, **attempt).status_code for attempt in attempts] == [403] * 4
 
 
-@pytest.mark.parametrize("path", ["", "events", "static/players.js", "wrong/", "wrong/events"])
+@pytest.mark.parametrize("path", ["", "updates", "static/players.js", "wrong/", "wrong/updates"])
 def test_the_players_listener_gives_nothing_without_their_token(quiet, path):
     refused = visit(f"http://{urlsplit(quiet.players_link).netloc}/{path}")
 
@@ -134,18 +136,22 @@ def connect(sockets, link):
     return sockets.enter_context(socket.create_connection(urlsplit(link).netloc.split(":"), PATIENCE))
 
 
-def ask_for_events(sockets, link):
-    connection, url = connect(sockets, link), urlsplit(link)
-    connection.sendall(f"GET {url.path}events HTTP/1.1\r\nHost: {url.netloc}\r\n\r\n".encode())
-    return connection
+def request_for(link, path):
+    url = urlsplit(link)
+    return f"GET {url.path}{path} HTTP/1.1\r\nHost: {url.netloc}\r\n\r\n".encode()
 
 
-def test_past_the_limit_of_pages_one_is_refused_and_the_gm_plays_on(server):
-    with ExitStack() as sockets:
-        answers = [ask_for_events(sockets, server.players_link).recv(12) for _ in range(limits.MOST_PAGES + 1)]
+def test_past_the_limit_of_pages_one_is_refused_and_the_gm_plays_on(table):
+    with served(table.campaign.path, program=with_limits(QUIET_SECONDS=600)) as server, ExitStack() as sockets:
+        shown = server.players.get("updates").json()["name"]
+        pages = [connect(sockets, server.players_link) for _ in range(limits.MOST_PAGES)]
+        for page in pages:
+            page.sendall(request_for(server.players_link, f"updates?after={shown}"))
 
-        assert answers == [b"HTTP/1.1 200"] * limits.MOST_PAGES + [b"HTTP/1.1 503"]
+        eventually(lambda: server.players.get("updates").status_code == 503)
+
         assert server.play("note Still here.")["done"]
+        assert {page.recv(12) for page in pages} == {b"HTTP/1.1 200"}
 
 
 def test_past_the_limit_of_connections_one_is_closed_and_the_gm_plays_on(server):
@@ -156,13 +162,48 @@ def test_past_the_limit_of_connections_one_is_closed_and_the_gm_plays_on(server)
         assert server.play("note Still here.")["done"]
 
 
+def stop_reading(sockets, link):
+    """A connection that asks for more than the system's buffers take, and reads none of it."""
+    connection = connect(sockets, link)
+    connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1)
+    connection.sendall(request_for(link, "static/map.js") * 500)
+    return connection
+
+
 def test_a_page_that_reads_nothing_holds_up_nobody(server):
     with ExitStack() as sockets:
-        ask_for_events(sockets, server.players_link).setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1)
+        stop_reading(sockets, server.players_link)
         watching = Stream(server.players)
 
-        for number in range(150):  # more than the system's buffers take
-            assert server.play(f"note {number} {'&' * 9_000}")["done"]
+        assert server.play("note Still here.")["done"]
 
-        watching.until("story", "149 ")
+        watching.until("story", "Still here.")
+        assert server.stop()[1] == ""
+
+
+def stop_asking(sockets, link):
+    connection = connect(sockets, link)
+    connection.sendall(request_for(link, "static/icon.svg"))
+    connection.recv(12)
+    connection.sendall(b"GET /")
+    return connection
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads the system's list of sockets")
+@pytest.mark.parametrize("stall", [connect, stop_asking, stop_reading])
+def test_a_connection_that_stalls_is_closed_quietly_and_one_that_waits_for_the_game_is_not(table, stall):
+    def is_held(connection):
+        """Whether a process still owns the server's end. A socket that has none has the inode 0."""
+        ends = [f"0100007F:{port:04X}" for port in (urlsplit(server.players_link).port, connection.getsockname()[1])]
+        rows = map(str.split, Path("/proc/net/tcp").read_text().splitlines())
+        return any(row[1:3] == ends and row[9] != "0" for row in rows)
+
+    with served(table.campaign.path, program=with_limits(STALLED_SECONDS=1)) as server, ExitStack() as sockets:
+        waiting, stalled = Stream(server.players), stall(sockets, server.players_link)
+        eventually(lambda: is_held(stalled))
+
+        eventually(lambda: not is_held(stalled))
+
+        table.when("note Still here.")
+        waiting.until("story", "Still here.")
         assert server.stop() == (0, "")

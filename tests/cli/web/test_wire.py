@@ -3,6 +3,7 @@
 import os
 import shutil
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from html import unescape
 from itertools import islice
@@ -12,7 +13,7 @@ import pytest
 from footfall.engine import Campaign
 from footfall.engine.rules.registry import BUILT_IN
 from painted import heist
-from served import Stream, served
+from served import Stream, served, with_limits
 from support import Table
 
 HIDDEN = (
@@ -70,6 +71,46 @@ def test_what_no_pc_has_seen_changes_no_byte_on_the_wire(tmp_path, rules):
     assert plain == secretive
     assert len(plain[0]) == len(PUBLIC) + 2
     assert any(path.startswith("picture/") for path in plain[1])
+
+
+def test_a_secret_line_does_not_end_a_players_wait(table, tmp_path):
+    table.given(*heist(tmp_path))
+    with served(table.campaign.path, program=with_limits(QUIET_SECONDS=600)) as server, ThreadPoolExecutor() as pool:
+        shown = server.players.get("updates").json()["name"]
+        waiting = pool.submit(server.players.get, f"updates?after={shown}")
+
+        assert all(server.play(line)["done"] for line in (*HIDDEN, "note The end."))
+
+        assert "The end." in waiting.result().text
+
+
+def test_while_nothing_changes_a_page_gets_an_empty_answer(table):
+    with served(table.campaign.path, program=with_limits(QUIET_SECONDS=0.05)) as server:
+        answer = server.players.get("updates", params={"after": server.players.get("updates").json()["name"]})
+
+    assert (answer.status_code, answer.content) == (204, b"")
+
+
+def test_a_page_gets_the_difference_from_a_recent_frame_and_otherwise_a_whole_one(server):
+    first = server.players.get("updates").json()["name"]
+    server.play("note One.")
+
+    answers = [server.players.get(f"updates?after={first}").json() for _ in range(2)]  # as if the first was lost
+
+    assert [(update["whole"], "pc" in update["parts"]) for update in answers] == [(False, False)] * 2
+    for number in range(20):
+        server.play(f"note {number}")
+    whole = server.players.get("updates").json()
+    assert [server.players.get(f"updates?after={name}").json() for name in (first, "é")] == [whole] * 2
+    assert whole["whole"]
+
+
+def test_a_frame_from_before_a_restart_is_not_taken_for_one_of_the_new_server(table):
+    with served(table.given("note Before.").campaign.path) as server:
+        shown = server.players.get("updates").json()["name"]
+
+    with served(table.given("note After.").campaign.path) as server:
+        assert server.players.get(f"updates?after={shown}").json()["whole"]
 
 
 def test_the_players_page_is_light(quiet):
