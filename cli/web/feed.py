@@ -48,7 +48,7 @@ class Feed:
         self._updates: dict[str | None, bytes] = {}
         """Encoded updates to the latest frame, by the name of the frame that they start from."""
         self._changed = asyncio.Event()
-        self._waiting, self._is_closed = 0, False
+        self._waiting = 0
 
     def show(self, frame: PageFrame) -> None:
         if frame == self.frame:
@@ -62,7 +62,7 @@ class Feed:
         self._changed.clear()
 
     def close(self) -> None:
-        self._is_closed = True
+        """End every wait, so that the server can stop."""
         self._changed.set()
 
     async def answer(self, request: Request) -> Response:
@@ -71,8 +71,6 @@ class Feed:
         shown = request.query_params.get("after")
         if shown == self._name:
             await self._next_frame()
-        if self._is_closed:
-            return PlainTextResponse("Footfall has been stopped.", 503)
         if shown == self._name:
             return Response(status_code=204)
         start = shown if shown in self._recent else None
