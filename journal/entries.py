@@ -10,6 +10,7 @@ import msgspec
 
 from .commands import Command
 from .database import RECOVER_HINT, Database
+from .decoding import JSON_ERRORS
 from .errors import Damage, Refusal
 from .events import Event
 from .hashes import chain_hash
@@ -44,13 +45,13 @@ class Entry(NamedTuple):
     def decode_events(self) -> list[Event]:
         try:
             return upcast(_decoder().decode(self.events))
-        except msgspec.DecodeError as error:
+        except JSON_ERRORS as error:
             raise Damage(f"The events of entry {self.number} cannot be read: {error}.", RECOVER_HINT) from error
 
     def decode_command(self) -> Command:
         try:
             return msgspec.json.decode(self.command, type=Command)
-        except msgspec.DecodeError as error:
+        except JSON_ERRORS as error:
             raise Damage(f"The command of entry {self.number} cannot be read: {error}.", RECOVER_HINT) from error
 
     def follows(self, previous_hash: str) -> bool:

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta, Raw, Struct
 from msgspec.structs import astuple
 
+from .decoding import JSON_ERRORS
 from .entries import Entry
 from .errors import Damage, FileError
 from .files import replacing, reporting
@@ -126,7 +127,7 @@ def _entry_in(row: _EntryRow, previous_hash: str) -> Entry | None:
 def _compact(json: Raw) -> bytes:
     try:
         return msgspec.json.encode(msgspec.json.decode(json))
-    except (msgspec.DecodeError, RecursionError):
+    except JSON_ERRORS:
         return b""
 
 
@@ -135,7 +136,7 @@ def _rows(path: Path) -> Iterator[tuple[int, object]]:
     for index, (place, line) in enumerate(_lines(path)):
         try:
             yield place, decoder.decode(line)
-        except (msgspec.DecodeError, RecursionError) as error:
+        except JSON_ERRORS as error:
             if index == 0:
                 raise _no_export(path) from error
             if not line.endswith("\n") and len(line) < LONGEST_ROW:

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 import msgspec
 from msgspec import Struct
 
+from .database import RECOVER_HINT
+from .decoding import JSON_ERRORS
+from .errors import Damage
 from .journal import Journal
 from .operations import MAIN, Operation
 
@@ -22,7 +25,10 @@ class MergeRecord(Struct, frozen=True):
 
     @classmethod
     def of(cls, operation: Operation) -> "MergeRecord":
-        return msgspec.json.decode(operation.detail, type=cls)
+        try:
+            return msgspec.json.decode(operation.detail, type=cls)
+        except JSON_ERRORS as error:
+            raise Damage(f"The merge in operation {operation.number} cannot be read: {error}.", RECOVER_HINT) from error
 
     def is_of(self, journal: Journal) -> bool:
         """Whether the copy that was merged is this journal, as it then stood."""

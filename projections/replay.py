@@ -1,6 +1,7 @@
 """The board at any entry, replayed from its encounter's start or from the nearest snapshot."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from itertools import chain
 from typing import Any, get_args
@@ -8,6 +9,7 @@ from typing import Any, get_args
 import msgspec
 
 from ..journal.database import RECOVER_HINT
+from ..journal.decoding import JSON_ERRORS
 from ..journal.entries import Entry, Lineage
 from ..journal.errors import Damage
 from ..journal.events import EncounterStarted, Event
@@ -63,7 +65,7 @@ def replay(journal: Journal, lineage: Lineage, board: Board) -> Board:
     try:
         for batch in journal.entries.event_batches(lineage):
             _fold_all(board, chain.from_iterable(decoder.decode(batch)), folds)
-    except (msgspec.DecodeError, LookupError) as error:
+    except (*JSON_ERRORS, LookupError) as error:
         raise journal.database.damage(f"the events up to entry {lineage.head} do not replay") from error
     return board
 
@@ -96,7 +98,8 @@ def _nearest_stored_board(journal: Journal, entry: Entry) -> tuple[Board, Lineag
     while interval <= entry.depth:
         lineage = journal.entries.lineage(entry.number, entry.depth % interval + 1)
         if snapshot := journal.snapshots.get(lineage.first):
-            return msgspec.json.decode(snapshot, type=Board), lineage
+            with suppress(*JSON_ERRORS):  # a snapshot is only a cache, so one that cannot be read is passed over
+                return msgspec.json.decode(snapshot, type=Board), lineage
         interval *= 2
     return _opening(journal.entries.get(entry.start)), journal.entries.lineage(entry.number, entry.depth + 1)
 

@@ -1,7 +1,7 @@
 """`footfall serve`."""
 
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.text import Text
@@ -9,6 +9,9 @@ from rich.text import Text
 from ..journals import opened
 from ..options import Dice, JournalOption
 from ..output import console, show, show_json, show_notice
+
+if TYPE_CHECKING:
+    from ..web.addresses import Listener
 
 PORT = 7410
 
@@ -37,7 +40,7 @@ def serve(
         if json:
             show_json({"gm": gm.link, "players": players.link})
         else:
-            _show_links(gm.link, players.link, players.socket.getsockname()[1], is_shared=share or bool(players_url))
+            _show_links(gm, players, is_shared=share or bool(players_url))
         sys.stdout.flush()
 
     with listeners(path, port, share=share, players_url=players_url, new_link=new_link) as (gm, players):
@@ -45,12 +48,22 @@ def serve(
             show_notice(notice)
 
 
-def _show_links(gm: str, players: str, players_port: int, *, is_shared: bool) -> None:
+def _show_links(gm: "Listener", players: "Listener", *, is_shared: bool) -> None:
     from ..render.qr_code import qr_code
 
-    console().print(qr_code(players), soft_wrap=True)
-    for title, link in (("Players' page", players), ("Your page, with all the secrets", gm)):
-        console().print(Text.assemble((f"{title}:\n", "bold"), "  ", (link, "cyan")), soft_wrap=True)
+    def show_link(link: str, remark: str = "") -> None:
+        console().print(Text.assemble("  ", (link, "cyan"), remark), soft_wrap=True)
+
+    console().print(qr_code(players.link), soft_wrap=True)
+    console().print(Text("Players' page:", "bold"))
+    show_link(players.link)
+    if players.other_links:
+        show("If that does not open, try this computer's other addresses:")
+    for link, adapter in players.other_links.items():
+        show_link(link, f"  ({adapter})")
+    console().print(Text("Your page, with all the secrets:", "bold"))
+    show_link(gm.link)
     if not is_shared:
         show("Both open only on this computer. For phones and a TV on your network, use `footfall serve --share`.")
+    players_port = players.socket.getsockname()[1]
     show(f"A tunnel to the players' page leads to port {players_port}. Ctrl-C stops, and every line is already saved.")

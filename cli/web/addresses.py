@@ -4,9 +4,10 @@ import errno
 import os
 import secrets
 import socket
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from hashlib import sha256
+from ipaddress import IPv4Address
 from pathlib import Path
 from typing import Annotated, NamedTuple
 from urllib.parse import urlsplit
@@ -15,6 +16,7 @@ import msgspec
 from platformdirs import user_state_path
 
 from ...engine import FileError, Refusal
+from ...journal.decoding import JSON_ERRORS
 from ...journal.files import replacing, reporting
 
 _THIS_MACHINE, _EVERY_NETWORK = "127.0.0.1", "0.0.0.0"
@@ -31,6 +33,8 @@ class Listener(NamedTuple):
     hosts: frozenset[str]
     """The names that it answers to, besides its own address."""
     link: str
+    other_links: Mapping[str, str] = {}
+    """The same page at this machine's other addresses: by link, the name of the network adapter."""
 
 
 class _KeptLink(msgspec.Struct):
@@ -38,8 +42,8 @@ class _KeptLink(msgspec.Struct):
     token: Annotated[str, msgspec.Meta(pattern=f"^[{_EASY_TO_TYPE}]{{{_TOKEN_LENGTH}}}$")]
 
 
-class _PortInUse(Refusal):
-    pass
+class _PortUnavailable(Refusal):
+    """It is in use, or the system forbids it, as Windows does whole ranges that it keeps for Hyper-V."""
 
 
 @contextmanager
@@ -60,7 +64,10 @@ def listeners(
         host = f"{_address_on_network() if share else _THIS_MACHINE}:{kept.port}"
         base = tunnel or f"http://{host}"
         hosts = frozenset([f"localhost:{kept.port}", host, urlsplit(base).netloc])
-        yield gm, Listener(theirs, kept.token, hosts, f"{base}/{kept.token}/")
+        link, addresses = f"{base}/{kept.token}/", _private_addresses() if share else {}
+        others = {f"http://{address}:{kept.port}/{kept.token}/": adapter for address, adapter in addresses.items()}
+        others.pop(link, None)
+        yield gm, Listener(theirs, kept.token, hosts, link, others)
 
 
 def _tunnel(typed: str) -> str:
@@ -79,7 +86,9 @@ def _listening(host: str, port: int, hint: str) -> socket.socket:
         listening = socket.create_server((host, port))
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
-            raise _PortInUse(f"Port {port} is in use.", hint) from None
+            raise _PortUnavailable(f"Port {port} is in use.", hint) from None
+        if error.errno == errno.EACCES:
+            raise _PortUnavailable(f"This computer does not let Footfall use port {port}.", hint) from None
         raise Refusal(f"Footfall cannot listen on port {port}: {os.strerror(error.errno or 0)}.", hint) from None
     listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)  # or a short update can wait for 40 ms
     return listening
@@ -93,7 +102,7 @@ def _players_socket(journal: Path, host: str, *, new_link: bool) -> tuple[socket
         return _listening(host, kept.port, hint), kept
     token = "".join(secrets.choice(_EASY_TO_TYPE) for _ in range(_TOKEN_LENGTH))
     for port in _ports_to_try(kept):
-        with suppress(_PortInUse):
+        with suppress(_PortUnavailable):
             return _listening(host, port, hint), _KeptLink(port, token)
     raise Refusal("No port was free for the players' page.", "Try again.")
 
@@ -114,7 +123,7 @@ def _kept(journal: Path, *, unless_damaged: bool) -> _KeptLink | None:
     try:
         with reporting(path, "read"):
             return msgspec.json.decode(path.read_bytes(), type=_KeptLink) if path.exists() else None
-    except msgspec.DecodeError:
+    except JSON_ERRORS:
         if unless_damaged:
             return None
         raise FileError(f"{path} held the players' link, and is damaged.", "--new-link makes another.") from None
@@ -135,3 +144,20 @@ def _address_on_network() -> str:
         probe.connect(("192.0.2.1", 9))  # an address that is reserved for examples
         return probe.getsockname()[0]
     return f"{socket.gethostname().partition('.')[0].lower()}.local"
+
+
+def _private_addresses() -> dict[str, str]:
+    """This machine's IPv4 addresses on private networks, each with its adapter's name."""
+    import ifaddr  # importing it starts a process to find the C library, so only --share pays for that
+
+    return {
+        ip.ip: adapter.nice_name
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+        if isinstance(ip.ip, str) and _is_private(IPv4Address(ip.ip))
+    }
+
+
+def _is_private(address: IPv4Address) -> bool:
+    """Unlike `address.is_private`, it takes in 100.64.0.0/10, which Tailscale and some hotspots use."""
+    return not (address.is_global or address.is_loopback or address.is_link_local or address.is_unspecified)

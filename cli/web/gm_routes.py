@@ -17,9 +17,11 @@ from starlette.routing import Route
 from ...engine import FootfallError, Refusal
 from ...engine.odds import Summary
 from ...engine.session import Preview, Question, WouldBeRefused
+from ...journal.decoding import JSON_ERRORS
 from ...projections.drawing import Drawing, Sprite, assets, image_file, markup
 from ...projections.recap import Recap
 from ..render.odds import summary_line
+from .addresses import Listener
 from .assets import asset_routes, constant_route
 from .feed import PageFrame
 from .gate import POLICY
@@ -44,15 +46,16 @@ _ODDS_POLL_SECONDS, _ODDS_POLLS = 0.005, 4_000
 
 
 class GmRoutes:
-    def __init__(self, table: Table, odds: Preview, uploads: Uploads, players_link: str) -> None:
+    def __init__(self, table: Table, odds: Preview, uploads: Uploads, players: Listener) -> None:
         self._table, self._odds, self._uploads = table, odds, uploads
         self._latest_question: Question | None = None
         own_page = page(
             "gm",
             map=markup(Drawing(), "map", "The map. Arrow keys aim the piece that is picked.", gm=True),
-            players_link=players_link,
-            qr_code=segno.make_qr(players_link).svg_inline(omitsize=True, light="#fff", title="The players' link"),
-            is_shared="//127.0.0.1:" not in players_link,
+            players_link=players.link,
+            other_links=players.other_links,
+            qr_code=segno.make_qr(players.link).svg_inline(omitsize=True, light="#fff", title="The players' link"),
+            is_shared="//127.0.0.1:" not in players.link,
             largest_upload=LARGEST_UPLOAD,
         )
         self.routes = [
@@ -141,7 +144,7 @@ def _json_route(path: str, kind: Any, answer: Callable[[T], Awaitable[object]]) 
     async def respond(request: Request) -> Response:
         try:
             asked = decoder.decode(await request.body())
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        except JSON_ERRORS as error:
             raise Refusal(f"That request cannot be read: {error}.", "Load the page again.") from None
         return Response(msgspec.json.encode(await answer(asked)), media_type="application/json")
 

@@ -1,9 +1,11 @@
 """What the server takes. Each is well above a real table's needs."""
 
+import sys
+
 MOST_PAGES = 100
 """That follow the game at one time, of the players' and again of the GM's."""
-MOST_CONNECTIONS = 6 * MOST_PAGES
-"""To each listener. A browser opens up to six while a page loads."""
+MOST_CONNECTIONS = 250 if sys.platform == "win32" else 6 * MOST_PAGES
+"""To each listener. A browser opens up to six while a page loads. On Windows, the loop can watch 512 sockets in all."""
 QUIET_SECONDS = 10
 """The longest that a page waits for an answer while nothing changes. SILENCE_MS in live.js must be well above it."""
 STALLED_SECONDS = 10

@@ -1,4 +1,4 @@
-"""Running the two listeners until Ctrl-C."""
+"""Running the two listeners until Ctrl-C, or until the terminal is closed."""
 
 import asyncio
 import gc
@@ -25,56 +25,70 @@ from .players import players_routes
 from .table import Table
 
 _GRACE_SECONDS = 0.5
+_STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
+"""By name, since only Unix has SIGHUP (the terminal was closed) and only Windows has SIGBREAK (Ctrl-Break)."""
 
 
 def serve(journal: Path, gm: Listener, players: Listener, dice: Physical, on_ready: Callable[[], None]) -> list[str]:
     """Returns what the GM has not yet been told."""
 
-    async def run(preview: Preview, uploads: Uploads) -> list[str]:
+    async def run(preview: Preview, uploads: Uploads, stopped: asyncio.Event) -> list[str]:
         table = Table()
         await table.open(journal, dice)
-        own = GmRoutes(table, preview, uploads, players.link).routes
+        own = GmRoutes(table, preview, uploads, players).routes
         as_players = Mount("/players", routes=players_routes(table.players, framed=True))
-        apps: dict[Listener, ASGIApp] = {
-            gm: GmGate(Starlette(routes=[*own, as_players], max_body_size=LARGEST_REQUEST), gm),
-            players: PlayersGate(Starlette(routes=players_routes(table.players), max_body_size=0), players),
+        apps: dict[socket, ASGIApp] = {
+            gm.socket: GmGate(Starlette(routes=[*own, as_players], max_body_size=LARGEST_REQUEST), gm),
+            players.socket: PlayersGate(Starlette(routes=players_routes(table.players), max_body_size=0), players),
         }
-        await _until_stopped(table, apps, on_ready)
+        await _until_stopped(table, apps, on_ready, stopped)
         return await table.close()
 
-    with Preview(journal) as preview, Uploads() as uploads:
-        return asyncio.run(run(preview, uploads))
+    with (
+        # Windows' default loop stops listening for good after one failed accept (CPython issue 93821).
+        asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner,
+        # A closing terminal can send SIGHUP twice, so signals are caught until the uploads have been removed.
+        _stop_signal(runner.get_loop()) as stopped,
+        Preview(journal) as preview,
+        Uploads() as uploads,
+    ):
+        return runner.run(run(preview, uploads, stopped))
 
 
-async def _until_stopped(table: Table, apps: dict[Listener, ASGIApp], on_ready: Callable[[], None]) -> None:
-    servers = {listener: _Server(app) for listener, app in apps.items()}
+async def _until_stopped(
+    table: Table, apps: dict[socket, ASGIApp], on_ready: Callable[[], None], stopped: asyncio.Event
+) -> None:
+    servers = {listening: _Server(app) for listening, app in apps.items()}
     channels = (table.players, table.gm)
-    with _stop_signal() as stopped:
-        async with asyncio.TaskGroup() as tasks:
-            chores = [tasks.create_task(channel.keep_picture_cut()) for channel in channels]
-            chores.append(tasks.create_task(table.keep_up()))
-            await table.players.picture_cut()
-            for listener, server in servers.items():
-                tasks.create_task(server.serve([listener.socket]))
-            gc.freeze()  # or a full collection goes over every module now and then, and holds up a line
-            on_ready()
-            await stopped.wait()
-            for chore in chores:
-                chore.cancel()
-            for channel in channels:
-                channel.feed.close()
-            for server in servers.values():
-                server.should_exit = True
+    async with asyncio.TaskGroup() as tasks:
+        chores = [tasks.create_task(channel.keep_picture_cut()) for channel in channels]
+        chores.append(tasks.create_task(table.keep_up()))
+        await table.players.picture_cut()
+        for listening, server in servers.items():
+            tasks.create_task(server.serve([listening]))
+        gc.freeze()  # or a full collection goes over every module now and then, and holds up a line
+        on_ready()
+        await stopped.wait()
+        for chore in chores:
+            chore.cancel()
+        for channel in channels:
+            channel.feed.close()
+        for server in servers.values():
+            server.should_exit = True
 
 
 @contextmanager
-def _stop_signal() -> Generator[asyncio.Event]:
-    loop, stopped = asyncio.get_running_loop(), asyncio.Event()
+def _stop_signal(loop: asyncio.AbstractEventLoop) -> Generator[asyncio.Event]:
+    stopped = asyncio.Event()
 
     def stop(*_: object) -> None:
         loop.call_soon_threadsafe(stopped.set)
 
-    earlier = {kind: signal.signal(kind, stop) for kind in (signal.SIGINT, signal.SIGTERM)}
+    def stops_us(kind: signal.Signals) -> bool:
+        is_under_nohup = kind.name == "SIGHUP" and signal.getsignal(kind) is signal.SIG_IGN
+        return kind.name in _STOP_SIGNALS and not is_under_nohup
+
+    earlier = {kind: signal.signal(kind, stop) for kind in filter(stops_us, signal.Signals)}
     try:
         yield stopped
     finally:

@@ -8,6 +8,7 @@ from typing import Annotated, NamedTuple
 import msgspec
 from msgspec import Meta, Raw, Struct
 
+from ...journal.decoding import JSON_ERRORS
 from ...journal.errors import Refusal
 from ...journal.maps import Door, Map, Segment
 from ...projections.grid.lines import DECIMALS, to_line, to_segment
@@ -104,5 +105,5 @@ def _decode(data: bytes, name: str) -> _Export:
         raise Refusal(f"{name} has more than the limit of {MAX_FILE_POINTS:,} points.", "Export a smaller level.")
     try:
         return msgspec.json.decode(data, type=_Export)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+    except JSON_ERRORS as error:
         raise Refusal(f"{name} is damaged, or is not a Universal VTT map ({error}).", _EXPORT_HINT) from None

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from ..commands import Command
 from ..database import Database, NotAJournal
+from ..decoding import JSON_ERRORS
 from ..errors import Damage
 from ..events import Event
 from ..operations import OperationKind
@@ -62,7 +63,7 @@ def is_all_known(copy: Path, salvage: Salvage) -> bool:
 def _reads_whole(stored: str, shape: Any) -> bool:
     try:
         return _has_every_field(msgspec.json.decode(stored, type=shape), msgspec.json.decode(stored))
-    except msgspec.DecodeError:
+    except JSON_ERRORS:
         return False
 
 

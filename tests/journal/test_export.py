@@ -70,6 +70,7 @@ def test_an_empty_journal_makes_the_trip(table, tmp_path):
         (lambda data: b"", "not a Footfall export"),
         (lambda data: b'{"hello": 1}\n', "not a Footfall export"),
         (lambda data: b"[" * 100_000, "not a Footfall export"),
+        (lambda data: data.replace(b'"command":{', b'"command":{"more":' + b"[" * 100_000), "damaged at line 2"),
         (lambda data: data.decode().encode("utf-16"), "not a Footfall export"),
         (lambda data: b'{"type":"footfall","format":99}\n', "newer format (99)"),
         (lambda data: data[:-30], "cut short"),

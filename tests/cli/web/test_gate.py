@@ -106,6 +106,13 @@ def test_a_request_that_cannot_be_read_is_refused(quiet, path, body):
     assert (refused.status_code, "cannot be read" in refused.text) == (400, True)
 
 
+@pytest.mark.parametrize("path", GM_POSTS)
+def test_a_deeply_nested_request_is_refused(quiet, path):
+    refused = quiet.gm.post(path, content=b'{"more":' + b"[" * 90_000)
+
+    assert (refused.status_code, "cannot be read" in refused.text) == (400, True)
+
+
 def test_a_long_line_is_refused_by_its_limit_and_a_huge_one_unread(quiet):
     assert quiet.play("note " + "x" * 20_000)["done"] is False
     assert "The limit is 10,000" in Stream(quiet.gm).text("report")

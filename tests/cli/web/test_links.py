@@ -1,6 +1,7 @@
 """Starting and stopping, and how long each link lasts."""
 
 import os
+import signal
 import socket
 import subprocess
 from urllib.parse import urlsplit
@@ -8,7 +9,7 @@ from urllib.parse import urlsplit
 import httpx
 import pytest
 
-from served import PATIENCE, Stream, serve_command, served, with_state_in
+from served import PATIENCE, Stream, after_running, serve_command, served, with_state_in
 
 
 def refusal(journal, *options):
@@ -47,9 +48,12 @@ def test_the_link_is_kept_for_its_owner_alone_and_not_by_the_journal(tmp_path, t
     assert (list(tmp_path.iterdir()), table.campaign.path.read_bytes()) == ([table.campaign.path], before)
 
 
-def test_a_damaged_link_is_named_and_can_be_renewed(table, tmp_path):
+@pytest.mark.parametrize(
+    "damaged", [b"{", b'{"token":"\xff"}', b'{"more":' + b"[" * 100_000], ids=["cut", "bytes", "deep"]
+)
+def test_a_damaged_link_is_named_and_can_be_renewed(table, tmp_path, damaged):
     with served(table.campaign.path):
-        next(tmp_path.glob("state/footfall/*")).write_text("{")
+        next(tmp_path.glob("state/footfall/*")).write_bytes(damaged)
 
     assert "--new-link" in refusal(table.campaign.path)
     with served(table.campaign.path, "--new-link") as server:
@@ -104,14 +108,106 @@ def test_ctrl_c_stops_it_quietly_with_pages_open_and_no_token_is_logged(server):
     assert server.stop() == (0, "")
 
 
-def test_it_prints_both_links_and_a_qr_code(table):
-    command = [word for word in serve_command(table.campaign.path) if word != "--json"]
-    environment = with_state_in(table.campaign.path.parent / "state") | {"PYTHONIOENCODING": "utf-8"}
+@pytest.mark.skipif(os.name == "nt", reason="it has no such signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_uploads_are_removed_however_it_is_stopped(table, tmp_path, monkeypatch, name):
+    (temporary := tmp_path / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    program = after_running("import signal\nsignal.signal(signal.SIGHUP, signal.SIG_DFL)")
+    with served(table.campaign.path, program=program) as server:
+        server.gm.put("upload", params={"name": "a.txt"}, content=b"secret note x").raise_for_status()
+        assert [file.name for file in temporary.glob("*/*")] == ["a.txt"]
+
+        server.process.send_signal(signal.Signals[name])
+
+        assert (server.process.wait(PATIENCE), list(temporary.iterdir())) == (0, [])
+
+
+@pytest.mark.skipif(os.name == "nt", reason="it has no nohup")
+def test_under_nohup_it_outlives_the_terminal(table):
+    program = after_running("import signal\nsignal.signal(signal.SIGHUP, signal.SIG_IGN)")
+    with served(table.campaign.path, program=program) as server:
+        server.process.send_signal(signal.SIGHUP)
+
+        assert server.play("note Still here.")["done"]
+        assert "Still here." in Stream(server.players).text("story")
+
+
+FAILING_ACCEPT = """
+import asyncio, socket
+asyncio.events.new_event_loop = None  # the system's default loop, which on Windows would stop listening
+accept, failures = socket.socket.accept, [ConnectionAbortedError()]
+def accept_or_fail(self):
+    if failures:
+        raise failures.pop()
+    return accept(self)
+socket.socket.accept = accept_or_fail
+"""
+
+
+def test_it_still_listens_after_an_accept_has_failed(table):
+    with served(table.campaign.path, program=after_running(FAILING_ACCEPT)) as server:
+        assert httpx.get(server.gm_link, trust_env=False).status_code == 200
+
+
+FORBIDDEN_PORTS = """
+import errno, socket
+create_server, refusals = socket.create_server, [PermissionError(errno.EACCES, "Forbidden")] * 3
+def create_or_refuse(address):
+    if address[1] and refusals:
+        raise refusals.pop()
+    return create_server(address)
+socket.create_server = create_or_refuse
+"""
+
+
+def test_a_port_that_the_system_forbids_is_skipped(table):
+    with served(table.campaign.path, program=after_running(FORBIDDEN_PORTS)) as server:
+        assert server.players.get("").status_code == 200
+
+
+def printed(journal, *options, **how):
+    command = [word for word in serve_command(journal, *options, **how) if word != "--json"]
+    environment = with_state_in(journal.parent / "state") | {"PYTHONIOENCODING": "utf-8"}
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, encoding="utf-8") as process:
         lines = []
         while "Ctrl-C" not in "".join(lines):
             lines.append(process.stdout.readline() or pytest.fail("It ended."))
         process.terminate()
+    return lines
+
+
+def hosts_in(lines):
+    return [urlsplit(line.strip()).hostname for line in lines if line.startswith("  http")]
+
+
+def test_it_prints_both_links_and_a_qr_code(table):
+    lines = printed(table.campaign.path)
 
     assert sum("█" in line for line in lines) > 12
-    assert [urlsplit(line.strip()).hostname for line in lines if line.startswith("  http")] == ["127.0.0.1"] * 2
+    assert hosts_in(lines) == ["127.0.0.1"] * 2
+
+
+BEHIND_A_VPN = """
+import ifaddr
+from footfall.cli.web import addresses
+adapters = {
+    "lo": "127.0.0.1", "VPN": "10.8.0.2", "Wi-Fi [home]": "192.168.1.20", "unplugged": "169.254.3.4",
+    "public": "1.2.3.4", "mesh": "100.100.1.2", "IPv6": ("fd00::1", 0, 0),
+}
+ifaddr.get_adapters = lambda: [ifaddr.Adapter(name, name, [ifaddr.IP(ip, 8, name)]) for name, ip in adapters.items()]
+addresses._address_on_network = lambda: "10.8.0.2"
+addresses._EVERY_NETWORK = "127.0.0.1"
+"""
+
+
+def test_sharing_also_lists_the_other_private_addresses(table):
+    path, program = table.campaign.path, after_running(BEHIND_A_VPN)
+
+    lines = printed(path, "--share", program=program)
+
+    assert hosts_in(lines) == ["10.8.0.2", "192.168.1.20", "100.100.1.2", "127.0.0.1"]
+    assert "(Wi-Fi [home])" in "".join(lines)
+    assert hosts_in(printed(path, program=program)) == ["127.0.0.1"] * 2
+    with served(path, "--share", program=program) as server:
+        assert server.players_link.replace("10.8.0.2", "192.168.1.20") in server.gm.get("").text
