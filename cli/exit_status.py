@@ -83,7 +83,7 @@ def _failed(error: BaseException, commits: Commits) -> int:
 
 def _show(error: FootfallError) -> None:
     from .output import show_unwrapped
-    from .render.errors import error_lines
+    from .terminal.render.errors import error_lines
 
     show_unwrapped(error_lines(error))
 

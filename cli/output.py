@@ -9,7 +9,7 @@ from rich.console import Console, RenderableType
 from rich.text import Text
 
 from ..engine import MAIN, Progress
-from ..projections.escaping import as_json, escape_controls
+from ..projections.text.escaping import as_json, escape_controls
 
 
 @cache

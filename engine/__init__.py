@@ -9,9 +9,9 @@ from ..journal.operations import MAIN
 from ..journal.progress import Progress
 from ..journal.shell import for_shell
 from ..projections.board import NO_RULES
-from ..projections.status import Status
-from ..projections.timeline import Beat, Step
-from ..projections.undo import Undone
+from ..projections.board.status import Status
+from ..projections.history.timeline import Beat, Step
+from ..projections.history.undo import Undone
 from .campaign import Campaign
 from .language.scripts import Script, is_include, lines_of
 from .language.words import (

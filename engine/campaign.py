@@ -20,12 +20,12 @@ from ..journal.journal import Journal, Notify
 from ..journal.operations import MAIN, Operation
 from ..journal.progress import Progress, silent
 from ..projections.board import Board, deep_copy
-from ..projections.disclosures import Disclosures
+from ..projections.board.status import Status, status_of
+from ..projections.history.disclosures import Disclosures
+from ..projections.history.replay import board_at
+from ..projections.history.timeline import Step, steps, walk
+from ..projections.history.undo import Undone, undone
 from ..projections.players.view import public_board
-from ..projections.replay import board_at
-from ..projections.status import Status, status_of
-from ..projections.timeline import Step, steps, walk
-from ..projections.undo import Undone, undone
 from .contract import space
 from .language.names import Names
 from .language.scripts import Line, Script, lines_and_faults, lines_meant_by, lines_of
@@ -38,10 +38,10 @@ from .play.table_dice import Physical
 from .play.writer import Writer
 
 if TYPE_CHECKING:
-    from ..projections.diff import Diff
+    from ..projections.history.branch_diff import Diff
+    from ..projections.history.sessions import SessionSummary
+    from ..projections.history.tree import Tree
     from ..projections.recap import Recap
-    from ..projections.sessions import SessionSummary
-    from ..projections.tree import Tree
     from .history.amend.apply import Amendment
     from .history.amend.edits import Edit
     from .history.audit import Audit
@@ -107,7 +107,7 @@ class Campaign:
     @classmethod
     def import_(cls, export: File, path: File, *, progress: Progress = silent) -> Self:
         from ..journal.export import import_into
-        from ..projections.indexing import reindex
+        from ..projections.history.indexing import reindex
 
         with Journal.building(Path(path)) as journal:
             import_into(journal, Path(export), lambda done, total: progress(done, 2 * total))
@@ -135,7 +135,7 @@ class Campaign:
         self._journal.backup(Path(path))
 
     def reindex(self, *, progress: Progress = silent) -> None:
-        from ..projections.indexing import reindex
+        from ..projections.history.indexing import reindex
 
         with self._journal.transaction():
             reindex(self._journal, progress)
@@ -303,7 +303,7 @@ class Campaign:
         self, text: str, *, players: bool = False, branch: str | None = None, last: int | None = None
     ) -> list[Step]:
         """The steps about a piece, an item or a word in a note, oldest first: all, or the `last` few."""
-        from ..projections.find import find
+        from ..projections.history.find import find
 
         lineage = self._lineage(branch, players)
 
@@ -325,7 +325,7 @@ class Campaign:
         return Untold(self._file, lineage, self._board(lineage.head)).everything()
 
     def sessions(self, *, branch: str | None = None) -> list[SessionSummary]:
-        from ..projections.sessions import session_summaries
+        from ..projections.history.sessions import session_summaries
 
         return session_summaries(self._journal, self._lineage(branch))
 
@@ -440,13 +440,13 @@ class Campaign:
         return discard(self._journal, name)
 
     def tree(self) -> Tree:
-        from ..projections.tree import tree_of
+        from ..projections.history.tree import tree_of
 
         return tree_of(self._journal)
 
     def diff(self, left: str, right: str) -> Diff:
         """Where two branches parted, and both boards. An entry's number can stand for a branch."""
-        from ..projections.diff import diff
+        from ..projections.history.branch_diff import diff
 
         numbers = {name: entry_number(name) for name in (left, right)}
         sides = [

@@ -7,8 +7,8 @@ from pathlib import Path
 from ..journal.commits import watching_commits
 from ..journal.copies import copies_to_merge
 from ..journal.errors import Refusal
-from ..journal.followed import FollowedJournal
 from ..journal.journal import Notify
+from ..journal.replaced_file import FollowedJournal
 
 
 class TableMoved(Refusal):

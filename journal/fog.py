@@ -36,7 +36,7 @@ class Sighting(Record, frozen=True):
 
 
 class Fog(Struct, frozen=True, omit_defaults=True):
-    """Each `bytes` is a set of squares: see `projections/grid/masks.py`. The plan is as it was last seen."""
+    """Each `bytes` is a set of squares: see `projections/board/grid/masks.py`. The plan is as it was last seen."""
 
     begun: bool = False
     """Until play begins, nothing is seen."""

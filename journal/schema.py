@@ -1,4 +1,4 @@
-"""The tables of a journal. `docs/file-format.md` describes them."""
+"""The tables of a journal. `docs/dev/file-format.md` describes them."""
 
 APPLICATION_ID = int.from_bytes(b"Foot")
 FORMAT = 3

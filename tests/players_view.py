@@ -3,7 +3,7 @@
 import msgspec
 from rich.console import Console
 
-from footfall.cli.render.board import board
+from footfall.cli.terminal.render.board import board
 from footfall.cli.web.players import PlayersView
 from footfall.projections.recap import Recap
 

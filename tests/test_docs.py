@@ -69,7 +69,9 @@ def test_the_readme_links_every_page():
 
 
 def test_every_command_and_option_is_documented():
-    rows = dict(re.findall(r"^\| `(\w+)(.*)$", text_of("docs/commands.md").partition("## JSON")[0], re.MULTILINE))
+    rows = dict(
+        re.findall(r"^\| `(\w+)(.*)$", text_of("docs/reference/commands.md").partition("## JSON")[0], re.MULTILINE)
+    )
     missing = [
         f"{name} {option}"
         for name, command in typer.main.get_command(build_app()).commands.items()

@@ -20,7 +20,7 @@ from footfall.journal.copies import journals_in
 from footfall.journal.events import EncounterStarted, Event
 from footfall.journal.schema import CACHE_VERSIONS, FORMAT
 from footfall.projections.board import Board
-from footfall.projections.replay import replay
+from footfall.projections.history.replay import replay
 from support import FIXTURES
 
 RELEASED = {
@@ -86,7 +86,7 @@ def default_of(field):
 
 
 def test_what_is_stored_changes_only_on_purpose(table):
-    """If this fails, see "Changing the format" in `docs/architecture.md`."""
+    """If this fails, see "Changing the format" in `docs/dev/architecture.md`."""
     assert stored_shapes(table.campaign.path) == shapes_of(FORMAT)
 
 
@@ -120,7 +120,7 @@ def test_a_frozen_journal_uses_every_type_of_event_of_its_format(frozen, number)
 
 
 def test_every_type_of_event_is_in_a_frozen_journal():
-    """If this fails, see "Changing the format" in `docs/architecture.md`."""
+    """If this fails, see "Changing the format" in `docs/dev/architecture.md`."""
     used = set()
     for number in RELEASED:
         with closing(sqlite3.connect(f"{(FIXTURES / f'format-{number}.footfall').as_uri()}?mode=ro", uri=True)) as file:

@@ -15,7 +15,7 @@ from ...engine.history import Edit, Stopped, command_for, edits_between, edits_f
 from ..journals import opened
 from ..options import DryRun, JournalOption, Json, journal_to_repeat
 from ..output import progress_bar, show_branch, show_json, show_lines
-from ..render.amend import amendment_lines
+from ..terminal.render.amend import amendment_lines
 
 _ABOVE_THE_LINES = "# Change, add or delete lines, then save and close. Later lines keep their dice.\n"
 

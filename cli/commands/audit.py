@@ -8,7 +8,7 @@ from ...engine import Damage
 from ..journals import opened
 from ..options import JournalOption, Json
 from ..output import progress_bar, show_branch, show_json, show_lines
-from ..render.audit import audit_lines
+from ..terminal.render.audit import audit_lines
 
 
 def audit(

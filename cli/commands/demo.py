@@ -11,8 +11,8 @@ from ...journal.files import SUFFIX
 from ..journals import named_journal
 from ..options import JournalOption, Json
 from ..output import console, show, show_json
-from ..render.board import board
-from ..render.markdown import show_markdown
+from ..terminal.render.board import board
+from ..terminal.render.markdown import show_markdown
 
 
 def demo(

@@ -3,7 +3,7 @@
 from ..journals import opened
 from ..options import BranchName, JournalOption, Json
 from ..output import show, show_branch, show_json
-from ..render.diff import diff_parts
+from ..terminal.render.diff import diff_parts
 
 
 def diff(a: BranchName, b: BranchName, journal: JournalOption = None, json: Json = False) -> None:

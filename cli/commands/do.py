@@ -8,8 +8,8 @@ from ...engine import MAIN, Campaign, Refusal, Step, as_arguments, is_include, j
 from ..journals import opened
 from ..options import JournalOption, Json
 from ..output import show_branch, show_json, show_lines
-from ..render.story import run_lines, step_lines
 from ..shell_completion import line_words
+from ..terminal.render.story import run_lines, step_lines
 from . import COMMANDS
 
 

@@ -9,8 +9,8 @@ from ...engine.queries import FOUND_SHOWN
 from ..journals import opened
 from ..options import Branch, JournalOption, Json, Players
 from ..output import show_branch, show_json_list, show_lines
-from ..render.find import findings_lines
 from ..shell_completion import piece_names
+from ..terminal.render.find import findings_lines
 
 
 def find(

@@ -9,7 +9,7 @@ from ...engine import Step
 from ..journals import opened
 from ..options import Branch, JournalOption, Json, Players
 from ..output import console, show_branch, show_json_list, show_lines
-from ..render.story import story_lines
+from ..terminal.render.story import story_lines
 from ..watch import Watch, keep_drawn
 
 

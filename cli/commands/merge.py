@@ -9,7 +9,7 @@ from ...engine.history import Stopped
 from ..journals import opened
 from ..options import DryRun, JournalOption, Json, journal_to_repeat
 from ..output import show_branch, show_json, show_lines
-from ..render.merge import merge_lines
+from ..terminal.render.merge import merge_lines
 
 
 def merge(

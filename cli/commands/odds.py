@@ -10,8 +10,8 @@ from ...journal.text import fold_text
 from ..journals import opened
 from ..options import At, JournalOption, Json
 from ..output import show_branch, show_json, show_lines
-from ..render.odds import compared_lines, odds_lines
 from ..shell_completion import line_words
+from ..terminal.render.odds import compared_lines, odds_lines
 
 
 def odds(

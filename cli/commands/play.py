@@ -19,7 +19,7 @@ def play(dice: Dice = "none", journal: JournalOption = None) -> None:
                 "The table screen needs a terminal.", "From a script or a pipe, use `footfall do` or `footfall run`."
             )
         from ...engine.session import Preview, TableSession
-        from ..screen.app import TableScreen
+        from ..terminal.screen.app import TableScreen
 
         session = TableSession(campaign, dice)
         with Preview(campaign.path) as preview:

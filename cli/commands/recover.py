@@ -12,7 +12,7 @@ from ...journal.text import counted
 from ..journals import crowding_warning, journal_path, named_journal
 from ..options import JournalOption, Json
 from ..output import progress_bar, show, show_json
-from ..render.recovery import loss_lines
+from ..terminal.render.recovery import loss_lines
 
 
 def recover(

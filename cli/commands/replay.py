@@ -11,8 +11,8 @@ from ...engine import Status, Step
 from ..journals import opened
 from ..options import Branch, JournalOption, Json, Players
 from ..output import console, show, show_json_list, show_lines
-from ..render.board import board
-from ..render.story import step_lines
+from ..terminal.render.board import board
+from ..terminal.render.story import step_lines
 
 _QUIT_KEYS = ("q", "Q", "\x1b", "")  # with Escape, and the end of input
 _BACK_KEYS = ("b", "p", "\x7f", "\x1b[D", "\x1bOD", "\xe0K")  # with Backspace, and ← as each terminal sends it

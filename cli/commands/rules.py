@@ -7,7 +7,7 @@ import typer
 from ...engine.queries import reference_named, references, verb_help
 from ..options import JournalOption, Json
 from ..output import show_json, show_lines
-from ..render.reference import book_lines, overview_lines, verbs_in_full
+from ..terminal.render.reference import book_lines, overview_lines, verbs_in_full
 
 
 def rules(

@@ -11,7 +11,7 @@ from ...journal.text import counted
 from ..journals import opened
 from ..options import JournalOption, Json
 from ..output import console, show, show_branch, show_json_list, show_lines, show_unwrapped
-from ..render.story import run_lines
+from ..terminal.render.story import run_lines
 
 
 def run(
@@ -39,8 +39,8 @@ def run(
 
 def _rehearse(campaign: Campaign, script: Script, json: bool) -> None:
     """The refusals come last, where the eye is, and on standard error, as any error does."""
-    from ..render.errors import error_lines
-    from ..render.map.draw import draw_map
+    from ..terminal.render.errors import error_lines
+    from ..terminal.render.map.draw import draw_map
 
     played, refusals, maps = campaign.rehearse(script, tell=None) if json else campaign.rehearse(script)
     show_branch(campaign.current_branch, errors=json)

@@ -7,7 +7,7 @@ import typer
 from ..journals import opened
 from ..options import JournalOption, Json
 from ..output import show_branch, show_json, show_lines
-from ..render.secrets import secrets_lines
+from ..terminal.render.secrets import secrets_lines
 
 
 def secrets(

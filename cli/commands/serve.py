@@ -52,7 +52,7 @@ def serve(
 
 
 def _show_links(gm: "Listener", players: "Listener", *, is_shared: bool) -> None:
-    from ..render.qr_code import qr_code
+    from ..terminal.render.qr_code import qr_code
 
     def show_link(link: str, remark: str = "") -> None:
         console().print(Text.assemble("  ", (link, "cyan"), remark), soft_wrap=True)

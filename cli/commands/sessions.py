@@ -3,7 +3,7 @@
 from ..journals import opened
 from ..options import Branch, JournalOption, Json
 from ..output import show_branch, show_json, show_lines
-from ..render.sessions import sessions_lines
+from ..terminal.render.sessions import sessions_lines
 
 
 def sessions(branch: Branch = None, journal: JournalOption = None, json: Json = False) -> None:

@@ -7,8 +7,8 @@ import typer
 from ..journals import opened
 from ..options import JournalOption, Json
 from ..output import show_branch, show_json, show_lines
-from ..render.sight import sight_lines
 from ..shell_completion import piece_names
+from ..terminal.render.sight import sight_lines
 
 
 def sight(

@@ -12,8 +12,8 @@ from ...engine.simulation import MOST_CORES, Simulation, Trial
 from ..journals import opened
 from ..options import At, JournalOption, Json
 from ..output import console, show, show_branch, show_json, show_lines
-from ..render.simulation import estimate_lines, simulation_lines
-from ..render.story import story_lines
+from ..terminal.render.simulation import estimate_lines, simulation_lines
+from ..terminal.render.story import story_lines
 
 
 def simulate(

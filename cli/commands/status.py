@@ -43,15 +43,15 @@ def status(
 
 
 def _board(status: Status) -> RenderableType:
-    from ..render.board import board  # JSON needs none of rich's tables
+    from ..terminal.render.board import board  # JSON needs none of rich's tables
 
     return board(status, console().width)
 
 
 def _show_fitted(status: Status, story: list[Step], height: int) -> None:
-    from ..render.board import choices, fog_notice
-    from ..render.frame.layout import Layout
-    from ..render.frame.rows import rows_of
+    from ..terminal.render.board import choices, fog_notice
+    from ..terminal.render.frame.layout import Layout
+    from ..terminal.render.frame.rows import rows_of
 
     width = console().width
     head = rows_of([what_if(status.branch)] if status.branch != MAIN else [], width)

@@ -3,7 +3,7 @@
 from ..journals import opened
 from ..options import JournalOption, Json
 from ..output import show_branch, show_json, show_lines
-from ..render.tree import tree_lines
+from ..terminal.render.tree import tree_lines
 
 
 def tree(journal: JournalOption = None, json: Json = False) -> None:

@@ -7,8 +7,8 @@ import typer
 from ..journals import opened
 from ..options import JournalOption, Json
 from ..output import show_branch, show_json, show_lines
-from ..render.why import explanation_lines
 from ..shell_completion import piece_names
+from ..terminal.render.why import explanation_lines
 
 
 def why(

@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from ...projections.drawing import assets
+from ...projections.svg import assets
 
 _FOLDER = Path(__file__).with_name("static")
 _SHARED = ("icon.svg", "base.css", "live.js")

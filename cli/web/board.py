@@ -9,11 +9,11 @@ from rich.text import Text
 from ...engine import Status, Step
 from ...journal.pieces import ALLY, AWAY, HP, side_of
 from ...projections.board import Board
-from ...projections.drawing import Drawer, Drawing, action_in, labels_for, ways_in
+from ...projections.board.status import PieceStatus
 from ...projections.formatting import words
-from ...projections.status import PieceStatus
-from ..render import facts
-from ..render.board import heading, last_seen
+from ...projections.svg import Drawer, Drawing, action_in, labels_for, ways_in
+from ..terminal.render import facts
+from ..terminal.render.board import heading, last_seen
 from .feed import Parts
 from .markup import Drawn, macros
 

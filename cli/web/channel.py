@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from ...projections.drawing import Backdrop, CutPicture
+from ...projections.svg import Backdrop, CutPicture
 from .feed import Feed, PageFrame
 from .pictures import Cutter
 

@@ -17,7 +17,7 @@ from msgspec import Struct, json
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
-from ...projections.drawing import Drawing, changes
+from ...projections.svg import Drawing, changes
 from .limits import MOST_PAGES, QUIET_SECONDS
 
 Parts = dict[str, list[str]]

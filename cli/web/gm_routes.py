@@ -18,9 +18,9 @@ from ...engine import FootfallError, Refusal
 from ...engine.odds import Summary
 from ...engine.session import Preview, Question, WouldBeRefused
 from ...journal.decoding import JSON_ERRORS
-from ...projections.drawing import Drawing, Sprite, assets, image_file, markup
 from ...projections.recap import Recap
-from ..render.odds import summary_line
+from ...projections.svg import Drawing, Sprite, assets, image_file, markup
+from ..terminal.render.odds import summary_line
 from .addresses import Listener
 from .assets import asset_routes, constant_route
 from .feed import PageFrame

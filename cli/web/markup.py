@@ -13,8 +13,8 @@ from rich.style import Style
 from rich.text import Text
 
 from ...engine import in_quotes
-from ...projections.bidi import Isolator
-from ...projections.escaping import escape_controls
+from ...projections.text.bidi import Isolator
+from ...projections.text.escaping import escape_controls
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from ...journal.maps import Picture
-from ...projections.drawing import Backdrop, CutPicture, Tiles
+from ...projections.svg import Backdrop, CutPicture, Tiles
 
 _PICTURES_KEPT = 2
 """The players', and the GM's if a what-if or the past has another."""

@@ -5,8 +5,8 @@ from starlette.routing import Route
 
 from ...engine import Step
 from ...engine.queries import Audience
-from ...projections.drawing import Drawing, key_markup, markup
-from ..render.story import step_lines
+from ...projections.svg import Drawing, key_markup, markup
+from ..terminal.render.story import step_lines
 from .assets import asset_routes, constant_route
 from .board import BoardParts
 from .channel import Channel

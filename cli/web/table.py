@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from ...engine import Campaign, FootfallError, Physical
-from ...engine.session import TableSession, briefly
-from ...projections.drawing import Backdrop, backdrop_of
+from ...engine.session import TableSession, short_lock_timeout
+from ...projections.svg import Backdrop, backdrop_of
 from .channel import Channel
 from .feed import PageFrame
 from .gm.session import GmSession
@@ -72,7 +72,7 @@ class Table:
 
     def _show_players(self) -> None:
         """While the file cannot be read, they keep the last board. The GM is told why."""
-        with suppress(FootfallError), briefly():
+        with suppress(FootfallError), short_lock_timeout():
             if self._audience.catch_up():
                 self._send(self.players, self._players_view.frame(self._audience), self._audience.backdrop)
 

@@ -15,8 +15,8 @@ from ...journal.events import Event
 from ...journal.maps import Square
 from ...journal.pieces import ALLY, DOWN, Choice, Item, Modifier, Piece, PieceId, Value, keeps_watch
 from ...projections.board import Board, Encounter
-from ...projections.folds import FOLDS
-from ...projections.namings import Naming
+from ...projections.board.folds import FOLDS
+from ...projections.history.namings import Naming
 from ...projections.players.states import public_state
 from ..dice import Dice
 from ..language.fields import Field

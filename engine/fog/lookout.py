@@ -8,8 +8,8 @@ from ...journal.fog import Fog
 from ...journal.maps import Door, Map, Square
 from ...journal.pieces import PieceId
 from ...projections.board import Board
-from ...projections.folds import FOLDS
-from ...projections.grid.masks import Mask, packed, strips_in, unpacked
+from ...projections.board.folds import FOLDS
+from ...projections.board.grid.masks import Mask, packed, strips_in, unpacked
 from ...projections.players.view import public_event
 from ..geometry import terrain_of
 from ..geometry.screening import is_screened

@@ -4,7 +4,7 @@ from ...journal import events as ev
 from ...journal.commands import Command
 from ...journal.events import Event
 from ...journal.fog import BY_NAME
-from ...projections.fog import knowledge_of
+from ...projections.board.fog import knowledge_of
 from ...projections.players.hearsay import in_words
 from ...projections.players.view import public_event, seen_as
 from .lookout import Lookout

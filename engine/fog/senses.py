@@ -9,7 +9,7 @@ from ...journal.fog import FogSetting
 from ...journal.maps import Map, Square
 from ...journal.pieces import AWAY, Piece, is_out_of_action
 from ...projections.board import Board
-from ...projections.grid.masks import Mask, has
+from ...projections.board.grid.masks import Mask, has
 from ..geometry import distance, terrain_of
 
 

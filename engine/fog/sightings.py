@@ -7,7 +7,7 @@ from ...journal import events as ev
 from ...journal.fog import IN_VIEW, Knowledge
 from ...journal.maps import Square
 from ...journal.pieces import Piece, PieceId, is_out_of_action
-from ...projections.fog import knowledge_of
+from ...projections.board.fog import knowledge_of
 from ...projections.players.fog import by_name
 from ...projections.players.map import public_room
 from .lookout import Lookout

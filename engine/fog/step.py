@@ -17,9 +17,9 @@ from ...journal.fog import BY_NAME
 from ...journal.maps import Door, Square
 from ...journal.pieces import Piece, PieceId, is_out_of_action
 from ...projections.board import Board
-from ...projections.fog import knowledge_of
-from ...projections.grid.masks import mask_of_strips, unpacked
-from ...projections.namings import is_visit
+from ...projections.board.fog import knowledge_of
+from ...projections.board.grid.masks import mask_of_strips, unpacked
+from ...projections.history.namings import is_visit
 from ...projections.players.map import SOLID, public_door
 from ..geometry import terrain_of
 from .cues import actors_of, attacker_in, begins_play, in_groups, is_by_a_pc, noticers, slips_away

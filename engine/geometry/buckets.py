@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from typing import Generic, TypeVar
 
-from ...projections.grid.lines import UNIT, ExactLine
+from ...projections.board.grid.lines import UNIT, ExactLine
 
 T = TypeVar("T", bound=Hashable)
 

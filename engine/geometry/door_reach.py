@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from math import dist
 
 from ...journal.maps import Square
-from ...projections.grid.lines import HAIRLINE, UNIT, ExactLine, centre_of, nearest_point, touches
-from ...projections.grid.steps import own_point
+from ...projections.board.grid.lines import HAIRLINE, UNIT, ExactLine, centre_of, nearest_point, touches
+from ...projections.board.grid.steps import own_point
 from .bitsets import bits_of, members
 from .wall_index import WallIndex
 

@@ -23,8 +23,8 @@ from functools import cache
 from math import floor, inf
 
 from ...journal.maps import Square
-from ...projections.grid.lines import UNIT, ExactLine, Point
-from ...projections.grid.masks import Mask, squares_in
+from ...projections.board.grid.lines import UNIT, ExactLine, Point
+from ...projections.board.grid.masks import Mask, squares_in
 from .bitsets import members
 from .sight import sees
 from .viewpoints import INSET, corners, viewpoints

@@ -13,7 +13,16 @@ from msgspec.structs import replace
 
 from ...journal.errors import Refusal
 from ...journal.maps import Map
-from ...projections.grid.lines import HAIRLINE, UNIT, ExactLine, Point, nearest_point, to_line, to_segment, touches
+from ...projections.board.grid.lines import (
+    HAIRLINE,
+    UNIT,
+    ExactLine,
+    Point,
+    nearest_point,
+    to_line,
+    to_segment,
+    touches,
+)
 from .bitsets import members
 from .limits import MAX_WALLS_AT_A_POINT
 from .wall_index import WallIndex

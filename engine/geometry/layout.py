@@ -10,11 +10,11 @@ from itertools import chain, product
 from typing import NamedTuple
 
 from ...journal.maps import Map, Square
-from ...projections.grid.lines import UNIT, ExactLine, centre_of, to_line
-from ...projections.grid.masks import Mask
-from ...projections.grid.solid import faces, outline
-from ...projections.grid.steps import HEADINGS, stopped_steps
-from ...projections.grid.strips import squares_of
+from ...projections.board.grid.lines import UNIT, ExactLine, centre_of, to_line
+from ...projections.board.grid.masks import Mask
+from ...projections.board.grid.solid import faces, outline
+from ...projections.board.grid.steps import HEADINGS, stopped_steps
+from ...projections.board.grid.strips import squares_of
 from . import door_reach, field_of_view, routes, sight
 from .bitsets import bits_of, members
 from .routes import Route

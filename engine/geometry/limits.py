@@ -4,8 +4,8 @@ from math import dist
 
 from ...journal.errors import Refusal
 from ...journal.maps import Map, Segment
-from ...projections.grid.solid import outline
-from .survey import doors_of, walls_of
+from ...projections.board.grid.solid import outline
+from .edit_index import doors_of, walls_of
 
 MAX_FILE_BYTES = 256 * 2**20
 MAX_FILE_POINTS = 200_000

@@ -9,7 +9,7 @@ from math import dist
 from typing import NamedTuple
 
 from ...journal.maps import Door, Segment
-from ...projections.grid.lines import HAIRLINE, ExactLine, Point, nearest_point, to_line, to_segment, touches
+from ...projections.board.grid.lines import HAIRLINE, ExactLine, Point, nearest_point, to_line, to_segment, touches
 from .buckets import Buckets
 
 _MOST_SLANT = 0.5

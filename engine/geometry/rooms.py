@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import TypeVar
 
 from ...journal.maps import Map, Square
-from ...projections.grid.lines import UNIT, to_line
-from ...projections.grid.strips import squares_within
+from ...projections.board.grid.lines import UNIT, to_line
+from ...projections.board.grid.strips import squares_within
+from .edit_index import doors_of, walls_of
 from .step_grid import StepGrid
-from .survey import doors_of, walls_of
 
 T = TypeVar("T")
 

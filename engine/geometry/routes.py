@@ -4,7 +4,7 @@ from itertools import pairwise
 from math import dist
 
 from ...journal.maps import Square
-from ...projections.grid.steps import Heading
+from ...projections.board.grid.steps import Heading
 from .squares import distance
 from .step_grid import Region, StepGrid
 

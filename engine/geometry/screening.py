@@ -4,8 +4,8 @@ from itertools import chain, product
 from math import ceil, floor
 
 from ...journal.maps import Door, Square
-from ...projections.grid.lines import UNIT, Point, touches
-from ...projections.grid.solid import faces
+from ...projections.board.grid.lines import UNIT, Point, touches
+from ...projections.board.grid.solid import faces
 from .bitsets import members
 from .terrain import Terrain
 from .viewpoints import corners

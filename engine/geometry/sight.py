@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from msgspec import Struct
 
 from ...journal.maps import Segment, Square
-from ...projections.grid.lines import UNIT, ExactLine, Point, to_segment, touches
+from ...projections.board.grid.lines import UNIT, ExactLine, Point, to_segment, touches
 from .viewpoints import INSET, name_of, viewpoints
 from .wall_index import WallIndex
 

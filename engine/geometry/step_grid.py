@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import Self
 
 from ...journal.maps import Square
-from ...projections.grid.lines import ExactLine
-from ...projections.grid.steps import HEADINGS, Heading, stopped_steps
+from ...projections.board.grid.lines import ExactLine
+from ...projections.board.grid.steps import HEADINGS, Heading, stopped_steps
 from .bitsets import bits_of, members
 
 Region = int

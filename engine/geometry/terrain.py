@@ -7,8 +7,8 @@ from itertools import product
 from typing import TypedDict, Unpack
 
 from ...journal.maps import Area, Map, Square
-from ...projections.grid.masks import Mask
-from ...projections.grid.strips import holds
+from ...projections.board.grid.masks import Mask
+from ...projections.board.grid.strips import holds
 from . import door_reach, sight
 from .bitsets import bits_of, members
 from .layout import Layout, Routes, Sights, Walk

@@ -13,8 +13,8 @@ square that is left with one corner or none uses the piece's own point too.
 from functools import lru_cache
 
 from ...journal.maps import Square
-from ...projections.grid.lines import UNIT, ExactLine, Point, touches
-from ...projections.grid.steps import own_point
+from ...projections.board.grid.lines import UNIT, ExactLine, Point, touches
+from ...projections.board.grid.steps import own_point
 from .bitsets import members
 from .wall_index import WallIndex
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 from ...journal.maps import Square
-from ...projections.grid.lines import UNIT, ExactLine, Point
+from ...projections.board.grid.lines import UNIT, ExactLine, Point
 from .bitsets import bits_of
 
 

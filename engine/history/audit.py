@@ -15,8 +15,8 @@ from ...journal.operations import Operation
 from ...journal.progress import Progress, silent
 from ...journal.text import counted
 from ...projections.board import Board
-from ...projections.indexing import index_rows, reindex
-from ...projections.replay import fold_entry, has_snapshot, snapshot_of, visit
+from ...projections.history.indexing import index_rows, reindex
+from ...projections.history.replay import fold_entry, has_snapshot, snapshot_of, visit
 from ..fog import with_fog
 from ..play.lookback import Lookback
 from ..play.referee import decide, system_of

@@ -20,7 +20,7 @@ from ...journal.recovery.salvage import Salvage, copy_operations
 from ...journal.recovery.working_copy import Leftover, working_copy
 from ...journal.schema import FORMAT
 from ...projections.board import Board
-from ...projections.timeline import tell
+from ...projections.history.timeline import tell
 from ..play.writer import Writer
 
 MOST_LINES = 20

@@ -10,7 +10,7 @@ from ...journal.maps import Map, Room
 from ...journal.pieces import Value
 from ...journal.text import fold_text, suggestion, unaccented
 from ...projections.board import Board
-from ...projections.rooms import room_names
+from ...projections.board.rooms import room_names
 from .fields import Squares
 from .grammar import Grammar
 from .names import Names, matching
@@ -124,7 +124,7 @@ def _typed_places(command: Command, verb: Grammar) -> Iterator[str]:
 
 
 def _room_called(laid: Map, typed: str) -> Room | None:
-    from ..geometry.survey import rooms_of
+    from ..geometry.edit_index import rooms_of
 
     rooms = rooms_of(laid) if laid.rooms else None
     bare = _without_article(typed)

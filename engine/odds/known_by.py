@@ -7,7 +7,7 @@ from itertools import groupby
 
 from ...journal.pieces import Labels
 from ...journal.text import listed
-from ...projections.story.sentences import towards
+from ...projections.text.sentences import towards
 
 
 def known_in_words(known_by: Mapping[str, Mapping[str, dict[str, Fraction]]], labels: Labels) -> dict[str, Fraction]:

@@ -10,8 +10,8 @@ from msgspec import Struct, to_builtins
 from ...journal.commands import Command
 from ...journal.pieces import Gauge, Piece
 from ...projections.board import Board
-from ...projections.ladder import Ladder
-from ...projections.story.sentences import condition_phrases
+from ...projections.board.ladder import Ladder
+from ...projections.text.sentences import condition_phrases
 from .confidence import margin
 from .distribution import Distribution
 from .effects import Effect

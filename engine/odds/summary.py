@@ -4,8 +4,8 @@ from fractions import Fraction
 
 from msgspec import Struct
 
+from ...projections.board.ladder import Ladder
 from ...projections.formatting import words
-from ...projections.ladder import Ladder
 from .report import Chances, Odds, Spread, percent
 
 _MOST_OF_A_KIND = 2

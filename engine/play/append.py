@@ -8,7 +8,7 @@ from ...journal.events import Event
 from ...journal.journal import Journal
 from ...journal.operations import Operation
 from ...projections.board import Board
-from ...projections.timeline import Step, steps
+from ...projections.history.timeline import Step, steps
 from ..language.scripts import Line
 from .table_dice import Physical
 from .writer import Writer

@@ -10,10 +10,10 @@ from ...journal.index import TermKind
 from ...journal.journal import Journal
 from ...journal.pieces import Piece, PieceId
 from ...projections.board import Board
-from ...projections.disclosures import Disclosures
-from ...projections.indexing import search_index, search_term
-from ...projections.namings import Naming, namings_of
-from ...projections.replay import board_at
+from ...projections.history.disclosures import Disclosures
+from ...projections.history.indexing import search_index, search_term
+from ...projections.history.namings import Naming, namings_of
+from ...projections.history.replay import board_at
 from ..language.names import matching
 
 _MOST_CANDIDATES = 30

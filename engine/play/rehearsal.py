@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...journal.errors import Refusal
 from ...journal.events import EncounterStarted, MapLaid
 from ...projections.board import Board
-from ...projections.status import Status
+from ...projections.board.status import Status
 from ..language.scripts import Line
 from .append import Run, told
 from .writer import Writer

@@ -13,8 +13,8 @@ from ...journal.events import EncounterStarted, Event, MapCut, RoomNamed, WallsB
 from ...journal.index import IndexRow
 from ...journal.journal import Journal
 from ...projections.board import Board
-from ...projections.indexing import index_rows, refresh_caches
-from ...projections.replay import board_at, fold_entry, has_snapshot, snapshot_of
+from ...projections.history.indexing import index_rows, refresh_caches
+from ...projections.history.replay import board_at, fold_entry, has_snapshot, snapshot_of
 from ..contract.declared import faulty_rule
 from ..fog import with_fog
 from ..language.scripts import Line

@@ -8,11 +8,11 @@ from ...journal.entries import ROOT, Entry
 from ...journal.journal import Journal
 from ...journal.operations import MAIN
 from ...projections.board import Board
-from ...projections.drawing import Backdrop, backdrop_of
+from ...projections.board.status import Status, status_of
+from ...projections.history.replay import board_at
+from ...projections.history.timeline import Step, steps
 from ...projections.players.view import PublicBoards
-from ...projections.replay import board_at
-from ...projections.status import Status, status_of
-from ...projections.timeline import Step, steps
+from ...projections.svg import Backdrop, backdrop_of
 
 STEPS_TOLD = 80
 _HEADS_KEPT = 10

@@ -12,15 +12,15 @@ from ...journal.entries import Lineage
 from ...journal.journal import Journal
 from ...journal.pieces import Kind, Piece, Value
 from ...projections.board import Board
-from ...projections.disclosures import Disclosures
+from ...projections.board.stacks import counts_of, stack_text
 from ...projections.formatting import gauge_text, words
-from ...projections.indexing import plain_term, search_index
-from ...projections.namings import Naming, bearers_of, namings_of
-from ...projections.replay import board_at
-from ...projections.sessions import marked
-from ...projections.stacks import counts_of, stack_text
-from ...projections.story.sentences import ENDED
-from ...projections.timeline import steps
+from ...projections.history.disclosures import Disclosures
+from ...projections.history.indexing import plain_term, search_index
+from ...projections.history.namings import Naming, bearers_of, namings_of
+from ...projections.history.replay import board_at
+from ...projections.history.sessions import marked
+from ...projections.history.timeline import steps
+from ...projections.text.sentences import ENDED
 from ..language.words import quoted
 from .secrets import Secret, Untold
 

@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from ...projections.indexing import plain_term
-from ...projections.status import Status
-from ...projections.timeline import Step
+from ...projections.board.status import Status
+from ...projections.history.indexing import plain_term
+from ...projections.history.timeline import Step
 
 FOUND_SHOWN = 50
 """How many of the latest steps are given, unless all are asked for."""

@@ -9,7 +9,7 @@ from ...journal.commands import Command
 from ...journal.errors import Refusal
 from ...journal.events import Event, Rolled
 from ...journal.journal import Journal
-from ...projections.replay import board_at
+from ...projections.history.replay import board_at
 from ..contract.scores import Score, Throw
 from ..play.lookback import Lookback
 from ..play.referee import decide

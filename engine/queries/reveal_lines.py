@@ -7,7 +7,7 @@ from ...journal.errors import Refusal
 from ...journal.journal import Journal
 from ...journal.pieces import Piece
 from ...projections.board import Board
-from ...projections.namings import bearers_of
+from ...projections.history.namings import bearers_of
 from ..contract.scene import Past
 from ..language.scripts import Line
 from ..language.words import quoted

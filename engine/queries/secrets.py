@@ -18,14 +18,14 @@ from ...journal.journal import Journal
 from ...journal.pieces import Piece, PieceId
 from ...journal.text import listed
 from ...projections.board import Board
+from ...projections.board.rooms import rooms_joined, the_room
+from ...projections.board.stacks import counts_of, stack_text
 from ...projections.formatting import gauge_text, square, words
-from ...projections.indexing import search_index
-from ...projections.namings import disguises_in, is_visit
-from ...projections.rooms import rooms_joined, the_room
-from ...projections.stacks import counts_of, stack_text
-from ...projections.story.map import door_text
-from ...projections.story.sentences import condition_phrases
-from ...projections.timeline import steps
+from ...projections.history.indexing import search_index
+from ...projections.history.namings import disguises_in, is_visit
+from ...projections.history.timeline import steps
+from ...projections.text.map import door_text
+from ...projections.text.sentences import condition_phrases
 from ..play.lookback import Lookback
 from .reveal_lines import RevealLines
 

@@ -4,7 +4,7 @@ from msgspec import UNSET
 
 from ...journal.maps import Square
 from ...journal.pieces import ALLY
-from ...projections.status import Status
+from ...projections.board.status import Status
 from ..geometry import terrain_of
 
 

@@ -12,15 +12,15 @@ from ...journal.journal import Journal
 from ...journal.pieces import Piece
 from ...journal.text import listed, near_misses
 from ...projections.board import Board
-from ...projections.disclosures import Disclosures
+from ...projections.board.ladder import Ladder
+from ...projections.board.turn_order import time_left, up_next
 from ...projections.formatting import gauge_text, modifiers_text, spelled, words
-from ...projections.indexing import search_index
-from ...projections.ladder import Ladder
-from ...projections.namings import bearers_of
-from ...projections.replay import board_at
-from ...projections.story.sentences import known_phrases, sentence
-from ...projections.timeline import Beat, tell
-from ...projections.turn_order import time_left, up_next
+from ...projections.history.disclosures import Disclosures
+from ...projections.history.indexing import search_index
+from ...projections.history.namings import bearers_of
+from ...projections.history.replay import board_at
+from ...projections.history.timeline import Beat, tell
+from ...projections.text.sentences import known_phrases, sentence
 from ..language.grammar import KIND_NAMES
 from ..language.names import Names
 from ..language.words import ambiguous

@@ -29,7 +29,6 @@ __all__ = [
     "Verbs",
     "View",
     "WouldBeRefused",
-    "briefly",
     "candidates",
     "door_offers",
     "dropped",
@@ -39,6 +38,7 @@ __all__ = [
     "is_wounded",
     "line_of",
     "piece_offers",
+    "short_lock_timeout",
     "stirred_pieces",
     "table_offers",
     "way_past",
@@ -60,7 +60,7 @@ if TYPE_CHECKING:
     from .shorthand import Shorthand
     from .table_session import LookingBack, TableSession
     from .view import STEPS_KEPT, View
-    from .waiting import briefly
+    from .waiting import short_lock_timeout
 else:
     __getattr__ = lazy_exports(
         __name__,
@@ -80,6 +80,6 @@ else:
             ".shorthand": ["Shorthand"],
             ".table_session": ["LookingBack", "TableSession"],
             ".view": ["STEPS_KEPT", "View"],
-            ".waiting": ["briefly"],
+            ".waiting": ["short_lock_timeout"],
         },
     )

@@ -11,10 +11,10 @@ from ...journal.errors import Refusal
 from ...journal.operations import MAIN
 from ...journal.shell import from_shell
 from ...journal.text import suggestion
-from ...projections.diff import Diff
-from ...projections.status import Status
-from ...projections.timeline import Step
-from ...projections.tree import Tree
+from ...projections.board.status import Status
+from ...projections.history.branch_diff import Diff
+from ...projections.history.timeline import Step
+from ...projections.history.tree import Tree
 from ..campaign import Campaign
 from ..history.amend import options as amend_options
 from ..history.amend.apply import Amendment

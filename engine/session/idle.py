@@ -2,7 +2,7 @@
 
 from ...journal.errors import Refusal
 from ...journal.pieces import HP
-from ...projections.status import PieceStatus, Status
+from ...projections.board.status import PieceStatus, Status
 from ..rules.registry import system_named
 
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from ...journal.errors import FootfallError, Refusal
 from ...journal.pieces import Kind, Piece
-from ...projections.fog import is_unseen
+from ...projections.board.fog import is_unseen
 from ...projections.formatting import square, words
 from ..contract import Verb, space
 from ..contract.scene import AgainstTheRules

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from ...projections.undo import Undone
+from ...projections.history.undo import Undone
 from ..queries.secrets import Secret
 
 

@@ -16,7 +16,7 @@ from .reading import Reading, completions, read_line, read_roll
 from .replies import Message
 from .rolls import LET_FOOTFALL, AskedRoll
 from .view import View
-from .waiting import Waiting, briefly, has_waited_in_full
+from .waiting import Waiting, has_waited_in_full, short_lock_timeout
 
 
 class LookingBack(Refusal):
@@ -87,7 +87,7 @@ class TableSession:
     def step_back(self, lines: int) -> None:
         """Through the timeline, or forwards if negative. Not while a line, which may be about the view, is held up."""
         if lines and not (self.asked or self.waiting):
-            with briefly():
+            with short_lock_timeout():
                 self.view.step_back(lines)
 
     def look_at(self, entry: int) -> None:
@@ -112,7 +112,7 @@ class TableSession:
         return read_roll(self.asked, line) if self.asked else read_line(self.view, line)
 
     def completions(self, line: str) -> Candidates:
-        with briefly():
+        with short_lock_timeout():
             return Candidates(len(line), []) if self.asked else completions(self, line)
 
     @property
@@ -152,7 +152,7 @@ class TableSession:
         if self.waiting:
             return False
         try:
-            with briefly():
+            with short_lock_timeout():
                 changed = self.view.refresh()
         except Locked as locked:
             self._locked_since = self._locked_since or monotonic()

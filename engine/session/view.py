@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from ...journal import events as ev
 from ...journal.errors import FootfallError
-from ...projections.timeline import Step
+from ...projections.history.timeline import Step
 from ..campaign import Campaign
 from .shorthand import Shorthand
 

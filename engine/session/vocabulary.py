@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ...journal.errors import Refusal
 from ...journal.pieces import ALLY, AWAY, DOWN, HP, Kind, Piece, held_by
-from ...projections.rooms import room_names
+from ...projections.board.rooms import room_names
 from ..contract import Verb, space
 from ..language.fields import Field, Flag, OneOf, PieceRef
 from ..language.grammar import ANY_KIND

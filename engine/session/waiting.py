@@ -12,7 +12,7 @@ _BRIEF_SECONDS = 0.05
 """Long enough for another writer's line, and too short to notice."""
 
 
-def briefly() -> AbstractContextManager[None]:
+def short_lock_timeout() -> AbstractContextManager[None]:
     """Within it, a lock that does not free at once raises `Locked`."""
     return waiting_for_locks(_BRIEF_SECONDS)
 
@@ -33,7 +33,7 @@ class Waiting:
         if began < self._next_try:
             return self
         try:
-            with briefly():
+            with short_lock_timeout():
                 return self._action()
         except Locked as locked:
             if has_waited_in_full(self._since):

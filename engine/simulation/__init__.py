@@ -5,8 +5,8 @@ from contextlib import closing
 
 from ...journal.journal import Journal
 from ...journal.progress import Progress
-from ...projections.ladder import Ladder
-from ...projections.replay import board_at
+from ...projections.board.ladder import Ladder
+from ...projections.history.replay import board_at
 from ..play.lookback import Lookback
 from .cache import CAPACITY
 from .plans import MOST_CORES, Trial, checked_plans

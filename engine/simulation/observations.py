@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from ...journal import events as ev
 from ...projections.board import Board
-from ...projections.ladder import Ladder
+from ...projections.board.ladder import Ladder
 from ..contract import Scene
 
 NO_LINE = -1

@@ -9,7 +9,7 @@ from random import Random
 
 from ...journal.errors import Refusal
 from ...journal.journal import Journal
-from ...projections.replay import board_at
+from ...projections.history.replay import board_at
 from ..dice import Dice, throw
 from ..odds.symbolic_dice import RandomChooser, SymbolicDice, SymbolicScore
 from ..play.lookback import Lookback

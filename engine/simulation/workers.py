@@ -14,7 +14,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...journal.journal import Journal
-from ...projections.replay import board_at
+from ...projections.history.replay import board_at
 from ..interrupts import ignoring_ctrl_c
 from ..language.scripts import Line
 from ..play.lookback import Lookback

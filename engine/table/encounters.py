@@ -9,7 +9,7 @@ from ...journal.errors import Refusal
 from ...journal.pieces import Session, Value
 from ...journal.text import listed
 from ...projections.board import Board
-from ...projections.story.sentences import ENDED
+from ...projections.text.sentences import ENDED
 from ..contract import Duration, Flag, Scene, System, Text, verb
 from ..language.fields import by_name, unknown_key
 from ..language.names import Names

@@ -7,8 +7,8 @@ from ...journal.commands import Change
 from ...journal.errors import Refusal
 from ...journal.pieces import Item, Piece
 from ...journal.text import fold_text, listed, near_misses, suggestion
+from ...projections.board.stacks import count_like
 from ...projections.formatting import words
-from ...projections.stacks import count_like
 from ..contract import PieceRef, Scene, Text, verb
 from ..contract.secrecy import as_received
 from ..language.fields import LARGEST_NUMBER, unknown_key, whole_number

@@ -6,7 +6,7 @@ from ...journal import events as ev
 from ...journal.commands import Change
 from ...journal.errors import Refusal
 from ...journal.pieces import TABLE_CONDITIONS, Piece, PieceId
-from ...projections.ladder import Ladder
+from ...projections.board.ladder import Ladder
 from ..contract import Scene
 from ..language.grammar import KIND_NAMES
 from ..language.groups import read_list

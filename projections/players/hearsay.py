@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from ...journal import events as ev
 from ...journal.events import Event
 from ...journal.pieces import Labels
-from ..story.sentences import sentence
+from ..text.sentences import sentence
 
 STRANGER = "Someone"
 """Stands for a piece whose name players are not to learn."""

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from ...journal.pieces import Labels, Piece
-from ..ladder import Ladder
+from ..board.ladder import Ladder
 
 
 def is_secret_state(state: str, labels: Labels) -> bool:

@@ -17,7 +17,7 @@ from ...journal.maps import Map
 from ...journal.pieces import Choice, Gauge, Item, Modifier, Piece, PieceId, Seat, Session, is_known_item
 from ...journal.text import listed
 from ..board import Board, Encounter
-from ..fog import is_unseen, knowledge_of
+from ..board.fog import is_unseen, knowledge_of
 from .fog import by_name, known_name, known_pieces, public_fog, public_fog_event
 from .map import public_door, public_map, public_move, public_square
 from .states import public_labels, public_state

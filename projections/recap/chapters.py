@@ -7,7 +7,7 @@ from msgspec import Struct
 from ...journal import events as ev
 from ...journal.pieces import Session
 from ..board import Board
-from ..timeline import Beat
+from ..history.timeline import Beat
 from .moment import Moment
 from .narration import NarrationContext, narrate
 from .passages import Passage

@@ -8,7 +8,7 @@ from ...journal.journal import Journal
 from ...journal.operations import MAIN, Operation
 from ...journal.pieces import Session
 from ..board import Board
-from ..story.sentences import ENDED
+from ..text.sentences import ENDED
 from .chapters import Chapters, SessionChapters
 from .gm_sections import GmSections, GmSectionsBuilder
 from .moment import Moment

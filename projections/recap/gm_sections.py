@@ -11,8 +11,8 @@ from ...journal.journal import Journal
 from ...journal.operations import MAIN, Operation
 from ...journal.text import counted
 from ..board import Board
-from ..replay import board_at
-from ..story.sentences import sentence
+from ..history.replay import board_at
+from ..text.sentences import sentence
 from .comparisons import comparison_text, likelihood
 from .moment import Moment
 from .outline import EncounterResult

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 import msgspec
 
 from ...journal import events as ev
-from ..escaping import as_json, escape_controls
-from ..status import status_of
-from ..timeline import Beat, Step
+from ..board.status import status_of
+from ..history.timeline import Beat, Step
+from ..text.escaping import as_json, escape_controls
 from .content import ContentBuilder
 from .reader import Reader
 

@@ -2,7 +2,7 @@
 
 import re
 
-from ..escaping import escape_controls
+from ..text.escaping import escape_controls
 
 DISCORD_LIMIT = 2000
 

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from ..timeline import Step
+from ..history.timeline import Step
 from .narration import NarrationContext, narrate
 from .sentences import Sentence
 

@@ -12,12 +12,12 @@ from ...journal import events as ev
 from ...journal.pieces import Labels
 from ...journal.text import counted
 from ..board import Board
+from ..board.ladder import Ladder
+from ..board.rooms import the_room
 from ..formatting import amount, spelled, words
-from ..ladder import Ladder
-from ..rooms import the_room
-from ..story.map import DOOR_PHRASES, door_change
-from ..story.sentences import ENDED, sentence
-from ..timeline import Beat
+from ..history.timeline import Beat
+from ..text.map import DOOR_PHRASES, door_change
+from ..text.sentences import ENDED, sentence
 from .comparisons import grouped_comparisons
 from .sentences import Predicate, Sentence, merged, names
 

@@ -5,8 +5,8 @@ from msgspec import Struct
 from ...journal import events as ev
 from ...journal.text import counted
 from ..board import Board
-from ..story.sentences import ENDED
-from ..timeline import Step
+from ..history.timeline import Step
+from ..text.sentences import ENDED
 from .moment import Moment
 from .sentences import with_full_stop
 

@@ -5,9 +5,9 @@ import re
 from markupsafe import Markup
 from msgspec import json
 
-from ..bidi import Isolator, has_rtl
 from ..board import Board
 from ..formatting import words
+from ..text.bidi import Isolator, has_rtl
 from .chapters import Chapter
 from .content import ContentBuilder
 from .page_replay import Recorder, Replay

@@ -8,15 +8,15 @@ from msgspec import Struct
 from ...journal.maps import Square
 from ...journal.pieces import HP, Gauge, Item, Kind, Labels, Piece, PieceId, is_out_of_action
 from ..board import Board
-from ..drawing import face_of
-from ..escaping import escape_controls
-from ..fog import is_unseen
+from ..board.fog import is_unseen
+from ..board.ladder import Ladder
+from ..board.rooms import room_at, the_room
+from ..board.stacks import counts_of, stack_text
+from ..board.status import known_by
 from ..formatting import gauge_text, words
-from ..ladder import Ladder
-from ..rooms import room_at, the_room
-from ..stacks import counts_of, stack_text
-from ..status import known_by
-from ..story.sentences import known_phrases
+from ..svg import face_of
+from ..text.escaping import escape_controls
+from ..text.sentences import known_phrases
 from .sentences import names
 
 

@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from ...journal import events as ev
 from ...journal.maps import Square
 from ..board import Board
-from ..drawing import Backdrop, CutPicture, Drawer, Drawing, action_in, assets, changes, key_markup, markup, ways_in
-from ..timeline import Step
+from ..history.timeline import Step
+from ..svg import Backdrop, CutPicture, Drawer, Drawing, action_in, assets, changes, key_markup, markup, ways_in
 
 
 class Shot(Struct):

@@ -11,15 +11,15 @@ from msgspec.structs import replace
 from ...journal import events as ev
 from ...journal.maps import Square
 from ...journal.pieces import Kind, Piece
-from ..bidi import Isolator, has_rtl
 from ..board import Board
-from ..drawing import LAYERS, labels_for
-from ..escaping import as_json, escape_controls
-from ..fog_status import last_seen
+from ..board.fog_status import last_seen
+from ..board.ladder import Ladder
 from ..formatting import words
-from ..ladder import Ladder
+from ..history.timeline import Beat, Step
 from ..players.fog import by_name
-from ..timeline import Beat, Step
+from ..svg import LAYERS, labels_for
+from ..text.bidi import Isolator, has_rtl
+from ..text.escaping import as_json, escape_controls
 from .chart import ChartBuilder, Lane
 from .moment import Moment
 from .page_cards import Appearance, ReplayCard, last_seen_look, marked, meter_look, piece_look

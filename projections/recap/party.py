@@ -10,10 +10,10 @@ from ...journal import events as ev
 from ...journal.pieces import AWAY, Item
 from ...journal.text import counted, listed
 from ..board import Board
+from ..board.ladder import Ladder
+from ..board.stacks import counts_of, stack_text
 from ..formatting import words
-from ..ladder import Ladder
 from ..players.view import seen_as
-from ..stacks import counts_of, stack_text
 from .moment import Moment
 from .narration import roll_text
 from .sentences import times

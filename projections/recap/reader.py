@@ -11,12 +11,12 @@ from ...journal.entries import Entry, Lineage
 from ...journal.journal import Journal
 from ...journal.operations import Operation
 from ..board import Board
-from ..disclosures import Disclosures
-from ..drawing import Backdrop, CutPicture, backdrop_of, cut
+from ..history.disclosures import Disclosures
+from ..history.replay import board_at, visit
+from ..history.sessions import encounter_span, marked, session_span
+from ..history.timeline import Step, steps, tell
 from ..players.view import PublicBoards, public_board
-from ..replay import board_at, visit
-from ..sessions import encounter_span, marked, session_span
-from ..timeline import Step, steps, tell
+from ..svg import Backdrop, CutPicture, backdrop_of, cut
 from .moment import Moment
 from .narration import NarrationContext
 from .request import Recap

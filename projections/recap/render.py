@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ...journal.journal import Journal
 from ...journal.operations import Operation
-from ..escaping import as_json
+from ..text.escaping import as_json
 from .content import Content, ContentBuilder
 from .json_csv import csv_chunks, json_chunks
 from .markdown import DISCORD_LIMIT, cut_to_fit, discord_length

@@ -14,8 +14,8 @@ from markupsafe import Markup
 from ...journal.errors import FileError, Refusal
 from ...journal.files import creating, reporting
 from ...journal.text import listed
-from ..bidi import Isolator
-from ..escaping import escape_controls
+from ..text.bidi import Isolator
+from ..text.escaping import escape_controls
 from .markdown import escaped
 from .passages import Passage, emphasis_spans
 

@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from ...journal import events as ev
 from ..board import Board
+from ..board.ladder import Ladder
 from ..formatting import words
-from ..ladder import Ladder
-from ..timeline import Beat
+from ..history.timeline import Beat
 from .comparisons import likelihood
 from .moment import Moment
 from .narration import by_action, narrate

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from ...journal.pieces import AWAY, DOWN, HP, Gauge, Labels
 from ...journal.text import listed
 from ..board import Board
+from ..board.stacks import counts_of, stack_text
+from ..board.status import GaugeStatus, PieceStatus, Status, status_of
 from ..formatting import gauge_text, words
 from ..players.states import is_secret_state
-from ..stacks import counts_of, stack_text
-from ..status import GaugeStatus, PieceStatus, Status, status_of
-from ..story.sentences import condition_phrases, known_phrases
+from ..text.sentences import condition_phrases, known_phrases
 from .passages import plain
 from .sentences import Predicate, Sentence, merged, names, paragraph, with_full_stop
 from .story.loot import is_holding

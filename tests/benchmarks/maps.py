@@ -15,7 +15,7 @@ from tables import typed, write_export
 
 from footfall.engine import Campaign
 from footfall.engine.geometry import terrain_of
-from footfall.engine.geometry.map_files import load_map
+from footfall.engine.map_files.loading import load_map
 from harness import Figure, command, forget_maps
 from scripts import PARTY, SYSTEMS
 

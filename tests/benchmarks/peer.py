@@ -8,7 +8,7 @@ from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
 
 from footfall.journal.events import Event
 from footfall.projections.board import Board
-from footfall.projections.folds import FOLDS
+from footfall.projections.board.folds import FOLDS
 
 PAGE = 1_000
 

@@ -11,8 +11,8 @@ from footfall.engine.play.writer import Writer
 from footfall.journal.entries import ROOT
 from footfall.journal.journal import Journal
 from footfall.projections.board import Board
-from footfall.projections.replay import board_at, replay
-from footfall.projections.status import status_of
+from footfall.projections.board.status import status_of
+from footfall.projections.history.replay import board_at, replay
 from harness import Figure
 from peer import Peer, twin_of
 from scripts import campaign_script

@@ -9,7 +9,7 @@ from sight import ROOM, SIDE, seeded_map
 
 from footfall.engine import Campaign, Refusal
 from footfall.engine.geometry import terrain_of
-from footfall.engine.geometry.map_files import load_map
+from footfall.engine.map_files.loading import load_map
 from scripts import GUARDS, PARTY, SYSTEMS, campaign_script
 
 STOPS = 4

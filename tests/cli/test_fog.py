@@ -5,7 +5,7 @@ from textwrap import dedent
 
 from rich.console import Console
 
-from footfall.cli.render.map.draw import draw_map
+from footfall.cli.terminal.render.map.draw import draw_map
 
 HOUSE = (
     *("start House rules=none", "map 6x2", "wall 2,0 2,2", "wall 4,0 4,2", "door 2,0 2,1", "area shadow 5,0"),

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from footfall.cli.render.board import pieces
-from footfall.cli.render.frame.layout import Layout
+from footfall.cli.terminal.render.board import pieces
+from footfall.cli.terminal.render.frame.layout import Layout
 
 PCS = ("Vex", "Orn", "Ila", "Tam", "Bryn", "Sable")
 ROOM_AT_80_BY_24 = 21

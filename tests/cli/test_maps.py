@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from footfall.cli.output import console
-from footfall.cli.render.map.draw import draw_grid, draw_map
+from footfall.cli.terminal.render.map.draw import draw_grid, draw_map
 from support import FIXTURES, in_shell
 
 CELL = (

@@ -1,6 +1,6 @@
 import pytest
 
-from footfall.cli.render.odds import summary_line
+from footfall.cli.terminal.render.odds import summary_line
 from footfall.engine import Refusal
 from footfall.engine.odds import summarize
 

@@ -48,7 +48,7 @@ def test_a_system_shows_all_that_it_declares(rules, name):
 
 @pytest.mark.parametrize("arguments", [(), *((name,) for name in reference_names()), ("sneak",)])
 def test_it_fits_80_columns(rules, arguments, monkeypatch):
-    monkeypatch.setattr("footfall.cli.render.reference.console", lambda: Console(width=80))
+    monkeypatch.setattr("footfall.cli.terminal.render.reference.console", lambda: Console(width=80))
 
     assert max(map(len, rules(*arguments).splitlines())) <= 80
 

@@ -11,9 +11,9 @@ from footfall.engine.geometry.cuts import for_door
 from footfall.engine.history.amend.edits import Edit
 from footfall.engine.language.scripts import Script
 from footfall.journal.maps import Door, Map
-from footfall.projections.drawing.layers import plan_layers
-from footfall.projections.map_changes import with_cut
-from footfall.projections.walls import seamless
+from footfall.projections.board.map_changes import with_cut
+from footfall.projections.board.walls import seamless
+from footfall.projections.svg.layers import plan_layers
 from support import FIXTURES, Table
 
 ROOM = ("start Vault rules=tokens", "map 12x6", "add pc Vex at=0,1", "add npc G1 at=11,5")

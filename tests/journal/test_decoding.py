@@ -10,7 +10,7 @@ from footfall.journal.caches import Snapshots
 from footfall.journal.entries import Entry
 from footfall.journal.errors import Damage
 from footfall.journal.merges import MergeRecord
-from footfall.projections.replay import SNAPSHOT_EVERY
+from footfall.projections.history.replay import SNAPSHOT_EVERY
 
 DEEP = '{"more":' + "[" * 100_000
 ENTRY = Entry(1, 0, 1, 0, 1, "", "", command=DEEP, events=f"[{DEEP}", hash="")

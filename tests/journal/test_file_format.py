@@ -1,4 +1,4 @@
-"""`docs/file-format.md` says what the code does."""
+"""`docs/dev/file-format.md` says what the code does."""
 
 import re
 import sqlite3
@@ -10,7 +10,7 @@ from footfall.journal.events import BaseEvent, Event
 from footfall.journal.operations import OperationKind
 from support import ROOT
 
-PAGE = (ROOT / "docs" / "file-format.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs" / "dev" / "file-format.md").read_text(encoding="utf-8")
 
 
 def table_under(heading):

@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 
 from footfall.engine import Campaign, Damage, Refusal
-from footfall.engine.geometry import picture
+from footfall.engine.map_files import picture
 from footfall.journal.journal import Journal
 
 WALL = [{"x": 1, "y": 0}, {"x": 1, "y": 2}]

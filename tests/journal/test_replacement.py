@@ -13,7 +13,7 @@ from benchmarks.replacements import replacements
 from footfall.engine import Campaign, FileError
 from footfall.engine.play.writer import Writer
 from footfall.engine.session import TableSession
-from footfall.journal import followed, tail
+from footfall.journal import replaced_file, tail
 from footfall.journal.copies import journals_in
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="Windows lets nobody move or delete an open file")
@@ -213,7 +213,7 @@ def test_rows_that_were_read_from_a_half_copied_file_do_not_spoil_what_is_kept(c
 
 
 def test_a_watcher_that_cannot_write_beside_the_journal_says_so_and_goes_on(campaign, laptop, monkeypatch):
-    monkeypatch.setattr(followed, "unused_copy_name", lambda journal, _: journal.parent / "no folder" / "kept")
+    monkeypatch.setattr(replaced_file, "unused_copy_name", lambda journal, _: journal.parent / "no folder" / "kept")
     other = laptop("note theirs")
     campaign.do("note a"), campaign.close()
     with Campaign.open(campaign.path) as watcher:

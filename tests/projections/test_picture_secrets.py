@@ -15,11 +15,11 @@ import pytest
 from PIL import ExifTags, Image, ImageChops, ImageDraw, ImageOps
 
 from footfall.engine import Campaign
-from footfall.engine.geometry import picture as stored_picture
+from footfall.engine.map_files import picture as stored_picture
 from footfall.journal.journal import Journal
-from footfall.projections.drawing import Tiles, backdrop_of, cut
+from footfall.projections.history.replay import board_at
 from footfall.projections.recap import Recap
-from footfall.projections.replay import board_at
+from footfall.projections.svg import Tiles, backdrop_of, cut
 
 SIZE, PIXELS = (10, 7), 61
 """A square is no whole number of JPEG blocks, and the picture is two tiles wide."""

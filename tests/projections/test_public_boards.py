@@ -3,8 +3,8 @@
 import pytest
 
 from footfall.engine.demos import demo_names, demo_script
+from footfall.projections.history.timeline import walk
 from footfall.projections.players.view import PublicBoards, public_board
-from footfall.projections.timeline import walk
 
 NOTICED = (
     *("start Ball rules=opposed", "map 9x3", "add pc Vex at=0,0", "add npc Owl at=3,0"),

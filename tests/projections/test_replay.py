@@ -4,7 +4,7 @@ from contextlib import closing
 from footfall.engine import Campaign
 from footfall.journal.journal import Journal
 from footfall.projections.board import Board
-from footfall.projections.replay import SNAPSHOT_EVERY, board_at, fold_entry, replay, visit
+from footfall.projections.history.replay import SNAPSHOT_EVERY, board_at, fold_entry, replay, visit
 
 LONG_SCENE = ["start Vault rules=tokens", "add pc Vex", "track Vex steps=0", *["set Vex steps+=1"] * 3 * SNAPSHOT_EVERY]
 

@@ -10,8 +10,8 @@ from PIL import Image
 
 from footfall.journal.fog import Fog
 from footfall.journal.maps import Map, Picture
-from footfall.projections.drawing import Backdrop, Tiles
-from footfall.projections.grid.masks import mask_of, packed
+from footfall.projections.board.grid.masks import mask_of, packed
+from footfall.projections.svg import Backdrop, Tiles
 from painted import picture
 
 SIZE = WIDTH, HEIGHT = 14, 9

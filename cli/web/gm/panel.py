@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from ....engine import FootfallError
 from ....engine.queries import watched_squares
-from ....engine.session import TableSession, briefly, door_offers, piece_offers
-from ....projections.drawing import watched_markup
-from ...render import facts
+from ....engine.session import TableSession, door_offers, piece_offers, short_lock_timeout
+from ....projections.svg import watched_markup
+from ...terminal.render import facts
 from ..board import possessions
 from ..feed import Parts
 from ..markup import macros
@@ -19,7 +19,7 @@ _GROUPS = {"party": "The party", "npcs": "All the NPCs"}
 
 def panel_parts(session: TableSession, subject: Subject) -> Parts:
     panel: list[str] = []
-    with suppress(FootfallError), briefly():
+    with suppress(FootfallError), short_lock_timeout():
         panel = _panel(session, subject)
     return {"panel": panel, "sight": _sight(session, subject)}
 

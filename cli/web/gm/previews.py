@@ -6,9 +6,9 @@ from msgspec import Struct
 
 from ....engine import FootfallError, Refusal, Status
 from ....engine.queries import Foresight
-from ....engine.session import Form, Question, Reading, TableSession, briefly, form_of
+from ....engine.session import Form, Question, Reading, TableSession, form_of, short_lock_timeout
 from ....journal.text import listed
-from ....projections.drawing import sight_markup, steps_markup, way_markup
+from ....projections.svg import sight_markup, steps_markup, way_markup
 from ..feed import Parts
 from ..markup import macros
 from .requests import Dropped, FormFilled, Given, Typed
@@ -25,7 +25,7 @@ class Previewed(Struct):
 def preview(session: TableSession, given: Given) -> Previewed:
     shown = Previewed({"hint": [], "words": [], "plan": [], "odds": []})
     try:
-        with briefly():
+        with short_lock_timeout():
             _fill(shown, session, given)
     except FootfallError as error:
         shown.parts["hint"] = [macros("gm_parts")["hint"](Reading(), error.cause, "", is_typed=False)]

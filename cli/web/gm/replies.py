@@ -8,7 +8,7 @@ from ....engine import FootfallError, Refusal, Step
 from ....engine.history import Amendment, Merge
 from ....engine.queries import Explanation, Findings
 from ....engine.session import AskedRoll, Message, Promoted, Quit, Report, Secrets, Undid
-from ...render.reports import report_parts
+from ...terminal.render.reports import report_parts
 from ..feed import Parts
 from ..markup import in_columns, macros
 from .session import LastLine

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from uuid import uuid4
 
 from ....engine import MAIN, FootfallError, Status, Step
-from ....engine.session import TableSession, briefly, table_offers
+from ....engine.session import TableSession, short_lock_timeout, table_offers
 from ....journal.maps import Map
-from ....projections.drawing import door_handles, key_markup
-from ...render.known_by import KnownBy
-from ...render.story import beat_line
+from ....projections.svg import door_handles, key_markup
+from ...terminal.render.known_by import KnownBy
+from ...terminal.render.story import beat_line
 from ..board import BoardParts
 from ..feed import PageFrame, Parts
 from ..markup import Drawn, macros
@@ -76,7 +76,7 @@ class GmView:
 
     def _branch_names(self, session: TableSession) -> list[str]:
         """While the file cannot be read, they are as they last were."""
-        with suppress(FootfallError), briefly():
+        with suppress(FootfallError), short_lock_timeout():
             self._branches = list(session.campaign.branches())
         return self._branches
 

@@ -12,9 +12,9 @@ from ....journal.errors import Refusal
 from ....journal.maps import Door, Map, Square
 from ....journal.pieces import Piece
 from ....journal.text import listed
+from ....projections.board.map_changes import with_door
+from ....projections.board.rooms import rooms_joined
 from ....projections.formatting import square
-from ....projections.map_changes import with_door
-from ....projections.rooms import rooms_joined
 from ...language.fields import Text
 from ..scene import Scene
 from .ground import laid_map, square_in, terrain

@@ -7,7 +7,7 @@ from ....journal import events as ev
 from ....journal.maps import Square
 from ....journal.pieces import Piece
 from ....journal.text import listed
-from ....projections.ladder import Ladder
+from ....projections.board.ladder import Ladder
 from ...language.fields import Field
 from ..scene import Scene
 from .doors import held_doors, open_doors_on

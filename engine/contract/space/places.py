@@ -8,9 +8,9 @@ from ....journal.commands import Place
 from ....journal.errors import Refusal
 from ....journal.maps import Room, Square
 from ....journal.pieces import Piece, PieceId
+from ....projections.board.grid.strips import holds, squares_of
+from ....projections.board.rooms import room_at, the_room
 from ....projections.formatting import square
-from ....projections.grid.strips import holds, squares_of
-from ....projections.rooms import room_at, the_room
 from ...language.places import place_named
 from ..scene import Scene
 from .doors import door_at
@@ -44,7 +44,7 @@ def goal_named(scene: Scene, typed: str, mover: Piece) -> Goal | None:
 
 def room_meant(scene: Scene, place: Place) -> Room:
     """By its name or, if an amend has changed that, by where it was."""
-    from ...geometry.survey import rooms_of
+    from ...geometry.edit_index import rooms_of
 
     laid = laid_map(scene)
     room = rooms_of(laid).named(place.room) or rooms_of(laid).named(room_at(laid, place.square))

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from ....journal import events as ev
 from ....journal.maps import Area, Square
 from ....journal.pieces import Piece
-from ....projections.grid.strips import rectangles
+from ....projections.board.grid.strips import rectangles
 from ..scene import Scene
 from .ground import laid_map, terrain
 

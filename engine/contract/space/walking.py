@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ....journal import events as ev
 from ....journal.maps import Square
 from ....journal.pieces import Piece, is_out_of_action
-from ....projections.rooms import room_at
+from ....projections.board.rooms import room_at
 from ..scene import Scene
 from .doors import change_door, doors_on, open_doors_on
 from .ground import terrain

@@ -8,8 +8,8 @@ from ....journal.errors import Refusal
 from ....journal.maps import Square
 from ....journal.pieces import Piece
 from ....journal.text import counted, listed
+from ....projections.board.grid.strips import holds
 from ....projections.formatting import square
-from ....projections.grid.strips import holds
 from ...language.places import Places
 from ..scene import Scene
 from .doors import doors_on, held_doors, is_locked

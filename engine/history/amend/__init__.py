@@ -1,1 +1,1 @@
-"""Correcting the past. `docs/architecture.md` walks through one amend."""
+"""Correcting the past. `docs/dev/architecture.md` walks through one amend."""

@@ -9,8 +9,8 @@ from ....journal.entries import Entry, Lineage
 from ....journal.errors import Refusal
 from ....journal.journal import Journal
 from ....journal.progress import Progress
-from ....projections.diff import Row
-from ....projections.replay import board_at
+from ....projections.board.diff import Row
+from ....projections.history.replay import board_at
 from .edits import Edit, command_for
 from .outcomes import ChangedLine, board_changes, pending_on
 from .rewrite import Rewrite

@@ -13,11 +13,11 @@ from ....journal.maps import Segment
 from ....journal.pieces import PieceId
 from ....journal.text import counted
 from ....projections.board import Board
-from ....projections.grid.masks import Mask, unpacked
+from ....projections.board.grid.masks import Mask, unpacked
+from ....projections.board.rooms import the_room
+from ....projections.history.replay import fold_entry
 from ....projections.players.view import public_board, public_event, seen_as
-from ....projections.replay import fold_entry
-from ....projections.rooms import the_room
-from ....projections.story.sentences import sentence
+from ....projections.text.sentences import sentence
 
 _MapKey = tuple[int, int, int]
 """The encounter's number, and the map's width and height."""

@@ -12,8 +12,8 @@ from ....journal.errors import Refusal
 from ....journal.events import Event, pieces_in
 from ....journal.pieces import PARTY, Item, Labels, Piece, lasting
 from ....projections.board import Board
-from ....projections.diff import renames
-from ....projections.stacks import count_like
+from ....projections.board.diff import renames
+from ....projections.board.stacks import count_like
 
 Decision = list[Event] | Refusal
 """What today's rules make of a line."""
@@ -30,7 +30,7 @@ def decided_alike(without: Decision, edited: Decision, old: Board, new: Board) -
 
 def still_fit(events: Sequence[Event], old: Board, new: Board) -> bool:
     """Whether all that the events are about, or overwrite, is on the new board as it was on the old."""
-    return all(_footing(event, old) == _footing(event, new) for event in events)
+    return all(_overwritten_values(event, old) == _overwritten_values(event, new) for event in events)
 
 
 def _renamed(text: str, names: dict[str, str]) -> str:
@@ -44,7 +44,7 @@ def _without_remarks(events: list[Event]) -> list[Event]:
     return [event for event in events if not isinstance(event, ev.Remarked | ev.Overruled)]
 
 
-def _footing(event: Event, board: Board) -> object:
+def _overwritten_values(event: Event, board: Board) -> object:
     """A piece's secrecy counts too, since the event was stamped public or secret by it."""
     pieces = [board.pieces.get(key) for key in pieces_in(event)]
     piece = board.pieces.get(getattr(event, "piece", None) or "")

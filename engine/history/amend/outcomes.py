@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from ....journal.events import Event, FogEvent, Rolled
 from ....projections.board import Board
-from ....projections.diff import Row, compare, renames
-from ....projections.status import status_of
-from ....projections.timeline import Beat, Step
+from ....projections.board.diff import Row, compare, renames
+from ....projections.board.status import status_of
+from ....projections.history.timeline import Beat, Step
 from ...play.table_dice import RollKey, keyed
 
 Why = Literal[

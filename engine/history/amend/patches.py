@@ -7,7 +7,7 @@ from ....journal.entries import Entry
 from ....journal.errors import Refusal
 from ....journal.journal import Journal
 from ....projections.board import Board
-from ....projections.replay import board_at
+from ....projections.history.replay import board_at
 from ...language.groups import begins_group, read_named, regrouped, spelled
 from ...language.names import Names
 from ...language.opening import count_prefixes, read_opening

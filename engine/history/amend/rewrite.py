@@ -20,8 +20,8 @@ from ....journal.events import ChoiceChanged, Event, Rolled
 from ....journal.journal import Journal
 from ....journal.progress import Progress, silent
 from ....projections.board import Board
-from ....projections.replay import board_at
-from ....projections.timeline import tell
+from ....projections.history.replay import board_at
+from ....projections.history.timeline import tell
 from ...fog import looks_alike, without_fog
 from ...language.groups import regrouped
 from ...language.scripts import Line, lines_meant_by

@@ -1,1 +1,1 @@
-"""Bringing in what another copy of the journal has. `docs/architecture.md` walks through one merge."""
+"""Bringing in what another copy of the journal has. `docs/dev/architecture.md` walks through one merge."""

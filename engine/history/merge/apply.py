@@ -13,17 +13,17 @@ from ....journal.commits import watching_commits
 from ....journal.database import Rollback
 from ....journal.entries import Lineage
 from ....journal.errors import Damage, Refusal
-from ....journal.followed import FollowedJournal
 from ....journal.journal import Journal
 from ....journal.merges import MergeRecord, origin_of
 from ....journal.operations import MAIN, Operation
 from ....journal.pieces import Piece, lasting
+from ....journal.replaced_file import FollowedJournal
 from ....journal.shell import for_shell
 from ....journal.tail import Tail, is_fragment
 from ....projections.board import Board
-from ....projections.diff import Row
-from ....projections.replay import board_at
-from ....projections.timeline import steps
+from ....projections.board.diff import Row
+from ....projections.history.replay import board_at
+from ....projections.history.timeline import steps
 from ..amend.edits import Edit
 from ..amend.outcomes import ChangedLine, Telling, board_changes, changed_line, pending_on
 from ..amend.rewrite import Rewrite

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ....journal import events as ev
 from ....journal.pieces import Piece, Seat, Timer
-from ....projections.turn_order import still_to_come
+from ....projections.board.turn_order import still_to_come
 from ...contract import Scene
 from .held import lower_dormant_flags, set_held
 

@@ -3,7 +3,7 @@
 from ....journal import events as ev
 from ....journal.errors import Refusal
 from ....journal.pieces import AWAY, TABLE_SHEET, Piece, Seat, is_out_of_action
-from ....projections.turn_order import still_to_come, takes_turns, up_next
+from ....projections.board.turn_order import still_to_come, takes_turns, up_next
 from ...contract import DiceField, OneOf, Scene, verb
 from ...dice import parse_dice
 from ...language.words import quoted

@@ -4,8 +4,8 @@ from ....journal.errors import Refusal
 from ....journal.events import MapCut
 from ....journal.maps import Room
 from ....journal.text import counted, listed
+from ....projections.board.grid.strips import squares_of
 from ....projections.formatting import square
-from ....projections.grid.strips import squares_of
 from ...contract import Scene, space, verb
 from ...language.places import Places, place_named
 from .layout import check_growth, check_public, lines_through, make_cut

@@ -30,7 +30,7 @@ def file_named(values: Values) -> str | None:
 
 def load_into(command: Command, path: Path, keep_picture: KeepPicture | None) -> None:
     """With nowhere to keep a picture, as for a line that is only tried out, the picture is not read."""
-    from ...geometry.map_files import load_map
+    from ...map_files.loading import load_map
 
     loaded = load_map(path)
     command.map = loaded.map
@@ -38,7 +38,7 @@ def load_into(command: Command, path: Path, keep_picture: KeepPicture | None) ->
     if loaded.is_cropped:
         command.values[_CROPPED] = "{:g} by {:g}".format(*loaded.covers)
     if keep_picture and loaded.image is not None:
-        from ...geometry.picture import UnusablePicture, kept_picture
+        from ...map_files.picture import UnusablePicture, kept_picture
 
         try:
             picture, data = kept_picture(loaded.image, loaded.covers)

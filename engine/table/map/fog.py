@@ -10,7 +10,7 @@ from ....journal.fog import FogSetting
 from ....journal.pieces import Piece
 from ....journal.text import fold_text
 from ....projections.board import Board
-from ....projections.fog import is_unseen
+from ....projections.board.fog import is_unseen
 from ...contract import Scene, System, Text, verb
 from ...language.fields import by_name
 from ...language.names import Names

@@ -7,9 +7,9 @@ from ....journal.errors import Refusal
 from ....journal.maps import Room, Square
 from ....journal.pieces import Value
 from ....journal.text import counted
+from ....projections.board.grid.strips import strips_of, without
+from ....projections.board.rooms import the_room
 from ....projections.formatting import square
-from ....projections.grid.strips import strips_of, without
-from ....projections.rooms import the_room
 from ...contract import Scene, Squares, Text, space, verb
 from ...language.words import PREFIXES, Word
 from .layout import check_growth, check_public
@@ -33,8 +33,8 @@ WITHIN = Squares("square", "A square in it, or two opposite corners of a rectang
 def room(scene: Scene) -> None:
     """Names all that can be walked to from a square without passing a door or a window, as the walls now stand. With
     two squares, it goes no farther than that rectangle. It takes those squares from any other room."""
+    from ...geometry.edit_index import rooms_of
     from ...geometry.room_names import room_name
-    from ...geometry.survey import rooms_of
 
     check_public(scene, "a room's name with the room")
     name, squares = room_name(scene[NAME]), _squares(scene)
@@ -63,7 +63,7 @@ def change_room(scene: Scene, old: Room | None, new: Room, *, told: bool = True)
 
 
 def take_from_room(scene: Scene, at: Square) -> None:
-    from ...geometry.survey import rooms_of
+    from ...geometry.edit_index import rooms_of
 
     if old := rooms_of(space.laid_map(scene)).at(at):
         change_room(scene, old, Room(old.name, without(old.squares, [at])), told=False)

@@ -9,10 +9,10 @@ from ....journal.errors import Refusal
 from ....journal.events import Event
 from ....journal.pieces import Item, Piece
 from ....projections.board import Board
-from ....projections.namings import Naming, disguises_in, is_visit
+from ....projections.history.namings import Naming, disguises_in, is_visit
 from ....projections.players.hearsay import STRANGER
 from ....projections.players.view import hides_something, public_event, seen_as
-from ....projections.story.sentences import sentence
+from ....projections.text.sentences import sentence
 from ...contract import Scene
 from ..map.doors import reveal_door
 from .showing import as_it_is_now, show_item, show_pool, unmask, unseen_presence

@@ -9,9 +9,9 @@ from msgspec import Struct
 from ....journal import events as ev
 from ....journal.pieces import AWAY, Gauge, Kind, Labels, Piece
 from ...board import Board
+from ...board.ladder import Ladder
+from ...board.rooms import room_at
 from ...formatting import words
-from ...ladder import Ladder
-from ...rooms import room_at
 from ..reader import BoardView
 from .english import definite
 from .episodes import Deed, Weight, When

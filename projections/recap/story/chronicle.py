@@ -5,8 +5,8 @@ from collections import Counter
 from ....journal import events as ev
 from ....journal.pieces import TABLE_CONDITIONS
 from ....journal.text import fold_text
-from ...story.sentences import ENDED
-from ...timeline import Beat, Step
+from ...history.timeline import Beat, Step
+from ...text.sentences import ENDED
 from ..reader import BoardView
 from .actions import Action, Cast, split_by_deed, turned_out
 from .conditions import Conditions

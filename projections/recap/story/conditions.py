@@ -5,7 +5,7 @@ from collections import Counter
 from ....journal import events as ev
 from ....journal.pieces import TABLE_CONDITIONS
 from ...formatting import words
-from ...story.sentences import condition_phrases
+from ...text.sentences import condition_phrases
 from ..passages import typed
 from .actions import Action, Cast
 from .episodes import Episode, Fact, Happening, Weight

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from ...stacks import stack_text
+from ...board.stacks import stack_text
 from ..sentences import plain_verb
 
 _IRREGULAR_FORMS = """

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from ....journal import events as ev
 from ....journal.pieces import DOWN, TABLE_CONDITIONS
+from ...board.rooms import the_room
 from ...formatting import amount, duration, words
-from ...rooms import the_room
-from ...story.sentences import condition_phrases
+from ...text.sentences import condition_phrases
 from ..passages import typed
 from .actions import Action, Cast, turned_out
 from .episodes import THE_PARTY, Fact

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ....journal import events as ev
 from ....journal.pieces import ALLY, Gauge
 from ...formatting import gauge_text, words
-from ...story.sentences import condition_phrases
+from ...text.sentences import condition_phrases
 from ..passages import typed
 from .actions import Action, Cast, turned_out
 from .episodes import APPEARS, SIGHTS, THE_PARTY, Deed, Discovery, Episode, Fact, Happening, Journey, Weight, When

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from ....journal.text import listed
+from ...board.rooms import the_room
 from ...formatting import words
-from ...rooms import the_room
 from ..passages import typed
 from .english import attempted, in_a_sentence, number, ordinal, participle, past, past_sentence, succeeded, trying
 from .episodes import (

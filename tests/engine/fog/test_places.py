@@ -4,7 +4,7 @@ import pytest
 from players_view import for_players
 
 from footfall.journal.maps import Door
-from footfall.projections.grid.strips import squares_of
+from footfall.projections.board.grid.strips import squares_of
 from support import Table
 
 DRAWING = """\

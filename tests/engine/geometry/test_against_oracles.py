@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from footfall.engine.geometry import Clear, distance, terrain_of
 from footfall.journal.maps import Door, Map
-from footfall.projections.grid.masks import squares_in
+from footfall.projections.board.grid.masks import squares_in
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60)
 

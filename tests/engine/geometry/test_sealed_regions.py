@@ -13,9 +13,9 @@ from msgspec.structs import replace
 
 from footfall.engine.geometry import terrain_of
 from footfall.engine.geometry.cuts import for_door, for_walls
-from footfall.engine.geometry.map_files import load_map
+from footfall.engine.map_files.loading import load_map
 from footfall.journal.maps import Map
-from footfall.projections.map_changes import with_cut, with_door
+from footfall.projections.board.map_changes import with_cut, with_door
 
 SIDE = 10
 SQUARES = list(product(range(SIDE), repeat=2))

@@ -8,7 +8,7 @@ import pytest
 from benchmarks.faults import lines_in
 from benchmarks.two_copies import main_of
 
-from footfall.cli.render.merge import merge_lines
+from footfall.cli.terminal.render.merge import merge_lines
 from footfall.engine import Campaign
 from footfall.engine.history.amend.stops import Stopped
 

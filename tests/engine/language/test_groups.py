@@ -16,7 +16,7 @@ from footfall.engine.play.table_dice import TableDice
 from footfall.engine.session import TableSession
 from footfall.engine.simulation import Trial
 from footfall.journal.events import Rolled
-from footfall.projections.folds import FOLDS
+from footfall.projections.board.folds import FOLDS
 from support import Table
 
 SYSTEMS = ("tokens", "alert", "states", "opposed", "dnd", "pf2e", "none")

@@ -9,7 +9,7 @@ from footfall.engine.play.referee import _lexicon
 from footfall.engine.rules.registry import ENTRY_POINT, system_named
 from support import ROOT
 
-GUIDE = (ROOT / "docs" / "new-system.md").read_text(encoding="utf-8")
+GUIDE = (ROOT / "docs" / "reference" / "new-system.md").read_text(encoding="utf-8")
 
 
 def block(language):

@@ -6,7 +6,7 @@ import pytest
 
 from footfall.engine.queries.reference import markdown, reference
 
-FOLDER = Path(__file__).parents[3] / "docs" / "rules"
+FOLDER = Path(__file__).parents[3] / "docs" / "reference" / "rules"
 PAGES = ("tokens", "alert", "states", "opposed", "dnd", "pf2e", "table")
 MARK = "<!-- What follows is generated: python tests/engine/rules/test_pages.py -->"
 

@@ -22,9 +22,9 @@ from footfall.engine.play.table_dice import TableDice
 from footfall.journal import events as ev
 from footfall.journal.commands import roll_slot
 from footfall.projections.board import Board
-from footfall.projections.folds import FOLDS
+from footfall.projections.board.folds import FOLDS
+from footfall.projections.board.ladder import Ladder
 from footfall.projections.formatting import square
-from footfall.projections.ladder import Ladder
 
 SYSTEMS = ("tokens", "alert", "states", "opposed", "dnd", "pf2e", "none")
 WITH_CHECKS = SYSTEMS[:-1]

@@ -24,8 +24,8 @@ from footfall.engine.session import (
     WouldBeRefused,
 )
 from footfall.journal.events import Rolled
-from footfall.projections.diff import Diff
-from footfall.projections.tree import Tree
+from footfall.projections.history.branch_diff import Diff
+from footfall.projections.history.tree import Tree
 
 VAULT = ('start "Vault" rules=tokens', "add pc Vex", "add pc Orn", "add npc Guard x2 perception=2")
 SPOTTED = "Vex sneak past g1 roll=0"

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from rich.console import Console
 
-from footfall.cli.render import markdown
+from footfall.cli.terminal.render import markdown
 from footfall.journal.errors import FileError, Refusal
 from footfall.projections.recap import FORMATS, Recap
 from footfall.projections.recap.markdown import escaped

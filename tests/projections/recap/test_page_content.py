@@ -9,8 +9,8 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from footfall.projections.bidi import Isolator
 from footfall.projections.recap import Recap
+from footfall.projections.text.bidi import Isolator
 from pages import HEIST
 from support import Table
 

@@ -1,0 +1,1 @@
+"""What is drawn in a terminal: the reports that commands print, and the table screen."""

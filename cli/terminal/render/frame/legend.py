@@ -1,0 +1,59 @@
+"""What stands with the map: the pieces other than PCs, each after its label, and then what fits of the key."""
+
+from collections.abc import Container
+from typing import NamedTuple
+
+from msgspec import UNSET
+from rich.text import Text
+
+from .....journal.maps import Map
+from ....output import plain
+from ..board import last_seen
+from ..fitting import packed
+from ..map.canvas import ROOM_STYLE
+from ..map.draw import Grid
+from ..map.legend import key, notes
+from ..roster import Roster
+from .pieces import bare_rows, other_rows
+
+
+class Fitted(NamedTuple):
+    lines: list[Text]
+    left_over: list[Text]
+    """The meanings of the map's marks, if they found no room."""
+
+
+class Legend(NamedTuple):
+    laid: Map
+    grid: Grid
+    roster: Roster
+    """With the grid's labels."""
+    idle: Container[str]
+    watched: bool
+    bare: bool
+    """Whether it gives names alone."""
+
+    def fitted(self, width: int, usual: int, most: int) -> Fitted | None:
+        """Only the pieces can take more than the `usual` rows. None if they need over `most`."""
+        status, laid, needed = self.roster.status, self.laid, self._needed()
+        last = packed(needed, width, indent=1)
+        if self.bare:
+            lines = bare_rows(self.roster, width, most - len(last))
+        else:
+            lines = other_rows(self.roster, self.idle, width, usual - len(last), most - len(last))
+        if lines is None or len(lines) + len(last) > most:
+            return None
+        lost = (plain(f"{name} last seen {where}", "dim") for name, where in last_seen(status).items())
+        lines += packed(lost, width, indent=1)[: max(usual - len(lines) - len(last), 0)]
+        marks, room = list(key(status, laid, self.watched)), usual - len(lines)
+        rooms = [plain(each.name, ROOM_STYLE) for each in laid.rooms]  # the map can cut their names short
+        for shown, more in ((marks, notes(status, laid)), (marks, rooms), ([], rooms)) if room > 0 else ():
+            if len(fuller := packed([*needed, *shown, *more], width, indent=1)) <= room:
+                return Fitted(lines + fuller, [] if shown else marks)
+        return Fitted(lines + last, marks)
+
+    def _needed(self) -> list[Text]:
+        needed, doors = [Text("map cropped", "dim")] if self.grid.cropped else [], len(self.laid.doors)
+        if doors and self.roster.status.entry is not UNSET:  # players' doors have no numbers
+            needed.append(Text(f"1–{doors} doors" if doors > 1 else "1 door", "yellow"))
+        return needed

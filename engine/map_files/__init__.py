@@ -1,0 +1,1 @@
+"""Reading the files that maps come in: Universal VTT exports, text maps and pictures."""

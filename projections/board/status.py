@@ -1,0 +1,186 @@
+"""The board as people and their scripts read it: by name, with nothing to look up."""
+
+from collections.abc import Callable
+
+from msgspec import UNSET, Struct, UnsetType
+
+from ...journal.maps import Map, Square
+from ...journal.pieces import TABLE_SHEET, Gauge, Kind, Piece, Session, Value, Wounds, is_out_of_action
+from .board import Board, Encounter
+from .fog import is_unseen
+from .fog_status import FogStatus, fog_status, last_seen
+from .ladder import Danger, Ladder
+from .rooms import room_at
+from .stacks import counts_of
+from .turn_order import time_left, up_next
+
+Readout = Callable[[Piece], str]
+"""What a rule system would have its GM know of a piece at a glance."""
+
+
+class GaugeStatus(Struct):
+    value: int
+    max: int | None
+    lasting: bool
+    secret: bool
+    per_turn: bool
+    """Whether it counts what is left of a turn."""
+
+
+class EncounterStatus(Struct):
+    name: str
+    rules: str
+    round: int
+    phase: str
+    outcome: str | None
+    minutes: int
+    options: dict[str, Value]
+    secret: bool
+    turn: str | None
+    order: list[str]
+    up_next: str | None
+    """Whose turn `next` would begin."""
+    ladder: list[str]
+    """The states that a PC can be shown in, from best hidden to found."""
+
+
+class PieceStatus(Struct):
+    kind: Kind
+    state: str | None
+    meaning: str
+    """What the state allows, where the system says."""
+    danger: Danger
+    """0 for all but PCs."""
+    out_of_action: bool
+    """Whether it is down, or in a state that leaves it watching nothing, and in nobody's way."""
+    pools: dict[str, GaugeStatus]
+    wounds: Wounds | None
+    """An NPC's hit points, as players know them."""
+    initiative: int | None
+    """Players get none."""
+    conditions: tuple[str, ...]
+    secret_conditions: tuple[str, ...]
+    timers: dict[str, str]
+    """How long each timed condition has left, in words. Players get none."""
+    noticed_by: list[str]
+    known_by: dict[str, str]
+    """What a PC is to each NPC, under rules that have a state for each. Players get none."""
+    at: Square | None
+    room: str | None
+    route: tuple[Square, ...]
+    items: list[str]
+    """One name for each item or stack that it was given."""
+    counts: dict[str, int]
+    secret_items: list[str]
+    stats: dict[str, Value]
+    """Those that the GM gave, or for players those that they can see."""
+    readout: str
+    secret: bool
+    unseen: bool
+    """Whether it is out of the party's sight. Players then have only its name, or a token as they last saw it."""
+    known_as: str | None
+
+
+class Pending(Struct):
+    piece: str
+    prompt: str
+    answers: tuple[str, ...]
+
+
+class Status(Struct):
+    branch: str
+    entry: int | UnsetType
+    """Unset for players."""
+    session: Session | None
+    encounter: EncounterStatus | None
+    meters: dict[str, GaugeStatus]
+    pieces: dict[str, PieceStatus]
+    pending: Pending | None
+    """The first of the choices."""
+    choices: list[Pending]
+    map: Map | None
+    fog: FogStatus | None
+    """None unless fog lies on the map."""
+    last_seen: dict[str, Square]
+    """For players, the NPCs that are out of sight."""
+
+
+def status_of(board: Board, branch: str, entry: int | None = None, readout: Readout | None = None) -> Status:
+    """It shares nothing mutable with the board. For players, give it `public_board(board)` and no entry or readout."""
+    choices = [Pending(board.pieces[key].name, c.prompt, c.answers) for key, c in board.choices.items()]
+    return Status(
+        branch=branch,
+        entry=UNSET if entry is None else entry,
+        session=board.session,
+        encounter=board.encounter and _encounter(board.encounter, board),
+        meters=_gauges(board.meters),
+        pieces={piece.name: _piece(piece, board, readout) for piece in board.pieces.values()},
+        pending=choices[0] if choices else None,
+        choices=choices,
+        map=board.map,
+        fog=board.fog and board.map and fog_status(board.fog, board.map),
+        last_seen=last_seen(board) if entry is None else {},
+    )
+
+
+def known_by(piece: Piece, board: Board) -> dict[str, str]:
+    """By name, in the board's order."""
+    states = piece.known_by
+    return {npc.name: states[key] for key, npc in board.pieces.items() if key in states} if states else {}
+
+
+def _encounter(encounter: Encounter, board: Board) -> EncounterStatus:
+    following = up_next(board)
+    return EncounterStatus(
+        name=encounter.name,
+        rules=encounter.labels.rules,
+        round=encounter.round,
+        phase=encounter.phase,
+        outcome=encounter.outcome,
+        minutes=encounter.minutes,
+        options=dict(encounter.options),
+        secret=encounter.secret,
+        turn=encounter.turn and board.piece(encounter.turn).name,
+        order=[board.pieces[key].name for key in encounter.order],
+        up_next=following and following.name,
+        ladder=[*filter(None, Ladder.of(encounter.labels))],
+    )
+
+
+def _gauges(gauges: dict[str, Gauge], per_turn: tuple[str, ...] = ()) -> dict[str, GaugeStatus]:
+    return {
+        name: GaugeStatus(gauge.value, gauge.max, gauge.lasting, gauge.visibility != "public", name in per_turn)
+        for name, gauge in gauges.items()
+    }
+
+
+def _piece(piece: Piece, board: Board, readout: Readout | None) -> PieceStatus:
+    labels = board.labels
+    seat = board.encounter and board.encounter.order.get(piece.id)
+    stats = {**piece.sheets.get(TABLE_SHEET, {}), **piece.sheets.get(labels.rules, {})}
+    return PieceStatus(
+        kind=piece.kind,
+        state=piece.state or None,
+        meaning=labels.meanings.get(piece.state, ""),
+        danger=Ladder.of(labels).danger(piece.state) if piece.kind == "pc" else 0,
+        out_of_action=is_out_of_action(piece, labels),
+        pools=_gauges(piece.pools, labels.per_turn),
+        wounds=piece.wounds,
+        initiative=seat.initiative if seat and seat.arrival else None,
+        conditions=piece.conditions,
+        secret_conditions=piece.secret_conditions,
+        timers={condition: time_left(timer, board) for condition, timer in piece.timers.items()},
+        noticed_by=[board.piece(key).name for key in piece.noticed_by],
+        known_by=known_by(piece, board),
+        at=piece.at,
+        room=room_at(board.map, piece.at) or None,
+        route=piece.route,
+        items=[item.name for item in piece.items],
+        counts=counts_of(piece.items),
+        secret_items=[item.name for item in piece.items if item.secret],
+        stats={stat: board.shown(value) for stat, value in stats.items()},
+        readout=readout(piece) if readout else "",
+        secret=piece.secret,
+        unseen=is_unseen(piece, board.fog),
+        known_as=piece.known_as or None,
+    )

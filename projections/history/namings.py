@@ -1,0 +1,83 @@
+"""The names that a piece has gone by, and what became of each of its disguises."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from ...journal import events as ev
+from ...journal.entries import Lineage
+from ...journal.journal import Journal
+from ...journal.pieces import Piece, PieceId
+from .indexing import search_index, search_term
+
+
+class Naming(NamedTuple):
+    entry: int
+    event: ev.Joined | ev.Renamed
+
+    @property
+    def name(self) -> str:
+        return self.event.record.name if isinstance(self.event, ev.Joined) else self.event.after
+
+    @property
+    def disguise(self) -> str:
+        event = self.event
+        if isinstance(event, ev.Joined):
+            return event.record.known_as
+        return event.seen_after if event.seen_after and event.seen_after != event.after else event.disguise
+
+    @property
+    def is_secret(self) -> bool:
+        return self.event.record.secret if isinstance(self.event, ev.Joined) else self.event.seen_after is None
+
+
+class Disguise(Struct):
+    """One that players can follow from its first name to its last."""
+
+    namings: list[Naming]
+    fate: Literal["worn", "dropped", "left behind"] = "worn"
+    """It is left behind when the piece comes back as somebody else, so that players never learn who wore it."""
+
+
+def namings_of(journal: Journal, lineage: Lineage, piece: Piece) -> list[Naming]:
+    """Oldest first. The index is by name, so each rename leads on to the name before it."""
+    index, found = search_index(journal), dict[int, list[Naming]]()
+    names = [piece.name]
+    for name in names:  # the list grows
+        for number, key in index.newest_first("name", search_term(name)):
+            if key != piece.id or number not in lineage or number in found:
+                continue
+            events = [event for event in journal.entries.get(number).decode_events() if _names(event, piece)]
+            found[number] = [Naming(number, event) for event in events if isinstance(event, ev.Joined | ev.Renamed)]
+            names += {event.before for event in events if isinstance(event, ev.Renamed)}.difference(names)
+    return [naming for number in sorted(found) for naming in found[number]]
+
+
+def bearers_of(journal: Journal, lineage: Lineage, name: str) -> Iterator[PieceId]:
+    """Whoever has had a name, as their own or as a disguise: the latest first, and with repeats."""
+    return (key for number, key in search_index(journal).newest_first("name", search_term(name)) if number in lineage)
+
+
+def disguises_in(namings: Iterable[Naming]) -> list[Disguise]:
+    disguises: list[Disguise] = []
+    for naming in namings:
+        worn = disguises[-1] if disguises and disguises[-1].fate == "worn" else None
+        if worn and isinstance(naming.event, ev.Joined) and naming.disguise != worn.namings[-1].disguise:
+            worn.fate, worn = "left behind", None
+        if worn and naming.disguise:
+            worn.namings.append(naming)
+        elif worn:
+            worn.fate = "dropped"
+        elif naming.disguise:
+            disguises.append(Disguise([naming]))
+    return disguises
+
+
+def is_visit(event: ev.Event) -> bool:
+    """Somebody from the past comes and goes within one line, so that a secret of theirs can be revealed for good."""
+    return isinstance(event, ev.Joined | ev.Left) and event.visibility == "gm"
+
+
+def _names(event: ev.Event, piece: Piece) -> bool:
+    return getattr(event, "piece", None) == piece.id and not is_visit(event)

@@ -1,0 +1,98 @@
+"""What must be taken out of a map's picture for one viewer, in squares. Nothing here reads a pixel."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, Self
+
+from ...journal.fog import Fog
+from ...journal.maps import Map, Picture, Segment
+from ..board import Board
+from ..board.grid.masks import Mask, box, unpacked
+from ..board.walls import seamless
+from ..players.map import public_walls
+
+Bounds = tuple[int, int, int, int]
+"""Left, top, right and bottom. The last two are just past the end."""
+
+
+class Backdrop(NamedTuple):
+    """A stored picture, and what decides how much of it is shown. It is the GM's: only what is cut is for players."""
+
+    picture: Picture
+    map: Map
+    """For the GM's own view, it has no walls or doors."""
+    fog: Fog | None = None
+    """Only the known squares and the remembered plan. None shows every square."""
+
+
+def backdrop_of(board: Board, *, gm: bool) -> Backdrop | None:
+    """From the GM's board, whoever it is for."""
+    laid, fog = board.map, board.fog
+    if not (laid and laid.picture):
+        return None
+    if gm:
+        return Backdrop(laid.picture, Map(laid.width, laid.height))
+    remembered = fog and Fog(known=fog.known, walls=fog.walls, doors=fog.doors)
+    return Backdrop(laid.picture, Map(laid.width, laid.height, laid.walls, laid.doors), remembered)
+
+
+class Cover(NamedTuple):
+    """A backdrop's squares and lines, sorted by what they do to the picture."""
+
+    size: tuple[int, int]
+    """Of the map."""
+    known: Mask | None
+    remembered: tuple[Segment, ...] = ()
+    """The walls and closed doors as players last saw them."""
+    standing: tuple[Segment, ...] = ()
+    """The walls as they are now, with every door that players have not seen, open or not."""
+    walls: tuple[Segment, ...] = ()
+    """The map's own, which are not joined or rounded."""
+    doors: tuple[Segment, ...] = ()
+    """All that can stop sight, whatever their state."""
+    secret: tuple[Segment, ...] = ()
+    """The doors to paint over. The two leaves of a double door are one."""
+    models: tuple[Segment, ...] = ()
+    """The walls that players know of, whose paint can take the place of those doors."""
+
+    @classmethod
+    def of(cls, backdrop: Backdrop) -> Self:
+        laid, fog = backdrop.map, backdrop.fog or Fog()
+        seen = {_ends(door.bounds) for door in fog.doors}
+        unseen = [door for door in laid.doors if _ends(door.bounds) not in seen]
+        # A door that players remember stays painted, or its going would tell them of a change that nobody saw.
+        secret = seamless(tuple(door.bounds for door in unseen if door.secret))
+        walls = public_walls(laid)
+        return cls(
+            size=(laid.width, laid.height),
+            known=unpacked(fog.known) if backdrop.fog else None,
+            remembered=(*fog.walls, *(door.bounds for door in fog.doors if door.closed and not door.window)),
+            standing=(*walls, *(door.bounds for door in unseen if not door.window)),
+            walls=laid.walls,
+            doors=tuple(door.bounds for door in laid.doors if door.secret or not door.window),
+            secret=secret,
+            models=secret and (seamless(fog.walls) if backdrop.fog else walls),
+        )
+
+    def within(self, squares: Bounds) -> "Cover":
+        """Only what lies in a rectangle of squares, which must overlap the map."""
+        (width, height), (left, top, right, bottom) = self.size, squares
+        inside = box((max(left, 0), max(top, 0)), (min(right, width) - 1, min(bottom, height) - 1), width)
+        lines = self.remembered, self.standing, self.walls, self.doors, self.secret, self.models
+        return Cover(self.size, self.known and self.known & inside, *(lines_within(squares, some) for some in lines))
+
+
+def lines_within(squares: Bounds, lines: Iterable[Segment]) -> tuple[Segment, ...]:
+    """Those whose bounding boxes touch the rectangle."""
+    left, top, right, bottom = squares
+    return tuple(
+        line
+        for line in lines
+        if (line[1] >= top or line[3] >= top)
+        and (line[1] <= bottom or line[3] <= bottom)
+        and (line[0] >= left or line[2] >= left)
+        and (line[0] <= right or line[2] <= right)
+    )
+
+
+def _ends(line: Segment) -> frozenset[tuple[float, float]]:
+    return frozenset((line[:2], line[2:]))

@@ -1,0 +1,182 @@
+r"""The parts of known squares that lie behind a wall.
+
+Fog knows a square as a whole, but a slanted or off-grid wall can run through one. A point of a known square is shown
+if a clear line joins it to where a piece would stand, on that square or on a known neighbour.
+
+    +-------+-----/-+-------+
+    |       |    /##|       |      * a known square
+    |   *   | * /###|   ?   |      # hidden, until the square marked ? is known too
+    +-------+--/----+-------+
+
+The shapes are exact convex polygons, so a wall that was seen from both sides leaves no seam.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import product
+from math import dist
+
+from ...journal.maps import Segment, Square
+from ..board.grid.lines import UNIT, ExactLine, Point, centre_of, nearest_point, to_line, touches
+from ..board.grid.masks import Mask, has, strips_in
+from ..board.grid.steps import own_point
+from ..board.grid.visible_walls import Facing, parts_of
+from .backdrop import Cover, lines_within
+
+Polygon = tuple[tuple[float, float], ...]
+"""The corners of a convex shape, in order."""
+
+REACH = 3
+"""What is hidden of a square depends on nothing that is more than this many squares away."""
+
+_AROUND = tuple(sorted(product((-1, 0, 1), repeat=2), key=lambda step: abs(step[0]) + abs(step[1])))
+"""A square itself, and then its neighbours."""
+_ROUNDING = 3
+"""How far, in thousandths, the parts of a wall can lie from the wall itself."""
+_THINNEST = 0.5
+"""A shape that is thinner than this, in thousandths, is an error of arithmetic."""
+_SQUARES_KEPT = 4096
+
+
+def behind_walls(cover: Cover, squares: Mask) -> Iterator[Polygon]:
+    """What is hidden of those of the squares that are known. The corners are measured in squares."""
+    (width, height), known = cover.size, cover.known
+    if not known:
+        return
+    remembered = _parts(cover.remembered)
+    filed = _by_square(remembered | _left_out(remembered, cover, known))
+
+    def is_in(mask: Mask, square: Square) -> bool:
+        return 0 <= square[0] < width and 0 <= square[1] < height and has(mask, square, width)
+
+    wanted = known & squares
+    for (x, y), parts in sorted(filed.items()):
+        if is_in(wanted, (x, y)) and not all(map(_is_on_the_grid, parts)):
+            around = [(x + dx, y + dy) for dx, dy in _AROUND]
+            eyes = (_eye(square, filed.get(square, ()), cover) for square in around if is_in(known, square))
+            # The remembered parts come first, so that one which is wholly behind them splits no shape.
+            near = [part for square in around for part in filed.get(square, ())]
+            near.sort(key=lambda part: (part not in remembered, part))
+            yield from _hidden_from((x, y), tuple(filter(None, eyes)), tuple(near))
+
+
+def _left_out(remembered: set[ExactLine], cover: Cover, known: Mask) -> set[ExactLine]:
+    """The parts of walls and doors that hide the picture although players do not remember them.
+
+    The plan leaves out a part whose middle is behind another wall, though its end may be in view. Any other part that
+    it lacks was put up since they looked, and must not show.
+    """
+    if not (others := _parts(cover.standing) - remembered):
+        return set()
+    facing = Facing(strips_in(known, cover.size[0]), (*cover.standing, *cover.doors))
+    return {part for part in others if not facing.faces(part)}
+
+
+def _parts(lines: Iterable[Segment]) -> set[ExactLine]:
+    return {part for line in lines for part in parts_of(line)}
+
+
+def _by_square(parts: Iterable[ExactLine]) -> dict[Square, list[ExactLine]]:
+    """A part on a grid line is filed with the square below it, or to its right."""
+    filed = defaultdict[Square, list[ExactLine]](list)
+    for part in parts:
+        filed[min(part[0], part[2]) // UNIT, min(part[1], part[3]) // UNIT].append(part)
+    return filed
+
+
+def _is_on_the_grid(part: ExactLine) -> bool:
+    x1, y1, x2, y2 = part
+    return (x1 == x2 and not x1 % UNIT) or (y1 == y2 and not y1 % UNIT)
+
+
+def _eye(square: Square, parts: Iterable[ExactLine], cover: Cover) -> Point | None:
+    """Where a piece stands on the square, or None if walls leave it no room.
+
+    A wall's parts are rounded, so one that grazes the centre can pass it on the wrong side. There the map's own walls
+    decide the side, as they did for sight, and the eye steps clear of them.
+    """
+    centre = centre_of(square)
+
+    def clearance(point: Point, lines: Iterable[ExactLine]) -> float:
+        return min(dist(point, nearest_point(point, line)) for line in lines)
+
+    def grazing(lines: Iterable[ExactLine]) -> list[ExactLine]:
+        return [line for line in lines if clearance(centre, [line]) <= _ROUNDING]
+
+    if not (rounded := grazing(parts)):
+        return centre
+    bounds = (*square, square[0] + 1, square[1] + 1)
+    walls = grazing(map(to_line, lines_within(bounds, (*cover.walls, *cover.doors)))) or rounded
+    if (own := own_point(square, walls)) is None:
+        return None
+    steps = [(own[0] + 3 * _ROUNDING * dx, own[1] + 3 * _ROUNDING * dy) for dx, dy in _AROUND]
+    reached = (step for step in steps if not any(touches(own + step, wall) for wall in walls))
+    return max(reached, key=lambda step: clearance(step, walls), default=None)
+
+
+@lru_cache(_SQUARES_KEPT)
+def _hidden_from(square: Square, eyes: tuple[Point, ...], parts: tuple[ExactLine, ...]) -> tuple[Polygon, ...]:
+    """The pieces of the square that none of the eyes sees."""
+    left, top = square[0] * UNIT, square[1] * UNIT
+    hidden: list[Polygon] = [((left, top), (left + UNIT, top), (left + UNIT, top + UNIT), (left, top + UNIT))]
+    for eye in eyes:
+        shadows = [shadow for part in parts if (shadow := _shadow(eye, part))]
+        hidden = [piece for shape in hidden for piece in _in_shadow(shape, shadows)]
+    return tuple(tuple((x / UNIT, y / UNIT) for x, y in shape) for shape in hidden)
+
+
+def _shadow(eye: Point, part: ExactLine) -> tuple[ExactLine, ...]:
+    """The three lines that bound what the part hides, with the shadow on their positive sides. Empty if edge on."""
+    a, b = part[:2], part[2:]
+    turn = _side(eye + a, b)
+    if turn < 0:
+        a, b = b, a
+    return (b + a, eye + a, b + eye) if turn else ()
+
+
+def _in_shadow(shape: Polygon, shadows: list[tuple[ExactLine, ...]]) -> list[Polygon]:
+    """The pieces of a shape that lie in any of the shadows. If that is all of it, it stays in one piece."""
+    lit, dark = [shape], list[Polygon]()
+    for shadow in shadows:
+        still_lit: list[Polygon] = []
+        for piece in lit:
+            inside, outside = _split(piece, shadow)
+            dark += inside
+            still_lit += outside
+        if not (lit := still_lit):
+            return [shape]
+    return dark
+
+
+def _split(shape: Polygon, shadow: tuple[ExactLine, ...]) -> tuple[list[Polygon], list[Polygon]]:
+    """The piece of a shape that is in the shadow, if there is one, and the pieces that are not."""
+    stages = [shape]
+    for edge in shadow:
+        stages.append(_clipped(stages[-1], edge))
+        if not stages[-1]:
+            return [], [shape]
+    outside = (_clipped(stage, edge[2:] + edge[:2]) for stage, edge in zip(stages, shadow, strict=False))
+    return stages[-1:], list(filter(None, outside))
+
+
+def _clipped(shape: Polygon, line: ExactLine) -> Polygon:
+    """What lies on the line's positive side (Sutherland and Hodgman), or nothing if that is only a hair."""
+    sides = [_side(line, corner) for corner in shape]
+    if max(sides) <= _THINNEST * dist(line[:2], line[2:]):
+        return ()
+    corners: list[tuple[float, float]] = []
+    for place, ((x, y), side) in enumerate(zip(shape, sides, strict=True)):
+        (last_x, last_y), last_side = shape[place - 1], sides[place - 1]
+        if side * last_side < 0:
+            share = last_side / (last_side - side)
+            corners.append((last_x + (x - last_x) * share, last_y + (y - last_y) * share))
+        if side >= 0:
+            corners.append((x, y))
+    return tuple(corners)
+
+
+def _side(line: ExactLine, point: tuple[float, float]) -> float:
+    """Positive on one side of the line and negative on the other, in proportion to the distance from it."""
+    x1, y1, x2, y2 = line
+    return (x2 - x1) * (point[1] - y1) - (y2 - y1) * (point[0] - x1)
