@@ -116,9 +116,13 @@ export function follow(onFrame = () => {}) {
     const { status, update } = await ask(name, request);
     if (request !== latestRequest) return;
     showContact(status);
-    if (update || status === 204) poll(update?.name ?? name);
-    else retryTimer = setTimeout(startAfresh, RETRY_MS); // even if shut out: the GM's new link lets in every tab
-    if (update) show(update);
+    try {
+      if (update) show(update);
+    } finally {
+      // A fault in drawing must not stop the page from following, or it would look live for ever.
+      if (update || status === 204) poll(update?.name ?? name);
+      else retryTimer = setTimeout(startAfresh, RETRY_MS); // even if shut out: the GM's new link lets in every tab
+    }
   }
 
   /** Ask for a whole frame, which is answered at once. */
