@@ -64,7 +64,7 @@ def _ending(merge: Merge) -> str:
         name = for_shell(merge.what_if)
         return f"`footfall diff {MAIN} {name}` compares them, and `footfall promote {name}` chooses that one."
     if merge.how == "ours kept":
-        return "Merge this copy into that one, and both will have this board."
+        return "If that copy is still in use, merge this one into it, and both will have this board."
     return "" if merge.how == "nothing new" else f"One `undo` restores {MAIN}."
 
 

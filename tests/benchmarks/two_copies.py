@@ -249,11 +249,26 @@ class ThreeCopies(TwoCopies):
 
     @rule(backwards=st.booleans())
     def merge_in_a_ring(self, backwards):
-        """Each merges its neighbour, all at once. Going on so, they come to one board and do not pass three around."""
+        """Each merges its neighbour, all at once. Going on so, they come to one board and do not pass three around.
+
+        That holds while no line has been taken out, since a removal reaches only copies that merge both ways.
+        """
         ring = [(side, (side + 1 + backwards) % 3) for side in range(3)]
         merges = [merge for _ in range(6) for merge in self.merge_at_once(ring)]
+        if not self.taken_out and not any(map(needs_the_gm, merges)):
+            self.check_all_agree()
+
+    @rule(hub=st.integers(0, 2))
+    def merge_through_one(self, hub):
+        """One takes in the other two and they take it back, twice over."""
+        others = [side for side in range(3) if side != hub]
+        pairs = [(hub, other) for other in others] + [(other, hub) for other in others]
+        merges = [self.checked_merge(side, self.copies[other]) for side, other in pairs * 2]
         if not any(map(needs_the_gm, merges)):
-            assert main_of(self.copies[0]) == main_of(self.copies[1]) == main_of(self.copies[2])
+            self.check_all_agree()
+
+    def check_all_agree(self):
+        assert main_of(self.copies[0]) == main_of(self.copies[1]) == main_of(self.copies[2])
 
 
 def dropped_by(merge):

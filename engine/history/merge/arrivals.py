@@ -35,6 +35,8 @@ class Arrivals:
         self._ours = [journal.branches.find(name) for name in journal.operations.names()]
         self._discarded = [(gone, origin_of(journal, gone)) for gone in journal.operations.discards(after=parting)]
         self._moved: set[str] = set()
+        self._standing_in: set[str] = set()
+        """Our branches that are one of theirs under another name. If one moved, the next merge would bring that."""
 
     def place(self, name: str, head: int, origin: str = "") -> Arrival:
         """Under its own name or, where ours of that name has gone another way, with a number.
@@ -42,7 +44,10 @@ class Arrivals:
         The other copy's `main` has no `origin`, so new lines there arrive even after an earlier arrival was discarded.
         """
         for ours in self._kin(name):
-            if self._holds(ours.head, head) if fold_text(ours.branch) == fold_text(name) else ours.head == head:
+            if fold_text(ours.branch) == fold_text(name) and self._holds(ours.head, head):
+                return Arrival(ours.branch, is_new=False)
+            if ours.head == head and ours.branch not in self._moved:
+                self._standing_in.add(ours.branch)
                 return Arrival(ours.branch, is_new=False)
         behind = (ours.branch for ours in self._kin(name) if self._can_catch_up(ours, name, head))
         if catching_up := next(behind, None):
@@ -82,7 +87,8 @@ class Arrivals:
 
     def _can_catch_up(self, ours: Operation, name: str, head: int) -> bool:
         is_theirs = fold_text(ours.branch) == fold_text(name) or ours.kind == "arrive"
-        return is_theirs and ours.branch not in (MAIN, *self._moved) and self._holds(head, ours.head)
+        is_free = ours.branch not in (MAIN, *self._moved, *self._standing_in)
+        return is_theirs and is_free and self._holds(head, ours.head)
 
     def _kin(self, name: str) -> Iterator[Operation]:
         return (ours for ours in self._ours if _stem(ours.branch) == _stem(name))

@@ -301,6 +301,16 @@ def test_its_other_branches_come_too_and_take_nothing_from_ours(ours, theirs):
     assert list(ours.branches()) == list(theirs.branches()) == ["main", "greedy", "greedy-2", "idle"]
 
 
+def test_a_branch_that_stands_for_one_of_theirs_is_not_moved_to_stand_for_another(ours, theirs):
+    ours.do("note a"), theirs.amend("4 gold=9")
+    ours.merge(theirs.path)
+    theirs.branch("other-copy-2"), theirs.switch("main"), theirs.do("note b")
+
+    ours.merge(theirs.path)
+
+    assert changes_nothing(ours, theirs)
+
+
 def test_an_older_copy_brings_back_nothing_that_was_undone_or_promoted(ours, opening):
     ours.branch("greedy"), ours.do("note a"), ours.switch("main")
     backup = opening(ours.path, "backup")
