@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec import Raw, Struct
 
 from .fog import FogSetting, Knowledge
-from .maps import Area, Door, Map, Room, Segment, Square, Strips
+from .maps import Area, Door, DoorId, Map, Room, Segment, Square, Strips, WallId
 from .pieces import (
     Bearing,
     Choice,
@@ -350,45 +350,49 @@ class MapLaid(BaseEvent, frozen=True, tag="map_laid"):
 
 
 class WallsBuilt(BaseEvent, frozen=True, tag="walls_built"):
+    """The new walls take the map's next ids, in order."""
+
     walls: tuple[Segment, ...]
 
 
 class MapCut(BaseEvent, frozen=True, tag="map_cut"):
-    """What was taken away along some lines: by `erase`, or untold, to make way for a wall or a door.
-
-    `walls` and `doors` give what is left of each, by its index before the cut. An index past the last door adds one.
-    """
+    """Walls, doors and solid squares were taken away along some lines, by `erase` or to make way for something new."""
 
     along: tuple[Segment, ...]
-    walls: dict[int, tuple[Segment, ...]] = {}
-    doors: dict[int, Door | None] = {}
+    walls_left: dict[WallId, tuple[Segment, ...]] = {}
+    """What is left of each wall that was cut. The first part keeps the wall's id, and the others take new ones."""
+    doors_left: dict[DoorId, Door | None] = {}
+    """What is left of each door that was cut. If a door was cut in two, its second part is here under a new id."""
     solid: Strips = ()
     """The squares that are solid no longer."""
+    walls: dict[int, tuple[Segment, ...]] = {}
+    """Only formats 1 and 2 have this, `doors`, and the `index` of the events below. See `old_map_events.py`."""
+    doors: dict[int, Door | None] = {}
 
 
 class DoorChanged(BaseEvent, frozen=True, tag="door_changed"):
-    """An index past the last door adds one."""
+    """`after` replaces the door that has its id. With no `before`, it is a new door."""
 
-    index: int
     before: Door | None
     after: Door
     rooms: tuple[str, ...] = ()
-    """Those that it joins, for the GM."""
+    """The names of the rooms that the door joins, for the GM."""
+    index: int | None = None
 
 
 class LockFound(BaseEvent, frozen=True, tag="lock_found"):
     """A PC tried a door, and it was locked. `door` is as it now stands, with `tried` set."""
 
     piece: PieceId
-    index: int
     door: Door
+    index: int | None = None
 
 
 class RoomNamed(GmEvent, frozen=True, tag="room_named"):
-    """An index past the last room adds one. A room with no squares is taken off the map."""
+    """`room` replaces the room that has its id, or is a new one. A room with no squares is taken off the map."""
 
-    index: int
     room: Room
+    index: int | None = None
 
 
 class AreaMarked(BaseEvent, frozen=True, tag="area_marked"):

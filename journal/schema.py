@@ -3,7 +3,7 @@
 APPLICATION_ID = int.from_bytes(b"Foot")
 FORMAT = 3
 
-CACHE_VERSIONS = {"snapshots": 4, "marks": 4}
+CACHE_VERSIONS = {"snapshots": 5, "marks": 4}
 """Raise one when what its table holds changes. Journals then pass over the old rows, with no new format."""
 
 _APPEND_ONLY = """

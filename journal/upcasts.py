@@ -9,7 +9,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from .events import EncounterStarted, Event
+from . import old_map_events
+from .events import DoorChanged, EncounterStarted, Event, LockFound, MapLaid
 
 _TRAITS: dict[str, dict[str, tuple[str, ...]]] = {
     "tokens": {"per_turn": ("actions",), "out_of_action": ("ko",), "notable": ("distract", "unlock", "alarm")},
@@ -25,7 +26,12 @@ def _with_traits(start: EncounterStarted) -> EncounterStarted:
     return replace(start, labels=replace(start.labels, **_TRAITS[start.labels.rules]))
 
 
-UPCASTS: dict[type, Callable[[Any], Event]] = {EncounterStarted: _with_traits}
+UPCASTS: dict[type, Callable[[Any], Event]] = {
+    EncounterStarted: _with_traits,
+    MapLaid: old_map_events.laid_with_ids,
+    DoorChanged: old_map_events.change_with_id,
+    LockFound: old_map_events.lock_with_id,
+}
 
 
 def upcast(events: list[Event]) -> list[Event]:

@@ -85,6 +85,10 @@ def default_of(field):
     return f" = {msgspec.json.encode(default).decode()}"
 
 
+def optional(kind):
+    return f"{kind} | none = null"
+
+
 def test_what_is_stored_changes_only_on_purpose(table):
     """If this fails, see "Changing the format" in `docs/dev/architecture.md`."""
     assert stored_shapes(table.campaign.path) == shapes_of(FORMAT)
@@ -92,11 +96,11 @@ def test_what_is_stored_changes_only_on_purpose(table):
 
 @pytest.mark.parametrize("number", RELEASED)
 def test_all_that_a_release_stored_still_reads(table, number):
-    """A type can gain fields with defaults, and lose nothing."""
+    """A type can gain fields with defaults, and a field can become optional. Nothing can be lost."""
     now = stored_shapes(table.campaign.path)["types"]
 
     for name, fields in shapes_of(number)["types"].items():
-        assert fields.items() <= now[name].items()
+        assert [field for field, kind in fields.items() if now[name][field] not in (kind, optional(kind))] == []
         assert [field for field, kind in now[name].items() if field not in fields and " = " not in kind] == []
 
 

@@ -12,7 +12,7 @@ from ...journal import events as ev
 from ...journal.commands import Command
 from ...journal.errors import Refusal
 from ...journal.events import Event
-from ...journal.maps import Square
+from ...journal.maps import DoorId, Square
 from ...journal.pieces import ALLY, DOWN, Choice, Item, Modifier, Piece, PieceId, Value, keeps_watch
 from ...projections.board import Board, Encounter
 from ...projections.board.folds import FOLDS
@@ -68,7 +68,7 @@ class Scene:
         self.events: list[Event] = []
         self.ways: dict[PieceId, tuple[Square, ...]] = {}
         """The squares that each piece has crossed on this line. A watching NPC's begin where it stood."""
-        self.opened: dict[int, tuple[PieceId, Square]] = {}
+        self.opened: dict[DoorId, tuple[PieceId, Square]] = {}
         """The doors that were opened on those ways, by index, each with who did it and from where."""
         self.consulted: set[PieceId] = set()
         """The pieces whose keys on this line a rule has read."""

@@ -106,12 +106,12 @@ class _Step:
         match event:
             case ev.Moved():
                 self._move(event)
-            case ev.DoorChanged(index, Door() as before, after) if before.is_same(after) and not after.secret:
+            case ev.DoorChanged(Door() as before, after) if before.is_same(after) and not after.secret:
                 self.lookout.emit(event)
                 if before.secret:
                     self._find_door(before, after)
                 elif before.closed != after.closed:
-                    self._swing_door(index, before, after, self._opener(place, index))
+                    self._swing_door(before, after, self._opener(place, after.id))
                 elif self._by_a_pc:
                     self.lookout.uncover(0, after)
             case ev.Uncovered():
@@ -163,11 +163,11 @@ class _Step:
             return self._board.pieces[move.piece]
         return None
 
-    def _swing_door(self, index: int, before: Door, after: Door, opener: Piece | None) -> None:
+    def _swing_door(self, before: Door, after: Door, opener: Piece | None) -> None:
         lookout = self.lookout
         sight, known = lookout.sight, {door.bounds: door for door in lookout.fog.doors}.get(before.bounds)
         if opener and opener.kind == "npc" and not opener.secret:
-            self._sight_until[opener.id][index] = sight
+            self._sight_until[opener.id][after.id] = sight
         if not after.window:
             lookout.look(again=lookout.facing(after))
         is_handled = opener is not None and opener.id in lookout.posts

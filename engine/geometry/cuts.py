@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from ...journal.errors import Refusal
 from ...journal.events import MapCut
-from ...journal.maps import Door, Map, Segment, Square
+from ...journal.maps import Door, DoorId, Map, Segment, Square
 from ...projections.board.grid.lines import HAIRLINE, UNIT, ExactLine, centre_of, nearest_point, to_line, to_segment
 from ...projections.board.grid.steps import stopped_steps
 from ...projections.board.grid.strips import holds, strips_of
@@ -34,9 +34,7 @@ class Clearing(NamedTuple):
 class NewDoor(NamedTuple):
     clearing: Clearing
     door: Door
-    """Where the new door goes, closed."""
-    place: int
-    """In `doors`, after the cut. The first door that it wholly replaces is left there for the caller to change."""
+    """The new door, closed. If it wholly covers any doors it has the id of the first, which the cut leaves standing."""
 
 
 def for_walls(map: Map, walls: tuple[Segment, ...]) -> Clearing:
@@ -53,7 +51,7 @@ def for_door(map: Map, typed: Segment) -> NewDoor:
     if typed[:2] == typed[2:]:
         x, y = floor(typed[0]), floor(typed[1])
         if map.solid and x in range(map.width) and y in range(map.height):
-            return NewDoor(Clearing(None), _door_on(map, (x, y)), len(map.doors))
+            return NewDoor(Clearing(None), _door_on(map, (x, y)))
         raise Refusal("It needs a corner at each end.", "For example: `door 5,2 5,3`.")
     near = sorted(_lines_near(map, to_line(typed)))
     line = settled(to_line(typed), near)
@@ -62,13 +60,11 @@ def for_door(map: Map, typed: Segment) -> NewDoor:
     patches = [part for patch in lost for part in without(patch, line)]
     if not all(covers(line, split.along) for other in near if (split := split_along(other, line))):
         patches += cutter.bridges(line, patches)
-    index = min((index for index, left in cutter.doors.items() if left is None), default=None)
-    if index is None:
-        index = len(map.doors) + sum(index >= len(map.doors) for index in cutter.doors)
-    else:
-        del cutter.doors[index]
+    replaced = min((door for door, left in cutter.doors.items() if left is None), default=None)
+    if replaced is not None:
+        del cutter.doors[replaced]
     clearing = Clearing(cutter.cut((typed,), told=False), _segments(patches))
-    return NewDoor(clearing, Door(to_segment(line)), index)
+    return NewDoor(clearing, Door(to_segment(line), id=replaced or cutter.new_door_id()))
 
 
 def erased(map: Map, lines: tuple[Segment, ...]) -> MapCut | None:
@@ -111,13 +107,13 @@ def _for_doorway(map: Map, cutter: "_Cutter", typed: Segment, blocks: list[Squar
         x, y = square
         raise Refusal("In a drawn wall, a door or a window fills one square.", f"Give that square alone: `{x},{y}`.")
     if old := door_filling(map, square):
-        return NewDoor(Clearing(None), Door(old.bounds, fills=square), map.doors.index(old))
+        return NewDoor(Clearing(None), Door(old.bounds, fills=square, id=old.id))
     cutter.clear(square)
-    return NewDoor(Clearing(cutter.cut((typed,), told=False)), _door_on(map, square), len(map.doors))
+    return NewDoor(Clearing(cutter.cut((typed,), told=False)), _door_on(map, square))
 
 
 def _door_on(map: Map, square: Square) -> Door:
-    return Door(line_across(square, lambda at: _is_block(map, at)), fills=square)
+    return Door(line_across(square, lambda at: _is_block(map, at)), fills=square, id=map.last_door + 1)
 
 
 class _Cutter:
@@ -127,16 +123,25 @@ class _Cutter:
         self._map = map
         self._walls: dict[Segment, list[ExactLine]] = {}
         self._cleared: set[Square] = set()
-        self.doors: dict[int, Door | None] = {}
+        self._last_door = map.last_door
+        self.doors: dict[DoorId, Door | None] = {}
+        """What is left of each door that has been cut."""
 
     def cut(self, along: tuple[Segment, ...], *, told: bool) -> MapCut | None:
+        """The event for all that has been cut, or None if nothing has."""
         if not (self._walls or self.doors or self._cleared):
             return None
         walls = {
-            index: _segments(left) for wall, left in self._walls.items() for index in walls_of(self._map).indexes(wall)
+            self._map.wall_id(position): _segments(left)
+            for wall, left in self._walls.items()
+            for position in walls_of(self._map).positions(wall)
         }
-        by_index = dict(sorted(walls.items())), dict(sorted(self.doors.items()))
-        return MapCut(along, *by_index, strips_of(self._cleared), visibility="public" if told else "gm", told=told)
+        by_id = dict(sorted(walls.items())), dict(sorted(self.doors.items()))
+        return MapCut(along, *by_id, strips_of(self._cleared), visibility="public" if told else "gm", told=told)
+
+    def new_door_id(self) -> DoorId:
+        self._last_door += 1
+        return self._last_door
 
     def cut_walls(self, line: ExactLine) -> None:
         for wall, parts in self._walls_near(line).items():
@@ -146,13 +151,14 @@ class _Cutter:
     def cut_doors(self, line: ExactLine) -> list[ExactLine]:
         """Returns what the doors lost and the line does not cover exactly, which would leave a crack."""
         cracks: list[ExactLine] = []
-        for index, door in self._doors_along(line).items():
+        for door in [door for door in self._doors_near(line) if _lies_along(door, line)]:
             split = None if door.fills else split_along(to_line(door.bounds), line)
             along, rest = split or (line, [])
             first, *second = [replace(door, bounds=to_segment(p)) for p in rest if length_of(p) >= HAIRLINE] or [None]
-            self.doors[index] = first
-            if second:  # A door that is cut in two takes a new number, so that no other changes.
-                self.doors[max(len(self._map.doors) - 1, *self.doors) + 1] = second[0]
+            self.doors[door.id] = first
+            for part in filter(None, second):  # The door was cut in two, so its second part is a new door.
+                new = replace(part, id=self.new_door_id())
+                self.doors[new.id] = new
             lost = [along, *(part for part in rest if length_of(part) < HAIRLINE)]
             cracks += [part for part in lost if not covers(line, part)]
         return cracks
@@ -173,15 +179,13 @@ class _Cutter:
             if any(map(stops, parts)):
                 self._walls[wall] = [kept for p in parts for kept in (_outside(p, band) if stops(p) else [p])]
         for door in doors_of(self._map).near(line):
-            for index in doors_of(self._map).indexes(door) if not door.fills and stops(to_line(door.bounds)) else ():
-                self.doors.setdefault(index, None)
+            if not door.fills and stops(to_line(door.bounds)):
+                self.doors.setdefault(door.id, None)
 
     def bridges(self, door: ExactLine, patches: list[ExactLine]) -> list[ExactLine]:
         """The walls that close hairline gaps around a new door."""
         walls = [part for parts in self._walls_near(door).values() for part in parts]
-        near = doors_of(self._map).near(door)
-        doors = {index: other for other in near for index in doors_of(self._map).indexes(other)} | self.doors
-        lines = [*sorted(walls), *patches, *(to_line(d.bounds) for _, d in sorted(doors.items()) if d), door]
+        lines = [*sorted(walls), *patches, *(to_line(other.bounds) for other in self._doors_near(door)), door]
         ends = [end for line in lines for end in (line[:2], line[2:]) if dist(end, nearest_point(end, door)) < UNIT / 2]
         return bridges(self._map.width, self._map.height, lines, ends)
 
@@ -194,18 +198,17 @@ class _Cutter:
 
     def clear(self, square: Square) -> None:
         if door := door_filling(self._map, square):
-            self.doors[self._map.doors.index(door)] = None
+            self.doors[door.id] = None
         else:
             self._cleared.add(square)
 
     def _walls_near(self, line: ExactLine) -> dict[Segment, list[ExactLine]]:
         return {wall: self._walls.get(wall, [to_line(wall)]) for wall in walls_of(self._map).near(line)}
 
-    def _doors_along(self, line: ExactLine) -> dict[int, Door]:
-        survey = doors_of(self._map)
-        found = {index: door for door in survey.near(line) if _lies_along(door, line) for index in survey.indexes(door)}
-        left = sorted((found | self.doors).items())
-        return {index: door for index, door in left if door and _lies_along(door, line)}
+    def _doors_near(self, line: ExactLine) -> list[Door]:
+        """What is left of the doors near a line, and of those that have been cut already, in the order of their ids."""
+        doors = {door.id: door for door in doors_of(self._map).near(line)} | self.doors
+        return [door for _, door in sorted(doors.items()) if door]
 
 
 def _segments(lines: list[ExactLine]) -> tuple[Segment, ...]:

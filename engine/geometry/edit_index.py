@@ -56,7 +56,7 @@ class Lines(Generic[T]):
         """All that comes within reach of a line, and some that does not."""
         return self._buckets.near(line, reach)
 
-    def indexes(self, thing: T) -> list[int]:
+    def positions(self, thing: T) -> list[int]:
         """Where it is in the map's tuple. A wall can be there twice."""
         if self._copies[thing] > 1:
             return [index for index, other in enumerate(self._all) if other == thing]
@@ -123,8 +123,9 @@ def _differences(old: tuple[T, ...], new: tuple[T, ...]) -> tuple[int, list[tupl
         return 0, []
     start = _shared_beginning(old, new)
     old, new = old[start:][::-1], new[start:][::-1]
-    end = _shared_beginning(old, new)
-    changes = Counter(new[end:])
+    added = new.index(old[0]) if old and old[0] in new else 0  # A cut in the middle can also add walls at the end.
+    end = _shared_beginning(old, new[added:])
+    changes = Counter(new[:added] + new[added + end :])
     changes.subtract(Counter(old[end:]))
     return start, [(thing, change) for thing, change in changes.items() if change]
 

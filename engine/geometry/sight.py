@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
-from ...journal.maps import Segment, Square
+from ...journal.maps import DoorId, Segment, Square
 from ...projections.board.grid.lines import UNIT, ExactLine, Point, to_segment, touches
 from .viewpoints import INSET, name_of, viewpoints
 from .wall_index import WallIndex
@@ -23,22 +23,19 @@ _STRIDE = 5
 
 
 class Clear(Struct, frozen=True):
-    """A sees B: `lines` run from A's point `eye` to the `targets` of B. `windows` are places in `Map.doors`."""
+    """A sees B: `lines` run from A's point `eye` to the `targets` of B. They pass through `windows`."""
 
     eye: str
     targets: tuple[str, ...]
     lines: tuple[Segment, ...]
-    windows: tuple[int, ...] = ()
+    windows: tuple[DoorId, ...] = ()
 
 
 class Blocked(Struct, frozen=True):
-    """A does not see B: these together leave none of A's `eyes` enough lines to B's `targets`.
-
-    `doors` are places in `Map.doors`.
-    """
+    """A does not see B: `walls` and `doors` leave none of A's `eyes` enough clear lines to B's `targets`."""
 
     walls: tuple[Segment, ...]
-    doors: tuple[int, ...]
+    doors: tuple[DoorId, ...]
     eyes: tuple[str, ...]
     targets: tuple[str, ...]
 
@@ -52,7 +49,7 @@ def sees(index: WallIndex, solid: int, a: Square, b: Square) -> bool:
 
 
 def explain(
-    index: WallIndex, solid: int, a: Square, b: Square, door_of_line: Mapping[int, int], windows: Collection[int]
+    index: WallIndex, solid: int, a: Square, b: Square, door_of_line: Mapping[int, DoorId], windows: Collection[DoorId]
 ) -> Clear | Blocked:
     """`door_of_line` says which of the index's lines belong to which door. `windows` are some of those doors."""
     if a == b:

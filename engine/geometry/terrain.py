@@ -6,11 +6,10 @@ from functools import cached_property
 from itertools import product
 from typing import TypedDict, Unpack
 
-from ...journal.maps import Area, Map, Square
+from ...journal.maps import Area, DoorId, Map, Square
 from ...projections.board.grid.masks import Mask
 from ...projections.board.grid.strips import holds
 from . import door_reach, sight
-from .bitsets import bits_of, members
 from .layout import Layout, Routes, Sights, Walk
 from .routes import Route
 from .sight import Blocked, Clear
@@ -28,8 +27,8 @@ class PassableDoors(TypedDict, total=False):
     """Without it, no locked door or window is among those."""
     through_secrets: bool
     """Without it, no secret one is."""
-    besides: Collection[int]
-    """These never are, by their places in `Map.doors`."""
+    besides: Collection[DoorId]
+    """These doors stay shut whatever else is set."""
 
 
 class Terrain:
@@ -40,7 +39,7 @@ class Terrain:
     def __init__(self, map: Map, layout: Layout) -> None:
         self.map = map
         self.layout = layout
-        # Bitsets of places in `map.doors`.
+        # Bitsets of positions in `map.doors`.
         self._closed = self._windows = self._secret = self._locked = 0
         for number, door in enumerate(map.doors):
             if door.closed:
@@ -85,7 +84,7 @@ class Terrain:
     def explain_sight(self, a: Square, b: Square) -> Clear | Blocked:
         """Why A sees B, or why not. This is for the GM: it names secret doors too."""
         self.require(a, b)
-        layout, windows = self.layout, set(members(self._windows))
+        layout, windows = self.layout, {door.id for door in self.map.doors if door.window}
         return sight.explain(layout.index, layout.walls_and(self._opaque), a, b, layout.door_of_line, windows)
 
     def seen_from(self, a: Square, reach: int | None = None) -> frozenset[Square]:
@@ -130,30 +129,30 @@ class Terrain:
         grid = self._routes().grid
         return (list(grid.squares(wave)) for wave in grid.waves(grid.region([start])))
 
-    def doors_crossed(self, a: Square, b: Square) -> tuple[int, ...]:
-        """The places in `map.doors` of the doors, open or closed, on the step between two neighbours."""
+    def doors_crossed(self, a: Square, b: Square) -> tuple[DoorId, ...]:
+        """The doors, open or closed, on the step between two neighbours."""
         return self.layout.doors_crossed(a, b)
 
-    def doors_in_reach(self, square: Square) -> list[int]:
-        """The places in `map.doors` of those within arm's length, with no wall, closed door or window between."""
+    def doors_in_reach(self, square: Square) -> list[DoorId]:
+        """The doors within arm's length, with no wall, closed door or window between."""
         self.require(square)
         return list(self.layout.doors_in_reach(self._closed, square))
 
-    def nearest_doors(self, square: Square) -> list[int]:
+    def nearest_doors(self, square: Square) -> list[DoorId]:
         """Those of `doors_in_reach` that no other is nearer than. A door that fills the square is the nearest."""
         away = {
-            door: min(door_reach.distance_to(square, line) for line in self.layout.doors[door])
+            door: min(door_reach.distance_to(square, line) for line in self.layout.lines_of(door))
             for door in self.doors_in_reach(square)
         }
-        filling = [door for door in away if self.map.doors[door].fills == square]
+        filling = [door for door in away if self.map.door(door).fills == square]
         return filling or [door for door in away if away[door] == min(away.values())]
 
-    def squares_at_door(self, door: int) -> frozenset[Square]:
+    def squares_at_door(self, door: DoorId) -> frozenset[Square]:
         """Those from which a door can be opened, on either side."""
-        x1, y1, x2, y2 = self.map.doors[door].bounds
+        x1, y1, x2, y2 = self.map.door(door).bounds
         columns = range(max(int(min(x1, x2)) - 1, 0), min(int(max(x1, x2)) + 2, self.map.width))
         rows = range(max(int(min(y1, y2)) - 1, 0), min(int(max(y1, y2)) + 2, self.map.height))
-        around = (at for at in product(columns, rows) if at != self.map.doors[door].fills)
+        around = (at for at in product(columns, rows) if at != self.map.door(door).fills)
         return frozenset(at for at in around if not holds(self.map.solid, at) and door in self.doors_in_reach(at))
 
     @cached_property
@@ -163,7 +162,7 @@ class Terrain:
     def _routes(self, **passing: Unpack[PassableDoors]) -> Routes:
         opened = ~self._windows if passing.get("through_doors") else 0
         opened |= self._windows if passing.get("through_windows") else 0
-        barred = bits_of(passing.get("besides", ()))
+        barred = self.layout.door_bits(passing.get("besides", ()))
         barred |= 0 if passing.get("through_secrets") else self._secret
         barred |= 0 if passing.get("through_locks") else self._locked
         return self.layout.routes(self._closed & (barred | ~opened))

@@ -11,6 +11,7 @@ from ...journal.errors import Damage, Refusal
 from ...journal.events import Event, Overruled, Rolled
 from ...journal.integrity import check_pages, check_pictures, checked_entries, checked_operations
 from ...journal.journal import Journal
+from ...journal.old_map_events import same_outcome
 from ...journal.operations import Operation
 from ...journal.progress import Progress, silent
 from ...journal.text import counted
@@ -164,9 +165,10 @@ class _Replay:
     def _rules_agree(self, entry: Entry, command: Command, events: list[Event], before: Board) -> bool:
         dice, past = TableDice(command, self._rng, events), Lookback(self._journal, entry.parent)
         try:
-            return with_fog(before, command, decide(before, command, dice, past), system_of(before)) == events
+            today = with_fog(before, command, decide(before, command, dice, past), system_of(before))
         except Refusal:
             return False
+        return same_outcome(today, events)
 
     def _tally(self, entry: Entry, command: Command, events: list[Event]) -> None:
         report = self._report

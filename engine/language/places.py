@@ -52,8 +52,8 @@ def place_named(typed: str, board: Board, mover: str | None = None) -> Place | N
         return _room(room)
     if piece:
         return Place(piece=piece.id)
-    if (number := _DOOR.fullmatch(typed)) and 1 <= int(number[1]) <= len(laid.doors):
-        return Place(door=laid.doors[int(number[1]) - 1].bounds)
+    if (number := _DOOR.fullmatch(typed)) and (door := laid.find_door(int(number[1]))):
+        return Place(door=door.bounds)
     rooms = rooms_matching(typed, laid)
     pieces = [piece for piece in names.candidates(typed) if piece.id != mover]
     if rooms and (rooms[1:] or pieces):

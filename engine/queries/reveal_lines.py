@@ -48,8 +48,8 @@ class RevealLines:
         bare, is_shared = _line(quoted(name)), any(keeps_secret(piece, name) for piece in self._board.pieces.values())
         return bare if self._is_a_thing(bare) and not is_shared else _line(f"{METER.name}={quoted(name)}")
 
-    def door(self, number: int) -> str:
-        return _line(f"{DOOR.name}=D{number}")
+    def door(self, name: str) -> str:
+        return _line(f"{DOOR.name}={name}")
 
     def entry(self, number: int) -> str:
         return _line(str(number))

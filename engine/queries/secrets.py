@@ -123,11 +123,11 @@ class Untold:
                 yield Secret("meter", text, self._lines.meter(name))
         if (laid := self._board.map) is None:
             return
-        for number, door in enumerate(laid.doors, 1):
+        for door in laid.doors:
             if door.secret:
                 rooms = sorted(rooms_joined(laid, door))
-                text = f"D{number} is a {door_text(door)}{f', by {listed(map(the_room, rooms))}' if rooms else ''}."
-                yield Secret("door", text, self._lines.door(number))
+                text = f"{door.name} is a {door_text(door)}{f', by {listed(map(the_room, rooms))}' if rooms else ''}."
+                yield Secret("door", text, self._lines.door(door.name))
         marked = {e.area: entry.number for entry, events in read for e in events if isinstance(e, ev.AreaMarked)}
         areas = dict.fromkeys(laid.areas)
         for area in areas:

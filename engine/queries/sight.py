@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from ...journal.errors import Refusal
-from ...journal.maps import Square
+from ...journal.maps import Square, door_name
 from ...journal.pieces import DOWN, Piece
 from ...journal.text import counted, listed
 from ...projections.formatting import square
@@ -81,7 +81,7 @@ def _why_clear(found: Clear, a: str, b: str) -> str:
         why = f"From the {eye} of {a}, the lines to the {listed(found.targets)} of {b} are clear."
     else:
         why = f"{_what_counts(b, found.targets)} The line to it from the {eye} of {a} is clear."
-    windows = listed(f"the window D{index + 1}" for index in found.windows)
+    windows = listed(f"the window {door_name(door)}" for door in found.windows)
     return f"{why} Sight passes through {windows}." if windows else why
 
 
@@ -92,7 +92,7 @@ def _why_blocked(found: Blocked, a: str, b: str) -> str:
     walls = [f"the wall from {square(wall[:2])} to {square(wall[2:])}" for wall in found.walls[:_WALLS_NAMED]]
     if more := len(found.walls) - len(walls):
         walls.append(counted(more, "more wall"))
-    doors = [f"the closed door D{index + 1}" for index in found.doors]
+    doors = [f"the closed door {door_name(door)}" for door in found.doors]
     point = "point" if cut else "corner"
     lines = f"clear lines to two {point}s" if found.targets[1:] else f"a clear line to the {found.targets[0]}"
     return " ".join([*cut, f"No {point} of {a} has {lines} of {b}.", f"In the way: {listed(doors + walls)}."])

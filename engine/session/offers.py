@@ -65,10 +65,10 @@ def piece_offers(session: Context, key: str) -> list[Offer]:
 
 def door_offers(session: Context, number: int) -> list[Offer]:
     """The GM's own hand comes first, and then each PC who stands at the door."""
-    board, name = session.view.shorthand.board, f"D{number}"
-    if not (board.map and 0 < number <= len(board.map.doors)):
+    board = session.view.shorthand.board
+    if not (door := board.map and board.map.find_door(number)):
         return []
-    door, verbs = board.map.doors[number - 1], (doors.open_, doors.close, doors.unlock, doors.lock)
+    name, verbs = door.name, (doors.open_, doors.close, doors.unlock, doors.lock)
     offers = [Offer(verb.name, verb.help, f"{verb.name} {name}") for verb in verbs]
     offers += [
         Offer(f"{pc.name}: {verb.name}", verb.help, f"{named(pc)} {verb.name} {name}")

@@ -125,7 +125,7 @@ class Vocabulary:
         return found if len(found) == 1 else []
 
     def _doors(self) -> list[str]:
-        return [f"D{number}" for number in range(1, len(self._board.map.doors) + 1)] if self._board.map else []
+        return [door.name for door in self._board.map.doors] if self._board.map else []
 
     def _held(self, piece: Piece) -> list[str]:
         flags = self._system.sheet(piece.kind).fields

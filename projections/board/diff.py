@@ -61,7 +61,7 @@ def _values(status: Status, renamed: dict[str, str]) -> Iterator[tuple[tuple[str
         table["map"] = f"{laid.width}x{laid.height}, {len(laid.walls)} walls"
         table["solid squares"] = str(sum(length for _, _, length in laid.solid) or "")
         table["rooms"] = ", ".join(room.name for room in laid.rooms)
-        doors = {f"D{number}": door for number, door in enumerate(laid.doors, 1)}
+        doors = {door.name: door for door in laid.doors}
         table["windows"] = ", ".join(name for name, door in doors.items() if door.window)
         table["locked"] = ", ".join(name for name, door in doors.items() if door.locked)
         for kind in ("door", "window"):

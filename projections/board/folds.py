@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from ...journal import events as ev
 from ...journal.fog import IN_VIEW, Fog
 from ...journal.maps import Map
+from ...journal.old_map_events import room_with_id
 from ...journal.pieces import PARTY, Gauge, Item, PieceId
 from . import fog, map_changes
 from .board import Board, Encounter
@@ -252,11 +253,11 @@ def _walls_built(board: Board, event: ev.WallsBuilt) -> None:
 
 
 def _door_changed(board: Board, event: ev.DoorChanged) -> None:
-    board.map = map_changes.with_door(_map(board), event.index, event.after)
+    board.map = map_changes.with_door(_map(board), event.after)
 
 
 def _lock_found(board: Board, event: ev.LockFound) -> None:
-    board.map = map_changes.with_door(_map(board), event.index, event.door)
+    board.map = map_changes.with_door(_map(board), event.door)
 
 
 def _map_cut(board: Board, event: ev.MapCut) -> None:
@@ -264,7 +265,7 @@ def _map_cut(board: Board, event: ev.MapCut) -> None:
 
 
 def _room_named(board: Board, event: ev.RoomNamed) -> None:
-    board.map = map_changes.with_room(_map(board), event.index, event.room)
+    board.map = map_changes.with_room(_map(board), room_with_id(_map(board), event))
 
 
 def _area_marked(board: Board, event: ev.AreaMarked) -> None:

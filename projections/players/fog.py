@@ -64,7 +64,7 @@ def public_fog_event(event: ev.FogEvent, board: Board) -> Event | None:
         case ev.SightChanged() | ev.ViewChanged():
             return ev.ViewChanged(told=False)  # their board has the result
         case ev.DoorSeenChanging(before, after):
-            return ev.DoorChanged(0, public_door(before), public_door(after))
+            return ev.DoorChanged(public_door(before), public_door(after))
         case ev.Sighted(piece, before, after, at, room) if board.fog and _is_news(before, after):
             return ev.Sighted(known_name(piece, board, board.fog), before, after, at, room, told=event.told)
         case ev.SeenMoving(piece, squares) if board.fog:

@@ -42,7 +42,7 @@ def public_walls(laid: Map) -> tuple[Segment, ...]:
 
 
 def public_door(door: Door) -> Door:
-    """Players learn of a lock by trying it."""
+    """Players learn of a lock only by trying it. They get no id, since secret and unseen doors have ids too."""
     locked = door.locked and door.tried
     return Door(door.bounds, door.closed, door.secret, door.window, locked, locked, door.fills)
 

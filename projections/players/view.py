@@ -159,7 +159,7 @@ def _about_piece(event: Event, name: str, board: Board) -> Event | None:
         case ev.Moved():
             return public_move(name, event, board)
         case ev.LockFound(door=door) if not door.secret:
-            return ev.LockFound(name, 0, public_door(door))
+            return ev.LockFound(name, public_door(door))
         case ev.RouteShown(_, route):
             return ev.RouteShown(name, route, told=told)
         case _:
@@ -201,9 +201,8 @@ def _about_table(event: Event, name: str | None, board: Board) -> Event | None:
             return ev.TimePassed(before, after)
         case ev.MapLaid(laid):
             return ev.MapLaid(Map(laid.width, laid.height))
-        case ev.DoorChanged(_, before, after) if before and before.is_same(after) and not (after.secret or board.fog):
-            # Doors are numbered with the secret ones among them, so players get no number.
-            shown = ev.DoorChanged(0, public_door(before), public_door(after))
+        case ev.DoorChanged(before, after) if before and before.is_same(after) and not (after.secret or board.fog):
+            shown = ev.DoorChanged(public_door(before), public_door(after))
             return None if shown.before == shown.after else shown
         case _:
             return None

@@ -15,7 +15,7 @@ _HATCHING = (
 
 
 def door_handles(laid: Map) -> list[str]:
-    return [_handle(door, number) for number, door in enumerate(laid.doors, 1)]
+    return [_handle(door) for door in laid.doors]
 
 
 def watched_markup(squares: Iterable[Square], laid: Map) -> str:
@@ -43,14 +43,14 @@ def sight_markup(watcher: Square) -> str:
     return f"<g transform='translate({x}.5 {y}.5)'>{grown(_RING)}</g>"
 
 
-def _handle(door: Door, number: int) -> str:
+def _handle(door: Door) -> str:
     """Once the door is picked, a click plays `data-line`. One that is locked or secret has none."""
     x, y = middle_of(door)
     verb = "close" if not door.closed else "" if door.locked or door.secret else "open"
-    line = f" data-line='{verb} D{number}'" if verb else ""
-    title = f"D{number}. Click it twice to {verb} it." if verb else f"D{number}"
+    line = f" data-line='{verb} {door.name}'" if verb else ""
+    title = f"{door.name}. Click it twice to {verb} it." if verb else door.name
     ends = " ".join(f"{end:g}" for end in door.bounds)
     return (
-        f"<g class='handle' data-door='{number}'{line}><title>{title}</title>"
-        f"<path d='M{ends}'/><g transform='translate({x:g} {y:g})'>{grown(caption(f'D{number}', -22))}</g></g>"
+        f"<g class='handle' data-door='{door.id}'{line}><title>{title}</title>"
+        f"<path d='M{ends}'/><g transform='translate({x:g} {y:g})'>{grown(caption(door.name, -22))}</g></g>"
     )

@@ -30,9 +30,9 @@ def map_sentence(event: Event) -> str:
             return f"The way is cleared {_along(along)}."
         case ev.DoorChanged():
             return _door_sentence(event)
-        case ev.LockFound(piece, _, door):
+        case ev.LockFound(piece, door):
             return f"{piece} tries the {door_text(door)}, and finds it locked."
-        case ev.RoomNamed(_, room):
+        case ev.RoomNamed(room):
             return _room(room)
         case ev.AreaMarked(area):
             return f"The squares from {square(area.first)} to {square(area.last)} are {area.kind}."
@@ -109,7 +109,7 @@ def _door_sentence(event: ev.DoorChanged) -> str:
     after, rooms = event.after, event.rooms
     door = door_text(after)
     if rooms:
-        door = f"{_kind(after)} {'between' if rooms[1:] else 'of'} {listed(map(the_room, rooms))} (D{event.index + 1})"
+        door = f"{_kind(after)} {'between' if rooms[1:] else 'of'} {listed(map(the_room, rooms))} ({after.name})"
     match change := door_change(event):
         case "put in" | "hidden":
             return f"There is {'a locked' if after.locked else 'a closed' if after.closed else 'an open'} {door}."

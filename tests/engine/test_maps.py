@@ -127,7 +127,7 @@ def test_the_reply_to_a_load_counts_what_it_found(table):
 @pytest.mark.parametrize(
     ("line", "doors", "told"),
     [
-        ("wall 4,0 4,3", [(4, 4, 4, 5)], "It replaces the door D1 where it runs. D2 is now D1."),
+        ("wall 4,0 4,3", [(4, 4, 4, 5)], "It replaces the door D1 where it runs. A wall runs"),
         ("wall 4,0 4,1", [(4, 1, 4, 3), (4, 4, 4, 5)], "It replaces the door D1 where it runs."),
         ("wall 4,1 4,2", [(4, 0, 4, 1), (4, 4, 4, 5), (4, 2, 4, 3)], "It replaces the door D1 where it runs."),
         ("wall 3,1 5,1", [(4, 0, 4, 3), (4, 4, 4, 5)], "A wall runs from 3,1 to 5,1."),
@@ -154,7 +154,7 @@ def test_a_door_is_let_into_a_wall_that_is_a_little_off_the_grid(table):
     table.then("Vex.at=4,1")
 
 
-def test_an_entry_reveals_its_secret_door_under_a_new_number(table):
+def test_an_entry_reveals_its_secret_door_after_another_is_walled_up(table):
     table.given(*ROOM, "door 4,0 4,1", "secret window 4,4 4,5", "wall 4,0 4,2")
 
     table.when(f"reveal {table.entry('secret window')}")
@@ -235,7 +235,7 @@ sketched = st.tuples(corners, corners).filter(lambda ends: ends[0] != ends[1]).m
 def test_a_door_and_the_walls_that_it_cuts_are_the_walls_with_that_door_built_in(walls, door):
     laid = Map(5, 5, tuple(walls))
 
-    (cut, patches), made, _ = for_door(laid, door)
+    (cut, patches), made = for_door(laid, door)
 
     assert seamless((*(with_cut(laid, cut) if cut else laid).walls, *patches, made.bounds)) == seamless((door, *walls))
 

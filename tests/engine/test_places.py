@@ -99,7 +99,7 @@ def test_erasing_says_what_became_of_the_doors(table):
 
     reply = table.when("erase 4,0 4,2").text
 
-    assert "It removes the door D1. D2 is now D1, and the later numbers move down too." in reply
+    assert reply.endswith("It removes the door D1.")
     assert sorted(table.campaign.status().map.walls) == [(4, 3, 4, 4), (4, 5, 4, 6)]
 
 

@@ -30,9 +30,9 @@ def _panel(session: TableSession, subject: Subject) -> list[str]:
     if step := next((step for step in view.timeline if step.entry == subject.entry), None):
         is_secret = any(beat.is_still_secret and beat.event.visibility == "secret" for beat in step.beats)
         return [parts["entry"](step, session.campaign.rolls(subject.entry), is_secret)]
-    if board.map and 0 < subject.door <= len(board.map.doors):
+    if door := board.map and board.map.find_door(subject.door):
         offers = door_offers(session, subject.door) if is_live else []
-        return [parts["door"](subject.door, board.map.doors[subject.door - 1]), parts["verbs"](offers)]
+        return [parts["door"](door), parts["verbs"](offers)]
     if piece := board.pieces.get(subject.piece):
         status = view.status.pieces[piece.name]
         title = parts["piece"](piece.name, [*facts.whereabouts(status), *possessions(status)])

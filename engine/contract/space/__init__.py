@@ -1,5 +1,6 @@
 """Where pieces stand and how they get about, as the rules ask it: `space.sees(...)`, `space.walk(...)`."""
 
+from ....journal.maps import door_name
 from .doors import (
     DOOR,
     change_door,
@@ -15,7 +16,9 @@ from .doors import (
     names_a_door,
     open_doors_on,
     pin_door,
+    pinned_door,
     unlock_door,
+    with_doors_replaced,
 )
 from .ground import ground_at, ground_is_secret, laid_map, square_in, squares_in, steps_between, terrain
 from .neighbours import close_in, is_next_to
@@ -51,6 +54,7 @@ __all__ = [
     "distance_now",
     "door_at",
     "door_meant",
+    "door_name",
     "find_locked",
     "find_secret_doors",
     "free_squares",
@@ -76,6 +80,7 @@ __all__ = [
     "open_doors_on",
     "patrol",
     "pin_door",
+    "pinned_door",
     "plan_way",
     "quarry_of",
     "room_meant",
@@ -99,4 +104,5 @@ __all__ = [
     "walled_off",
     "way_of",
     "way_to",
+    "with_doors_replaced",
 ]

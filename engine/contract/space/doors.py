@@ -1,4 +1,7 @@
-"""Naming doors and windows, passing through them, changing them, and finding the secret ones."""
+"""Naming doors and windows, passing through them, changing them, and finding the secret ones.
+
+A rule refers to a door by its id, because a `Door` is a frozen value that goes stale as soon as the door changes.
+"""
 
 import re
 from collections.abc import Callable
@@ -9,7 +12,7 @@ from msgspec.structs import replace
 from ....journal import events as ev
 from ....journal.commands import Command, Place
 from ....journal.errors import Refusal
-from ....journal.maps import Door, Map, Square
+from ....journal.maps import Door, DoorId, Map, Square, door_name
 from ....journal.pieces import Piece
 from ....journal.text import listed
 from ....projections.board.map_changes import with_door
@@ -26,29 +29,48 @@ _PINNED = "door_at"
 
 
 def pin_door(command: Command, laid: Map | None) -> None:
-    """Keep where a numbered door is, since an amend that adds or drops an earlier door changes the numbers."""
+    """Stores where the numbered door is, since an amend or a merge can give that door another number."""
     numbered = _DOOR_NAME.fullmatch(DOOR.of(command.values))
-    if laid and numbered and 1 <= int(numbered[1]) <= len(laid.doors):
-        command.values[_PINNED] = _ends(laid.doors[int(numbered[1]) - 1])
+    if door := laid and numbered and laid.find_door(int(numbered[1])):
+        command.values[_PINNED] = _ends(door)
+
+
+def pinned_door(command: Command, laid: Map) -> Door | None:
+    """The door on this map that the command's `DOOR` meant. None if that was no number, or the door is gone."""
+    pinned = command.values.get(_PINNED)
+    return next((door for door in laid.doors if _ends(door) == pinned), None) if pinned else None
+
+
+def with_doors_replaced(command: Command, laid: Map, successor: Callable[[Door], Door]) -> Command:
+    """The command, with each door of `laid` that it names by number swapped for that door's `successor`."""
+    values, places = dict(command.values), dict(command.places)
+    if door := pinned_door(command, laid):
+        values[_PINNED] = _ends(successor(door))
+    for typed, place in command.places.items():
+        if door := place.door and laid.door_spanning(place.door):
+            places[typed] = Place(door=successor(door).bounds)
+    return replace(command, values=values, places=places)
 
 
 def names_a_door(scene: Scene) -> bool:
-    """Whether the line's `DOOR` has the form of one, on a map."""
+    """Whether there is a map, and the line's `DOOR` is written as a door's number or as a square."""
     return scene.board.map is not None and bool(_DOOR_NAME.fullmatch(scene[DOOR]) or "," in scene[DOOR])
 
 
 def door_meant(
-    scene: Scene, actor: Piece | None = None, typed: str = "", suits: Callable[[int], bool] = lambda _: True
-) -> int:
-    """The index of the door that is typed, by default as the line's `DOOR`, or else of the actor's nearest.
+    scene: Scene, actor: Piece | None = None, typed: str = "", suits: Callable[[DoorId], bool] = lambda _: True
+) -> DoorId:
+    """The door that is typed, by default as the line's `DOOR`, or else the door nearest to the actor.
 
-    Of several that are equally near, it is the only one that `suits` the verb, but never a secret one.
+    If several are equally near, this picks the only one that `suits` the verb, but never a secret one.
     """
-    doors, typed = laid_map(scene).doors, typed or scene[DOOR]
+    laid, typed = laid_map(scene), typed or scene[DOOR]
     if (pinned := scene.command.values.get(_PINNED)) and typed == scene[DOOR]:
-        near, typed = [index for index, door in enumerate(doors) if _ends(door) == pinned][:1], str(pinned)
+        door, typed = pinned_door(scene.command, laid), str(pinned)
+        near = [door.id] if door else []
     elif numbered := _DOOR_NAME.fullmatch(typed):
-        near = [index for index in range(len(doors)) if index + 1 == int(numbered[1])]
+        door = laid.find_door(int(numbered[1]))
+        near = [door.id] if door else []
     elif typed:
         near = terrain(scene).nearest_doors(square_in(scene, typed))
     elif actor and actor.at:
@@ -58,100 +80,100 @@ def door_meant(
         raise Refusal("Which door?", hint)
     if not near:
         raise Refusal(f"There is no door at {typed}.", "`footfall status` shows the doors' numbers.", word=typed)
-    suited = [index for index in near if suits(index)] if near[1:] else near
-    if len(suited) != 1 or (near[1:] and doors[suited[0]].secret):
-        numbers = listed((f"D{index + 1}" for index in near), "or")
+    suited = list(filter(suits, near)) if near[1:] else near
+    if len(suited) != 1 or (near[1:] and laid.door(suited[0]).secret):
+        numbers = listed(map(door_name, near), "or")
         raise Refusal(f"There is more than one door at {typed}.", f"Say which: {numbers}.", word=typed)
     return suited[0]
 
 
-def door_at(scene: Scene, place: Place) -> int:
-    """The index of the door that a place names."""
-    index = next((index for index, door in enumerate(laid_map(scene).doors) if door.bounds == place.door), None)
-    if index is None:
-        raise Refusal("The door that the line names is not on the map.", "It was never put in, or has been erased.")
-    return index
+def door_at(scene: Scene, place: Place) -> DoorId:
+    """The door that a place names."""
+    if door := place.door and laid_map(scene).door_spanning(place.door):
+        return door.id
+    raise Refusal("The door that the line names is not on the map.", "It was never put in, or has been erased.")
 
 
-def is_at_door(scene: Scene, piece: Piece, index: int) -> bool:
-    """A piece that is off the map is wherever the GM says."""
-    return piece.at is None or index in terrain(scene).doors_in_reach(piece.at)
+def is_at_door(scene: Scene, piece: Piece, door_id: DoorId) -> bool:
+    """Whether a piece can reach a door. One that is off the map is wherever the GM says, so it always can."""
+    return piece.at is None or door_id in terrain(scene).doors_in_reach(piece.at)
 
 
-def doors_on(scene: Scene, start: Square, way: tuple[Square, ...]) -> dict[int, Door]:
-    """The doors crossed, in the order met, keyed by their index in the map's doors."""
+def doors_on(scene: Scene, start: Square, way: tuple[Square, ...]) -> dict[DoorId, Door]:
+    """The doors that a way crosses, in the order met."""
     land = terrain(scene)
-    return {index: land.map.doors[index] for a, b in pairwise((start, *way)) for index in land.doors_crossed(a, b)}
+    return {door: land.map.door(door) for a, b in pairwise((start, *way)) for door in land.doors_crossed(a, b)}
 
 
-def held_doors(scene: Scene) -> dict[int, Piece]:
-    """The doors that the rules in play keep locked, by index, each with the piece that does it."""
+def held_doors(scene: Scene) -> dict[DoorId, Piece]:
+    """The doors that the rules in play keep locked, each with the piece that is its lock."""
     locks = scene.system.locks(scene)
-    return {index: lock for lock in locks if lock.at for index in terrain(scene).nearest_doors(lock.at)}
+    return {door: lock for lock in locks if lock.at for door in terrain(scene).nearest_doors(lock.at)}
 
 
 def map_with_locks(scene: Scene) -> Map | None:
-    """For the GM's status: a closed door that a piece holds shows as locked."""
+    """The map for the GM's status, on which a closed door that a piece holds shows as locked."""
     if (laid := scene.board.map) is None:
         return None
-    for index in held_doors(scene):
-        if laid.doors[index].closed:
-            laid = with_door(laid, index, replace(laid.doors[index], locked=True))
+    for door in map(laid.door, held_doors(scene)):
+        if door.closed:
+            laid = with_door(laid, replace(door, locked=True))
     return laid
 
 
-def is_locked(scene: Scene, index: int) -> bool:
-    door = laid_map(scene).doors[index]
-    return door.closed and (door.locked or index in held_doors(scene))
+def is_locked(scene: Scene, door_id: DoorId) -> bool:
+    door = laid_map(scene).door(door_id)
+    return door.closed and (door.locked or door_id in held_doors(scene))
 
 
-def change_door(scene: Scene, index: int, new: Door) -> None:
-    """An index past the last door adds one. Nobody sees a lock turn."""
+def change_door(scene: Scene, new: Door) -> None:
+    """Replaces the door that has the same id, or adds one. Only the GM is told of a change to nothing but its lock."""
     laid = laid_map(scene)
-    old = laid.doors[index] if index < len(laid.doors) else None
+    old = laid.find_door(new.id)
     rooms = rooms_joined(laid, new) if old and old.is_same(new) else ()
     only_the_lock = old is not None and old != new == replace(old, locked=new.locked, tried=new.tried)
     visibility = "gm" if only_the_lock else "secret" if new.secret else "public"
-    scene.emit(ev.DoorChanged(index, old, new, rooms, visibility=visibility))
+    scene.emit(ev.DoorChanged(old, new, rooms, visibility=visibility))
 
 
-def unlock_door(scene: Scene, index: int) -> None:
-    """Undo the door's own lock, and whatever else holds it."""
+def unlock_door(scene: Scene, door_id: DoorId) -> None:
+    """Undoes the door's own lock, and releases any piece that holds it."""
     for lock in scene.system.locks(scene):
-        if lock.at and index in terrain(scene).nearest_doors(lock.at):
+        if lock.at and door_id in terrain(scene).nearest_doors(lock.at):
             scene.system.on_unlock(scene, lock)
-    if (door := laid_map(scene).doors[index]).locked:
-        change_door(scene, index, replace(door, locked=False, tried=False))
+    if (door := laid_map(scene).door(door_id)).locked:
+        change_door(scene, replace(door, locked=False, tried=False))
 
 
-def find_locked(scene: Scene, pc: Piece, index: int, *, told: bool = True) -> None:
-    """Players learn that the door is locked, unless the try is kept from them."""
-    door = laid_map(scene).doors[index]
+def find_locked(scene: Scene, pc: Piece, door_id: DoorId, *, told: bool = True) -> None:
+    """Players learn that the door is locked, unless the line is secret."""
+    door = laid_map(scene).door(door_id)
     door = door if scene.secret else replace(door, tried=True)
-    scene.emit(ev.LockFound(pc.id, index, door, visibility="secret" if scene.secret else "public", told=told))
+    scene.emit(ev.LockFound(pc.id, door, visibility="secret" if scene.secret else "public", told=told))
 
 
-def come_upon_door(scene: Scene, piece: Piece | None, index: int) -> None:
-    """A secret door comes to light when a PC handles it in the open."""
-    if (door := laid_map(scene).doors[index]).secret and piece and piece.kind == "pc" and not scene.secret:
-        change_door(scene, index, replace(door, secret=False))
+def come_upon_door(scene: Scene, piece: Piece | None, door_id: DoorId) -> None:
+    """Reveals a secret door if a PC handles it on a line that is not secret."""
+    if (door := laid_map(scene).door(door_id)).secret and piece and piece.kind == "pc" and not scene.secret:
+        change_door(scene, replace(door, secret=False))
 
 
 def open_doors_on(scene: Scene, piece: Piece, start: Square, way: tuple[Square, ...]) -> None:
-    """Only ordinary ones. A forced move leaves any other as it was."""
+    """Opens the ordinary doors on a way. A forced move leaves a window or a locked or secret door as it was."""
     for here, there in pairwise((start, *way)):
-        for index, door in doors_on(scene, here, (there,)).items():
-            if door.closed and not (door.secret or door.window or is_locked(scene, index)):
-                change_door(scene, index, replace(door, closed=False, tried=False))
-                scene.opened[index] = piece.id, here
+        for door in doors_on(scene, here, (there,)).values():
+            if door.closed and not (door.secret or door.window or is_locked(scene, door.id)):
+                change_door(scene, replace(door, closed=False, tried=False))
+                scene.opened[door.id] = piece.id, here
 
 
 def find_secret_doors(scene: Scene, beside: Piece) -> None:
+    """Reveals the secret doors within reach of a piece, unless the piece is secret itself."""
     if beside.at and not beside.secret:
         land = terrain(scene)
-        for index in land.doors_in_reach(beside.at):
-            if (door := land.map.doors[index]).secret:
-                change_door(scene, index, replace(door, secret=False))
+        for door in map(land.map.door, land.doors_in_reach(beside.at)):
+            if door.secret:
+                change_door(scene, replace(door, secret=False))
 
 
 def _ends(door: Door) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ....journal.commands import Place
 from ....journal.errors import Refusal
-from ....journal.maps import Room, Square
+from ....journal.maps import DoorId, Room, Square, door_name
 from ....journal.pieces import Piece, PieceId
 from ....projections.board.grid.strips import holds, squares_of
 from ....projections.board.rooms import room_at, the_room
@@ -23,7 +23,7 @@ class Goal(NamedTuple):
     """As a sentence says it."""
     squares: frozenset[Square]
     is_room: bool = False
-    door: int | None = None
+    door: DoorId | None = None
     piece: PieceId | None = None
 
 
@@ -36,8 +36,8 @@ def goal_named(scene: Scene, typed: str, mover: Piece) -> Goal | None:
     if place.piece:
         return next_to_piece(scene, place.piece, mover)
     if place.door:
-        index = door_at(scene, place)
-        return Goal(f"D{index + 1}", terrain(scene).squares_at_door(index), door=index)
+        door = door_at(scene, place)
+        return Goal(door_name(door), terrain(scene).squares_at_door(door), door=door)
     room = room_meant(scene, place)
     return Goal(the_room(room.name), frozenset(squares_of(room.squares)), is_room=True)
 
@@ -80,8 +80,7 @@ def check_standing_room(scene: Scene, piece: Piece, at: Square) -> None:
     if holds(laid.solid, at):
         scene.refuse(f"{square(at)} is solid wall.", "Choose another square.")
     elif (door := door_filling(laid, at)) and door.closed:
-        name = f"D{laid.doors.index(door) + 1}"
-        scene.refuse(f"The closed {door.kind} {name} fills {square(at)}.", f"`open {name}` first.")
+        scene.refuse(f"The closed {door.kind} {door.name} fills {square(at)}.", f"`open {door.name}` first.")
 
 
 def next_to_piece(scene: Scene, key: str, mover: Piece) -> Goal:
@@ -94,6 +93,6 @@ def next_to_piece(scene: Scene, key: str, mover: Piece) -> Goal:
         return Goal(other.name, frozenset([other.at]), piece=key)
     land = terrain(scene)
     around = frozenset(at for ring in islice(land.rings(other.at), 1, 2) for at in ring)
-    if doors := [index for index in land.nearest_doors(other.at) if land.map.doors[index].fills == other.at]:
+    if doors := [door for door in land.nearest_doors(other.at) if land.map.door(door).fills == other.at]:
         around = land.squares_at_door(doors[0])
     return Goal(other.name, around, piece=key)

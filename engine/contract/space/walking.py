@@ -23,9 +23,9 @@ def go_along(scene: Scene, piece: Piece, way: Way, *, sneaking: bool = False) ->
         return
     open_doors_on(scene, piece, piece.at, way)
     if piece.kind == "pc" and not piece.secret:
-        for index, door in doors_on(scene, piece.at, way).items():
+        for door in doors_on(scene, piece.at, way).values():
             if door.secret and not door.closed:
-                change_door(scene, index, replace(door, secret=False))
+                change_door(scene, replace(door, secret=False))
     watches = piece.kind == "npc" and not sneaking
     scene.ways[piece.id] = scene.ways.get(piece.id, (piece.at,) if watches else ()) + way
     scene.emit(_joined_for_players(scene, move_of(scene, piece, way[-1], way[:-1])))

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Protocol, Unpack
 
 from ....journal.errors import Refusal
-from ....journal.maps import Square
+from ....journal.maps import Square, door_name
 from ....journal.pieces import Piece
 from ....journal.text import counted, listed
 from ....projections.board.grid.strips import holds
@@ -149,8 +149,8 @@ def _forced_way(scene: Scene, piece: Piece, route: _Router, goal: str) -> Way | 
         _refuse_doors(scene, piece, way, goal)
         return way
     crossed = doors_on(scene, _start(piece), locks(through_windows=True, through_secrets=True) or ())
-    secret = next((index for index, door in crossed.items() if door.secret and door.closed), None)
-    hint = "" if secret is None else f"A closed secret door counts as wall until you `open D{secret + 1}`."
+    secret = next((door for door in crossed.values() if door.secret and door.closed), None)
+    hint = "" if secret is None else f"A closed secret door counts as wall until you `open {secret.name}`."
     scene.refuse(f"Walls leave {piece.name} no way to {goal}.", hint)
     return None
 
@@ -158,15 +158,15 @@ def _forced_way(scene: Scene, piece: Piece, route: _Router, goal: str) -> Way | 
 def _refuse_doors(scene: Scene, piece: Piece, way: Way, goal: str) -> None:
     crossed = doors_on(scene, _start(piece), way)
     shut = {
-        f"D{index + 1}": f"{'locked' if is_locked(scene, index) else 'closed'} {door.kind}"
-        for index, door in crossed.items()
-        if is_locked(scene, index) or (door.closed and door.window)
+        door.name: f"{'locked' if is_locked(scene, door.id) else 'closed'} {door.kind}"
+        for door in crossed.values()
+        if is_locked(scene, door.id) or (door.closed and door.window)
     }
     by_kind = {kind: [name for name in shut if shut[name] == kind] for kind in shut.values()}
     doors = listed(f"the {kind}{'s' if names[1:] else ''} {listed(names)}" for kind, names in by_kind.items())
     first, kind = next(iter(shut.items()))
     hint = f"`{'unlock' if kind.startswith('locked') else 'open'} {first}` first, or go `to={first}`."
-    held = (f"{lock.name} holds D{index + 1}. " for index, lock in held_doors(scene).items() if index in crossed)
+    held = (f"{lock.name} holds {door_name(door)}. " for door, lock in held_doors(scene).items() if door in crossed)
     scene.refuse(f"{piece.name}'s way to {goal} is shut by {doors}.", "".join(held) + hint)
 
 

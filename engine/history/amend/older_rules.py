@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from ....journal import events as ev
 from ....journal.errors import Refusal
 from ....journal.events import Event, pieces_in
+from ....journal.maps import Door
 from ....journal.pieces import PARTY, Item, Labels, Piece, lasting
 from ....projections.board import Board
 from ....projections.board.diff import renames
@@ -106,8 +107,10 @@ def _of_table(event: Event, board: Board) -> object:
         case ev.EncounterStarted():
             party = [_brought_forward(piece, board.labels) for piece in board.pieces.values() if piece.kind == "pc"]
             return party, lasting(board.meters), board.session, encounter and encounter.number
-        case ev.DoorChanged(index=index) | ev.LockFound(index=index):
-            return board.map and (len(board.map.doors) < index, board.map.doors[index : index + 1])
+        case ev.DoorChanged(before=Door() as door) | ev.LockFound(door=door):
+            return board.map and board.map.find_door(door.id)
+        case ev.DoorChanged():
+            return board.map and ([door.id for door in board.map.doors], board.map.last_door)
         case ev.MapLaid() | ev.MapCut() | ev.RoomNamed():
             return board.map
         case ev.WallsBuilt() | ev.AreaMarked() | ev.Moved():

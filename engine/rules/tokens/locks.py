@@ -39,35 +39,36 @@ def release(scene: Scene, lock: Piece) -> None:
 
 
 def _unlock_token(scene: Scene, pc: Piece, token: Piece) -> None:
-    held = [index for index, lock in space.held_doors(scene).items() if lock.id == token.id]
-    if not any(space.is_at_door(scene, pc, index) for index in held):  # a door's lock is worked from either side
+    held = [door_id for door_id, lock in space.held_doors(scene).items() if lock.id == token.id]
+    if not any(space.is_at_door(scene, pc, door_id) for door_id in held):  # a door's lock is worked from either side
         must_be_next_to(scene, pc, token)
     check_face(scene, token, ("lock", "secret_door"), "unlocked")
     if scene.stat(token, s.FACE) == "secret_door":
         space.find_secret_doors(scene, token)
     if _tries_key(scene, pc, token) or _pick_lock(scene, pc, token):
         release(scene, token)
-        for index in held:
-            space.unlock_door(scene, index)
+        for door_id in held:
+            space.unlock_door(scene, door_id)
     else:
         scene.resolve(token, "stays locked")
 
 
-def _unlock_door(scene: Scene, pc: Piece, index: int) -> None:
-    if not space.is_locked(scene, index):
-        raise Refusal(f"D{index + 1} is not locked.", "A PC opens it on the way, or with `open`.")
-    if not space.is_at_door(scene, pc, index):
-        scene.refuse(f"{pc.name} is not next to D{index + 1}.", f"`sneak to=D{index + 1}` goes there.")
-    space.come_upon_door(scene, pc, index)
-    lock = space.held_doors(scene).get(index)
+def _unlock_door(scene: Scene, pc: Piece, door_id: int) -> None:
+    name = space.door_name(door_id)
+    if not space.is_locked(scene, door_id):
+        raise Refusal(f"{name} is not locked.", "A PC opens it on the way, or with `open`.")
+    if not space.is_at_door(scene, pc, door_id):
+        scene.refuse(f"{pc.name} is not next to {name}.", f"`sneak to={name}` goes there.")
+    space.come_upon_door(scene, pc, door_id)
+    lock = space.held_doors(scene).get(door_id)
     if lock:
         turn_up(scene, lock)
-    if _tries_key(scene, pc, lock) or (_pick_lock(scene, pc, lock) if lock else _pick_door(scene, pc, index)):
+    if _tries_key(scene, pc, lock) or (_pick_lock(scene, pc, lock) if lock else _pick_door(scene, pc, door_id)):
         if not lock:
             scene.resolve(None, "The lock gives")
-        space.unlock_door(scene, index)
+        space.unlock_door(scene, door_id)
     else:
-        space.find_locked(scene, pc, index, told=False)
+        space.find_locked(scene, pc, door_id, told=False)
         scene.resolve(lock, "stays locked" if lock else "The lock holds")
 
 
@@ -89,9 +90,9 @@ def _pick_lock(scene: Scene, pc: Piece, lock: Piece) -> bool:
     return opened
 
 
-def _pick_door(scene: Scene, pc: Piece, index: int) -> bool:
+def _pick_door(scene: Scene, pc: Piece, door_id: int) -> bool:
     """A door is no piece and has no memo, so whoever worked on it last keeps the Hits so far."""
-    door = space.laid_map(scene).doors[index].bounds
+    door = space.laid_map(scene).door(door_id).bounds
     pickers = [other for other in scene.pcs if scene.recall(other, s.PcMemo).picking == door]
     so_far = sum(scene.recall(other, s.PcMemo).picked for other in pickers)
     opened, progress = attempt(scene, skill_roll(scene, pc, s.LOCKPICKING), scene[s.NEED] or USUAL_NEED, so_far)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from ....journal.errors import Refusal
-from ....journal.maps import Door
+from ....journal.maps import Door, DoorId, door_name
 from ....journal.pieces import Piece
 from ....journal.text import listed
 from ...contract import Flag, Scene, space, verb
@@ -36,57 +36,56 @@ def window(scene: Scene) -> None:
 def open_(scene: Scene) -> None:
     """Opens a door or a window. It takes no Action. A secret one stays secret unless a PC opens it. A PC who tries a
     locked one learns that it is."""
-    actor, index, old = _handled(scene, lambda index: _door(scene, index).closed)
+    actor, old = _handled(scene, lambda door_id: _door(scene, door_id).closed)
     if not old.closed and not _finds(scene, actor, old):
-        raise _already(index, "open")
-    if space.is_locked(scene, index):
+        raise _already(old, "open")
+    if space.is_locked(scene, old.id):
         if actor and actor.kind == "pc" and not (scene.command.force or (old.tried and not old.secret)):
-            return _try_locked(scene, actor, index)
-        scene.refuse(f"D{index + 1} is locked.", f"`unlock D{index + 1}` first.")
+            return _try_locked(scene, actor, old.id)
+        scene.refuse(f"{old.name} is locked.", f"`unlock {old.name}` first.")
     secret = old.secret and not _finds(scene, actor, old)
-    return _change(scene, actor, index, "opens", replace(old, closed=False, locked=False, tried=False, secret=secret))
+    return _change(scene, actor, "opens", replace(old, closed=False, locked=False, tried=False, secret=secret))
 
 
 @verb(by=_ANYONE, needs_actor=False, places=(space.DOOR,), rolls=False, when="in an encounter")
 def close(scene: Scene) -> None:
     """Closes a door or a window. `secret close D3` also makes it secret."""
-    actor, index, old = _handled(scene, lambda index: not _door(scene, index).closed)
+    actor, old = _handled(scene, lambda door_id: not _door(scene, door_id).closed)
     secret = (scene.command.secret and not actor) or (old.secret and not _finds(scene, actor, old))
     new = replace(old, closed=True, secret=secret)
     if new == old:
-        raise _already(index, "closed")
-    _change(scene, actor, index, "closes", new)
+        raise _already(old, "closed")
+    _change(scene, actor, "closes", new)
 
 
 @verb(by=_ANYONE, needs_actor=False, places=(space.DOOR,), gives_way=True, rolls=False, when="in an encounter")
 def lock(scene: Scene) -> None:
     """Closes a door or a window and locks it, which stops everyone. Players learn of the lock by trying it."""
-    actor, index, old = _handled(scene, lambda index: not space.is_locked(scene, index))
+    actor, old = _handled(scene, lambda door_id: not space.is_locked(scene, door_id))
     if old.locked:
-        raise _already(index, "locked")
+        raise _already(old, "locked")
     known = actor is not None and actor.kind == "pc" and not scene.secret
     new = replace(old, closed=True, locked=True, tried=known, secret=old.secret and not known)
-    _change(scene, actor, index, "locks", new)
+    _change(scene, actor, "locks", new)
 
 
 @verb(by=_ANYONE, needs_actor=False, places=(space.DOOR,), gives_way=True, rolls=False, when="in an encounter")
 def unlock(scene: Scene) -> None:
     """Unlocks a door or a window, with no roll. It stays closed."""
-    actor, index, old = _handled(scene, lambda index: space.is_locked(scene, index))
-    if not space.is_locked(scene, index):
-        raise Refusal(f"D{index + 1} is not locked.", "Leave this line out.")
-    space.come_upon_door(scene, actor, index)
-    if actor and not _door(scene, index).secret:
+    actor, old = _handled(scene, lambda door_id: space.is_locked(scene, door_id))
+    if not space.is_locked(scene, old.id):
+        raise Refusal(f"{old.name} is not locked.", "Leave this line out.")
+    space.come_upon_door(scene, actor, old.id)
+    if actor and not _door(scene, old.id).secret:
         scene.act(actor, f"unlocks a {old.kind}")
-    space.unlock_door(scene, index)
+    space.unlock_door(scene, old.id)
 
 
 def reveal_door(scene: Scene, typed: str) -> None:
-    index = space.door_meant(scene, typed=typed)
-    found = _door(scene, index)
+    found = _door(scene, space.door_meant(scene, typed=typed))
     if not found.secret:
-        raise Refusal(f"Players already see D{index + 1}.", "`footfall status` marks the secret doors.", word=typed)
-    space.change_door(scene, index, replace(found, secret=False))
+        raise Refusal(f"Players already see {found.name}.", "`footfall status` marks the secret doors.", word=typed)
+    space.change_door(scene, replace(found, secret=False))
 
 
 def _put_in(scene: Scene, *, window: bool) -> None:
@@ -98,30 +97,30 @@ def _put_in(scene: Scene, *, window: bool) -> None:
         raise Refusal(f"A {kind} has two ends.", f"Give two corners, such as `{kind} 5,2 5,3`.")
     if scene[OPEN] and scene[LOCKED]:
         raise Refusal(f"A {kind} cannot be both open and locked.", "Leave one of them out.")
-    clearing, new, index = for_door(space.laid_map(scene), typed)
+    clearing, new = for_door(space.laid_map(scene), typed)
     new = replace(new, closed=not scene[OPEN], secret=scene.secret, window=window, locked=scene[LOCKED])
     make_way(scene, clearing)
-    space.change_door(scene, index, new)
+    space.change_door(scene, new)
     if new.fills:
         take_from_room(scene, new.fills)
     check_growth(space.laid_map(scene))
-    _check_doorway(scene, index, new)
-    scene.remark(f"That {kind} is D{index + 1}.")
+    _check_doorway(scene, new)
+    scene.remark(f"That {kind} is {new.name}.")
     if stands_free(space.laid_map(scene), new):
         scene.remark("It stands free of any wall, so pieces can walk round it.")
 
 
-def _door(scene: Scene, index: int) -> Door:
-    return space.laid_map(scene).doors[index]
+def _door(scene: Scene, door_id: DoorId) -> Door:
+    return space.laid_map(scene).door(door_id)
 
 
-def _handled(scene: Scene, suits: Callable[[int], bool]) -> tuple[Piece | None, int, Door]:
-    """Who is at which door."""
+def _handled(scene: Scene, suits: Callable[[DoorId], bool]) -> tuple[Piece | None, Door]:
+    """The line's actor, if any, and the door that the line means. An actor must be next to the door."""
     actor = scene.actor if scene.command.actor else None
-    index = space.door_meant(scene, actor, suits=suits)
-    if actor and not space.is_at_door(scene, actor, index):
-        scene.refuse(f"{actor.name} is not next to D{index + 1}.", "Leave the name out to move it yourself.")
-    return actor, index, _door(scene, index)
+    door_id = space.door_meant(scene, actor, suits=suits)
+    if actor and not space.is_at_door(scene, actor, door_id):
+        scene.refuse(f"{actor.name} is not next to {door_name(door_id)}.", "Leave the name out to move it yourself.")
+    return actor, _door(scene, door_id)
 
 
 def _finds(scene: Scene, actor: Piece | None, door: Door) -> bool:
@@ -129,32 +128,32 @@ def _finds(scene: Scene, actor: Piece | None, door: Door) -> bool:
     return door.secret and actor is not None and actor.kind == "pc" and not scene.secret
 
 
-def _already(index: int, state: str) -> Refusal:
-    return Refusal(f"D{index + 1} is already {state}.", "Leave this line out.")
+def _already(door: Door, state: str) -> Refusal:
+    return Refusal(f"{door.name} is already {state}.", "Leave this line out.")
 
 
-def _try_locked(scene: Scene, pc: Piece, index: int) -> None:
+def _try_locked(scene: Scene, pc: Piece, door_id: DoorId) -> None:
     scene.system.on_play(scene)
-    space.come_upon_door(scene, pc, index)
-    space.find_locked(scene, pc, index)
+    space.come_upon_door(scene, pc, door_id)
+    space.find_locked(scene, pc, door_id)
 
 
-def _change(scene: Scene, actor: Piece | None, index: int, does: str, new: Door) -> None:
-    _check_doorway(scene, index, new)
+def _change(scene: Scene, actor: Piece | None, does: str, new: Door) -> None:
+    _check_doorway(scene, new)
     if actor is None:
-        space.change_door(scene, index, new)
+        space.change_door(scene, new)
         return
     # A piece at a door is play, though it takes no Action: it can be seen before the door shuts, or once it opens.
     scene.system.on_play(scene)
     if not new.secret:
         scene.act(actor, f"{does} a {new.kind}")
-    space.change_door(scene, index, new)
+    space.change_door(scene, new)
     scene.system.on_play(scene)
 
 
-def _check_doorway(scene: Scene, index: int, door: Door) -> None:
+def _check_doorway(scene: Scene, door: Door) -> None:
     """A door that fills a square cannot close on somebody."""
     if door.closed and door.fills:
         people = scene.board.present("pc") + scene.board.present("npc")
         if within := [piece.name for piece in people if piece.at == door.fills]:
-            scene.refuse(f"The doorway of D{index + 1} is taken by {listed(within)}.", "Move them off it first.")
+            scene.refuse(f"The doorway of {door.name} is taken by {listed(within)}.", "Move them off it first.")

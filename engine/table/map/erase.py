@@ -1,15 +1,15 @@
 """Taking walls, doors, windows and rooms' names off a map."""
 
+from msgspec.structs import replace
+
 from ....journal.errors import Refusal
-from ....journal.events import MapCut
-from ....journal.maps import Room
+from ....journal.events import MapCut, RoomNamed
 from ....journal.text import counted, listed
 from ....projections.board.grid.strips import squares_of
 from ....projections.formatting import square
 from ...contract import Scene, space, verb
 from ...language.places import Places, place_named
 from .layout import check_growth, check_public, lines_through, make_cut
-from .rooms import change_room
 
 WHAT = Places(
     "what", "Corners of the grid, a drawing's square, a door such as `D3`, or a room.", many=True, required=True
@@ -32,12 +32,11 @@ def erase(scene: Scene) -> None:
         hint = "Write `erase 4,1 4,2`, `erase D3` or `erase Kitchen`. `remove` takes a piece off the board."
         raise Refusal("erase takes corners, one door or one room.", hint)
     if place.door:
-        index = space.door_at(scene, place)
-        door = laid.doors[index]
+        door = laid.door(space.door_at(scene, place))
         along = door.fills + door.fills if door.fills else door.bounds
-        return make_cut(scene, MapCut((along,), doors={index: None}), "removes")
+        return make_cut(scene, MapCut((along,), doors_left={door.id: None}), "removes")
     room = space.room_meant(scene, place)
-    return change_room(scene, room, Room(room.name, ()))
+    return scene.emit(RoomNamed(replace(room, squares=())))
 
 
 def _erase_along(scene: Scene, corners: list[str]) -> None:

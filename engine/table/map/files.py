@@ -88,7 +88,7 @@ def _free_doors(laid: Map) -> list[str]:
     """Only a drawing's: one that was placed by eye in a map editor is no slip of the finger."""
     from ...geometry.cuts import stands_free
 
-    return [f"D{number}" for number, door in enumerate(laid.doors, 1) if door.fills and stands_free(laid, door)]
+    return [door.name for door in laid.doors if door.fills and stands_free(laid, door)]
 
 
 def _some(names: list[str]) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal, cast
 
 from ....journal import events as ev
 from ....journal.errors import Refusal
-from ....journal.maps import Area, Map, Segment, Square
+from ....journal.maps import Area, Map, Segment, Square, with_ids
 from ....journal.pieces import Piece
 from ....journal.text import listed
 from ....projections.formatting import square
@@ -42,6 +42,7 @@ def map_(scene: Scene) -> None:
         raise Refusal("map needs a size or a file.", "Write `map 20x15` or `map load FILE`.", word=scene[SOURCE])
     check_public(scene, "the map")
     check_limits(laid)
+    laid = with_ids(laid)
     for piece in scene.board.pieces.values():
         if piece.at:
             put(scene, piece, OFF)
@@ -134,16 +135,11 @@ def make_way(scene: Scene, clearing: "Clearing") -> None:
 
 
 def make_cut(scene: Scene, cut: ev.MapCut, does: str, where: str = "") -> None:
-    """The GM is told what became of the doors."""
-    doors = space.laid_map(scene).doors
+    """Emits a cut, and tells the GM which doors it affects."""
+    doors = filter(None, map(space.laid_map(scene).find_door, cut.doors_left))
     scene.emit(cut)
-    if changed := [f"the {doors[index].kind} D{index + 1}" for index in cut.doors if index < len(doors)]:
+    if changed := [f"the {door.kind} {door.name}" for door in doors]:
         scene.remark(f"It {does} {listed(changed)}{where}.")
-    gone = [index for index, left in cut.doors.items() if left is None]
-    moved = (index for index in range(min(gone, default=len(doors)), len(doors)) if index not in cut.doors)
-    if (first := next(moved, None)) is not None:
-        later = ", and the later numbers move down too" if next(moved, None) else ""
-        scene.remark(f"D{first + 1} is now D{first + 1 - sum(index < first for index in gone)}{later}.")
 
 
 def check_growth(laid: Map) -> None:

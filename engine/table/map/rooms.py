@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 
+from msgspec.structs import replace
+
 from ....journal import events as ev
 from ....journal.errors import Refusal
 from ....journal.maps import Room, Square
@@ -45,10 +47,11 @@ def room(scene: Scene) -> None:
         if (other := rooms.at(at)) and other is not earlier:
             lost[other.name].append(at)
     others = [other for each in sorted(lost) if (other := rooms.named(each))]
-    change_room(scene, earlier, Room(name, strips_of(squares)))
+    room_id = earlier.id if earlier else space.laid_map(scene).last_room + 1
+    scene.emit(ev.RoomNamed(Room(name, strips_of(squares), room_id)))
     for other in others:
-        left = Room(other.name, without(other.squares, lost[other.name]))
-        change_room(scene, other, left, told=False)
+        left = replace(other, squares=without(other.squares, lost[other.name]))
+        scene.emit(ev.RoomNamed(left, told=False))
         taken = f"{counted(len(lost[other.name]), 'square')} from" if left.squares else "the place of"
         scene.remark(f"It takes {taken} {the_room(other.name)}.")
     laid = space.laid_map(scene)
@@ -57,16 +60,11 @@ def room(scene: Scene) -> None:
         scene.remark("That is the whole map. Once its walls are closed, name the room again.")
 
 
-def change_room(scene: Scene, old: Room | None, new: Room, *, told: bool = True) -> None:
-    rooms = space.laid_map(scene).rooms
-    scene.emit(ev.RoomNamed(rooms.index(old) if old else len(rooms), new, told=told))
-
-
 def take_from_room(scene: Scene, at: Square) -> None:
     from ...geometry.edit_index import rooms_of
 
     if old := rooms_of(space.laid_map(scene)).at(at):
-        change_room(scene, old, Room(old.name, without(old.squares, [at])), told=False)
+        scene.emit(ev.RoomNamed(replace(old, squares=without(old.squares, [at])), told=False))
 
 
 def _squares(scene: Scene) -> list[Square]:

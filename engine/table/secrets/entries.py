@@ -61,9 +61,9 @@ def _bring_to_light(scene: Scene, event: Event, then: Board) -> bool:
             show_item(scene, holder, item)
             return holder is piece and not holder.secret
         case ev.DoorChanged(after=door) if laid:
-            for number, now in enumerate(laid.doors, 1):  # A later wall can have changed its number.
+            for now in laid.doors:
                 if now.secret and now.bounds == door.bounds:
-                    reveal_door(scene, f"D{number}")
+                    reveal_door(scene, now.name)
         case ev.AreaMarked(area) if laid and area in laid.areas:
             scene.emit(ev.AreaMarked(replace(area, secret=False)))
         case _:

@@ -46,7 +46,7 @@ def _change(event: ev.Event, cast: Cast) -> Iterator[Fact]:
                 yield Fact((piece,), phrase)
         case ev.WoundsShown(piece, str(looks)) if looks != DOWN:
             yield Fact((piece,), f"is {looks}")
-        case ev.DoorChanged(_, before, after) if before and before.closed != after.closed:
+        case ev.DoorChanged(before, after) if before and before.closed != after.closed:
             yield Fact((), f"A {after.kind} {'closes' if after.closed else 'opens'}")
         case ev.TimePassed(before, after):
             yield Fact((THE_PARTY,), f"lets {duration(after - before)} pass")

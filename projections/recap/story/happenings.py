@@ -44,7 +44,7 @@ class Happenings:
                     if (named := action.naming_its_find(phrase, self._cast)) != phrase:
                         fact, where = Fact((piece,), named), self._cast.rooms.get(piece, "")
                         self._episodes.append(Happening.of(fact, action.when, Weight.NOTABLE, where))
-                case ev.DoorChanged(_, before, after) if before and before.secret and not after.secret:
+                case ev.DoorChanged(before, after) if before and before.secret and not after.secret:
                     self._discover(f"a secret {after.kind}", action, Weight.KEY)
                 case ev.LockFound(door=door):
                     self._discover(f"a locked {door.kind}", action, Weight.MINOR)

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from footfall.engine.geometry import Clear, distance, terrain_of
-from footfall.journal.maps import Door, Map
+from footfall.journal.maps import Door, Map, with_ids
 from footfall.projections.board.grid.masks import squares_in
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60)
@@ -36,7 +36,7 @@ def scenes(draw):
     walls = draw(st.lists(segments, min_size=1, max_size=5))
     doors = draw(st.lists(st.builds(Door, segments, st.booleans(), st.booleans(), st.booleans()), max_size=2))
     squares = st.tuples(st.integers(0, width - 1), st.integers(0, height - 1))
-    return Map(width, height, tuple(walls), tuple(doors)), draw(squares), draw(squares)
+    return with_ids(Map(width, height, tuple(walls), tuple(doors))), draw(squares), draw(squares)
 
 
 def squares_of(battle_map):
@@ -167,7 +167,7 @@ def test_an_explanation_proves_its_answer(scene):
         assert len(ends) == min(len(targets), 2) and ends <= set(targets)
         assert a == b or all(is_clear(walls, *exact(line)) for line in why.lines)
     else:
-        named = [*why.walls, *(battle_map.doors[number].bounds for number in why.doors)]
+        named = [*why.walls, *(battle_map.door(number).bounds for number in why.doors)]
         assert set(named) <= set(walls)
         assert (len(why.eyes), len(why.targets)) == (len(eyes), len(targets))
         assert not has_lines(named, eyes, targets)
@@ -192,5 +192,5 @@ def test_routes_are_legal_and_as_short_as_a_naive_search_finds(scene, blocked, t
     for a, b in taken:
         assert distance(a, b) == 1 and b not in blocked
         assert not any(stops(wall, a, b) for wall in walls)
-        crossed = tuple(n for n, door in enumerate(battle_map.doors) if stops(door.bounds, a, b))
+        crossed = tuple(door.id for door in battle_map.doors if stops(door.bounds, a, b))
         assert terrain.doors_crossed(a, b) == terrain.doors_crossed(b, a) == crossed

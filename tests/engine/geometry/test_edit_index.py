@@ -23,7 +23,7 @@ def test_a_survey_that_follows_any_changes_finds_what_a_search_does(versions, pr
 
         assert {wall for wall in walls if touches(to_line(wall), to_line(probe))} <= near <= set(walls)
         for wall in walls:
-            assert survey.indexes(wall) == [index for index, other in enumerate(walls) if other == wall]
+            assert survey.positions(wall) == [index for index, other in enumerate(walls) if other == wall]
 
 
 @given(st.lists(segments, max_size=8), st.lists(segments, max_size=3), squares)

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from footfall.engine.geometry import terrain_of
 from footfall.engine.geometry.cuts import for_door, for_walls
 from footfall.engine.map_files.loading import load_map
-from footfall.journal.maps import Map
+from footfall.journal.maps import Map, with_ids
 from footfall.projections.board.map_changes import with_cut, with_door
 
 SIDE = 10
@@ -91,7 +91,7 @@ def test_a_rough_export_is_sealed_and_stays_so_when_it_is_built_on(tmp_path, see
     glazed = random.choice([None, rooms[0]])
     path.write_text(json.dumps(rough_export(random, rooms, glazed)))
 
-    laid = load_map(path).map
+    laid = with_ids(load_map(path).map)
 
     assert_sealed(laid, rooms, glazed)
 
@@ -104,8 +104,8 @@ def test_a_rough_export_is_sealed_and_stays_so_when_it_is_built_on(tmp_path, see
             laid = cleared(laid, for_walls(laid, (typed,)))
             laid = replace(laid, walls=(*laid.walls, typed))
         else:
-            clearing, door, place = for_door(laid, typed)
-            laid = with_door(cleared(laid, clearing), place, door)
+            clearing, door = for_door(laid, typed)
+            laid = with_door(cleared(laid, clearing), door)
 
     assert_sealed(laid, rooms, glazed)
 

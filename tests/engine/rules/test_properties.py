@@ -392,7 +392,7 @@ def _never_found(scene, piece, state, *cause, set_state=Scene.set_state, **how):
 
 
 FAULTS = {
-    nothing_out_of_reach_is_handled: (Terrain, "doors_in_reach", lambda land, _: range(len(land.map.doors))),
+    nothing_out_of_reach_is_handled: (Terrain, "doors_in_reach", lambda land, _: [door.id for door in land.map.doors]),
     no_square_is_shared: (occupancy, "standing", lambda *_: []),
     nobody_walks_across_a_sealing_wall: (Terrain, "route", lambda _, start, goal, **__: (goal,)),
     nobody_sees_across_a_sealing_wall: (Terrain, "sees", lambda *_: True),

@@ -53,7 +53,7 @@ class Legend(NamedTuple):
         return Fitted(lines + last, marks)
 
     def _needed(self) -> list[Text]:
-        needed, doors = [Text("map cropped", "dim")] if self.grid.cropped else [], len(self.laid.doors)
+        needed, doors = [Text("map cropped", "dim")] if self.grid.cropped else [], self.laid.doors
         if doors and self.roster.status.entry is not UNSET:  # players' doors have no numbers
-            needed.append(Text(f"1–{doors} doors" if doors > 1 else "1 door", "yellow"))
+            needed.append(Text(f"{doors[0].id}–{doors[-1].id} doors" if doors[1:] else f"{doors[0].id} door", "yellow"))
         return needed

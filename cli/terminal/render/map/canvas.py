@@ -106,8 +106,8 @@ class Canvas:
 
     def number_doors(self) -> None:
         """Each number goes on a square beside its door that has nothing else written on it."""
-        for number, door in enumerate(self._map.doors, 1):
-            label = next((text for text in (f"D{number}", str(number)) if len(text) <= self._scale.room), None)
+        for door in self._map.doors:
+            label = next((text for text in (door.name, str(door.id)) if len(text) <= self._scale.room), None)
             free = next((at for at in squares_beside(door) if at in self._squares and at not in self._written), None)
             if label and free:
                 self.write(free, Ink(label, door_style(door)))

@@ -102,11 +102,11 @@ def key(status: Status, laid: Map, watched: bool) -> Iterator[Text]:
 
 
 def _doors(laid: Map) -> Iterator[Text]:
-    for number, door in enumerate(laid.doors[:_MOST_DOORS], 1):
+    for door in laid.doors[:_MOST_DOORS]:
         what = f"{door_state(door)}, locked" if door.secret and door.locked else door_state(door)
         what += " window" if door.window else ""
         where = f"at {square(door.fills)}" if door.fills else f"by {_square_by(door, laid)}"
-        yield plain(f"D{number} {what} {where}", "magenta" if door.secret else "dim")
+        yield plain(f"{door.name} {what} {where}", "magenta" if door.secret else "dim")
     if len(laid.doors) > _MOST_DOORS:
         yield Text("`open x,y` names any other door by a square next to it", "dim")
 
