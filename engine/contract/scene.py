@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cache
 from operator import attrgetter
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 import msgspec
 from msgspec.structs import replace
@@ -16,11 +16,11 @@ from ...journal.maps import Square
 from ...journal.pieces import ALLY, DOWN, Choice, Item, Modifier, Piece, PieceId, Value, keeps_watch
 from ...projections.board import Board, Encounter
 from ...projections.board.folds import FOLDS
-from ...projections.history.namings import Naming
 from ...projections.players.states import public_state
 from ..dice import Dice
 from ..language.fields import Field
 from .declared import CHECKS, gauge_named
+from .resolving import Past
 from .scores import Contest, DiceSource, Score, Throw, answered, chance
 from .secrecy import as_received, is_secret
 from .system import System, Values
@@ -32,32 +32,6 @@ _is_secret_piece = attrgetter("secret")
 
 class AgainstTheRules(Refusal):
     """A refusal that `force` overrules."""
-
-
-class Past(Protocol):
-    """What lies before the present board, on this branch."""
-
-    def named(self, typed: str) -> list[Piece]:
-        """The pieces that a name could mean, each as it was last seen."""
-        ...
-
-    def last_seen(self, piece: PieceId) -> Piece | None: ...
-
-    def named_at(self, name: str, entry: int) -> Piece | None:
-        """The piece that had this name just after an entry, as it was then."""
-        ...
-
-    def namings(self, piece: Piece) -> list[Naming]:
-        """Each time that a piece joined or was renamed, oldest first."""
-        ...
-
-    def secret_entry(self, number: int) -> tuple[list[Event], Board]:
-        """An entry's events, and the board just after it."""
-        ...
-
-    def is_told(self, number: int, about: Iterable[PieceId] = ()) -> bool:
-        """Whether `reveal` has told players a secret entry, or the part in it of one of these pieces."""
-        ...
 
 
 class Scene:

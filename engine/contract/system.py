@@ -6,9 +6,13 @@ from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
 
 from msgspec import Struct
 
+from ...journal.commands import Command
+from ...journal.events import Event
 from ...journal.pieces import Gauge, Kind, Labels, Piece, PieceId, Value
+from ...projections.board import Board
 from ..language.fields import Field, by_name
 from ..language.grammar import ANY_KIND, Grammar, Targets
+from .resolving import LineContext
 
 if TYPE_CHECKING:
     from .scene import Scene
@@ -19,6 +23,14 @@ When = Literal["any time", "in an encounter", "in play"]
 """Play needs an open encounter, and waits for a pending choice."""
 
 
+def _nothing(*_: object) -> None:
+    pass
+
+
+def _never(_: Command) -> bool:
+    return False
+
+
 class Verb(Grammar, frozen=True, kw_only=True):
     rule: Rule
     when: When = "in play"
@@ -26,6 +38,17 @@ class Verb(Grammar, frozen=True, kw_only=True):
     """Whether an NPC who uses it is, on a map, out of players' sight until a PC notices it."""
     stance: str = ""
     """The state that it puts its actor in. A piece that is dragged in that state moves by this verb."""
+    even_when_down: bool = False
+    """Whether a piece that is down can still use it in play."""
+
+    read_whole: Callable[[str, Board], dict[str, Value] | None] | None = None
+    """Reads a form of the line that the parser cannot. It returns the command's values, or None for any other line."""
+    resolve: Callable[[Command, LineContext], None] | None = None
+    """Writes into the parsed command what its words mean now, or refuses the line."""
+    looks_back: Callable[[Command], bool] = _never
+    """Whether a command can depend on more than the present board, so that an amend must always decide it again."""
+    check_typed: Callable[[Board, list[Event]], None] = _nothing
+    """Can refuse a newly typed line, given the board before it and its events. A replayed line is not checked."""
 
 
 class _Shape(TypedDict, total=False):
@@ -51,6 +74,11 @@ class _Shape(TypedDict, total=False):
     when: When
     sneaks: bool
     stance: str
+    even_when_down: bool
+    read_whole: Callable[[str, Board], dict[str, Value] | None]
+    resolve: Callable[[Command, LineContext], None]
+    looks_back: Callable[[Command], bool]
+    check_typed: Callable[[Board, list[Event]], None]
 
 
 def verb(**shape: Unpack[_Shape]) -> Callable[[Rule], Verb]:
@@ -124,10 +152,6 @@ class Sheet(Struct, frozen=True, dict=True):
     @cached_property
     def until_moved(self) -> tuple[Field[object], ...]:
         return tuple(stat for stat in self.stats if stat.until_moved)
-
-
-def _nothing(*_: object) -> None:
-    pass
 
 
 def _no_readout(*_: object) -> str:

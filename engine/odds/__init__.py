@@ -3,7 +3,7 @@
 from ...journal.commands import UNWRITTEN
 from ...journal.errors import Refusal
 from ...projections.board import Board
-from ..contract.scene import Past
+from ..contract.resolving import Past
 from ..language.scripts import Line, is_include
 from ..language.words import clean
 from ..play.referee import resolve

@@ -9,7 +9,7 @@ from ...journal.commands import Command
 from ...journal.errors import Refusal
 from ...journal.pieces import Labels, Piece, PieceId
 from ...projections.board import Board
-from ..contract.scene import Past
+from ..contract.resolving import Past
 from ..play.referee import play, system_of
 from .effects import Effect, Effects, effects_of, is_free_roll
 from .paths import NotExact, exact_chances

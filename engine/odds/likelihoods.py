@@ -11,7 +11,7 @@ from ...journal.errors import Refusal
 from ...journal.events import Event, Rolled
 from ...projections.board import Board
 from ...projections.formatting import words
-from ..contract.scene import Past
+from ..contract.resolving import Past
 from .confidence import margin
 from .distribution import MODEST, distribution_of
 from .effects import Effects, effects_of

@@ -10,7 +10,8 @@ from ...journal.commands import Command
 from ...journal.events import MemoKept
 from ...journal.pieces import Modifier, Piece
 from ...projections.board import Board
-from ..contract.scene import Past, Scene
+from ..contract.resolving import Past
+from ..contract.scene import Scene
 from ..contract.scores import Contest, DiceSource, LostTo, Score, answered
 from ..contract.system import System
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ...journal.commands import Command, roller_in
 from ...journal.pieces import PieceId
 from ...projections.board import Board
-from ..contract.scene import Past
+from ..contract.resolving import Past
 from ..table.fights import turns
 from .distribution import Limits, distribution_of
 from .effects import is_free_roll

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
-from ...journal.entries import Lineage
+from ...journal.entries import Entry, Lineage
 from ...journal.errors import Refusal
 from ...journal.events import Event
 from ...journal.index import TermKind
@@ -47,6 +47,19 @@ class Lookback:
 
     def namings(self, piece: Piece) -> list[Naming]:
         return namings_of(self._journal, self._lineage, piece)
+
+    def entry(self, number: int) -> Entry | None:
+        if not self._head:
+            return None
+        self._flush()
+        entries = self._journal.entries
+        entry = entries.named(number or self._head)
+        if number and entry.number not in self._lineage:
+            # After an amend the line is on this branch under another number, but its command keeps its id.
+            command = entry.decode_command().id
+            if all(other.decode_command().id != command for other in entries.read(self._lineage.between(command))):
+                raise Refusal(f"Entry {entry.number} is not on this branch.", "`footfall log` numbers those that are.")
+        return entry
 
     def secret_entry(self, number: int) -> tuple[list[Event], Board]:
         # By its command, which an amend carries over to a new entry.

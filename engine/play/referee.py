@@ -13,7 +13,7 @@ from ...journal.pieces import ALLY, AWAY, DOWN, Kind, Piece, PieceId
 from ...journal.text import listed
 from ...projections.board import NO_RULES, Board
 from ..contract import Flag, PieceRef, Scene, System, Verb, space
-from ..contract.scene import Past
+from ..contract.resolving import KeepPicture, LineContext, Past
 from ..language.grammar import KIND_NAMES, one_of_kinds
 from ..language.lexicon import Lexicon
 from ..language.parser import parse
@@ -21,14 +21,13 @@ from ..language.places import pin_places
 from ..language.scripts import Line
 from ..language.words import quoted
 from ..rules.registry import system_named
-from ..table import TABLE_VERBS, encounters, pieces
-from ..table.fights import conditions, turns
+from ..table import TABLE_VERBS
+from ..table.encounters import wait_for_choices
 from ..table.fights.consequences import follow_line
-from ..table.map import files, fog, layout
-from ..table.secrets import reveal
 from .table_dice import TableDice
 
 _TABLE_RULES = {verb.rule for verb in TABLE_VERBS}
+_READ_WHOLE = [(verb, verb.read_whole) for verb in TABLE_VERBS if verb.read_whole]
 _TABLE_FLAGS = ("sight", "ally", "down")
 
 
@@ -63,37 +62,44 @@ def verb_of(command: Command, board: Board) -> Verb | None:
     return lexicon_of(board).verbs[actor and actor.kind].get(command.verb)
 
 
-def resolve(line: Line, board: Board, command_id: int, keep_picture: files.KeepPicture | None = None) -> Command:
-    """Everything that the line depends on outside the journal goes into the command."""
-    if board.map and (place := fog.place_revealed(line.text, board)):
-        return Command(command_id, reveal.reveal.name, values={reveal.THING.name: place})
+def resolve(
+    line: Line,
+    board: Board,
+    command_id: int,
+    in_place_of: Command | None = None,
+    past: Past | None = None,
+    keep_picture: KeepPicture | None = None,
+) -> Command:
+    """Turn a line into a command that holds all that its words mean now. `LineContext` explains the options."""
     lexicon = lexicon_of(board)
+    for verb, read_whole in _READ_WHOLE:
+        if values := read_whole(line.text, board):
+            return Command(command_id, verb.name, values=values)
     try:
         command, verb = parse(line.text, board, lexicon, command_id)
     except Refusal:
-        _check_installed(board)  # missing rules are the better cause to give
+        _check_installed(board)  # if the encounter's rules are missing, that is the more useful cause to give
         raise
     if verb.rule not in _TABLE_RULES:
         command.rules = lexicon.rules
-    elif verb is layout.map_ and (typed := files.file_named(command.values)):
-        files.load_into(command, line.file(typed), keep_picture)
-    elif verb is reveal.reveal:
-        reveal.pin_reveal(command, board)
-    elif verb is pieces.rename:
-        pieces.pin_rename(command, line.text, board)
-    elif verb is conditions.mark:
-        conditions.pin_until(command, board)
-    elif verb is encounters.end:
-        encounters.check_not_a_turn(command, line.text, board)
+    if verb.resolve:
+        verb.resolve(command, LineContext(line, board, in_place_of, past, keep_picture))
     if board.map:
         space.pin_door(command, board.map)
         pin_places(command, verb, board)
     return command
 
 
-def reaches_back(command: Command) -> bool:
-    """Whether it can depend on more than the present board."""
-    return bool(pieces.source_named(command)) or command.verb == reveal.reveal.name
+def looks_back(command: Command, board: Board) -> bool:
+    """Whether the command can depend on more than the present board."""
+    verb = verb_of(command, board)
+    return verb is not None and verb.looks_back(command)
+
+
+def check_typed(board: Board, command: Command, events: list[Event]) -> None:
+    """Let the verb refuse a line that the GM has just typed, given the events that it would have."""
+    if verb := verb_of(command, board):
+        verb.check_typed(board, events)
 
 
 def play(scene: Scene) -> None:
@@ -135,7 +141,7 @@ def _able_of(scene: Scene, actors: list[Piece]) -> list[Piece]:
 
 
 def _takes_effort(verb: Verb) -> bool:
-    return verb.when == "in play" and not verb.answers and verb is not turns.done
+    return verb.when == "in play" and not verb.answers and not verb.even_when_down
 
 
 def _play_part(scene: Scene, *, is_first: bool) -> None:
@@ -240,7 +246,7 @@ def _check_moment(scene: Scene, verb: Verb, actor: Piece | None, *, is_first: bo
     if verb.answers:
         return
     if is_first:
-        encounters.wait_for_choices(scene)
+        wait_for_choices(scene)
     for piece in (actor, *scene.targets) if is_first else (actor,):
         if piece and AWAY in piece.conditions:
             scene.refuse(f"{piece.name} is away.", f"`{quoted(piece.name)} back` brings them in.")

@@ -19,10 +19,6 @@ from ..contract.declared import faulty_rule
 from ..fog import with_fog
 from ..language.scripts import Line
 from ..language.words import clean
-from ..table.feature import chooses_an_entry, pin_entry
-from ..table.map.fog import check_news, pin_setting
-from ..table.pieces import pin_source
-from ..table.secrets.reveal import pin_subject
 from . import referee
 from .lookback import Lookback
 from .table_dice import Physical, TableDice
@@ -61,26 +57,16 @@ class Writer:
                 line = line._replace(text=text)
             command = self.resolve(line, in_place_of)
             events = self.decide(command, recorded, physical)
-            check_news(self.board, events)
+            referee.check_typed(self.board, command, events)
             return self.write(line.text, command, self.with_fog(command, events), at)
         except Refusal as refusal:
             raise line.blame(refusal) from None
 
     def resolve(self, line: Line, in_place_of: Command | None = None) -> Command:
         command_id = in_place_of.id if in_place_of else self.next_number
-        command = referee.resolve(line, self.board, command_id, self.journal.pictures.add)
+        command = referee.resolve(line, self.board, command_id, in_place_of, self._past(), self.journal.pictures.add)
         command.uid = in_place_of.uid if in_place_of else uid_from(self._uids.randbytes(6))
-        if not command.rules:
-            self._pin_table_verb(command, line, in_place_of)
         return command
-
-    def _pin_table_verb(self, command: Command, line: Line, in_place_of: Command | None) -> None:
-        pin_source(command, self.board, self._past(), in_place_of)
-        pin_setting(command, in_place_of)
-        pin_subject(command, line.text, self.board, self._past())
-        if chooses_an_entry(command):
-            self.flush()
-            pin_entry(command, self.journal.entries, self.head.number)
 
     def decide(self, command: Command, recorded: Iterable[Event] = (), physical: Physical = "none") -> list[Event]:
         return referee.decide(self.board, command, TableDice(command, self._rng, recorded, physical), self._past())

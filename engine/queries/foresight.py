@@ -9,7 +9,7 @@ from ...journal.maps import Square
 from ...journal.pieces import Piece, is_out_of_action, is_with_party
 from ...projections.board import Board
 from ..contract import Scene, space
-from ..contract.scene import Past
+from ..contract.resolving import Past
 from ..language.scripts import Line
 from ..language.words import clean
 from ..play import referee
@@ -31,7 +31,7 @@ class Foresight(Struct, frozen=True):
 def foresee(board: Board, line: str, past: Past) -> Foresight:
     """It is refused as the line would be. The board is left as it was."""
     command = referee.resolve(Line(clean(line)), board, UNWRITTEN)
-    if referee.reaches_back(command):  # only a real write looks that up
+    if referee.looks_back(command, board):  # only a real write looks that up
         return Foresight()
     scene = Scene(board.copy(), referee.system_of(board), command, TableDice(command, Random(_SEED)), past)
     referee.play(scene)

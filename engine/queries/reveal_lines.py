@@ -8,7 +8,7 @@ from ...journal.journal import Journal
 from ...journal.pieces import Piece
 from ...projections.board import Board
 from ...projections.history.namings import bearers_of
-from ..contract.scene import Past
+from ..contract.resolving import Past
 from ..language.scripts import Line
 from ..language.words import quoted
 from ..play.referee import resolve

@@ -7,7 +7,8 @@ from ...journal.errors import Refusal
 from ...journal.text import listed
 from ...projections.board import Board
 from ..contract import System
-from ..contract.scene import AgainstTheRules, Past
+from ..contract.resolving import Past
+from ..contract.scene import AgainstTheRules
 from ..language.scripts import Line, Script, lines_of
 from ..language.words import clean
 from ..odds.symbolic_dice import RandomChooser

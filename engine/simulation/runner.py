@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...journal.commands import Command
 from ...journal.errors import Refusal
 from ...projections.board import Board
-from ..contract.scene import Past
+from ..contract.resolving import Past
 from ..language.scripts import Line
 from ..language.words import quoted
 from ..odds.scenes import SymbolicScene

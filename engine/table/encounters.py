@@ -8,9 +8,9 @@ from ...journal.commands import Change, Command
 from ...journal.errors import Refusal
 from ...journal.pieces import Session, Value
 from ...journal.text import listed
-from ...projections.board import Board
 from ...projections.text.sentences import ENDED
 from ..contract import Duration, Flag, Scene, System, Text, verb
+from ..contract.resolving import LineContext
 from ..language.fields import by_name, unknown_key
 from ..language.names import Names
 from ..language.titles import Title
@@ -18,7 +18,7 @@ from ..language.words import Word, keyword, quoted, split
 from ..rules.registry import system_named, system_names
 from .assignments import check_outcome_is_open, read_change, with_quoting_hint
 from .carry_over import OWN, carried, equipped, outlasting, words_of
-from .map.fog import FOG, MAP_FOG, has_own_fog, setting_of
+from .map.fog import FOG, MAP_FOG, has_own_fog, record_fog_default, setting_of
 
 _A_TURN = re.compile(r"(?:(?:of|the|this|my) |\S+'s )*(?:turn|round)(?: \d+)?")
 
@@ -44,7 +44,14 @@ def session(scene: Scene) -> None:
     scene.emit(ev.SessionBegan(Session(number, scene[TITLE], scene.secret)))
 
 
-@verb(places=(NAME,), keys=(RULES, FOG, MAP_FOG), open_keys="option", rolls=False, when="any time")
+@verb(
+    places=(NAME,),
+    keys=(RULES, FOG, MAP_FOG),
+    open_keys="option",
+    rolls=False,
+    when="any time",
+    resolve=record_fog_default,
+)
 def start(scene: Scene) -> None:
     """Begins an encounter in round 1, ending any open one. PCs, loot and campaign meters carry over."""
     if not scene[RULES]:
@@ -95,7 +102,18 @@ def wait(scene: Scene) -> None:
     scene.system.on_wait(scene)
 
 
-@verb(places=(OUTCOME,), keys=(OUTCOME,), in_full=True, rolls=False, when="any time")
+def _check_not_a_turn(command: Command, context: LineContext) -> None:
+    """Refuse `end turn`, `end of round` and `end Vex` as slips. An outcome in quotes, or after its key, is meant."""
+    outcome, board = OUTCOME.of(command.values), context.board
+    if command.force or not all(word.folded for word in split(context.line.text)):
+        return
+    named = Names(board).begun(keyword(outcome).removesuffix(" turn"))
+    if _A_TURN.fullmatch(keyword(outcome)) or any(piece.id in board.pieces for piece in named):
+        hint = "`next` or `NAME done` ends a turn, and `round` ends the round. If it is the outcome, put it in quotes."
+        raise Refusal(f"That would end the whole encounter, with the outcome “{outcome}”.", hint)
+
+
+@verb(places=(OUTCOME,), keys=(OUTCOME,), in_full=True, rolls=False, when="any time", resolve=_check_not_a_turn)
 def end(scene: Scene) -> None:
     """Ends the encounter. After an ending by the rules, it keeps their outcome unless given another."""
     if scene.encounter.outcome == ENDED and not scene[OUTCOME]:
@@ -104,17 +122,6 @@ def end(scene: Scene) -> None:
         check_outcome_is_open(scene)
     wait_for_choices(scene)
     scene.finish(scene[OUTCOME] or scene.encounter.outcome or ENDED)
-
-
-def check_not_a_turn(command: Command, line: str, board: Board) -> None:
-    """`end turn`, `end of round` and `end Vex` are slips. An outcome in quotes, or after its key, is meant."""
-    outcome = OUTCOME.of(command.values)
-    if command.force or not all(word.folded for word in split(line)):
-        return
-    named = Names(board).begun(keyword(outcome).removesuffix(" turn"))
-    if _A_TURN.fullmatch(keyword(outcome)) or any(piece.id in board.pieces for piece in named):
-        hint = "`next` or `NAME done` ends a turn, and `round` ends the round. If it is the outcome, put it in quotes."
-        raise Refusal(f"That would end the whole encounter, with the outcome “{outcome}”.", hint)
 
 
 def wait_for_choices(scene: Scene) -> None:

@@ -2,9 +2,9 @@
 
 from ...journal import events as ev
 from ...journal.commands import Command
-from ...journal.entries import Entries, Entry
 from ...journal.errors import Refusal
 from ..contract import Scene, verb
+from ..contract.resolving import LineContext
 from ..language.fields import LARGEST_NUMBER
 from .encounters import session, start
 from .secrets.reveal import EntryNumber
@@ -14,7 +14,21 @@ _LINE, _VERB, _IS_SECRET = "line", "verb", "is_secret"
 """What a command keeps of the entry that it means."""
 
 
-@verb(keys=(ENTRY,), gives_way=True, rolls=False, when="any time")
+def _resolve_entry(command: Command, context: LineContext) -> None:
+    """Store which entry is meant, since an amend or a merge can put another line last, or drop that entry."""
+    if context.past is None:
+        return
+    entry = context.past.entry(ENTRY.of(command.values))
+    if entry is None:
+        raise Refusal(f"There is no entry to {command.verb} yet.", "Play the line first.")
+    meant = entry.decode_command()
+    if chooses_an_entry(meant):  # `omit` straight after `feature` is a change of mind about the same entry
+        command.values = {**meant.values}
+    else:
+        command.values = {ENTRY.name: entry.number, _LINE: entry.line, _VERB: meant.verb, _IS_SECRET: meant.secret}
+
+
+@verb(keys=(ENTRY,), gives_way=True, rolls=False, when="any time", resolve=_resolve_entry)
 def feature(scene: Scene) -> None:
     """Puts an entry into the recap's story. A secret one stays in the GM's copy."""
     _choose(scene, featured=True)
@@ -22,7 +36,7 @@ def feature(scene: Scene) -> None:
         scene.remark("That entry is secret, so only your own copy tells it.")
 
 
-@verb(keys=(ENTRY,), gives_way=True, rolls=False, when="any time")
+@verb(keys=(ENTRY,), gives_way=True, rolls=False, when="any time", resolve=_resolve_entry)
 def omit(scene: Scene) -> None:
     """Leaves an entry out of the recap's story. It is still in the log and among the rounds, so this hides nothing."""
     _choose(scene, featured=False)
@@ -38,24 +52,3 @@ def _choose(scene: Scene, *, featured: bool) -> None:
 
 def chooses_an_entry(command: Command) -> bool:
     return not command.rules and command.verb in (feature.name, omit.name)
-
-
-def pin_entry(command: Command, entries: Entries, head: int) -> None:
-    """Keep which entry is meant, since an amend or a merge can put another line last. It may then be dropped too."""
-    if not head:
-        raise Refusal(f"There is no entry to {command.verb} yet.", "Play the line first.")
-    entry = entries.named(ENTRY.of(command.values) or head)
-    meant = entry.decode_command()
-    if not _is_on_branch(entry, meant, entries, head):
-        raise Refusal(f"Entry {entry.number} is not on this branch.", "`footfall log` numbers those that are.")
-    if chooses_an_entry(meant):  # a change of mind
-        command.values = {**meant.values}
-    else:
-        command.values = {ENTRY.name: entry.number, _LINE: entry.line, _VERB: meant.verb, _IS_SECRET: meant.secret}
-
-
-def _is_on_branch(entry: Entry, command: Command, entries: Entries, head: int) -> bool:
-    """An amend gives a line a new entry, under the same command."""
-    lineage = entries.lineage(head)
-    later = entries.read(lineage.between(command.id))
-    return entry.number in lineage or any(other.decode_command().id == command.id for other in later)

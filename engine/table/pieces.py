@@ -12,7 +12,7 @@ from ...journal.pieces import ALLY, AWAY, HP, Kind, Piece
 from ...journal.text import fold_text
 from ...projections.board import Board
 from ..contract import Flag, OneOf, PieceRef, Scene, Targets, Text, space, verb
-from ..contract.scene import Past
+from ..contract.resolving import LineContext, Past
 from ..language.grammar import ANY_KIND, KIND_NAMES
 from ..language.names import Names, matching
 from ..language.words import ambiguous, quoted
@@ -36,7 +36,32 @@ NEW = Text("new", "Its new name.", required=True)
 _OF_DISGUISE = Flag("of_disguise", "The piece was named by its disguise.")
 
 
-@verb(places=(KIND, NAME), keys=(TIMES, LIKE, AGAIN, KNOWN_AS), open_keys="stat=value", rolls=False, when="any time")
+def _source_named(command: Command) -> str:
+    """The name that an `add` line looks back for, with `like=` or `again`. It is empty if the line has neither."""
+    return NAME.of(command.values) if AGAIN.of(command.values) else LIKE.of(command.values)
+
+
+def _resolve_source(command: Command, context: LineContext) -> None:
+    """Store the id of the piece that `like=` or `again` means, since an amend can give its name to another piece."""
+    typed, old = _source_named(command), context.in_place_of
+    if not (typed and context.past):
+        return
+    if old and old.source and old.verb == command.verb and _source_named(old) == typed:
+        command.source = old.source
+        return
+    with suppress(Refusal):  # the rule gives the same refusal when it runs
+        command.source = _earlier(command, context.board, context.past).id
+
+
+@verb(
+    places=(KIND, NAME),
+    keys=(TIMES, LIKE, AGAIN, KNOWN_AS),
+    open_keys="stat=value",
+    rolls=False,
+    when="any time",
+    resolve=_resolve_source,
+    looks_back=lambda command: bool(_source_named(command)),
+)
 def add(scene: Scene) -> None:
     """Puts a PC, an NPC or a token on the board. Every stat has a default. `hp=11` tracks hit points, and an `ally`
     is on the party's side."""
@@ -75,7 +100,15 @@ def back(scene: Scene) -> None:
     space.step_aside(scene, scene.actor)
 
 
-@verb(places=(PIECE, NEW), rolls=False, when="any time")
+def _resolve_which_name(command: Command, context: LineContext) -> None:
+    """Store whether the line named a disguised piece by its disguise, which is then the name that changes."""
+    piece = context.board.pieces[PIECE.of(command.values)]
+    names = fold_text(piece.name), fold_text(piece.known_as)
+    if piece.known_as and names[0] not in matching(first_name_typed(context.line.text, context.board), names):
+        command.values[_OF_DISGUISE.name] = True
+
+
+@verb(places=(PIECE, NEW), rolls=False, when="any time", resolve=_resolve_which_name)
 def rename(scene: Scene) -> None:
     """A piece keeps its history under a new name. After `secret rename`, players still see the old one. Naming the
     piece by its disguise changes the disguise."""
@@ -89,14 +122,6 @@ def rename(scene: Scene) -> None:
         raise Refusal(f"That would change {piece.name}'s disguise, which players see.", hint)
     else:
         disguise(scene, piece, name)
-
-
-def pin_rename(command: Command, line: str, board: Board) -> None:
-    """Keep which of a disguised piece's two names the line is about."""
-    piece = board.pieces[PIECE.of(command.values)]
-    names = fold_text(piece.name), fold_text(piece.known_as)
-    if piece.known_as and names[0] not in matching(first_name_typed(line, board), names):
-        command.values[_OF_DISGUISE.name] = True
 
 
 @verb(targets=Targets(ANY_KIND, least=1), rolls=False, when="any time")
@@ -159,38 +184,20 @@ def _returning(scene: Scene, kind: Kind) -> Piece:
     return replace(now, items=loot_on_return(old, now))
 
 
-def source_named(command: Command) -> str:
-    """The name that an `add` line looks back for, if it does."""
-    if command.verb != add.name:
-        return ""
-    return NAME.of(command.values) if AGAIN.of(command.values) else LIKE.of(command.values)
-
-
-def pin_source(command: Command, board: Board, past: Past, in_place_of: Command | None) -> None:
-    """Keep which piece `like=` or `again` means, since an amend can give its name to another."""
-    if not source_named(command):
-        return
-    if in_place_of and in_place_of.source and source_named(in_place_of) == source_named(command):
-        command.source = in_place_of.source
-        return
-    with suppress(Refusal):  # the rule gives this refusal in its turn
-        command.source = _earlier(command, board, past).id
-
-
 def _source(scene: Scene) -> Piece:
     command, board = scene.command, scene.board
     if command.source is None:
         return _earlier(command, board, scene.past)
     piece = board.pieces.get(command.source) or board.gone.get(command.source) or scene.past.last_seen(command.source)
     if piece is None:
-        cause = f"The piece that “{source_named(command)}” meant was never added."
-        raise Refusal(cause, "Name another piece, or give the stats.", word=source_named(command))
+        cause = f"The piece that “{_source_named(command)}” meant was never added."
+        raise Refusal(cause, "Name another piece, or give the stats.", word=_source_named(command))
     return piece
 
 
 def _earlier(command: Command, board: Board, past: Past) -> Piece:
     """An exact name wins, on this board and then in the past, before any shortened one."""
-    typed, any_of_a_kind = source_named(command), not AGAIN.of(command.values)
+    typed, any_of_a_kind = _source_named(command), not AGAIN.of(command.values)
     here = Names(board).begun(typed)
     found = _called_exactly(typed, here)
     if not found:

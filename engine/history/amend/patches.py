@@ -16,7 +16,6 @@ from ...language.scripts import Line
 from ...language.titles import Title
 from ...language.words import Word, keyword, quoted, split
 from ...play.referee import lexicon_of, resolve, verb_of
-from ...table.map.fog import pin_setting
 from .named_in_keys import changes_with_names, with_same_pieces
 
 _Subject = tuple[str, str]
@@ -115,10 +114,9 @@ def _is_same_line(old: Entry, entry: Entry, command: Command) -> bool:
 
 def _reads_as(line: str, board: Board, command: Command) -> bool:
     try:
-        read = resolve(Line(line), board, command.id)
+        read = resolve(Line(line), board, command.id, in_place_of=command)
     except Refusal:
         return False
-    pin_setting(read, command)
     parts = ("actor", "actors", "targets", "values", "scoped", "dice")
     same_names = changes_with_names(read, board) == changes_with_names(command, board)
     return same_names and all(getattr(read, part) == getattr(command, part) for part in parts)

@@ -26,7 +26,7 @@ from ...fog import looks_alike, without_fog
 from ...language.groups import regrouped
 from ...language.scripts import Line, lines_meant_by
 from ...play.lookback import Lookback
-from ...play.referee import NoChoice, decide, reaches_back
+from ...play.referee import NoChoice, decide, looks_back
 from ...play.table_dice import TableDice, keyed
 from ...play.writer import Writer
 from ...table.secrets.entries import AlreadyTold
@@ -152,7 +152,7 @@ class Rewrite:
     def _play_again(self, entry: Entry, command: Command, old: list[Event]) -> None:
         writer, board = self.writer, self.writer.board
         self._same_board = self._same_board or _is_same(board, self._old_board)
-        if self._same_board and not reaches_back(command):
+        if self._same_board and not looks_back(command, board):
             return self._keep(entry, command, old)
         if command.rules and command.rules != board.labels.rules:
             again = writer.resolve(Line(entry.line), command)

@@ -7,9 +7,9 @@ from ....journal.errors import Refusal
 from ....journal.events import TimerSet
 from ....journal.pieces import ALLY, AWAY, DOWN, Piece, Timer, held_by
 from ....journal.text import fold_text, suggestion
-from ....projections.board import Board
 from ....projections.formatting import words
 from ...contract import Duration, Scene, Targets, Text, verb
+from ...contract.resolving import LineContext
 from ...language.grammar import ANY_KIND, KIND_NAMES
 from ...language.names import Names, matching
 from ...language.words import ambiguous, keyword, quoted
@@ -57,7 +57,24 @@ _EDGE = Text("edge", "Which end of the turn `until` meant.")
 _SOME = Targets(ANY_KIND, least=1)
 
 
-@verb(targets=_SOME, last=CONDITION, keys=(FOR, UNTIL), gives_way=True, rolls=False, when="any time")
+def _resolve_until(command: Command, context: LineContext) -> None:
+    """Store the id of the piece that `until=` names, since an amend can give its name to another piece."""
+    if typed := UNTIL.of(command.values):
+        name, _, edge = typed.rpartition(".")
+        if not name or keyword(edge) not in EDGES:
+            raise UNTIL.refusal(typed, "Say whose turn, and which end of it: until=Vex.start or until=Vex.end.")
+        command.values |= {UNTIL.name: Names(context.board).find(name).id, _EDGE.name: keyword(edge)}
+
+
+@verb(
+    targets=_SOME,
+    last=CONDITION,
+    keys=(FOR, UNTIL),
+    gives_way=True,
+    rolls=False,
+    when="any time",
+    resolve=_resolve_until,
+)
 def mark(scene: Scene) -> None:
     """Gives pieces a condition, or sets one of the rules' conditions or flags. Marking again replaces its time."""
     timer = _timer(scene)
@@ -81,15 +98,6 @@ def unmark(scene: Scene) -> None:
     for piece in scene.targets:
         if condition in held_by(piece):
             set_held(scene, piece, condition, False)
-
-
-def pin_until(command: Command, board: Board) -> None:
-    """Keep whose turn `until=` means by id, since an amend can give its name to another."""
-    if typed := UNTIL.of(command.values):
-        name, _, edge = typed.rpartition(".")
-        if not name or keyword(edge) not in EDGES:
-            raise UNTIL.refusal(typed, "Say whose turn, and which end of it: until=Vex.start or until=Vex.end.")
-        command.values |= {UNTIL.name: Names(board).find(name).id, _EDGE.name: keyword(edge)}
 
 
 def _piece_called(scene: Scene, word: str) -> Piece | None:

@@ -52,7 +52,7 @@ def next_(scene: Scene) -> None:
     pass_turn_on(scene)
 
 
-@verb(by=("pc", "npc"), rolls=False)
+@verb(by=("pc", "npc"), rolls=False, even_when_down=True)
 def done(scene: Scene) -> None:
     """Ends a turn."""
     scene.act(scene.actor, "is done")

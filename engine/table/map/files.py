@@ -1,8 +1,7 @@
 """`map load`: copying a file's map into the command, and what the reply says of it."""
 
 import re
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -10,10 +9,9 @@ from ....journal.commands import Command
 from ....journal.maps import Map
 from ....journal.text import counted, listed
 from ...contract import Text, Values
+from ...contract.resolving import LineContext
 
 SOURCE = Text("source", "`load FILE` for a drawing or a Universal VTT file, or a size such as `20x15`.", required=True)
-
-KeepPicture = Callable[[bytes], None]
 
 _LOAD = re.compile(r"load\s+(.+)", re.IGNORECASE)
 _COUNTS = ("gaps_closed", "walls_outside", "portals_outside")
@@ -22,17 +20,13 @@ _CROPPED = "cropped"
 _MOST_NAMED = 8
 
 
-def file_named(values: Values) -> str | None:
-    """The file that a `map` line loads."""
-    load = _LOAD.fullmatch(SOURCE.of(values))
-    return load and load[1]
-
-
-def load_into(command: Command, path: Path, keep_picture: KeepPicture | None) -> None:
-    """With nowhere to keep a picture, as for a line that is only tried out, the picture is not read."""
+def load_named_file(command: Command, context: LineContext) -> None:
+    """Copy the map of a `map load FILE` line into its command. A line that is only tried does not read the picture."""
+    if not (load := _LOAD.fullmatch(SOURCE.of(command.values))):
+        return
     from ...map_files.loading import load_map
 
-    loaded = load_map(path)
+    loaded, keep_picture = load_map(context.line.file(load[1])), context.keep_picture
     command.map = loaded.map
     command.values.update({count: getattr(loaded, count) for count in _COUNTS})
     if loaded.is_cropped:

@@ -12,6 +12,7 @@ from ....journal.text import fold_text
 from ....projections.board import Board
 from ....projections.board.fog import is_unseen
 from ...contract import Scene, System, Text, verb
+from ...contract.resolving import LineContext
 from ...language.fields import by_name
 from ...language.names import Names
 
@@ -47,10 +48,13 @@ def setting_of(command: Command, system: System) -> FogSetting:
     raise Refusal(f"fog cannot be “{given}”.", hint, word=given)
 
 
-def pin_setting(command: Command, in_place_of: Command | None) -> None:
-    """Write the default into a `start`. One from before there was fog goes without, even when an amend rewords it."""
-    is_older = in_place_of and in_place_of.verb == command.verb and MAP_FOG.name not in in_place_of.values
-    if command.verb == "start" and not is_older:
+def record_fog_default(command: Command, context: LineContext) -> None:
+    """Write the default setting into a `start` command.
+
+    A `start` that was played before there was fog has no setting, and stays without fog when an amend rewords it.
+    """
+    old = context.in_place_of
+    if not (old and old.verb == command.verb and MAP_FOG.name not in old.values):
         command.values.setdefault(MAP_FOG.name, "on")
 
 

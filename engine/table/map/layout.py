@@ -13,7 +13,7 @@ from ....projections.formatting import square
 from ...contract import Mode, PieceRef, Scene, Squares, space, verb
 from ...language.grammar import ANY_KIND
 from ...language.places import OFF, Places
-from .files import SOURCE, remarks_on
+from .files import SOURCE, load_named_file, remarks_on
 
 if TYPE_CHECKING:
     from ...geometry.cuts import Clearing
@@ -31,7 +31,7 @@ STOPS = Places("stops", "The squares or rooms that it walks between, in a loop. 
 _SIZE = re.compile(r"(\d{1,9})\s*[x×]\s*(\d{1,9})", re.IGNORECASE)
 
 
-@verb(name="map", rest=SOURCE, rolls=False, when="in an encounter")
+@verb(name="map", rest=SOURCE, rolls=False, when="in an encounter", resolve=load_named_file)
 def map_(scene: Scene) -> None:
     """Lays a map for this encounter, in place of any other. Squares count from `0,0` at the top left."""
     from ...geometry import check_limits

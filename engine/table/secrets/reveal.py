@@ -5,19 +5,19 @@ from contextlib import suppress
 from ....journal import events as ev
 from ....journal.commands import Command
 from ....journal.errors import Refusal
-from ....journal.pieces import Piece
+from ....journal.pieces import Piece, Value
 from ....journal.text import fold_text
 from ....projections.board import Board
 from ....projections.players.hearsay import in_words
 from ....projections.players.view import seen_as
 from ...contract import Number, Scene, Targets, Text, verb
-from ...contract.scene import Past
+from ...contract.resolving import LineContext, Past
 from ...language.fields import LARGEST_NUMBER
 from ...language.grammar import ANY_KIND
 from ...language.names import Names
 from ...language.words import Word, keyword
 from ..map.doors import reveal_door
-from ..map.fog import uncover_piece, uncover_place
+from ..map.fog import check_news, place_revealed, uncover_piece, uncover_place
 from ..piece_names import KNOWN_AS, first_name_typed
 from .entries import reveal_entry
 from .showing import (
@@ -54,12 +54,45 @@ MET = Number("met", 0, 1, LARGEST_NUMBER, "Tells namesakes apart: an entry at wh
 _STAYS_DISGUISED = Text("disguised", "The places among the targets of those who are only to come into view.")
 
 
+def _read_place(line: str, board: Board) -> dict[str, Value] | None:
+    """Read `reveal Great Hall` and `reveal map`, where a room's name needs no quotes."""
+    place = place_revealed(line, board)
+    return {THING.name: place} if place else None
+
+
+def _resolve_secret(command: Command, context: LineContext) -> None:
+    """Store which secret the line lets out, so that playing it again, as a merge can, lets out no other."""
+    board, past = context.board, context.past
+    pieces = [board.pieces[key] for key in command.targets]
+    # A secret piece in disguise has two secrets, and this line only brings it into view.
+    if places := [str(place) for place, piece in enumerate(pieces) if piece.secret and piece.known_as]:
+        command.values[_STAYS_DISGUISED.name] = " ".join(places)
+    if past and WHO.of(command.values):
+        with suppress(Refusal):  # the rule gives the same refusal when it runs
+            command.source = _find(command, board, past).id
+    elif past and len(pieces) == 1 and command.values.keys() <= {_STAYS_DISGUISED.name}:
+        # A secret's full name wins over the short form of some other piece's name.
+        typed = first_name_typed(context.line.text, board)
+        if not _is_called(pieces[0], typed) and _names_a_secret(typed, board, past):
+            command.targets, command.values = (), {THING.name: typed}
+
+
+def _names_a_secret(typed: str, board: Board, past: Past) -> bool:
+    """Whether it is the full name of a hidden thing on the board, or of somebody hidden in an earlier encounter."""
+    is_a_thing = is_secret_here(board, typed) or any(has_to_show(piece, typed) for piece in board.pieces.values())
+    return is_a_thing or any(map(_is_hidden, _absent(typed, board, past)[:1]))
+
+
 @verb(
     targets=Targets(ANY_KIND),
     keys=(ENTRY, KNOWN_AS, DOOR, THING, METER, WHO, MET),
     elsewhere=THING,
     rolls=False,
     when="any time",
+    read_whole=_read_place,
+    resolve=_resolve_secret,
+    looks_back=lambda _: True,
+    check_typed=check_news,
 )
 def reveal(scene: Scene) -> None:
     """Shows players a secret as of now: a piece or who it really is, an entry, a door, or by its full name an
@@ -84,29 +117,6 @@ def reveal(scene: Scene) -> None:
         _reveal_meter(scene, scene[METER])
     if scene[ENTRY]:
         reveal_entry(scene, scene[ENTRY], None if scene[THING] else owner)
-
-
-def pin_reveal(command: Command, board: Board) -> None:
-    """Keep which of a piece's two secrets the line lets out. Played twice, as a merge can, it would drop a disguise."""
-    pieces = [board.pieces[key] for key in command.targets]
-    if places := [str(place) for place, piece in enumerate(pieces) if piece.secret and piece.known_as]:
-        command.values[_STAYS_DISGUISED.name] = " ".join(places)
-
-
-def pin_subject(command: Command, line: str, board: Board, past: Past) -> None:
-    """Keep whom `who=` means, and let a secret's full name win over the short form of some other piece's."""
-    if command.verb != reveal.name:
-        return
-    if WHO.of(command.values):
-        with suppress(Refusal):  # the rule gives this refusal in its turn
-            command.source = _find(command, board, past).id
-    elif len(command.targets) == 1 and command.values.keys() <= {_STAYS_DISGUISED.name}:
-        typed = first_name_typed(line, board)
-        if _is_called(board.pieces[command.targets[0]], typed):
-            return
-        is_a_thing = is_secret_here(board, typed) or any(has_to_show(piece, typed) for piece in board.pieces.values())
-        if is_a_thing or any(map(_is_hidden, _absent(typed, board, past)[:1])):
-            command.targets, command.values = (), {THING.name: typed}
 
 
 def _check_form(scene: Scene) -> None:
