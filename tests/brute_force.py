@@ -73,7 +73,7 @@ def every_face(board, command, most=None):
             return refusal
         return scene
 
-    with patch.object(throwing._Generated, "draw", draw):
+    with patch.object(throwing._RandomFaces, "draw", draw):
         return list(walk.each(work, most))
 
 

@@ -2,10 +2,9 @@
 
 from .die import Face, SymbolDie
 from .expression import Dice
-from .groups import best_of
 from .lexer import purpose_of
 from .parser import parse_dice, warnings_about
-from .pools import symbol_pool
+from .pools import best_of, symbol_pool
 from .throwing import Thrown, read_faces, rethrow, throw
 
 __all__ = [

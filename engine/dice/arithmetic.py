@@ -5,7 +5,7 @@ from operator import add as plus
 from operator import sub as minus
 
 from ...journal.errors import Refusal
-from .expression import Dice, Source
+from .expression import Dice, FaceSource
 from .limits import MAX_PRODUCT
 from .weights import Calculator, Weights
 
@@ -20,7 +20,7 @@ class Sum(Dice):
         self.terms = terms
         self.bonus = bonus
 
-    def roll(self, source: Source) -> int:
+    def roll(self, source: FaceSource) -> int:
         total = self.bonus
         for sign, dice in self.terms:
             total += sign * dice.roll(source)
@@ -44,7 +44,7 @@ class Product(Dice):
         self.operator = operator
         self.right = right
 
-    def roll(self, source: Source) -> int:
+    def roll(self, source: FaceSource) -> int:
         return self.operate(self.left.roll(source), self.right.roll(source))
 
     def weigh(self, calculator: Calculator) -> Weights:

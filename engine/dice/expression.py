@@ -10,7 +10,7 @@ from .die import Die, FaceT
 from .weights import Calculator, NoExactWeights, Weights
 
 
-class Source(Protocol):
+class FaceSource(Protocol):
     def draw(self, die: Die[FaceT], count: int) -> list[FaceT]:
         """The faces of `count` more dice, in a list that the caller may change."""
         ...
@@ -27,7 +27,7 @@ class Dice(ABC):
         return f"<Dice {self.text}>"
 
     @abstractmethod
-    def roll(self, source: Source) -> int:
+    def roll(self, source: FaceSource) -> int:
         """The total, with faces drawn from left to right."""
 
     @abstractmethod

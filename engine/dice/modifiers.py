@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from ...journal.errors import Refusal
 from .die import NumberDie
-from .expression import Source
+from .expression import FaceSource
 from .limits import MAX_EXTRA_DICE
 from .weights import Weights
 
@@ -32,7 +32,7 @@ class Reroll(Struct, frozen=True):
     target: Target
     once: bool
 
-    def apply(self, values: list[int], die: NumberDie, source: Source) -> list[int]:
+    def apply(self, values: list[int], die: NumberDie, source: FaceSource) -> list[int]:
         settled: list[int] = []
         extra = 0
         while again := sum(value in self.target for value in values):
@@ -62,7 +62,7 @@ class Explode(Struct, frozen=True):
     once: bool
     compound: bool
 
-    def apply(self, values: list[int], die: NumberDie, source: Source) -> list[int]:
+    def apply(self, values: list[int], die: NumberDie, source: FaceSource) -> list[int]:
         # Extra dice come in waves, as they do at a table: all the first dice, then all that those earned.
         live = [place for place, value in enumerate(values) if value in self.target]
         extra = 0
@@ -87,7 +87,7 @@ class Clamp(Struct, frozen=True):
     def clamp(self, value: int) -> int:
         return max(value, self.bound) if self.is_minimum else min(value, self.bound)
 
-    def apply(self, values: list[int], die: NumberDie, source: Source) -> list[int]:
+    def apply(self, values: list[int], die: NumberDie, source: FaceSource) -> list[int]:
         return [self.clamp(value) for value in values]
 
 
@@ -103,7 +103,7 @@ class Keep(Struct, frozen=True):
         start, stop = {"kh": (-count, None), "kl": (0, count), "dh": (0, -count), "dl": (count, None)}[name]
         return cls(f"{name}{count}", slice(start, stop))
 
-    def apply(self, values: list[int], die: NumberDie, source: Source) -> list[int]:
+    def apply(self, values: list[int], die: NumberDie, source: FaceSource) -> list[int]:
         return sorted(values)[self.ranks]
 
 
@@ -117,11 +117,11 @@ class Successes(Struct, frozen=True):
     def worth(self, value: int) -> int:
         return (value in self.success) - (self.failure is not None and value in self.failure)
 
-    def apply(self, values: list[int], die: NumberDie, source: Source) -> list[int]:
+    def apply(self, values: list[int], die: NumberDie, source: FaceSource) -> list[int]:
         return [self.worth(value) for value in values]
 
 
-Modifier = Reroll | Explode | Clamp | Keep | Successes
+PoolModifier = Reroll | Explode | Clamp | Keep | Successes
 
 
 def _check_extra(extra: int) -> None:

@@ -13,10 +13,10 @@ from typing import NamedTuple
 from ...journal.errors import Refusal
 from .arithmetic import Term, add, constant, multiply
 from .expression import Dice
-from .groups import Best
 from .lexer import END, Lexer
 from .limits import MAX_LENGTH, MAX_NESTING, check_dice_count
 from .pool_parser import parse_pool
+from .pools import Best
 
 _EXAMPLE = "Write dice like 2d6+3 or 2d20kh1."
 _AFTER_THE_END = "Join dice and numbers with +, -, * or /, and put a label in [square brackets]."

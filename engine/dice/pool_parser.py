@@ -9,7 +9,7 @@ from ...journal.errors import Refusal
 from .die import FATE_DIE, NumberDie
 from .lexer import Lexer
 from .limits import MAX_DICE, MAX_SIDES
-from .modifiers import Clamp, Explode, Keep, Modifier, Reroll, Successes, Target
+from .modifiers import Clamp, Explode, Keep, PoolModifier, Reroll, Successes, Target
 from .pools import NumberPool
 
 _REROLLS = ("r", "ro", "rr")
@@ -52,7 +52,7 @@ class _ModifierParser:
         self.start = start
         self.die = die
         self.count = count
-        self.modifiers: list[Modifier] = []
+        self.modifiers: list[PoolModifier] = []
         self.kept = range(count)
         self.explodes = False
         self.keeps: list[str] = []
@@ -60,7 +60,7 @@ class _ModifierParser:
         self.highest: float = die.sides[-1]
         """With `lowest`, the bounds of what one die can be worth after the modifiers so far."""
 
-    def parse(self) -> tuple[Modifier, ...]:
+    def parse(self) -> tuple[PoolModifier, ...]:
         lexer, modifiers = self.lexer, self.modifiers
         if self._at_modifier() and lexer.next in _REROLLS:
             modifiers.append(self._reroll())

@@ -4,20 +4,21 @@ from collections import Counter
 from collections.abc import Callable
 from functools import lru_cache
 
+from ...journal.errors import Refusal
 from .die import NumberDie, SymbolDie
-from .expression import Dice, Source
+from .expression import Dice, FaceSource
 from .limits import check_dice_count
-from .modifiers import Clamp, Explode, Keep, Modifier, Reroll, Successes
+from .modifiers import Clamp, Explode, Keep, PoolModifier, Reroll, Successes
 from .weights import Calculator, NoExactWeights, Weights, mapped
 
 
 class NumberPool(Dice):
-    def __init__(self, count: int, die: NumberDie, modifiers: tuple[Modifier, ...]) -> None:
+    def __init__(self, count: int, die: NumberDie, modifiers: tuple[PoolModifier, ...]) -> None:
         super().__init__(f"{count}{die.name}{''.join(modifier.text for modifier in modifiers)}", count)
         self.die = die
         self.modifiers = modifiers
 
-    def roll(self, source: Source) -> int:
+    def roll(self, source: FaceSource) -> int:
         values = source.draw(self.die, self.size)
         for modifier in self.modifiers:
             values = modifier.apply(values, self.die, source)
@@ -52,7 +53,7 @@ class SymbolPool(Dice):
         self.die = die
         self.worth = {side: worth.get(side, 0) for side in die.sides}
 
-    def roll(self, source: Source) -> int:
+    def roll(self, source: FaceSource) -> int:
         total = 0
         for face in source.draw(self.die, self.size):  # quicker than `sum` for a handful
             total += self.worth[face]
@@ -67,3 +68,33 @@ def symbol_pool(die: SymbolDie, count: int, worth: tuple[tuple[str, int], ...]) 
     """`count` dice whose total is the worth of their faces. A face that is not listed is worth 0."""
     check_dice_count(count)
     return SymbolPool(count, die, dict(worth))
+
+
+class Best(Dice):
+    def __init__(self, rolls: tuple[Dice, ...], *, lowest: bool) -> None:
+        text = f"{{{','.join(dice.text for dice in rolls)}}}{'kl1' if lowest else 'kh1'}"
+        super().__init__(text, sum(dice.size for dice in rolls))
+        self.rolls = rolls
+        self.choose = min if lowest else max
+
+    def roll(self, source: FaceSource) -> int:
+        return self.choose([dice.roll(source) for dice in self.rolls])
+
+    def weigh(self, calculator: Calculator) -> Weights:
+        best = self.rolls[0].weigh(calculator)
+        for dice in self.rolls[1:]:
+            best = calculator.combine(best, dice.weigh(calculator), self.choose, cost=2)
+        return best
+
+
+@lru_cache(maxsize=1024)
+def best_of(dice: Dice, count: int, *, lowest: bool = False) -> Dice:
+    """`dice` rolled `count` times, keeping the highest total, or the lowest."""
+    if count < 1:
+        raise Refusal(f"There is no best of {count} rolls.", "Roll at least once.")
+    if count == 1:
+        return dice
+    check_dice_count(count * max(dice.size, 1))
+    if isinstance(dice, NumberPool) and dice.size == 1 and not dice.modifiers:
+        return NumberPool(count, dice.die, (Keep.named("kl" if lowest else "kh", 1),))
+    return Best((dice,) * count, lowest=lowest)

@@ -7,8 +7,8 @@ from math import floor
 from operator import add, sub
 
 from .arithmetic import Product, Sum
-from .expression import Dice, Source
-from .groups import Best
+from .expression import Dice, FaceSource
+from .pools import Best
 from .weights import Calculator, Weights, mapped
 
 _FRACTION_COST = 20
@@ -20,7 +20,7 @@ class Floor(Dice):
         super().__init__(f"floor({inner.text})", inner.size)
         self.inner = inner
 
-    def roll(self, source: Source) -> int:
+    def roll(self, source: FaceSource) -> int:
         return floor(_exact_total(self.inner, source))
 
     def weigh(self, calculator: Calculator) -> Weights:
@@ -45,7 +45,7 @@ def _divides(dice: Dice) -> bool:
             return False
 
 
-def _exact_total(dice: Dice, source: Source) -> Fraction:
+def _exact_total(dice: Dice, source: FaceSource) -> Fraction:
     match dice:
         case Sum():
             return sum((sign * _exact_total(term, source) for sign, term in dice.terms), Fraction(dice.bonus))

@@ -22,7 +22,7 @@ class Thrown(Struct, frozen=True, gc=False):
 
 
 def throw(dice: Dice, rng: Random) -> Thrown:
-    source = _Generated([], rng)
+    source = _RandomFaces([], rng)
     total = dice.roll(source)
     return Thrown(tuple(source.faces), total)
 
@@ -43,13 +43,13 @@ def read_faces(dice: Dice, typed: str) -> Thrown:
 
 def rethrow(dice: Dice, faces: Sequence[Face], rng: Random) -> Thrown:
     """Throw again, giving each die the old face in its place if it has that face, or else a fresh one."""
-    source = _Recorded([], iter(faces), rng)
+    source = _RecordedFaces([], iter(faces), rng)
     total = dice.roll(source)
     return Thrown(tuple(source.faces), total)
 
 
 def _read(dice: Dice, typed: str, *, in_pairs: bool) -> Thrown:
-    source = _Typed([], dice, typed, with_plain_minus(typed).replace(",", " ").split()[::-1], in_pairs)
+    source = _TypedFaces([], dice, typed, with_plain_minus(typed).replace(",", " ").split()[::-1], in_pairs)
     total = dice.roll(source)
     if source.unread:
         hint = "Give one face for each die, and leave out any bonus."
@@ -61,7 +61,7 @@ def _read(dice: Dice, typed: str, *, in_pairs: bool) -> Thrown:
     return Thrown(tuple(source.faces), total)
 
 
-class _Generated(Struct):
+class _RandomFaces(Struct):
     faces: list[Face]
     rng: Random
 
@@ -77,7 +77,7 @@ class _Generated(Struct):
         return drawn
 
 
-class _Typed(Struct):
+class _TypedFaces(Struct):
     faces: list[Face]
     dice: Dice
     typed: str
@@ -121,7 +121,7 @@ class _Typed(Struct):
         return Refusal(cause, hint, word=self.typed)
 
 
-class _Recorded(Struct):
+class _RecordedFaces(Struct):
     faces: list[Face]
     old: Iterator[Face]
     rng: Random
@@ -136,7 +136,7 @@ class _Recorded(Struct):
         # Types first: a range looks for anything but a number by going through every side.
         if isinstance(old, type(die.sides[0])) and old in die.sides:
             return old
-        return _Generated([], self.rng).draw(die, 1)[0]
+        return _RandomFaces([], self.rng).draw(die, 1)[0]
 
 
 def _faces(count: int) -> str:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
+from math import sqrt
 from random import Random
 from typing import NamedTuple
 
@@ -12,9 +13,9 @@ from ...projections.board import Board
 from ..contract.scene import Past
 from ..play.referee import play, system_of
 from .effects import Effect, Effects, effects_of, is_free_roll
+from .joint_rolls import SplitCache
 from .paths import NotExact, exact_chances
 from .scenes import OddsScene
-from .splits import SplitCache
 from .symbolic_dice import Chooser, RandomChooser, SampledDice, SymbolicDice
 
 _PROBES = 3
@@ -29,6 +30,8 @@ _FEWEST_SAMPLES = 400
 """Enough for a margin of five percentage points."""
 _SAMPLES_A_BATCH = 100
 """Sampling stops only between batches, so that the report gives a round number."""
+_Z = 1.959964
+"""For 95% confidence."""
 _UNUSED_ROLL = Effect("remark", None, "A typed roll is not needed, and would not be used.")
 
 
@@ -132,3 +135,15 @@ class _Plays:
         if is_free_roll(command):
             effects |= {Effect("total", None, "", made.score.total()) for made in dice.made}
         return effects
+
+
+def interval(count: int, samples: int) -> tuple[float, float]:
+    """Wilson's interval, which stays wide enough at a count of none or all."""
+    middle, whole = count + _Z**2 / 2, samples + _Z**2
+    reach = _Z * sqrt(count * (samples - count) / samples + _Z**2 / 4)
+    return max(0.0, round((middle - reach) / whole, 6)), min(1.0, round((middle + reach) / whole, 6))
+
+
+def margin(samples: int) -> float:
+    """The most for any share, which is at one half. With no samples, the share is exact."""
+    return round(_Z / (2 * sqrt(samples)), 6) if samples else 0

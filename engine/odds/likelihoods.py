@@ -12,8 +12,7 @@ from ...journal.events import Event, Rolled
 from ...projections.board import Board
 from ...projections.formatting import words
 from ..contract.scene import Past
-from .confidence import margin
-from .distribution import MODEST, distribution_of
+from .distribution import MODEST, distribution_of, margin
 from .effects import Effects, effects_of
 from .separate_rolls import are_separate_rolls
 
@@ -41,7 +40,9 @@ def likelihood(board: Board, command: Command, events: Sequence[Event], past: Pa
         chances = [chance for effects, chance in possible.items() if states[effects] == states[actual]]
     else:
         of = "this result"
-        chances = [chance for effects, chance in possible.items() if _unremarked(effects) == _unremarked(actual)]
+        chances = [
+            chance for effects, chance in possible.items() if _without_remarks(effects) == _without_remarks(actual)
+        ]
     return Likelihood(of, sum(chances, Fraction()), margin(distribution.samples))
 
 
@@ -51,5 +52,5 @@ def _states(board: Board, effects: Effects) -> dict[str, str]:
     return {piece.name: changed.get(key, piece.state) for key, piece in board.pieces.items()}
 
 
-def _unremarked(effects: Effects) -> Effects:
+def _without_remarks(effects: Effects) -> Effects:
     return frozenset(effect for effect in effects if effect.kind != "remark")

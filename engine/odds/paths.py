@@ -15,7 +15,7 @@ from random import Random
 from typing import NamedTuple, TypeVar
 
 from ..dice import Dice
-from .splits import Split, SplitCache
+from .joint_rolls import Split, SplitCache
 from .symbolic_dice import Chooser
 
 T = TypeVar("T", bound=Hashable)

@@ -1,21 +1,21 @@
 """The odds of a line, by what a GM would ask about."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
+from itertools import groupby
 from typing import TypeVar
 
 from msgspec import Struct, to_builtins
 
 from ...journal.commands import Command
-from ...journal.pieces import Gauge, Piece
+from ...journal.pieces import Gauge, Labels, Piece
+from ...journal.text import listed
 from ...projections.board import Board
 from ...projections.ladder import Ladder
-from ...projections.story.sentences import condition_phrases
-from .confidence import margin
-from .distribution import Distribution
+from ...projections.story.sentences import condition_phrases, towards
+from .distribution import Distribution, margin
 from .effects import Effect
-from .known_by import known_in_words
 
 T = TypeVar("T", int, str)
 Chances = dict[str, Fraction]
@@ -78,7 +78,7 @@ def report(line: str, command: Command, board: Board, distribution: Distribution
     marginals = _Marginals(board, distribution)
     states = {piece.id: marginals.states(piece) for piece in marginals.pieces.values()}
     ladder = Ladder.of(distribution.labels)
-    pc = _concerned(command, marginals.pieces, states, ladder)
+    pc = _pc_concerned(command, marginals.pieces, states, ladder)
     pools = {piece.name: marginals.spreads("pool", piece.id, piece.pools) for piece in marginals.pieces.values()}
     known_by = {p.name: known for p in marginals.pieces.values() if (known := marginals.known_by(p))}
     return Odds(
@@ -107,7 +107,9 @@ def report(line: str, command: Command, board: Board, distribution: Distribution
     )
 
 
-def _concerned(command: Command, pieces: dict[str, Piece], states: dict[str, Chances], ladder: Ladder) -> Piece | None:
+def _pc_concerned(
+    command: Command, pieces: dict[str, Piece], states: dict[str, Chances], ladder: Ladder
+) -> Piece | None:
     def risk(pc: Piece) -> tuple[Fraction, bool]:
         chances = states[pc.id]
         worse = [chance for state, chance in chances.items() if ladder.worsens(pc.state, state)]
@@ -188,3 +190,28 @@ class _Marginals:
         if piece not in self._distribution.new_pieces and (untouched := 1 - sum(found.values(), Fraction())):
             found[before] = found.get(before, 0) + untouched
         return found
+
+
+def known_in_words(known_by: Mapping[str, Mapping[str, dict[str, Fraction]]], labels: Labels) -> dict[str, Fraction]:
+    """NPCs with the same chances are listed together. A chance is then for any one of them, and not for all at once."""
+    said: dict[str, Fraction] = {}
+    for pc, by_npc in known_by.items():
+        alike: defaultdict[tuple[tuple[str, Fraction], ...], list[str]] = defaultdict(list)
+        for npc, chances in by_npc.items():
+            alike[tuple(chances.items())].append(npc)
+        for chances, npcs in alike.items():
+            whom = f"each of {listed(_with_ranges(npcs))}" if npcs[1:] else npcs[0]
+            said |= {f"{pc} is {towards(state, labels)} {whom}": chance for state, chance in chances}
+    return said
+
+
+def _with_ranges(names: list[str]) -> Iterator[str]:
+    """Three or more that are numbered in a row are given as `Guard 1 to 6`."""
+
+    def run_of(placed: tuple[int, str]) -> object:
+        stem, _, number = placed[1].rpartition(" ")
+        return (stem, int(number) - placed[0]) if stem and number.isdecimal() else placed
+
+    for _, group in groupby(enumerate(names), run_of):
+        run = [name for _, name in group]
+        yield from [f"{run[0]} to {run[-1].split()[-1]}"] if run[2:] else run

@@ -17,8 +17,7 @@ from ..contract.scores import Score, Throw
 from ..dice import Dice
 from ..dice import throw as throw_dice
 from ..play.table_dice import TableDice
-from .joint_rolls import JointRolls, Roll, Rolls
-from .splits import Question, Split, SplitCache
+from .joint_rolls import JointRolls, Question, Roll, Rolls, Split, SplitCache
 
 MOST_TOTALS = 1_000
 """Dice with more are really thrown, as are those that cannot be weighed."""

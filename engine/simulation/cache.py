@@ -17,10 +17,10 @@ import msgspec
 
 from ...projections.board import Board
 from ..dice import Dice
-from ..odds.splits import Split
+from ..odds.joint_rolls import Split
 from ..odds.symbolic_dice import RandomChooser
-from .observations import Observation
 from .runner import END, Runner
+from .tally import Observation
 
 CAPACITY = 200_000
 """In cached questions, transitions, pieces and boxes, of some hundreds of bytes each. A full cache is emptied."""
@@ -65,7 +65,7 @@ class CachedRunner:
         return self._run_rules(position, answers, chooser)
 
     def _run_rules(self, position: _Position, drawn: _Answers, chooser: RandomChooser) -> _Transition:
-        recorder = _Recorder(drawn, chooser)
+        recorder = _ReplayingChooser(drawn, chooser)
         attempt = self._runner.attempt(position.board, position.line_index, recorder)
         transition = _Transition(attempt.observations, self._position(attempt.next_index, attempt.board))
         position.after.update(recorder.questions)
@@ -98,7 +98,7 @@ def _rough_hash(board: Board) -> int:
     return hash(_encode((board.pieces, board.meters, board.choices, now and (now.order, now.round, now.minutes))))
 
 
-class _Recorder:
+class _ReplayingChooser:
     """A chooser that repeats the answers already drawn, then draws more and notes their questions."""
 
     def __init__(self, drawn: _Answers, chooser: RandomChooser) -> None:

@@ -13,8 +13,7 @@ from ..language.words import clean
 from ..odds.symbolic_dice import RandomChooser
 from ..play.referee import system_of
 from ..rules.registry import BUILT_IN, system_named
-from .runner import Attempt, Runner
-from .seeds import MOST_RUNS, generator
+from .runner import MOST_RUNS, LineAttempt, Runner, block_generator
 
 MOST_PLANS = 20
 LONGEST_PLAN = 2_000
@@ -64,9 +63,9 @@ def _read_plans(trial: Trial) -> list[Plan]:
     return [_plan(Script(plan) if isinstance(plan, str) else plan, number) for number, plan in enumerate(plans, 1)]
 
 
-def _dry_run(runner: Runner, board: Board) -> list[Attempt]:
+def _dry_run(runner: Runner, board: Board) -> list[LineAttempt]:
     """The attempts of one run. If a line is at fault in it, more runs show whether it always is."""
-    chooser = RandomChooser(generator(0, 0))
+    chooser = RandomChooser(block_generator(0, 0))
     run = list(runner.run(board, chooser))
     faults = _faults(run)
     for _ in range(_DRY_RUNS - 1):
@@ -78,7 +77,7 @@ def _dry_run(runner: Runner, board: Board) -> list[Attempt]:
     return [attempt for _, attempt in run]
 
 
-def _faults(run: list[tuple[int, Attempt]]) -> dict[int, Refusal]:
+def _faults(run: list[tuple[int, LineAttempt]]) -> dict[int, Refusal]:
     """The refusals that no roll had a part in. The rules' own are counted instead, unless nothing can be played."""
     faults: dict[int, Refusal] = {}
     rolled, nothing_played = False, not any(attempt.played for _, attempt in run)

@@ -6,9 +6,8 @@ from itertools import groupby
 from msgspec import Struct
 
 from ..language.scripts import Line
-from ..odds.confidence import interval, margin
-from .observations import Observation
-from .tally import Example, Tally
+from ..odds.distribution import interval, margin
+from .tally import Example, Observation, Tally
 
 
 class Share(Struct):

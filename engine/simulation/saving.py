@@ -15,15 +15,14 @@ from ..odds.symbolic_dice import RandomChooser, SymbolicDice, SymbolicScore
 from ..play.lookback import Lookback
 from ..play.writer import Writer
 from .plans import Trial, checked_plans
-from .runner import END, Runner
-from .seeds import BLOCK, generator
+from .runner import BLOCK, END, Runner, block_generator
 
 
 def save_run(journal: Journal, head: int, trial: Trial, plan: int, run: int, name: str) -> range:
     """Plans and runs are counted from 1. Lines that the run passed over, or could not play, are left out."""
     with journal.transaction():
         board, past = board_at(journal, head), Lookback(journal, head)
-        rng, faces = generator(trial.seed, run - 1), Random(f"faces {trial.seed} {run}")
+        rng, faces = block_generator(trial.seed, run - 1), Random(f"faces {trial.seed} {run}")
         tape = _Tape()
         writer = Writer(journal, journal.entries.get(head), board.copy(), tape)
         first = writer.next_number

@@ -19,10 +19,8 @@ from ..interrupts import ignoring_ctrl_c
 from ..language.scripts import Line
 from ..play.lookback import Lookback
 from .cache import CachedRunner
-from .observations import Observation
-from .runner import Runner
-from .seeds import BLOCK, generator
-from .tally import Tally
+from .runner import BLOCK, Runner, block_generator
+from .tally import Observation, Tally
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -52,7 +50,7 @@ class Job(NamedTuple):
 
 def tallies(jobs: Sequence[Job], journal: Journal, runs: int, cores: int) -> Generator[tuple[int, Tally]]:
     """Some runs of one plan at a time. The plan with the fewest goes next, so all margins shrink together."""
-    plans, began = [_Plan(job, journal, runs) for job in jobs], perf_counter()
+    plans, began = [_PlanRuns(job, journal, runs) for job in jobs], perf_counter()
     seconds = min(SECONDS_A_CHUNK, SECONDS_FOR_ALL_PLANS / len(plans))
 
     def own_turns() -> Iterator[tuple[int, Tally]]:
@@ -67,7 +65,7 @@ def tallies(jobs: Sequence[Job], journal: Journal, runs: int, cores: int) -> Gen
             yield from _shared(plans, cores - 1, turns)
 
 
-class _Plan:
+class _PlanRuns:
     """The runs of one plan. They are handed out in whole blocks, but this process can pause within one."""
 
     def __init__(self, job: Job, journal: Journal, runs: int) -> None:
@@ -104,7 +102,7 @@ class _Plan:
                 yield run
 
 
-def _furthest_behind(plans: Iterable[_Plan]) -> _Plan | None:
+def _furthest_behind(plans: Iterable[_PlanRuns]) -> _PlanRuns | None:
     return max(plans, key=lambda plan: plan.left, default=None)
 
 
@@ -116,7 +114,7 @@ def _runner_for(job: Job, journal: Journal) -> CachedRunner:
 def _play(runner: CachedRunner, seed: int, runs: range) -> Iterator[_Run]:
     """The range must begin where a block does."""
     for start in runs[::BLOCK]:
-        rng = generator(seed, start)
+        rng = block_generator(seed, start)
         for run in range(start, min(start + BLOCK, runs.stop)):
             yield run, runner.run(rng)
 
@@ -132,7 +130,9 @@ def _tally_of(runs: Iterable[_Run]) -> Tally:
     return tally
 
 
-def _shared(plans: list[_Plan], workers: int, own_turns: Iterator[tuple[int, Tally]]) -> Iterator[tuple[int, Tally]]:
+def _shared(
+    plans: list[_PlanRuns], workers: int, own_turns: Iterator[tuple[int, Tally]]
+) -> Iterator[tuple[int, Tally]]:
     from concurrent.futures import ProcessPoolExecutor, as_completed
     from multiprocessing import get_context
 

@@ -1,10 +1,10 @@
 """Alert stacks and Covert Conditions."""
 
 from ...contract import Piece, Scene, System, duration, square
-from . import alertness, overrides, patrols, phases, triggers
+from . import alertness, fights, gm_changes, triggers
 from . import sheets as s
 from .alertness import alert_of, is_alarmed
-from .covert import SPITTING_DISTANCE
+from .covert_tests import SPITTING_DISTANCE
 
 
 def _readout(scene: Scene, piece: Piece) -> str:
@@ -32,21 +32,22 @@ SYSTEM = System(
     name="alert",
     title="Alert stacks and Covert Conditions",
     verbs=(
-        *(triggers.sneak, triggers.act, triggers.hide, triggers.stealth, triggers.use, phases.escape),
-        *(alertness.recruit, alertness.calm, alertness.shift, patrols.move, patrols.guards, phases.fight, phases.safe),
+        *(triggers.sneak, triggers.act, triggers.hide, triggers.stealth, triggers.use, fights.escape),
+        *(alertness.recruit, alertness.calm, alertness.shift),
+        *(triggers.move, triggers.guards, fights.fight, fights.safe),
     ),
     sheets={"pc": s.PC, "npc": s.NPC},
     options=(s.TEST_DICE, s.CRITICALS, s.THREAT, s.FADE),
-    phases=phases.PHASES,
+    phases=fights.PHASES,
     fight_phases=("encounter",),
     meanings=s.MEANINGS,
     notable=("recruit",),
     unit="u",
     hearing=SPITTING_DISTANCE,
-    on_leave=overrides.after_leaving,
-    on_set=overrides.after_set,
-    on_round=phases.pause_if_all_escape,
+    on_leave=gm_changes.after_leaving,
+    on_set=gm_changes.after_set,
+    on_round=fights.pause_if_all_escape,
     on_wait=alertness.fade,
-    on_end=lambda scene: phases.change_phase(scene, "end"),
+    on_end=lambda scene: fights.change_phase(scene, "end"),
     readout=_readout,
 )

@@ -2,7 +2,7 @@
 
 from ...contract import Duration, Flag, Piece, Refusal, Scene, Targets, space, verb
 from . import sheets as s
-from .covert import SHOOTING_DISTANCE
+from .covert_tests import SHOOTING_DISTANCE
 
 RECRUITED_ALERT = 1
 ALERT_FROM_EVIDENCE = 2
@@ -28,7 +28,7 @@ def gain_alert(scene: Scene, npc: Piece, stacks: int) -> int:
     overflow = max(alert_of(npc) + stacks - s.MOST_ALERT, 0)
     scene.adjust_pool(npc, "alert", stacks - overflow, "", told=False)
     restart_fade(scene, npc)
-    follow_alert(scene, npc)
+    set_state_from_alert(scene, npc)
     return overflow
 
 
@@ -37,14 +37,14 @@ def _lose_alert(scene: Scene, npc: Piece, stacks: int, when: int) -> None:
     floor = ALERT_ON_SHIFT if when < scene.recall(npc, s.NpcMemo).shift_ends else 0
     if alert_of(npc) > floor:
         scene.set_pool(npc, "alert", max(alert_of(npc) - stacks, floor), "", told=False)
-        follow_alert(scene, npc)
+        set_state_from_alert(scene, npc)
 
 
 def restart_fade(scene: Scene, npc: Piece) -> None:
     scene.update_memo(npc, s.NpcMemo, since=scene.encounter.minutes)
 
 
-def follow_alert(scene: Scene, npc: Piece) -> None:
+def set_state_from_alert(scene: Scene, npc: Piece) -> None:
     """Its Alert gives an NPC its state. One that falls below 2 is aware no longer, and at 0 forgets its lead."""
     if not alert_of(npc):
         scene.update_memo(npc, s.NpcMemo, lead=None)

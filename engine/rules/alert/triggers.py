@@ -1,10 +1,13 @@
 """The three Reaction Triggers, and what a PC does with Covert Conditions."""
 
-from ...contract import Flag, Mode, Number, OneOf, Piece, Scene, Targets, Text, counted, space, verb
+from ...contract import Flag, Mode, Number, OneOf, Piece, Scene, Square, Targets, Text, counted, space, verb
 from . import sheets as s
 from .alertness import alert_of, become_aware, gain_alert, is_alarmed
-from .covert import CIRCUMSTANCES, HIGH, covert_test, in_range
-from .phases import in_a_fight
+from .covert_tests import CIRCUMSTANCES, HIGH, covert_test, in_range
+from .fights import in_a_fight
+
+# A PC's actions
+
 
 BANK = Flag("bank", "Keeps the test's stacks instead of using them, so each NPC gains the full Alert.")
 SPEND = Number("spend", 0, 0, 1000, "Spends up to this many saved stacks, each preventing 1 Alert on one NPC.")
@@ -104,7 +107,7 @@ def _leave_lead(scene: Scene, pc: Piece, skill: str, npcs: list[Piece]) -> None:
 
 def _threaten(scene: Scene, pc: Piece, pool: str, npcs: list[Piece], alert: int) -> None:
     """Each NPC gains this much Alert, less what saved stacks prevent: all of the most alert NPC's first."""
-    spent = _drain(scene, pc, pool, min(scene.said(pc, SPEND), alert * len(npcs)), "spent")
+    spent = _take_stacks(scene, pc, pool, min(scene.said(pc, SPEND), alert * len(npcs)), "spent")
     overflow = 0
     for npc in sorted(npcs, key=alert_of, reverse=True) if spent else npcs:
         prevented = min(spent, alert)
@@ -116,14 +119,14 @@ def _threaten(scene: Scene, pc: Piece, pool: str, npcs: list[Piece], alert: int)
 
 def _overflow(scene: Scene, pc: Piece, pool: str, npcs: list[Piece], stacks: int) -> None:
     """Each Alert beyond 2 costs the PC a stack. With none left in the matching pool, the PC is discovered."""
-    _drain(scene, pc, pool, stacks, "Alert overflows")
+    _take_stacks(scene, pc, pool, stacks, "Alert overflows")
     if pc.pools[pool].value == 0:
         scene.set_state(pc, "discovered", f"Alert overflows, and no {pool.capitalize()} stack is left")
         for npc in filter(is_alarmed, npcs):
             become_aware(scene, npc, pc)
 
 
-def _drain(scene: Scene, pc: Piece, matching: str, stacks: int, cause: str) -> int:
+def _take_stacks(scene: Scene, pc: Piece, matching: str, stacks: int, cause: str) -> int:
     """Take stacks one at a time: the matching pool, then the one chosen, then the largest. Returns how many."""
     if not stacks:
         return 0
@@ -135,3 +138,40 @@ def _drain(scene: Scene, pc: Piece, matching: str, stacks: int, cause: str) -> i
     for pool, value in held.items():
         scene.set_pool(pc, pool, value, cause)
     return taken
+
+
+# NPCs' moves
+
+
+@verb(pc_keys=REACTION)
+def guards(scene: Scene) -> None:
+    """The NPCs' turn: the alarmed go to search, and the rest patrol. In a fight all go for the nearest PC. Each PC
+    in range of any of their steps makes a Hiding test."""
+    space.move_npcs(scene, s.NPC_SPEED, _destination)
+    _pcs_in_range_hide(scene, scene.npcs)
+
+
+@verb(by=("npc",), keys=(space.GOAL,), pc_keys=REACTION)
+def move(scene: Scene) -> None:
+    """One NPC's turn, steered by the GM. Each PC in range of any of its steps makes a Hiding test."""
+    npc = scene.actor
+    space.steer(scene, npc, scene.stat(npc, s.NPC_SPEED))
+    _pcs_in_range_hide(scene, [npc])
+
+
+def _destination(scene: Scene, npc: Piece) -> Square | None:
+    """None for an NPC who keeps to its routine. One who has left it, with nowhere to go, stays put."""
+    if in_a_fight(scene):
+        return space.quarry_of(scene, npc) or space.nearest(npc, [pc.at for pc in scene.pcs]) or npc.at
+    if not is_alarmed(npc):
+        return None
+    lead = scene.recall(npc, s.NpcMemo).lead
+    return space.quarry_of(scene, npc) or (lead.at if lead else None) or npc.at
+
+
+def _pcs_in_range_hide(scene: Scene, npcs: list[Piece]) -> None:
+    """An NPC who is aware of the PC counts only in a fight, where the test earns stacks."""
+    for pc in scene.pcs:
+        counted = [npc for npc in npcs if in_a_fight(scene) or npc.id not in pc.noticed_by]
+        if near := [npc for npc in counted if in_range(scene, npc, pc)]:
+            trigger(scene, pc, "hiding", near)

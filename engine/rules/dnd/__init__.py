@@ -3,11 +3,8 @@
 from collections.abc import Iterator
 
 from ...contract import Piece, Scene, System, Value, space
-from . import actions, fights, finding, hiding, opponents
+from . import detection, verbs
 from . import sheets as s
-from .checks import usual_passive
-from .credit import CREDIT
-from .senses import surroundings
 
 
 def _after_set(scene: Scene, piece: Piece | None, key: str, _: Value | None) -> None:
@@ -23,12 +20,12 @@ def _after_set(scene: Scene, piece: Piece | None, key: str, _: Value | None) -> 
 
 def _readout(scene: Scene, piece: Piece) -> str:
     if piece.kind == "npc":
-        return f"passive {usual_passive(scene, piece)}" + ", darkvision" * scene.stat(piece, s.DARKVISION)
-    return ", ".join(_of_pc(scene, piece)) if piece.kind == "pc" else ""
+        return f"passive {detection.usual_passive(scene, piece)}" + ", darkvision" * scene.stat(piece, s.DARKVISION)
+    return ", ".join(_pc_facts(scene, piece)) if piece.kind == "pc" else ""
 
 
-def _of_pc(scene: Scene, pc: Piece) -> Iterator[str]:
-    cover, light = surroundings(scene, pc, space.ground_at(scene, pc.at))
+def _pc_facts(scene: Scene, pc: Piece) -> Iterator[str]:
+    cover, light = detection.surroundings(scene, pc, space.ground_at(scene, pc.at))
     if (total := scene.stat(pc, s.TOTAL)) is not None:
         yield f"Stealth {total}"
     if cover != "none":
@@ -37,13 +34,26 @@ def _of_pc(scene: Scene, pc: Piece) -> Iterator[str]:
         yield light
 
 
+CREDIT = (
+    "This work includes material from the System Reference Document 5.2.1 (“SRD 5.2.1”) by Wizards of the Coast LLC,"
+    " available at https://www.dndbeyond.com/srd. The SRD 5.2.1 is licensed under the Creative Commons Attribution 4.0"
+    " International License, available at https://creativecommons.org/licenses/by/4.0/legalcode.",
+    "This work includes material taken from the System Reference Document 5.1 (“SRD 5.1”) by Wizards of the Coast LLC"
+    " and available at https://dnd.wizards.com/resources/systems-reference-document. The SRD 5.1 is licensed under the"
+    " Creative Commons Attribution 4.0 International License available at"
+    " https://creativecommons.org/licenses/by/4.0/legalcode.",
+    "Footfall puts their rules for hiding and surprise into its own words and code, and adds rulings to them.",
+)
+"""The attribution that the licence of the System Reference Documents asks for, in its own words."""
+
+
 SYSTEM = System(
     name="dnd",
     title="Fifth edition, 2024 or 2014",
     credit=CREDIT,
     verbs=(
-        *(hiding.hide, actions.sneak, actions.move, actions.attack, actions.shout),
-        *(opponents.search, opponents.move, opponents.guards, fights.fight),
+        *(verbs.hide, verbs.sneak, verbs.move, verbs.attack, verbs.shout),
+        *(verbs.search, verbs.npc_move, verbs.guards, verbs.fight),
     ),
     sheets={"pc": s.PC, "npc": s.NPC},
     options=(s.EDITION, s.TIES, s.PASSIVE_SCORES, s.HEARING),
@@ -52,9 +62,9 @@ SYSTEM = System(
     unit="feet",
     square=s.FEET_A_SQUARE,
     on_set=_after_set,
-    on_sight=finding.look_through_openings,
-    on_done=fights.end_surprise,
-    on_round=fights.end_surprise_with_round,
-    initiative=fights.initiative,
+    on_sight=detection.look_through_openings,
+    on_done=verbs.end_surprise,
+    on_round=verbs.end_surprise_with_round,
+    initiative=verbs.initiative,
     readout=_readout,
 )

@@ -1,11 +1,8 @@
 """Pathfinder, second edition: secret checks, and a state for each pair of creatures."""
 
 from ...contract import Piece, Scene, System, Value, space
-from . import actions, knowing, opponents, stealth
+from . import detection, verbs
 from . import sheets as s
-from .checks import dc_of
-from .cover import Screens, own_square
-from .credit import CREDIT
 
 _CHANGE_SIGHT = (s.COVER.name, s.CONCEALED.name, s.DARKVISION.name)
 
@@ -14,10 +11,10 @@ def _after_set(scene: Scene, piece: Piece | None, key: str, _: Value | None) -> 
     if piece is None:
         return
     if key == "state" or key.startswith("known_by."):
-        scene.update_memo(piece, s.PcMemo, just_placed=())
-        knowing.note_evaded(scene, piece, scene.npcs if key == "state" else _with_sight_of(scene, piece))
+        scene.update_memo(piece, s.SightMemo, just_placed=())
+        detection.note_evaded(scene, piece, scene.npcs if key == "state" else _with_sight_of(scene, piece))
     elif key in _CHANGE_SIGHT:
-        knowing.look_after_changes(scene, [piece.id])
+        detection.apply_sight_after_changes(scene, [piece.id])
     elif key == "sight" and piece.kind == "npc":
         _lose_sight(scene, piece)
 
@@ -29,21 +26,39 @@ def _with_sight_of(scene: Scene, pc: Piece) -> list[Piece]:
 def _lose_sight(scene: Scene, npc: Piece) -> None:
     """The GM's `sight=no` does what a wall does on a map."""
     for pc in scene.pcs:
-        was_seen = knowing.state_of(pc, npc) == "observed" and npc.id not in scene.recall(pc, s.PcMemo).just_placed
+        was_seen = detection.state_of(pc, npc) == "observed" and npc.id not in scene.recall(pc, s.SightMemo).just_placed
         if was_seen and not space.sees_now(scene, npc, pc):
-            scene.set_known(pc, [npc], "hidden", knowing.OUT_OF_SIGHT)
+            scene.set_known(pc, [npc], "hidden", detection.OUT_OF_SIGHT)
 
 
 def _readout(scene: Scene, piece: Piece) -> str:
     if piece.kind == "npc":
-        dc = dc_of(scene, piece, s.PERCEPTION)
+        dc = detection.dc_of(scene, piece, s.PERCEPTION)
         return f"{dc.label} {dc.value}" + ", darkvision" * scene.stat(piece, s.DARKVISION)
     if piece.kind != "pc":
         return ""
-    screens, here = Screens(scene, piece), own_square(scene, piece)
-    dc, cover = dc_of(scene, piece, s.STEALTH, screens.bonus([here])), screens.cover(here)
-    facts = (f"{cover} cover" * (cover != "none"), "concealed" * screens.conceal(here))
+    pc_cover, here = detection.PcCover(scene, piece), detection.own_square(scene, piece)
+    dc, cover = detection.dc_of(scene, piece, s.STEALTH, pc_cover.bonus([here])), pc_cover.cover(here)
+    facts = (f"{cover} cover" * (cover != "none"), "concealed" * pc_cover.is_concealed(here))
     return ", ".join(filter(None, (f"{dc.label} {dc.value}", *facts, "in shadow" * (here.ground == "shadow"))))
+
+
+CREDIT = (
+    "ORC Notice: This product is licensed under the ORC License located at the Library of Congress at TX 9-307-067 and"
+    " available online at various locations. All warranties are disclaimed as set forth therein.",
+    "Attribution: This product is based on the following Licensed Material: Pathfinder Player Core © 2023, Paizo Inc.;"
+    " Designers: Logan Bonner, Jason Bulmahn, Stephen Radney-MacFarland, and Mark Seifter. Authors: Alexander Augunas,"
+    " Kate Baker, Logan Bonner, Jason Bulmahn, Carlos Cabrera, Calder CaDavid, James Case, Eleanor Ferron, Steven"
+    " Hammond, Joan Hong, Vanessa Hoskins, James Jacobs, Jenny Jarzabski, Erik Keith, Dustin Knight, Lyz Liddell, Luis"
+    " Loza, Patchen Mortimer, Dennis Muldoon, Stephen Radney-MacFarland, Mikhail Rekun, David N. Ross, Michael Sayre,"
+    " Mark Seifter, Kendra Leigh Speedling, Mark Thompson, Clark Valentine, Andrew White, Landon Winkler, and Linda"
+    " Zayas-Palmer. If you use our Licensed Material in your own work, credit it as: Footfall's pf2e rule system.",
+    "Reserved Material: Footfall's name, and the characters, places and story of its demos and examples. Its program"
+    " code has a licence of its own. Pathfinder is a trademark of Paizo Inc., which has not published or endorsed"
+    " Footfall.",
+    "Expressly Designated Licensed Material: This product contains no Expressly Designated Licensed Material.",
+)
+"""The four notices that the ORC License asks for."""
 
 
 SYSTEM = System(
@@ -51,8 +66,8 @@ SYSTEM = System(
     title="Pathfinder, second edition",
     credit=CREDIT,
     verbs=(
-        *(stealth.hide, stealth.sneak, stealth.step, actions.move, actions.strike, actions.act, actions.speak),
-        *(opponents.seek, opponents.point, opponents.move, opponents.guards),
+        *(verbs.hide, verbs.sneak, verbs.step, verbs.move, verbs.strike, verbs.act, verbs.speak),
+        *(verbs.seek, verbs.point, verbs.npc_move, verbs.guards),
     ),
     sheets={"pc": s.PC, "npc": s.NPC},
     options=(s.HEARING,),
@@ -61,7 +76,7 @@ SYSTEM = System(
     unit="feet",
     square=s.FEET_A_SQUARE,
     on_set=_after_set,
-    on_play=knowing.begin_play,
-    on_sight=knowing.look_after_changes,
+    on_play=detection.begin_play,
+    on_sight=detection.apply_sight_after_changes,
     readout=_readout,
 )

@@ -46,7 +46,7 @@ MEANINGS = {
 }
 
 
-class PcMemo(Struct, frozen=True, omit_defaults=True):
+class SightMemo(Struct, frozen=True, omit_defaults=True):
     evaded: tuple[PieceId, ...] = ()
     """The NPCs by whom the PC has stayed unnoticed through a check. Any other observes the PC on getting sight."""
     just_placed: tuple[PieceId, ...] = ()

@@ -36,7 +36,7 @@ MEANINGS = {
 }
 
 
-class PcMemo(Struct, frozen=True, omit_defaults=True):
+class HidingMemo(Struct, frozen=True, omit_defaults=True):
     moved: bool = False
     """Whether the PC has moved since their state last changed. On a map, `last_known` decides."""
     revealed_to: tuple[str, ...] = ()

@@ -1,15 +1,33 @@
 """Spotted Events, the choice that they leave a player, and Detection Events."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from math import dist
 
-from ...contract import Choice, LostTo, Piece, Scene, Score, counted, listed
+from ...contract import Choice, Contest, LostTo, Modifier, Piece, Scene, Score, Square, counted, listed, space
 from . import sheets as s
-from .refuges import Watcher, has_refuge
+from .costs_and_rolls import pool_size, remark_unused_effort, skill_pool, skill_roll
+from .senses import (
+    alertness_roll,
+    concealment,
+    conscious_guards,
+    has_detected,
+    is_concealed,
+    near_glimpses,
+    near_squares,
+    searching_roll,
+)
 from .suspicion import raise_suspicion
+
+# Spotted Events and Detection Events
+
 
 DETECTION_SUSPICION = 1
 SUSPICIOUS_GUARD_SUSPICION = 1
 TIES = "Guards win ties."
+
+Watcher = tuple[Piece, Contest | bool]
+"""One who looked, and whether the PC evaded it."""
 
 
 def check_stealth(
@@ -23,7 +41,7 @@ def check_stealth(
         scene.resolve(pc, "goes unnoticed", _lookers(looks))
         return
     # Where several guards act on one line, the PC makes one choice about all who spotted them.
-    earlier, owed = _still_to_answer(scene, pc, _lookers([*looks, *sure]))
+    earlier, owed = _pending_spotters_and_price(scene, pc, _lookers([*looks, *sure]))
     _spot(scene, pc)
     certain = [*_lookers(sure), *earlier]
     watchers = [*zip(_lookers(looks), evaded, strict=True), *((piece, False) for piece in certain)]
@@ -38,7 +56,7 @@ def check_stealth(
         detect(scene, pc, spotters.pieces())
 
 
-def _still_to_answer(scene: Scene, pc: Piece, lookers: Sequence[Piece]) -> tuple[list[Piece], int]:
+def _pending_spotters_and_price(scene: Scene, pc: Piece, lookers: Sequence[Piece]) -> tuple[list[Piece], int]:
     """The other spotters of a choice that is still open, and its price."""
     if pc.id not in scene.board.choices:
         return [], 0
@@ -136,3 +154,111 @@ def end_if_all_fight(scene: Scene) -> None:
     pcs, now = scene.pcs, scene.encounter
     if pcs and all("in_combat" in pc.conditions for pc in pcs) and not (now.outcome or now.order):
         scene.finish("detected", "the whole party is in combat")
+
+
+# A guard's checks
+
+
+def alertness_check(scene: Scene, guard: Piece, pc: Piece) -> None:
+    """An Alertness roll that meets the stealth total spots a PC. Against concealment there is no roll."""
+    if is_concealed(scene, pc, guard):
+        scene.remark(f"{pc.name} is concealed from {guard.name}, so there is no roll.")
+        return
+    look = alertness_roll(scene, guard)
+    check_stealth(scene, pc, stealth_total(scene, pc, guard), [look], own_turn=False)
+
+
+def searching_check(scene: Scene, guard: Piece, pc: Piece) -> None:
+    """In the open, a Searching skill that meets the stealth total detects a PC. Otherwise the guard rolls to spot."""
+    concealed = is_concealed(scene, pc, guard)
+    stealth = stealth_total(scene, pc, guard, hiding=concealed)
+    skill = Score(guard, "Searching skill", scene.stat(guard, s.SEARCHING))
+    if not concealed and not scene.contest(stealth, skill, wins_ties=False, rule=TIES):
+        detect(scene, pc, [guard])
+    else:
+        check_stealth(scene, pc, stealth, [searching_roll(scene, guard)], own_turn=False)
+
+
+def near_pcs(scene: Scene, guard: Piece) -> list[Piece]:
+    """The near PCs who are still sneaking, as far as this guard knows."""
+    if not scene.watching([guard]):
+        return []
+    sneaking = (pc for pc in scene.pcs if "in_combat" not in pc.conditions and not has_detected(guard, pc))
+    return [pc for pc in sneaking if near_glimpses(scene, guard, pc)]
+
+
+def check_each(scene: Scene, guard: Piece, pcs: Iterable[Piece], check: Callable[[Scene, Piece, Piece], None]) -> None:
+    for pc in pcs:
+        if not scene.encounter.outcome or scene.command.force:
+            check(scene, guard, pc)
+
+
+def look_around(scene: Scene, guard: Piece) -> None:
+    """One check for each near PC. If one of them has a choice to make, the checks wait for the answer."""
+    pcs = near_pcs(scene, guard)
+    if any(pc.id in scene.board.choices for pc in pcs):
+        scene.update_memo(guard, s.GuardMemo, unchecked_way=scene.ways.get(guard.id, ()))
+    else:
+        scene.update_memo(guard, s.GuardMemo, unchecked_way=None)
+        check_each(scene, guard, pcs, searching_check if guard.state == "searching" else alertness_check)
+
+
+def make_waiting_checks(scene: Scene) -> None:
+    for guard in conscious_guards(scene):
+        way = scene.recall(guard, s.GuardMemo).unchecked_way
+        if way is not None:
+            if way and way[-1] == guard.at:  # unless the GM has since put it elsewhere
+                scene.ways[guard.id] = way
+            look_around(scene, guard)
+
+
+def stealth_total(scene: Scene, pc: Piece, against: Piece, *, hiding: bool = False) -> Score:
+    """The Hits of the PC's latest enter, hide, sneak or dash. If that made no roll, it is rolled now.
+
+    With `hiding` only a Hiding total will do, so a Sneaking total is rolled again.
+    """
+    skill = s.HIDING if hiding or concealment(scene, pc) != "none" else s.SNEAKING
+    static, memo = scene.option(s.STEALTH_TOTAL) == "static", scene.recall(pc, s.PcMemo)
+    if not static and (memo.total is None or (hiding and memo.sneaked)):
+        # Players never see this roll: its absence would tell them of an earlier, secret check.
+        hits = skill_roll(scene, pc, skill, [against], hidden=True)
+        scene.update_memo(pc, s.PcMemo, total=hits.total(), sneaked=skill is s.SNEAKING)
+        return hits
+    remark_unused_effort(scene)
+    if static:
+        pool = skill_pool(scene, pc, skill)
+        causes = tuple([Modifier(part.cause, part.value) for part in pool if part.value])
+        return Score(pc, "stealth rating", pool_size(pool), causes)
+    return Score(pc, "stealth total", memo.total)
+
+
+# Refuges: the squares that a spotted PC can escape to
+
+
+def nearest_refuge(scene: Scene, pc: Piece, spotters: Sequence[Piece]) -> Square | None:
+    """The fewest steps away, and of those the farthest from the spotters."""
+    posts = [spotter.at for spotter in spotters if spotter.at]
+    for ring in space.free_squares(scene, pc, scene.stat(pc, s.SPEED)):
+        if refuges := ring.difference(*(near_squares(scene, spotter, pc, ring) for spotter in spotters)):
+            return max(sorted(refuges), key=lambda at: min((dist(at, post) for post in posts), default=0))
+    return None
+
+
+def spotter_near(scene: Scene, pc: Piece, spotters: Sequence[Piece], at: Square) -> Piece | None:
+    return next((spotter for spotter in spotters if near_squares(scene, spotter, pc, {at})), None)
+
+
+def has_refuge(scene: Scene, pc: Piece, watchers: Sequence[Watcher]) -> bool:
+    """Whether the PC evaded all who are near some square. Odds pay for each question, so it asks as few as it can."""
+    if pc.at is None:
+        return True
+    in_reach = frozenset[Square]().union(*space.free_squares(scene, pc, scene.stat(pc, s.SPEED)))
+    watched = tuple([near_squares(scene, watcher, pc, in_reach) for watcher, _ in watchers])
+    return any(all(watchers[n][1] for n in group) for group in _groups_to_evade(in_reach, watched))
+
+
+@lru_cache(maxsize=64)
+def _groups_to_evade(squares: frozenset[Square], watched: tuple[frozenset[Square], ...]) -> list[list[int]]:
+    """The watchers of each square, by index, but for any group that holds another. Odds ask this on every path."""
+    groups = {frozenset([n for n, near in enumerate(watched) if at in near]) for at in squares}
+    return sorted(sorted(group) for group in groups if not any(other < group for other in groups))

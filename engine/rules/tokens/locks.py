@@ -2,12 +2,11 @@
 
 from functools import partial
 
-from ...contract import Piece, Refusal, Scene, Targets, space, suggestion, verb
+from ...contract import Item, Piece, Refusal, Scene, Targets, fold_text, space, suggestion, verb
 from . import sheets as s
-from .keys import has_key_to
-from .questions import USUAL_NEED, attempt, check_face, need_of, turn_up
-from .reach import must_be_next_to
-from .turns import EFFORT, no_roll, skill_roll, take_action
+from .costs_and_rolls import EFFORT, USUAL_NEED, attempt_task, remark_unused_effort, skill_roll, take_action
+from .question_tokens import check_face, need_of, turn_up
+from .senses import must_be_next_to
 
 
 @verb(by=("pc",), targets=Targets(("token",), most=1), elsewhere=space.DOOR, keys=(s.NEED, *EFFORT))
@@ -28,7 +27,7 @@ def unlock(scene: Scene) -> None:
         raise Refusal("unlock needs the name of a token.", "On a map it also takes a door, such as `D3`.")
 
 
-def locks(scene: Scene) -> list[Piece]:
+def locked_tokens(scene: Scene) -> list[Piece]:
     """The Lock tokens that are still locked, face up or down. Each holds the door beside it."""
     tokens = scene.board.present("token")
     return [token for token in tokens if scene.stat(token, s.FACE) == "lock" and "unlocked" not in token.conditions]
@@ -45,7 +44,7 @@ def _unlock_token(scene: Scene, pc: Piece, token: Piece) -> None:
     check_face(scene, token, ("lock", "secret_door"), "unlocked")
     if scene.stat(token, s.FACE) == "secret_door":
         space.find_secret_doors(scene, token)
-    if _tries_key(scene, pc, token) or _pick_lock(scene, pc, token):
+    if _take_unlock_action(scene, pc, token) or _pick_lock(scene, pc, token):
         release(scene, token)
         for index in held:
             space.unlock_door(scene, index)
@@ -62,7 +61,7 @@ def _unlock_door(scene: Scene, pc: Piece, index: int) -> None:
     lock = space.held_doors(scene).get(index)
     if lock:
         turn_up(scene, lock)
-    if _tries_key(scene, pc, lock) or (_pick_lock(scene, pc, lock) if lock else _pick_door(scene, pc, index)):
+    if _take_unlock_action(scene, pc, lock) or (_pick_lock(scene, pc, lock) if lock else _pick_door(scene, pc, index)):
         if not lock:
             scene.resolve(None, "The lock gives")
         space.unlock_door(scene, index)
@@ -71,20 +70,20 @@ def _unlock_door(scene: Scene, pc: Piece, index: int) -> None:
         scene.resolve(lock, "stays locked" if lock else "The lock holds")
 
 
-def _tries_key(scene: Scene, pc: Piece, lock: Piece | None) -> bool:
+def _take_unlock_action(scene: Scene, pc: Piece, lock: Piece | None) -> bool:
     """Takes the Action, and says whether a key did the work. With no token, the lock is a door's own."""
     has_key = has_key_to(scene, pc, lock)
     does = "tries a key in" if has_key else "picks at"
     scene.act(pc, does if lock else f"{does} a lock", [lock] if lock else [])
     take_action(scene, pc, "other", free=has_key)
     if has_key:
-        no_roll(scene)
+        remark_unused_effort(scene)
     return has_key
 
 
 def _pick_lock(scene: Scene, pc: Piece, lock: Piece) -> bool:
     hits, need = skill_roll(scene, pc, s.LOCKPICKING, [lock]), need_of(scene, lock, USUAL_NEED)
-    opened, progress = attempt(scene, hits, need, scene.recall(lock, s.LockMemo).progress)
+    opened, progress = attempt_task(scene, hits, need, scene.recall(lock, s.LockMemo).progress)
     scene.remember(lock, s.LockMemo(progress))
     return opened
 
@@ -94,9 +93,50 @@ def _pick_door(scene: Scene, pc: Piece, index: int) -> bool:
     door = space.laid_map(scene).doors[index].bounds
     pickers = [other for other in scene.pcs if scene.recall(other, s.PcMemo).picking == door]
     so_far = sum(scene.recall(other, s.PcMemo).picked for other in pickers)
-    opened, progress = attempt(scene, skill_roll(scene, pc, s.LOCKPICKING), scene[s.NEED] or USUAL_NEED, so_far)
+    opened, progress = attempt_task(scene, skill_roll(scene, pc, s.LOCKPICKING), scene[s.NEED] or USUAL_NEED, so_far)
     for other in pickers:
         scene.update_memo(other, s.PcMemo, picking=None, picked=0)
     if progress:
         scene.update_memo(pc, s.PcMemo, picking=door, picked=progress)
     return opened
+
+
+# Keys
+
+
+def has_key_to(scene: Scene, pc: Piece, lock: Piece | None) -> bool:
+    """The key that the lock names, or else any key that was found in this encounter. A door's own lock names none."""
+    if wanted := lock and scene.stat(lock, s.KEY):
+        return any(fold_text(item.name) == fold_text(wanted) for item in pc.items)
+    keys = _keys_of(pc)
+    fits = any(_was_found_here(scene, key) for key in keys)
+    if keys and not fits:
+        scene.remark(f"“{keys[0]}” is from an earlier encounter, and fits only a lock that names it with `key=`.")
+    return fits
+
+
+def note_old_keys(scene: Scene, pc: Piece) -> None:
+    """Those that a PC brings into the encounter."""
+    scene.update_memo(pc, s.PcMemo, old_keys=tuple(_keys_of(pc)))
+
+
+def note_new_key(scene: Scene, key: Item) -> None:
+    """Keys are told apart by name, so a new one takes the place of any old one of that name."""
+    for pc in _party(scene):
+        old_keys = scene.recall(pc, s.PcMemo).old_keys
+        scene.update_memo(pc, s.PcMemo, old_keys=tuple([name for name in old_keys if name != key.name]))
+
+
+def _was_found_here(scene: Scene, key: str) -> bool:
+    """Whether the party holds more of that name than it came with. Keys can have changed hands since."""
+    held = sum(_keys_of(pc).count(key) for pc in _party(scene))
+    return held > sum(scene.recall(pc, s.PcMemo).old_keys.count(key) for pc in _party(scene))
+
+
+def _keys_of(pc: Piece) -> list[str]:
+    return [item.name for item in pc.items if item.key or {"key", "keys"} & {*fold_text(item.name).split()}]
+
+
+def _party(scene: Scene) -> list[Piece]:
+    """With those who are away."""
+    return [piece for piece in scene.board.pieces.values() if piece.kind == "pc"]

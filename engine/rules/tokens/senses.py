@@ -3,9 +3,12 @@
 from bisect import bisect_left
 from collections.abc import Iterable
 
-from ...contract import ALLY, Modifier, Piece, Scene, Score, Square, space
+from ...contract import ALLY, Modifier, Piece, Scene, Score, Square, space, square
 from . import sheets as s
-from .turns import dice_from, red_dice, size_of
+from .costs_and_rolls import dice_from, pool_size, red_dice
+
+# Guards' senses
+
 
 STANCE_ALERTNESS = {"resting": -2, "fast": -1, "observing": 2}
 ALERT_DICE = 2
@@ -15,17 +18,17 @@ def conscious_guards(scene: Scene) -> list[Piece]:
     return [guard for guard in scene.npcs if guard.state != "ko"]
 
 
-def awake(scene: Scene, guard: Piece) -> Piece:
+def require_awake(scene: Scene, guard: Piece) -> Piece:
     if guard.state == "ko":
         scene.refuse(f"{guard.name} is knocked out.", "`set NAME state=slow` wakes a guard.")
     return guard
 
 
-def foe(scene: Scene, guard: Piece) -> Piece:
+def require_foe(scene: Scene, guard: Piece) -> Piece:
     """A guard that a PC can attack or distract."""
     if ALLY in guard.conditions:
         scene.refuse(f"{guard.name} is on the party's side.", "`set NAME ally=no` ends that.")
-    return awake(scene, guard)
+    return require_awake(scene, guard)
 
 
 def alertness_pool(scene: Scene, guard: Piece) -> int:
@@ -49,15 +52,15 @@ def alertness_roll(scene: Scene, watcher: Piece, like: Piece | None = None) -> S
     pool = [dice_from(scene, like or watcher, stat) for stat in (s.PERCEPTION, s.ALERTNESS)]
     if scene.stat(watcher, s.ALERT):
         pool.append(Modifier("alert", ALERT_DICE, dice=True))
-    return scene.roll(watcher, "Alertness", red_dice(size_of(pool)), modifiers=pool, unit="Hit")
+    return scene.roll(watcher, "Alertness", red_dice(pool_size(pool)), modifiers=pool, unit="Hit")
 
 
 def searching_roll(scene: Scene, guard: Piece) -> Score:
     pool = searching_pool(scene, guard)
-    return scene.roll(guard, "Searching", red_dice(size_of(pool)), modifiers=pool, unit="Hit")
+    return scene.roll(guard, "Searching", red_dice(pool_size(pool)), modifiers=pool, unit="Hit")
 
 
-def senses(scene: Scene, guard: Piece, pc: Piece) -> bool:
+def can_sense(scene: Scene, guard: Piece, pc: Piece) -> bool:
     """A guard thinks to use the Sense power only while it searches."""
     return guard.state == "searching" and scene.stat(guard, s.SENSE) and not scene.stat(pc, s.SENSE_IMMUNE)
 
@@ -66,7 +69,7 @@ def near_glimpses(scene: Scene, guard: Piece, pc: Piece) -> list[space.Glimpse]:
     """A guard is near when it has sight and is not known to be too far. The Sense power needs only a distance."""
     if (space.distance(scene, guard, pc) or 0) > scene.option(s.NEAR):
         return []  # most guards are far off, and sight costs more than distance
-    sensing = senses(scene, guard, pc)
+    sensing = can_sense(scene, guard, pc)
     return [
         glimpse
         for glimpse in space.glimpses(scene, guard, pc)
@@ -79,7 +82,7 @@ def near_squares(scene: Scene, watcher: Piece, pc: Piece, among: Iterable[Square
     """Those on which the PC would be near it, from where it stands now."""
     if watcher.at is None:
         return frozenset()
-    if senses(scene, watcher, pc):
+    if can_sense(scene, watcher, pc):
         return frozenset([at for at in among if space.steps_between(watcher.at, at) <= scene.option(s.NEAR)])
     return space.terrain(scene).seen_from(watcher.at, scene.option(s.NEAR)).intersection(among)
 
@@ -107,3 +110,101 @@ def _least_distance(scene: Scene, guard: Piece, glimpse: space.Glimpse) -> int:
 
 def _band_ends(scene: Scene) -> list[int]:
     return [int(squares) for squares in scene.option(s.BAND_SQUARES).split(",")]
+
+
+# Concealment
+
+
+CONCEALED = {"shadow": "is in shadow", "cover": "is behind cover"}
+
+
+def concealment(scene: Scene, pc: Piece) -> str:
+    """What the GM has said, or else what the PC's square offers. Walls depend on the guard: see `is_concealed`."""
+    return scene.stated(pc, s.CONCEALMENT) or next(iter(_concealment_at(scene, pc, pc.at)), "none")
+
+
+def is_concealed(scene: Scene, pc: Piece, guard: Piece) -> bool:
+    """At every step of this line on which the guard was near or, if there was none, at every step."""
+    if can_sense(scene, guard, pc):
+        return False
+    glimpses = near_glimpses(scene, guard, pc) or space.glimpses(scene, guard, pc)
+    return all(hides(scene, pc, guard, glimpse) for glimpse in glimpses)
+
+
+def hides(scene: Scene, pc: Piece, guard: Piece, glimpse: space.Glimpse) -> bool:
+    """A wall hides a PC, unless the GM says `past` that guard or `concealment=none`.
+
+    Cover on the map is no use from the next square.
+    """
+    on_map, said = bool(guard.at and pc.at), scene.stated(pc, s.CONCEALMENT)
+    if on_map and not glimpse.sight and said != "none" and not space.is_named(scene, guard):
+        return True
+    if said:
+        return _blocks_view(scene, guard, [said])
+    kinds = _concealment_at(scene, pc, glimpse.at or pc.at)
+    if on_map and glimpse.sight and (glimpse.distance or 0) <= 1:
+        kinds = [kind for kind in kinds if kind != "cover"]
+    return _blocks_view(scene, guard, kinds)
+
+
+def _blocks_view(scene: Scene, guard: Piece, kinds: Iterable[str]) -> bool:
+    return any(kind == "cover" or (kind == "shadow" and not scene.stat(guard, s.DARKVISION)) for kind in kinds)
+
+
+def _concealment_at(scene: Scene, pc: Piece, at: Square | None) -> list[str]:
+    """By a marked area, by a token on the square, or by one that the PC has set off from there."""
+    if at is None:
+        return []
+    memo = scene.recall(pc, s.PcMemo)
+    shelter = memo.shelter if memo.shelter_at == at else ""
+    tokens = [token for token in scene.board.present("token") if token.at == at or token.id == shelter]
+    kinds = (*(scene.stat(token, s.FACE) for token in tokens), space.ground_at(scene, at))
+    return [kind for kind in kinds if kind in CONCEALED]
+
+
+def conceal_as_said(scene: Scene, pc: Piece) -> None:
+    if scene.gives(pc, s.CONCEALMENT):
+        _conceal(scene, pc, scene.said(pc, s.CONCEALMENT))
+
+
+def leave_concealment(scene: Scene, pc: Piece) -> None:
+    """Moving ends what the GM has said, unless the line says it again."""
+    if not scene.gives(pc, s.CONCEALMENT):
+        scene.set_stat(pc, s.CONCEALMENT, None, told=False)
+    conceal_as_said(scene, pc)
+
+
+def take_shelter(scene: Scene, pc: Piece, token: Piece) -> None:
+    """In a token's shadow or cover. On a map it counts as the square's own, so the GM's word comes first."""
+    kind = scene.stat(token, s.FACE)
+    if pc.at is None:
+        _conceal(scene, pc, kind)
+    elif not scene.stated(pc, s.CONCEALMENT):
+        scene.update_memo(pc, s.PcMemo, shelter=token.id, shelter_at=pc.at)
+        scene.resolve(pc, CONCEALED[kind], [token])
+
+
+def _conceal(scene: Scene, pc: Piece, kind: str) -> None:
+    if kind != scene.stated(pc, s.CONCEALMENT):
+        scene.set_stat(pc, s.CONCEALMENT, kind, told=False)
+        if kind in CONCEALED:
+            scene.resolve(pc, CONCEALED[kind])
+
+
+# Sight and reach for Actions
+
+
+def in_view(scene: Scene, viewer: Piece, piece: Piece) -> bool:
+    """On a map it is the viewer's sight that counts, which need not be mutual."""
+    return space.sees_now(scene, viewer, piece) if viewer.at and piece.at else space.sees(scene, piece, viewer)
+
+
+def must_be_next_to(scene: Scene, piece: Piece, other: Piece) -> None:
+    if piece.at and other.at and not space.is_next_to(scene, piece.at, other.at):
+        scene.refuse(f"{piece.name} is not next to {other.name}.", f"{other.name} is on {square(other.at)}.")
+
+
+def must_see(scene: Scene, piece: Piece, other: Piece) -> None:
+    """For an attack, whose range is a matter for the rules of combat."""
+    if piece.at and other.at and not in_view(scene, piece, other):
+        scene.refuse(f"{piece.name} has no sight of {other.name}.", "`footfall sight` shows what is in the way.")

@@ -16,7 +16,7 @@ from footfall.engine.dice import parse_dice
 from footfall.engine.language.scripts import Line
 from footfall.engine.odds.distribution import FULL, distribution_of
 from footfall.engine.odds.effects import effects_of
-from footfall.engine.odds.splits import SplitCache
+from footfall.engine.odds.joint_rolls import SplitCache
 from footfall.engine.odds.symbolic_dice import SymbolicDice
 from footfall.engine.play.referee import resolve
 from footfall.journal.commands import Command

@@ -10,9 +10,7 @@ from footfall.engine.odds.symbolic_dice import RandomChooser
 from footfall.engine.play.referee import resolve
 from footfall.engine.simulation import Trial, workers
 from footfall.engine.simulation.cache import CachedRunner
-from footfall.engine.simulation.commands import Commands
-from footfall.engine.simulation.runner import Runner
-from footfall.engine.simulation.seeds import BLOCK, generator
+from footfall.engine.simulation.runner import BLOCK, CommandCache, Runner, block_generator
 
 SETUPS = {
     "tokens": (
@@ -80,7 +78,7 @@ def test_the_cache_gives_the_runs_that_deciding_afresh_does(table, name, capacit
     setup, plan = map(script, SETUPS[name])
     board, lines = table.given(setup).campaign.board(), lines_of(Script(plan))
     cached, afresh = CachedRunner(Runner(lines, (), None, 100), board, capacity), Runner(lines, (), None, 100)
-    rng, chooser = generator(5, 0), RandomChooser(generator(5, 0))
+    rng, chooser = block_generator(5, 0), RandomChooser(block_generator(5, 0))
     for _ in range(150 if capacity > 300 else 30):
         expected = [seen for _, attempt in afresh.run(board, chooser) for seen in attempt.observations]
         assert list(cached.run(rng)) == expected
@@ -89,7 +87,7 @@ def test_the_cache_gives_the_runs_that_deciding_afresh_does(table, name, capacit
 
 def test_boards_that_differ_only_in_their_turn_order_are_not_searched_one_by_one(table):
     board = table.given("start Job rules=none", "add pc Vex", "add pc Orn", "add pc Ila").campaign.board()
-    cached, rng = CachedRunner(Runner([Line("party init")], (), None, 100), board), generator(5, 0)
+    cached, rng = CachedRunner(Runner([Line("party init")], (), None, 100), board), block_generator(5, 0)
 
     for _ in range(50):
         cached.run(rng)
@@ -121,7 +119,7 @@ def test_a_saved_run_is_that_run_with_real_faces(table, name):
     setup, plan = map(script, SETUPS[name])
     campaign, trial = table.given(setup).campaign, Trial([plan], seed=2)
     before, runner = campaign.status(), Runner(lines_of(Script(plan)), (), None, 900)
-    chooser = RandomChooser(generator(2, 32))
+    chooser = RandomChooser(block_generator(2, 32))
     for run in range(33, 36):
         ((_, last),) = deque(runner.run(campaign.board(), chooser), maxlen=1)
         board = last.board
@@ -321,7 +319,7 @@ def test_a_kept_command_is_the_one_that_reading_the_line_afresh_gives(table, lin
             return refusal.cause
 
     table.given("start Job rules=tokens", "add pc Vex", "add pc Orn", "add npc Guard x2 alertness=3")
-    commands = Commands()
+    commands = CommandCache()
     for change in script(
         "Orn away; Orn back; Vex sneak past g1 roll=0; Vex spend; Orn sneak past g1 roll=0; Orn accept; add pc Val;"
         "add npc Spy known_as=Cook; reveal Spy; rename g1 Gate; remove Gate; rename Vex Wren; start Inn rules=alert"

@@ -1,15 +1,34 @@
 """Observing, distracting, searching, and whatever else a PC does."""
 
-from ...contract import Modifier, Number, Piece, Refusal, Scene, Score, Targets, space, verb
+from msgspec.structs import replace
+
+from ...contract import Flag, Item, Mode, Modifier, Number, Piece, Refusal, Scene, Score, Targets, space, verb
 from . import sheets as s
-from .detection import TIES
-from .noise import make_noise
-from .questions import LONG_TASK, USUAL_NEED, attempt, face_down_tokens, turn_up
-from .reach import in_view, must_be_next_to
-from .scouting import find_hiding_places, learn_patrols, spot_secret_guards
-from .senses import foe
-from .suspicion import distract_until_next_round_ends, raise_suspicion, will_search
-from .turns import EFFORT, attack_roll, meets_need, no_roll, skill_roll, take_action
+from .costs_and_rolls import (
+    EFFORT,
+    LONG_TASK,
+    USUAL_NEED,
+    attempt_task,
+    meets_need,
+    remark_unused_effort,
+    roll_for_hits,
+    skill_roll,
+    take_action,
+    use_action,
+)
+from .detection import TIES, detect, end_if_all_fight, is_known, join_combat, lose_track
+from .locks import note_new_key
+from .question_tokens import (
+    ONE_TOKEN,
+    check_face,
+    face_down_tokens,
+    find_hiding_places,
+    learn_patrols,
+    spot_secret_guards,
+    turn_up,
+)
+from .senses import in_view, must_be_next_to, must_see, require_foe
+from .suspicion import distract_until_next_round_ends, make_noise, mark_will_search, raise_suspicion, take_stance
 
 FAILED_DISTRACTION_TOKENS = 1
 FAILED_DISTRACTION_SUSPICION = 1
@@ -45,7 +64,7 @@ def observe(scene: Scene) -> None:
 @verb(by=("pc",), targets=ONE_GUARD, keys=EFFORT)
 def distract(scene: Scene) -> None:
     """An Action, for 1 token: Sneaking against the guard's Deduction. Failure costs a second token and 1 Suspicion."""
-    pc, guard = scene.actor, foe(scene, scene.targets[0])
+    pc, guard = scene.actor, require_foe(scene, scene.targets[0])
     scene.act(pc, "tries to distract", [guard])
     take_action(scene, pc, "distract")
     hits = skill_roll(scene, pc, s.SNEAKING, [guard])
@@ -61,7 +80,7 @@ def distract(scene: Scene) -> None:
 def _failed_distraction(scene: Scene, pc: Piece, guard: Piece) -> None:
     scene.resolve(None, "The distraction fails", [guard])
     scene.adjust_pool(pc, "tokens", -FAILED_DISTRACTION_TOKENS, "")
-    will_search(scene, [guard], pc.at)
+    mark_will_search(scene, [guard], pc.at)
     raise_suspicion(scene, FAILED_DISTRACTION_SUSPICION)
 
 
@@ -86,7 +105,7 @@ def _search_over_rounds(scene: Scene, pc: Piece, hits: Score, need: int) -> None
     if began == now:
         found, progress = False, memo.progress + hits.total()
     else:
-        found, progress = attempt(scene, hits, need, memo.progress)
+        found, progress = attempt_task(scene, hits, need, memo.progress)
     scene.update_memo(pc, s.PcMemo, progress=progress, search_began=0 if found else began)
     scene.resolve(pc, "finds it" if found else "has not found it yet" if progress else "finds nothing")
     if progress >= need:
@@ -100,10 +119,38 @@ def other(scene: Scene) -> None:
     scene.act(pc, "takes another kind of Action")
     take_action(scene, pc, "other")
     if dice is None:
-        no_roll(scene)
+        remark_unused_effort(scene)
         return
-    hits = attack_roll(scene, pc, "the Action", [Modifier("pool", dice, dice=True)])
+    hits = roll_for_hits(scene, pc, "the Action", [Modifier("pool", dice, dice=True)])
     scene.resolve(pc, "succeeds" if meets_need(scene, hits, scene[OTHER_NEED]) else "fails")
+
+
+@verb(by=("pc",), targets=ONE_TOKEN)
+def take(scene: Scene) -> None:
+    """Collects a treasure or a key that is face up, as loot. An Action, for 2 tokens."""
+    pc, (token,) = scene.actor, scene.targets
+    must_be_next_to(scene, pc, token)
+    if token.state != "face_up":
+        scene.refuse(f"{token.name} is still face down.", "`touch` or `observe` turns it up.")
+    check_face(scene, token, ("treasure", "key"), "taken")
+    scene.act(pc, "takes", [token])
+    take_action(scene, pc, "other")
+    scene.set_condition(token, "taken", True, told=False)
+    _collect(scene, pc, token)
+
+
+def _collect(scene: Scene, pc: Piece, token: Piece) -> None:
+    """What the GM gave the token, or else the token itself."""
+    is_key, secret = scene.stat(token, s.FACE) == "key", scene.secret or token.secret
+    held_before = len(pc.items)
+    if not token.items:
+        name = scene.stat(token, s.ITEM) or token.known_as or token.name
+        scene.give_item(pc, Item(name, is_key, secret))
+    for held in token.items:
+        scene.give_item(pc, replace(held, key=is_key, secret=held.secret or secret), giver=token, was=held)
+    if is_key:
+        for key in pc.items[held_before:]:
+            note_new_key(scene, key)
 
 
 @verb(by=("pc",), targets=Targets(("pc",), most=1))
@@ -123,3 +170,64 @@ def noise(scene: Scene) -> None:
     """Makes a noise, which is no Action. Guards within the band that it reaches will search."""
     scene.act(scene.actor, "makes a noise")
     make_noise(scene, scene.actor, scene[LEVEL], listeners=scene.targets)
+
+
+# Combat
+
+
+ATTACK_NOISE = 4
+
+RESULT = Mode("result", "", ("ko", "survives"), "The GM gives it: combat is another rulebook.", required=True)
+KO = Flag("ko", "The guard goes down.")
+
+
+@verb(by=("pc",), targets=ONE_GUARD, keys=(RESULT,), side_rolls=("noise",), own_roll="noise")
+def attack(scene: Scene) -> None:
+    """A surprise attack: an Action, for 1 token and 4 dice of noise. A guard who survives detects the PC."""
+    pc, guard = scene.actor, require_foe(scene, scene.targets[0])
+    must_see(scene, pc, guard)
+    if guard.state == "searching":
+        scene.refuse(f"{guard.name} is searching, and cannot be surprised.", "`fight` attacks openly.")
+    elif guard.id in pc.noticed_by:
+        scene.refuse(f"{guard.name} has noticed {pc.name}, and cannot be surprised.", "`fight` attacks openly.")
+    scene.act(pc, "makes a surprise attack on", [guard])
+    scene.remark(f"{guard.name} defends with armour alone.")
+    take_action(scene, pc, "attack")
+    if scene[RESULT] == "ko":
+        _knock_out(scene, guard)
+    make_noise(scene, pc, ATTACK_NOISE, source=guard)
+    if scene[RESULT] == "survives":
+        detect(scene, pc, [guard])
+
+
+@verb(by=("pc",), targets=ONE_GUARD, keys=(KO,))
+def fight(scene: Scene) -> None:
+    """A combat Action, for no tokens, while the others sneak on. Starting a fight unseen is a Detection Event."""
+    pc, guard = scene.actor, require_foe(scene, scene.targets[0])
+    must_see(scene, pc, guard)
+    scene.act(pc, "fights", [guard])
+    use_action(scene, pc)
+    if pc.state != "detected":
+        detect(scene, pc, [guard])
+    join_combat(scene, pc, guard)
+    if scene[KO]:
+        _knock_out(scene, guard)
+    end_if_all_fight(scene)
+
+
+def _knock_out(scene: Scene, guard: Piece) -> None:
+    take_stance(scene, guard, "ko")
+    lose_track(scene)
+
+
+@verb(by=("pc",))
+def disengage(scene: Scene) -> None:
+    """Leaves combat, as an Action. The PC is unseen again if every guard who noticed them is down."""
+    pc = scene.actor
+    if "in_combat" not in pc.conditions:
+        raise Refusal(f"{pc.name} is not in combat.", "Leave this line out.")
+    use_action(scene, pc)
+    scene.set_condition(pc, "in_combat", False)
+    if not is_known(scene, pc):
+        scene.clear_noticed(pc)
+        scene.set_state(pc, "unseen")

@@ -1,11 +1,69 @@
-"""Perception checks, opposed checks, and their modifiers."""
+"""The four states, and a PC's way up and down them."""
 
 from collections.abc import Sequence
 
 from ...contract import Modifier, Number, Piece, Scene, Score, space
 from ...dice import parse_dice
 from . import sheets as s
-from .ladder import below, drop_to
+
+# Moving between the four states
+
+
+def rung(state: str) -> int:
+    """Hidden is 0, and revealed 3."""
+    return s.LADDER.index(state)
+
+
+def below(state: str, steps: int) -> str:
+    return s.LADDER[min(rung(state) + steps, rung("revealed"))]
+
+
+def drop_to(scene: Scene, pc: Piece, state: str, cause: str, by: Piece | None = None) -> None:
+    scene.set_state(pc, state, cause)
+    if by:
+        scene.set_noticed(pc, by, True, told=False)
+    mark_place(scene, pc)
+
+
+def mark_place(scene: Scene, pc: Piece) -> None:
+    """Opponents know the place, so the PC must leave it to hide again."""
+    scene.update_memo(pc, s.HidingMemo, moved=False, last_known=pc.at)
+    if pc.state == "revealed":
+        make_known_to_all(scene, pc)
+
+
+def has_left(scene: Scene, pc: Piece) -> bool:
+    """Whether the PC is away from the place where their state last changed."""
+    memo = scene.recall(pc, s.HidingMemo)
+    return pc.at != memo.last_known if pc.at and memo.last_known else memo.moved
+
+
+def is_known(scene: Scene, pc: Piece) -> bool:
+    """Whether these opponents have seen or noticed the PC. One who starts revealed has only not hidden yet."""
+    if pc.state in s.SUSPECTED or pc.noticed_by:
+        return True
+    revealed_to = scene.recall(pc, s.HidingMemo).revealed_to
+    return bool(revealed_to) and any(npc.id in revealed_to for npc in scene.npcs)
+
+
+def make_known_to_all(scene: Scene, pc: Piece) -> None:
+    """Opponents tell each other of a revealed PC."""
+    known = dict.fromkeys([*scene.recall(pc, s.HidingMemo).revealed_to, *(npc.id for npc in scene.npcs)])
+    scene.update_memo(pc, s.HidingMemo, revealed_to=tuple(known))
+    for npc in scene.npcs:
+        scene.set_noticed(pc, npc, True, told=False)
+
+
+def climb(scene: Scene, pc: Piece, steps: int) -> None:
+    scene.set_state(pc, s.LADDER[max(rung(pc.state) - steps, 0)])
+    if pc.state == "hidden":
+        scene.clear_noticed(pc)
+    else:
+        mark_place(scene, pc)
+
+
+# Perception checks and opposed checks
+
 
 D20 = parse_dice("1d20")
 FEET_A_PENALTY = 10
@@ -56,10 +114,10 @@ def best_perception(scene: Scene, npcs: Sequence[Piece], pc: Piece) -> Score:
 
 def _perception(scene: Scene, npc: Piece, pc: Piece) -> Score:
     """The observer gets the best step of a move."""
-    distance, cover = max((_hindrances(scene, npc, pc, glimpse) for glimpse in space.glimpses(scene, npc, pc)), key=sum)
+    distance, cover = max((_penalties(scene, npc, pc, glimpse) for glimpse in space.glimpses(scene, npc, pc)), key=sum)
     modifiers = (
         Modifier("distance", distance),
-        Modifier("just attacked", JUST_ATTACKED if npc.id in scene.recall(pc, s.PcMemo).victims else 0),
+        Modifier("just attacked", JUST_ATTACKED if npc.id in scene.recall(pc, s.HidingMemo).victims else 0),
         Modifier("total cover", cover),
         Modifier(pc.state, scene.option(s.SENSED_BONUS) if pc.state in s.SUSPECTED else 0),
         _bonus(scene, npc),
@@ -68,7 +126,7 @@ def _perception(scene: Scene, npc: Piece, pc: Piece) -> Score:
     return scene.roll(npc, "Perception", D20, skill=own, modifiers=modifiers)
 
 
-def _hindrances(scene: Scene, npc: Piece, pc: Piece, glimpse: space.Glimpse) -> tuple[int, int]:
+def _penalties(scene: Scene, npc: Piece, pc: Piece, glimpse: space.Glimpse) -> tuple[int, int]:
     """For distance and for cover, at one step of a move. The GM's `cover=none` overrules even a wall."""
     behind_a_wall = npc.at and pc.at and not glimpse.sight and scene.stated(pc, s.COVER) != "none"
     ground = glimpse.ground if npc.at else space.ground_at(scene, pc.at)
@@ -134,3 +192,53 @@ def oppose(scene: Scene, npcs: Sequence[Piece], pc: Piece, stealth: Score) -> tu
     stealth.total()  # it may become the standing DC, so it is settled before it is compared
     best = best_perception(scene, npcs, pc)
     return best, bool(scene.contest(stealth, best, wins_ties=True, rule=MEETS))
+
+
+# Being seen without a check
+
+
+def see_revealed_pcs(scene: Scene) -> None:
+    """An opponent who has sight of a revealed PC, outside total cover, has seen them. It tells the rest."""
+    npcs = scene.npcs
+    for pc in scene.pcs:
+        if pc.state != "revealed" or len(pc.noticed_by) == len(npcs):
+            continue
+        if is_known(scene, pc):
+            make_known_to_all(scene, pc)
+        elif watchers := [npc for npc in npcs if space.sees(scene, npc, pc) and _has_clear_view(scene, npc, pc)]:
+            for npc in watchers:
+                scene.set_noticed(pc, npc, True)
+            make_known_to_all(scene, pc)
+
+
+def _has_clear_view(scene: Scene, npc: Piece, pc: Piece) -> bool:
+    glimpses = space.glimpses(scene, npc, pc)
+    return any(glimpse.sight and cover_on(scene, pc, glimpse.ground) != "total" for glimpse in glimpses)
+
+
+def end_turn(scene: Scene, piece: Piece) -> None:
+    if piece.kind == "pc":
+        _ending_in_view_reveals(scene, piece)
+        scene.update_memo(piece, s.HidingMemo, done_in=scene.encounter.round)
+
+
+def reopen_turn(scene: Scene, pc: Piece) -> None:
+    """A PC who acts after `done` has a turn to end again."""
+    if scene.recall(pc, s.HidingMemo).done_in == scene.encounter.round:
+        scene.update_memo(pc, s.HidingMemo, done_in=0)
+
+
+def end_round(scene: Scene) -> None:
+    for pc in scene.pcs:
+        if scene.recall(pc, s.HidingMemo).done_in != scene.encounter.round:
+            _ending_in_view_reveals(scene, pc)
+    for piece in scene.board.pieces.values():
+        if piece.kind == "pc":  # includes a PC who has gone away since attacking
+            scene.update_memo(piece, s.HidingMemo, victims=())
+
+
+def _ending_in_view_reveals(scene: Scene, pc: Piece) -> None:
+    if pc.state == "revealed" or cover_of(scene, pc) != "none":
+        return
+    if any(space.sees(scene, npc, pc) for npc in scene.npcs):
+        drop_to(scene, pc, "revealed", "ended the turn in view")

@@ -1,12 +1,35 @@
 """The Actions that keep a PC hidden: entering stealth, hiding, sneaking and dashing."""
 
-from ...contract import Field, Number, Piece, Scene, Score, Targets, space, verb
+from ...contract import Field, Number, Piece, Scene, Score, Square, Targets, space, square, verb
 from . import sheets as s
-from .concealment import conceal_as_said, concealment, is_concealed, leave_concealment
-from .detection import check_stealth
-from .senses import conscious_guards, has_detected, near_glimpses, passive_alertness, searching_roll
-from .turns import EFFORT, meets_need, no_roll, skill_roll, take_action
-from .walks import walk_past_tokens
+from .costs_and_rolls import EFFORT, PC_KEYS, meets_need, pay, remark_unused_effort, skill_roll, take_action, use_action
+from .detection import (
+    check_stealth,
+    detect,
+    escapes_by_action,
+    nearest_refuge,
+    slip_away,
+    spotter_near,
+    spotters_of,
+    stealth_total,
+)
+from .question_tokens import walk_past_tokens
+from .rounds import resume_guards_turn
+from .senses import (
+    conceal_as_said,
+    concealment,
+    conscious_guards,
+    has_detected,
+    is_concealed,
+    leave_concealment,
+    near_glimpses,
+    passive_alertness,
+    searching_roll,
+)
+from .suspicion import mark_will_search, raise_suspicion
+
+# Hiding and moving
+
 
 HARD_GOING = Number("athletics", None, 1, 50, "The Hits that an Athletics roll needs on the way.")
 TRICKY_GOING = Number("acrobatics", None, 1, 50, "The Hits that an Acrobatics roll needs on the way.")
@@ -105,12 +128,12 @@ def _move(scene: Scene, pc: Piece, speed: int) -> None:
     turned_up = [look.piece for look in sure if look.piece]
     near = [guard for guard in _near_guards(scene, pc) if guard not in turned_up]
     if not near and not sure:
-        no_roll(scene)
+        remark_unused_effort(scene)
         scene.update_memo(pc, s.PcMemo, total=None, sneaked=False)
         return
     hits = skill_roll(scene, pc, s.SNEAKING, [*near, *turned_up])
     scene.update_memo(pc, s.PcMemo, total=hits.total(), sneaked=True)
-    looks = [look for guard in near if (look := _look(scene, guard, pc))]
+    looks = [look for guard in near if (look := _score_to_spot(scene, guard, pc))]
     if looks or sure:
         check_stealth(scene, pc, hits, looks, sure=sure, own_turn=True)
 
@@ -123,8 +146,80 @@ def _near_guards(scene: Scene, pc: Piece) -> list[Piece]:
     return [guard for guard in watching if near_glimpses(scene, guard, pc)]
 
 
-def _look(scene: Scene, guard: Piece, pc: Piece) -> Score | None:
+def _score_to_spot(scene: Scene, guard: Piece, pc: Piece) -> Score | None:
     """A searching guard rolls. Any other has its Passive Alertness, if the PC is out of concealment at some step."""
     if guard.state == "searching":
         return searching_roll(scene, guard)
     return None if is_concealed(scene, pc, guard) else passive_alertness(scene, guard)
+
+
+# A spotted PC's three answers
+
+
+SUSPICION_FOR_SPENDING = 1
+MOTIVATION_TO_ESCAPE = 1
+
+
+@verb(by=("pc",), answers=True, pc_keys=PC_KEYS)
+def spend(scene: Scene) -> None:
+    """When spotted: flips enough tokens to beat the best guard, for 1 Suspicion. Those guards will search."""
+    pc = scene.actor
+    scene.act(pc, "spends tokens to stay hidden")
+    pay(scene, pc, "tokens", scene.recall(pc, s.PcMemo).price)
+    slip_away(scene, pc)
+    mark_will_search(scene, spotters_of(scene, pc), pc.at)
+    raise_suspicion(scene, SUSPICION_FOR_SPENDING)
+    resume_guards_turn(scene)
+
+
+@verb(by=("pc",), answers=True, keys=(space.GOAL, s.CONCEALMENT), pc_keys=PC_KEYS, side_rolls=("noise",))
+def escape(scene: Scene) -> None:
+    """When spotted: moves out of range with the turn's second Action, or else for 1 Motivation. Those guards will
+    search."""
+    pc, spotted_at = scene.actor, scene.actor.at
+    spotters, own_turn = spotters_of(scene, pc), scene.recall(pc, s.PcMemo).own_turn
+    if "trapped" in pc.conditions:
+        scene.refuse(f"{pc.name} is trapped, and cannot escape.")
+    scene.act(pc, "ducks out of sight")
+    if escapes_by_action(pc, own_turn):
+        use_action(scene, pc)
+    else:
+        pay(scene, pc, "motivation", MOTIVATION_TO_ESCAPE)
+    way = _way_out(scene, pc, spotters)
+    (leave_concealment if way else conceal_as_said)(scene, pc)
+    sure = walk_past_tokens(scene, pc, way, fleeing=spotters)
+    if way and pc.at and pc.at != way[-1] and spotter_near(scene, pc, spotters, pc.at):
+        scene.resolve(pc, "does not get away")
+        detect(scene, pc, spotters)
+    else:
+        slip_away(scene, pc)
+        mark_will_search(scene, spotters, spotted_at)
+    if sure and not scene.encounter.outcome:
+        check_stealth(scene, pc, stealth_total(scene, pc, sure[0].piece or pc), [], sure=sure, own_turn=own_turn)
+    scene.ways.pop(pc.id, None)  # the guards who are still to act see only where the escape ended
+    resume_guards_turn(scene)
+
+
+def _way_out(scene: Scene, pc: Piece, spotters: list[Piece]) -> tuple[Square, ...]:
+    """To the square that the line names, or else to the nearest where no spotter is near."""
+    speed = scene.stat(pc, s.SPEED)
+    refuge = nearest_refuge(scene, pc, spotters)
+    if scene[space.GOAL]:
+        way = space.plan_way(scene, pc, speed)
+        goal = way[-1] if way else pc.at
+        if goal and (spotter := spotter_near(scene, pc, spotters, goal)):
+            hint = f"The nearest square that will do is {square(refuge)}." if refuge else "No square in reach will do."
+            scene.refuse(f"{spotter.name} would still be near {pc.name} on {square(goal)}.", hint)
+        return way
+    if pc.at and not refuge:
+        scene.refuse(f"{pc.name} can reach no square where no spotter is near.", "A door could be opened first.")
+    return space.way_to(scene, pc, refuge, speed) if refuge else ()
+
+
+@verb(by=("pc",), answers=True, pc_keys=PC_KEYS)
+def accept(scene: Scene) -> None:
+    """When spotted: takes the Detection Event."""
+    pc = scene.actor
+    scene.act(pc, "accepts being seen")
+    detect(scene, pc, spotters_of(scene, pc))
+    resume_guards_turn(scene)

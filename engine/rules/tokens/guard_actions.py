@@ -3,13 +3,18 @@
 from ...contract import Mode, Piece, Refusal, Scene, Targets, space, verb
 from ...dice import parse_dice
 from . import sheets as s
-from .checks import alertness_check, check_each, look_around, near_pcs, searching_check
-from .detection import end_if_all_fight, join_combat
-from .partners import call_partners, keep_up
-from .reach import must_see
-from .senses import awake
+from .costs_and_rolls import PC_KEYS, has_acted, pay, use_action
+from .detection import (
+    alertness_check,
+    check_each,
+    end_if_all_fight,
+    join_combat,
+    look_around,
+    near_pcs,
+    searching_check,
+)
+from .senses import conscious_guards, must_see, require_awake
 from .suspicion import meter_is_full, stance_after_distraction, take_stance
-from .turns import PC_KEYS, has_acted, pay, use_action
 
 GUARD_DIE = ("resting", "slow", "fast", "observing", "searching", "distracted")
 """Its faces, from 1."""
@@ -72,7 +77,7 @@ def random(scene: Scene) -> None:
 @verb(by=("npc",), targets=_PCS, pc_keys=PC_KEYS)
 def notice(scene: Scene) -> None:
     """No Action: an Alertness roll against the stealth total of the PCs named, or else of those near."""
-    guard = awake(scene, scene.actor)
+    guard = require_awake(scene, scene.actor)
     scene.act(guard, "looks around")
     if not (pcs := scene.targets or near_pcs(scene, guard)):
         scene.remark(f"No PC is known to be near {guard.name}. Name one to make the roll.")
@@ -84,7 +89,7 @@ def notice(scene: Scene) -> None:
 @verb(by=("npc",), targets=_ONE_PC, pc_keys=PC_KEYS)
 def interrupt(scene: Scene) -> None:
     """On a full meter, a guard who heard a noise this round spends 1 Motivation to search for the PC at once."""
-    guard, (pc,) = awake(scene, scene.actor), scene.targets
+    guard, (pc,) = require_awake(scene, scene.actor), scene.targets
     memo = scene.recall(guard, s.GuardMemo)
     if not meter_is_full(scene):
         scene.refuse("Guards interrupt only when the Suspicion Meter is full.")
@@ -101,7 +106,7 @@ def interrupt(scene: Scene) -> None:
 @verb(by=("npc",))
 def alarm(scene: Scene) -> None:
     """An Action that ends the encounter, with the outcome `detected`."""
-    scene.act(awake(scene, scene.actor), "raises the alarm")
+    scene.act(require_awake(scene, scene.actor), "raises the alarm")
     _act_in_stance(scene, scene.actor)
     scene.finish("detected")
 
@@ -109,7 +114,7 @@ def alarm(scene: Scene) -> None:
 @verb(by=("npc",), targets=_ONE_PC)
 def attack(scene: Scene) -> None:
     """An Action that puts a PC in combat. Once all of them are, the outcome is `detected`."""
-    guard, (pc,) = awake(scene, scene.actor), scene.targets
+    guard, (pc,) = require_awake(scene, scene.actor), scene.targets
     must_see(scene, guard, pc)
     scene.act(guard, "attacks", [pc])
     _act_in_stance(scene, guard)
@@ -119,7 +124,7 @@ def attack(scene: Scene) -> None:
 
 def _guard_action(scene: Scene, stance: str) -> None:
     """A move on the map brings a check for each near PC, by the guard and by each partner who came along."""
-    guard = awake(scene, scene.actor)
+    guard = require_awake(scene, scene.actor)
     scene.act(guard, DOES[stance], scene.targets, "for")
     reach = _reach_of_action(scene, guard, stance)
     use_action(scene, guard)
@@ -151,3 +156,48 @@ def _act_in_stance(scene: Scene, guard: Piece) -> None:
     """An Action that sets no stance of its own still ends a distraction."""
     use_action(scene, guard)
     take_stance(scene, guard, stance_after_distraction(scene, guard), told=False)
+
+
+# Coordinated guards, who travel together
+
+
+def group_of(scene: Scene, guard: Piece) -> list[Piece]:
+    """The guard, then all who travel with it."""
+    pairs, group = _pairs(scene), [guard]
+    for member in group:  # it grows as partners of partners are found
+        for pair in pairs:
+            if member in pair:
+                group += [other for other in pair if other not in group]
+    return group
+
+
+def call_partners(scene: Scene, leader: Piece) -> list[Piece]:
+    """They take the leader's stance, unless they are distracted or busy with an intruder. Returns those who do."""
+    partners = group_of(scene, leader)[1:]
+    followers = [one for one in partners if one.state != "distracted" and not space.knows_of_intruder(scene, one)]
+    for follower in followers:
+        take_stance(scene, follower, leader.state, "coordinated")
+    return followers
+
+
+def keep_up(scene: Scene, follower: Piece, leader: Piece, reach: int) -> None:
+    if leader.at:
+        space.head_for(scene, follower, leader.at, reach)
+
+
+def _pairs(scene: Scene) -> list[tuple[Piece, Piece]]:
+    """Each keeps with its partner, else with the next coordinated guard, else with the nearest guard on the map."""
+    guards = {guard.id: guard for guard in conscious_guards(scene)}
+    coordinated = [guard for guard in guards.values() if scene.stat(guard, s.COORDINATED)]
+    chosen = [(guard, guards.get(scene.stat(guard, s.PARTNER))) for guard in coordinated]
+    pairs = [(guard, partner) for guard, partner in chosen if partner and partner is not guard]
+    alone = [guard for guard in coordinated if not any(guard in pair for pair in pairs)]
+    pairs += zip(alone[::2], alone[1::2], strict=False)
+    if len(alone) % 2 and (nearest := _nearest_guard(scene, alone[-1])):
+        pairs.append((alone[-1], nearest))
+    return pairs
+
+
+def _nearest_guard(scene: Scene, guard: Piece) -> Piece | None:
+    others = [other for other in conscious_guards(scene) if guard.at and other.at and other is not guard]
+    return min(others, key=lambda other: space.distance_now(scene, other, guard) or 0, default=None)

@@ -12,8 +12,8 @@ from .detection import (
     slip_away,
     spotters_of,
 )
-from .keys import note_old_keys
-from .questions import replace_guard_token
+from .locks import note_old_keys
+from .question_tokens import replace_guard_token
 from .suspicion import forget_distraction, full_meter_sets_guards_searching, search_if_meter_is_full, take_stance
 
 

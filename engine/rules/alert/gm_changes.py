@@ -2,8 +2,8 @@
 
 from ...contract import Piece, Scene, Value
 from . import sheets as s
-from .alertness import become_aware, follow_alert, lose_track, restart_fade
-from .phases import change_phase, lose_the_party
+from .alertness import become_aware, lose_track, restart_fade, set_state_from_alert
+from .fights import change_phase, lose_the_party
 
 
 def after_leaving(scene: Scene, piece: Piece) -> None:
@@ -25,7 +25,7 @@ def after_set(scene: Scene, piece: Piece | None, key: str, before: Value | None)
                 lose_the_party(scene)
     elif piece.kind == "npc" and key == "alert":
         restart_fade(scene, piece)
-        follow_alert(scene, piece)
+        set_state_from_alert(scene, piece)
     elif piece.kind == "npc" and key == "state":
         _alert_follows_state(scene, piece)
     elif key == "state" and piece.state == "undetected":

@@ -15,6 +15,9 @@ CONCENTRATED = (("focus", 1),)
 TOKEN_COST = {"hide": 0, "sneak": 0, "dash": 1, "observe": 0, "distract": 1, "search": 2, "attack": 1, "other": 2}
 STEALTH_DIE = ("hide", "sneak", "dash", "observe", "search", "distract")
 """Its faces, from 1. Any other Action shows as `search`."""
+USUAL_NEED = 2
+LONG_TASK = 8
+"""From this many Hits up, they add up over rounds."""
 
 MOTIVATION = Number("motivation", 0, 0, 50, "Spends this much Motivation for as many more dice.")
 CONCENTRATE = Flag("concentrate", "Takes a further Action, and turns each focus into a Hit.")
@@ -66,7 +69,7 @@ def dice_from(scene: Scene, piece: Piece, stat: Field[int]) -> Modifier:
     return Modifier(stat.name, scene.stat(piece, stat), dice=True, secret=True)
 
 
-def size_of(pool: Sequence[Modifier]) -> int:
+def pool_size(pool: Sequence[Modifier]) -> int:
     return max(sum([part.value for part in pool]), 0)
 
 
@@ -92,10 +95,10 @@ def skill_roll(
     hidden: bool | None = None,
 ) -> Score:
     pool = skill_pool(scene, pc, skill)
-    return attack_roll(scene, pc, skill.name.capitalize(), pool, against, effort=effort, side=side, hidden=hidden)
+    return roll_for_hits(scene, pc, skill.name.capitalize(), pool, against, effort=effort, side=side, hidden=hidden)
 
 
-def attack_roll(
+def roll_for_hits(
     scene: Scene,
     pc: Piece,
     purpose: str,
@@ -109,7 +112,7 @@ def attack_roll(
     """Red dice, for Hits. With `effort` it is the line's own roll, which Motivation and Concentrate go to."""
     if effort:
         pool = [*pool, _make_effort(scene, pc, against)]
-    dice = red_dice(size_of(pool), concentrated=effort and scene.said(pc, CONCENTRATE))
+    dice = red_dice(pool_size(pool), concentrated=effort and scene.said(pc, CONCENTRATE))
     return scene.roll(pc, purpose, dice, modifiers=pool, against=against, unit="Hit", side=side, hidden=hidden)
 
 
@@ -120,7 +123,7 @@ def defence_roll(scene: Scene, pc: Piece, trap: Piece, *, effort: bool) -> Score
     if effort:
         pool.append(_make_effort(scene, pc, [trap]))
     concentrated = effort and scene.said(pc, CONCENTRATE)
-    dice = symbol_pool(GREEN, size_of(pool), EVADES + CONCENTRATED if concentrated else EVADES)
+    dice = symbol_pool(GREEN, pool_size(pool), EVADES + CONCENTRATED if concentrated else EVADES)
     return scene.roll(pc, "Defence", dice, modifiers=pool, against=[trap], unit="evade")
 
 
@@ -128,7 +131,16 @@ def meets_need(scene: Scene, roll: Score, need: int, label: str = "need") -> boo
     return bool(scene.contest(roll, Score(None, label, need), wins_ties=True, rule="Meeting it is enough."))
 
 
-def no_roll(scene: Scene) -> None:
+def attempt_task(scene: Scene, hits: Score, need: int, progress: int) -> tuple[bool, int]:
+    """Whether a task is done, and the Hits that carry over to the next try."""
+    if need < LONG_TASK:
+        return meets_need(scene, hits, need), progress
+    if meets_need(scene, hits, max(need - progress, 0), "remaining need" if progress else "need"):
+        return True, 0
+    return False, progress + hits.total()
+
+
+def remark_unused_effort(scene: Scene) -> None:
     if scene[MOTIVATION] or scene[CONCENTRATE]:
         scene.remark("There was no roll, so no Motivation or Action went into one.")
 

@@ -1,24 +1,20 @@
 """Question Tokens: turning them up, setting them off, and what can be taken."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
-from ...contract import Item, Piece, Refusal, Scene, Score, Targets, space, verb
+from ...contract import Piece, Refusal, Scene, Score, Square, Targets, listed, space, verb
 from . import sheets as s
-from .concealment import CONCEALED, take_shelter
-from .detection import check_stealth
-from .keys import note_new_key
-from .noise import make_noise
-from .reach import in_view, must_be_next_to
-from .scouting import learn_patrols
-from .senses import alertness_pool, alertness_roll, conscious_guards
-from .suspicion import search_if_meter_is_full
-from .totals import stealth_total
-from .turns import EFFORT, defence_roll, meets_need, no_roll, take_action
+from .costs_and_rolls import EFFORT, defence_roll, meets_need, remark_unused_effort
+from .detection import check_stealth, stealth_total
+from .senses import CONCEALED, alertness_pool, alertness_roll, conscious_guards, in_view, must_be_next_to, take_shelter
+from .suspicion import make_noise, search_if_meter_is_full
+
+# Turning tokens up and setting them off
+
 
 TRAP_NEED = 1
-USUAL_NEED = 2
-LONG_TASK = 8
-"""From this many Hits up, they add up over rounds."""
 
 NOISE_DICE = {"noise1": 1, "noise2": 2, "noise3": 3}
 TURNS_OUT_TO_BE = {
@@ -37,10 +33,10 @@ TURNS_OUT_TO_BE = {
     "cover": "good cover",
 }
 
-_ONE_TOKEN = Targets(("token",), least=1, most=1)
+ONE_TOKEN = Targets(("token",), least=1, most=1)
 
 
-@verb(by=("pc",), targets=_ONE_TOKEN, keys=(s.NEED, *EFFORT), side_rolls=("noise",))
+@verb(by=("pc",), targets=ONE_TOKEN, keys=(s.NEED, *EFFORT), side_rolls=("noise",))
 def touch(scene: Scene) -> None:
     """Comes next to a Question Token, which turns up and goes off. It takes no Action."""
     pc, (token,) = scene.actor, scene.targets
@@ -50,50 +46,13 @@ def touch(scene: Scene) -> None:
     if look := set_off(scene, pc, token, effort=True):
         check_stealth(scene, pc, stealth_total(scene, pc, token), [], sure=[look], own_turn=True)
     elif face != "trap":
-        no_roll(scene)
+        remark_unused_effort(scene)
     if face in CONCEALED:
         take_shelter(scene, pc, token)
 
 
-@verb(by=("pc",), targets=_ONE_TOKEN)
-def take(scene: Scene) -> None:
-    """Collects a treasure or a key that is face up, as loot. An Action, for 2 tokens."""
-    pc, (token,) = scene.actor, scene.targets
-    must_be_next_to(scene, pc, token)
-    if token.state != "face_up":
-        scene.refuse(f"{token.name} is still face down.", "`touch` or `observe` turns it up.")
-    check_face(scene, token, ("treasure", "key"), "taken")
-    scene.act(pc, "takes", [token])
-    take_action(scene, pc, "other")
-    scene.set_condition(token, "taken", True, told=False)
-    _collect(scene, pc, token)
-
-
-def _collect(scene: Scene, pc: Piece, token: Piece) -> None:
-    """What the GM gave the token, or else the token itself."""
-    is_key, secret = scene.stat(token, s.FACE) == "key", scene.secret or token.secret
-    held_before = len(pc.items)
-    if not token.items:
-        name = scene.stat(token, s.ITEM) or token.known_as or token.name
-        scene.give_item(pc, Item(name, is_key, secret))
-    for held in token.items:
-        scene.give_item(pc, replace(held, key=is_key, secret=held.secret or secret), giver=token, was=held)
-    if is_key:
-        for key in pc.items[held_before:]:
-            note_new_key(scene, key)
-
-
 def need_of(scene: Scene, token: Piece, usual: int) -> int:
     return scene[s.NEED] or scene.stat(token, s.NEED) or usual
-
-
-def attempt(scene: Scene, hits: Score, need: int, progress: int) -> tuple[bool, int]:
-    """Whether a task is done, and the Hits that carry over to the next try."""
-    if need < LONG_TASK:
-        return meets_need(scene, hits, need), progress
-    if meets_need(scene, hits, max(need - progress, 0), "remaining need" if progress else "need"):
-        return True, 0
-    return False, progress + hits.total()
 
 
 def turn_up(scene: Scene, token: Piece) -> None:
@@ -121,13 +80,13 @@ def set_off(scene: Scene, pc: Piece, token: Piece, *, effort: bool = False) -> S
     elif face == "trap":
         _spring_trap(scene, pc, token, effort)
     elif face == "vantage":
-        _survey(scene, pc, token)
+        _look_from_vantage(scene, pc, token)
     elif face == "secret_door":
         space.find_secret_doors(scene, token)
     return None
 
 
-def _survey(scene: Scene, pc: Piece, vantage: Piece) -> None:
+def _look_from_vantage(scene: Scene, pc: Piece, vantage: Piece) -> None:
     for token in face_down_tokens(scene):
         if in_view(scene, vantage if vantage.at and token.at else pc, token):
             turn_up(scene, token)
@@ -163,3 +122,84 @@ def check_face(scene: Scene, token: Piece, faces: tuple[str, ...], finished: str
         scene.refuse(f"{token.name} is {TURNS_OUT_TO_BE[face]}, and cannot be {finished}.")
     if finished in token.conditions:
         raise Refusal(f"{token.name} is already {finished}.", f"`set NAME {finished}=no` puts it back.")
+
+
+# Walking past tokens
+
+
+WORK_FACE_UP = ("security", "guard", "secret_door")
+"""From the next square. A vantage must be walked onto, and any other token that is face up is stepped around."""
+
+
+def walk_past_tokens(scene: Scene, pc: Piece, way: tuple[Square, ...], fleeing: Sequence[Piece] = ()) -> list[Score]:
+    """A token goes off once, on the first step next to it. A trap or a Guard token can end the move there.
+
+    Returns the rolls of those that spot the PC.
+    """
+    start, met, sure, walked = pc.at, list(fleeing), list[Score](), 0
+    for steps, step in enumerate(way, 1):
+        if before := way[steps - 2] if steps > 1 else start:
+            space.open_doors_on(scene, pc, before, (step,))
+        tokens = [token for token in scene.board.present("token") if token not in met and _goes_off(scene, token, step)]
+        if not tokens:
+            continue
+        met += tokens
+        space.go_along(scene, pc, way[walked:steps])
+        walked = steps
+        guards_before = len(scene.npcs)
+        sure += _set_off_all(scene, pc, tokens)
+        if len(scene.npcs) > guards_before or _is_caught(scene, pc, tokens):
+            break
+    else:
+        space.go_along(scene, pc, way[walked:])
+    if walked:  # it can have ended on an ally's square
+        space.step_aside(scene, pc, towards=start)
+    space.say_what_is_left(scene, pc)
+    for token in met:
+        if scene.stat(token, s.FACE) in CONCEALED and pc.at and token.at and space.is_next_to(scene, pc.at, token.at):
+            take_shelter(scene, pc, token)
+    return sure
+
+
+def _goes_off(scene: Scene, token: Piece, step: Square) -> bool:
+    face = scene.stat(token, s.FACE)
+    if token.state == "face_down" or face in WORK_FACE_UP:
+        return token.at is not None and space.is_next_to(scene, step, token.at)
+    return face == "vantage" and token.at == step
+
+
+def _set_off_all(scene: Scene, pc: Piece, tokens: list[Piece]) -> list[Score]:
+    """A vantage goes last, since it would turn the others up safely."""
+    in_order = sorted(tokens, key=lambda token: scene.stat(token, s.FACE) == "vantage")
+    return [look for token in in_order if (look := set_off(scene, pc, token))]
+
+
+def _is_caught(scene: Scene, pc: Piece, tokens: list[Piece]) -> bool:
+    return "trapped" in pc.conditions and any(scene.stat(token, s.FACE) == "trap" for token in tokens)
+
+
+# What else a PC learns by observing, or from a vantage point
+
+
+def learn_patrols(scene: Scene, viewer: Piece) -> None:
+    for guard in conscious_guards(scene):
+        if viewer.at and guard.at and in_view(scene, viewer, guard):
+            space.show_patrol(scene, guard)
+
+
+def find_hiding_places(scene: Scene, pc: Piece, hits: Score) -> None:
+    """The shadow and cover in sight, no farther than the Hits."""
+    if start := pc.at:
+        squares = space.secret_ground_in_sight(scene, pc)
+        found = [at for at in squares if hits.meets(space.steps_between(start, at))]
+        if kinds := sorted({space.ground_at(scene, at) for at in found} - {""}):
+            scene.resolve(pc, f"finds {listed(kinds)} to hide in")
+        space.show_ground(scene, found)
+
+
+def spot_secret_guards(scene: Scene, pc: Piece, hits: Score) -> None:
+    for guard in scene.npcs:
+        if guard.secret and in_view(scene, pc, guard):
+            squares = space.distance(scene, guard, pc)
+            if squares is not None and hits.meets(squares):
+                scene.remark(f"That is enough to spot {guard.name}, whom `reveal` shows to players.")

@@ -1,13 +1,89 @@
-"""The four classes of action, and the actions that belong to each."""
+"""Hiding out of contact, and hiding again from opponents who know of the PC."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ...contract import Flag, Mode, Piece, PieceRef, Scene, Square, Targets, Verb, space, verb
 from . import sheets as s
-from .checks import BONUS, cover_of, keep_dc, oppose, opposed_check, perception_check, stealth_check, take_cover
-from .ladder import drop_to, known_to_all
-from .turns import reopen_turn
+from .detection import (
+    BONUS,
+    climb,
+    cover_of,
+    drop_to,
+    has_left,
+    is_known,
+    keep_dc,
+    make_known_to_all,
+    oppose,
+    opposed_check,
+    perception_check,
+    perception_checks,
+    reopen_turn,
+    rung,
+    stealth_check,
+    take_cover,
+)
+
+# Hiding
+
+
+RECOVERY_MARGINS = (10, 20)
+"""Hiding again wins back one step, and one more for each of these that it wins by."""
+
+
+@verb(by=("pc",), targets=Targets(("npc",), link="from"), keys=(s.COVER, BONUS), scoped=(BONUS,))
+def hide(scene: Scene) -> None:
+    """Out of contact, the PC is hidden and the check is the standing DC. In contact it is against the best
+    Perception check, and wins back a step, and one more for each full 10."""
+    pc = scene.actor
+    if pc.state == "hidden":
+        scene.refuse(f"{pc.name} is already hidden.", "`set NAME dc=N` changes the standing DC.")
+    scene.act(pc, "hides", scene.targets, "from")
+    take_cover(scene, pc)
+    reopen_turn(scene, pc)
+    named = scene.watching(scene.targets)
+    if named or _in_contact(scene, pc):
+        _hide_again(scene, pc, named or scene.npcs)
+    else:
+        keep_dc(scene, pc, stealth_check(scene, pc))
+        climb(scene, pc, rung(pc.state))
+
+
+def _in_contact(scene: Scene, pc: Piece) -> bool:
+    """In an opponent's sight, or known to them and not known to be out of hearing."""
+    if any(space.sees(scene, npc, pc) for npc in scene.npcs):
+        return True
+    distances = (space.distance(scene, npc, pc) or 0 for npc in scene.npcs)
+    return is_known(scene, pc) and any(feet <= scene.option(s.HEARING) for feet in distances)
+
+
+def _hide_again(scene: Scene, pc: Piece, npcs: list[Piece]) -> None:
+    if pc.state == "revealed":
+        if watcher := _who_could_see(scene, pc):
+            cause = f"{pc.name} is revealed, and can hide only in total cover, which they lack against {watcher.name}."
+            scene.refuse(cause, "`move cover=total` finds some.")
+        make_known_to_all(scene, pc)
+    elif pc.state in s.SUSPECTED and not has_left(scene, pc):
+        scene.refuse(f"{pc.name} must leave the place where they were {pc.state} before hiding.", "`move` first.")
+    # With no NPC named, the PC rolls whoever is watching, so a secret watcher does not make the roll secret.
+    stealth = stealth_check(scene, pc, scene.watching(scene.targets))
+    best, won = oppose(scene, npcs, pc, stealth)
+    if won:
+        keep_dc(scene, pc, stealth)
+        climb(scene, pc, 1 + sum(stealth.meets(best, margin) for margin in RECOVERY_MARGINS))
+    else:
+        scene.resolve(pc, "fails to hide", npcs)
+
+
+def _who_could_see(scene: Scene, pc: Piece) -> Piece | None:
+    """Any opponent, named or not, from whom the PC is not totally concealed. On a map, walls do as well as cover."""
+    if cover_of(scene, pc) == "total":
+        return None
+    return next((npc for npc in scene.npcs if not pc.at or space.sees(scene, npc, pc)), None)
+
+
+# A PC's other actions
+
 
 PACE = Mode("pace", None, ("half", "full"), "Half speed by default, or on a map whichever the way needs.")
 GROUND = Mode("ground", None, ("covered", "open", "watched"), "By default as the PC's cover, or the map, has it.")
@@ -92,7 +168,7 @@ def _perform(scene: Scene, kind: ActionClass, named: list[Piece]) -> None:
     if pc.state != "revealed":
         kind.rule(scene, pc, named)
     elif kind is OBVIOUS or (named and kind is not SILENT):
-        known_to_all(scene, pc)
+        make_known_to_all(scene, pc)
 
 
 def _named_action(name: str, kind: ActionClass, phrase: str) -> Verb:
@@ -114,10 +190,10 @@ def attack(scene: Scene) -> None:
     scene.act(pc, "attacks", [victim])
     if space.walled_off(scene, pc, victim) and space.walled_off(scene, victim, pc):
         scene.remark(f"The map gives {pc.name} no sight of {victim.name}.")
-    if victim.id not in (victims := scene.recall(pc, s.PcMemo).victims):
-        scene.update_memo(pc, s.PcMemo, victims=(*victims, victim.id))
+    if victim.id not in (victims := scene.recall(pc, s.HidingMemo).victims):
+        scene.update_memo(pc, s.HidingMemo, victims=(*victims, victim.id))
     if pc.state == "revealed":
-        known_to_all(scene, pc)
+        make_known_to_all(scene, pc)
     bystanders = [npc for npc in scene.targets if npc is not victim]
     _perform(scene, NOISY, [victim, *bystanders] if scene.targets else [])
 
@@ -129,19 +205,19 @@ def move(scene: Scene) -> None:
     pc, speed = scene.actor, scene.stat(scene.actor, s.SPEED)
     way = space.plan_way(scene, pc, speed // 2 if scene[PACE] == "half" else speed)
     pace = scene[PACE] or ("full" if len(way) * s.FEET_A_SQUARE > speed // 2 else "half")
-    ground = scene[GROUND] or ("" if pc.at else _ground(scene, pc, way))
+    ground = scene[GROUND] or ("" if pc.at else _kind_of_ground(scene, pc, way))
     # On a map, the kind of ground can depend on a secret watcher or area, so the sentence leaves it out.
     over = f" {_OVER[ground]}" if ground else ""
     scene.act(pc, f"moves at {pace} speed{over}", scene.targets, "past")
     space.walk(scene, pc, way)
-    ground = ground or _ground(scene, pc, way)
+    ground = ground or _kind_of_ground(scene, pc, way)
     take_cover(scene, pc)
-    scene.update_memo(pc, s.PcMemo, moved=True)
+    scene.update_memo(pc, s.HidingMemo, moved=True)
     plain, distracted = MOVES[pace, ground]
     _perform(scene, distracted if scene[DISTRACTION] else plain, scene.targets)
 
 
-def _ground(scene: Scene, pc: Piece, way: tuple[Square, ...]) -> str:
+def _kind_of_ground(scene: Scene, pc: Piece, way: tuple[Square, ...]) -> str:
     """A step is covered if the line or its square says so, or on a map if no opponent sees it."""
     if scene.gives(pc, s.COVER) or not way:
         cover = scene[s.COVER] if scene.gives(pc, s.COVER) else cover_of(scene, pc)
@@ -159,3 +235,49 @@ def _watches(scene: Scene, npc: Piece, pc: Piece, steps: Sequence[Square]) -> bo
     if space.is_named(scene, npc):
         return True
     return any(glimpse.sight and glimpse.at in (None, *steps) for glimpse in space.glimpses(scene, npc, pc))
+
+
+# Opponents' actions
+
+
+@verb(by=("npc",), targets=Targets(("pc",)), keys=(BONUS,), scoped=(BONUS,), pc_keys=(s.COVER,))
+def perceive(scene: Scene) -> None:
+    """A Perception check against the standing DC of the PCs named, or of all. Success drops a step, and one more
+    for each full 5 over."""
+    scene.act(scene.actor, "looks and listens")
+    for pc in scene.targets or scene.pcs:
+        if pc.state != "revealed":
+            perception_check(scene, [scene.actor], pc)
+        elif scene.targets:
+            scene.remark(f"{pc.name} is already revealed.")
+
+
+@verb(scoped=(BONUS,), pc_keys=(s.COVER,))
+def guards(scene: Scene) -> None:
+    """The opponents' turn: those who noticed a PC go to look, and the rest patrol. Each who has sight of a PC, or
+    has noticed one, makes a Perception check of its own."""
+    space.move_npcs(scene, s.SPEED, _where_to_look)
+    _look_around(scene, scene.npcs)
+
+
+@verb(name="move", by=("npc",), keys=(space.GOAL, BONUS), scoped=(BONUS,), pc_keys=(s.COVER,))
+def npc_move(scene: Scene) -> None:
+    """One opponent's turn, steered by the GM. It then checks for each PC that it sees or has noticed."""
+    npc = scene.actor
+    space.steer(scene, npc, scene.stat(npc, s.SPEED))
+    _look_around(scene, scene.watching([npc]))
+
+
+def _where_to_look(scene: Scene, npc: Piece) -> Square | None:
+    """The nearest revealed PC, or else the nearest place where it noticed one."""
+    noticed = [pc for pc in scene.pcs if npc.id in pc.noticed_by]
+    revealed = space.nearest(npc, [pc.at for pc in noticed if pc.state == "revealed"])
+    return revealed or space.nearest(npc, [scene.recall(pc, s.HidingMemo).last_known for pc in noticed])
+
+
+def _look_around(scene: Scene, npcs: list[Piece]) -> None:
+    for pc in scene.pcs:
+        if pc.state == "revealed":
+            continue
+        if lookers := [npc for npc in npcs if npc.id in pc.noticed_by or space.sees(scene, npc, pc)]:
+            perception_checks(scene, lookers, pc)
