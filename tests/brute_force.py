@@ -1,4 +1,4 @@
-"""An oracle for odds: a line is played with the dice of real play for every face of every die, and the boards counted.
+"""An oracle for odds. It plays a line with the dice of real play for every face of every die, and counts the boards.
 
 It shares nothing with `engine/odds/`, so it also checks how odds read a result from a line's events.
 """
@@ -27,7 +27,7 @@ class Walk:
     """Runs `work` once for every way in which its calls of `pick` can go."""
 
     def each(self, work, most=None):
-        """What each run returned, with its chance."""
+        """Yield what `work` returns on each way, with that way's chance."""
         self.waiting, self.most, self.done = [[]], most, 0
         while self.waiting:
             self.given, self.taken, self.chance, self.ways = self.waiting.pop(), [], Fraction(1), 1
@@ -56,7 +56,7 @@ class Walk:
 
 
 def every_face(board, command, most=None):
-    """The scene after each way that the dice can fall, or the refusal, with its chance."""
+    """For each way that the dice can fall, the resulting scene or refusal, with its chance."""
     walk = Walk()
 
     def draw(source, die, count):
@@ -120,7 +120,7 @@ def _observe(before, played):
 
 
 def _claimed(odds, board, kind, key=None, name=None):
-    """The chance of each value by the odds, which leave out what cannot change."""
+    """The chance of each value according to the odds. A value that the odds leave out is taken to be unchanged."""
     if kind in ("choices", "refused", "totals"):
         return getattr(odds, kind)
     if kind == "meter":

@@ -13,7 +13,7 @@ Term = tuple[int, Dice]  # a sign, 1 or -1, and what it applies to
 
 
 class Sum(Dice):
-    """Signed terms and a bonus. With no terms, it is a plain number."""
+    """Terms that are added or subtracted, plus a bonus. A `Sum` with no terms is a plain number."""
 
     def __init__(self, terms: tuple[Term, ...], bonus: int) -> None:
         super().__init__(_sum_text(terms, bonus), sum(dice.size for _, dice in terms))
@@ -85,7 +85,10 @@ def add(terms: Iterable[Term]) -> Dice:
 
 
 def multiply(left: Dice, operator: str, right: Dice, *, in_floor: bool) -> Dice:
-    """Inside `floor(...)` even a division of plain numbers is kept, since it must not be rounded yet."""
+    """Build a product or a division. Two plain numbers are folded into one.
+
+    A division inside `floor(...)` is never folded, because it must not be rounded until the end.
+    """
     product = Product(left, operator, right)
     if isinstance(right, Sum) and not right.terms:
         if isinstance(left, Sum) and not left.terms and not (in_floor and operator == "/"):

@@ -16,7 +16,7 @@ _FATE_FACES = {"-": -1, "-1": -1, "0": 0, "+": 1, "+1": 1, "1": 1}
 class Die(Protocol[FaceT]):
     @property
     def sides(self) -> Sequence[FaceT]:
-        """Equally likely sides. A face may be on several."""
+        """The die's sides, which are equally likely. The same face may be on several sides."""
         ...
 
     def read(self, word: str) -> FaceT | None:
@@ -24,7 +24,7 @@ class Die(Protocol[FaceT]):
         ...
 
     def split(self, word: str) -> Sequence[str]:
-        """One word per face, where several faces were typed with nothing between them."""
+        """Split a typed word that runs several faces together, such as `++-`, into one word for each face."""
         ...
 
     def describe(self) -> str:

@@ -1,4 +1,4 @@
-"""`Dice`, the base class of every dice expression, and `Source`, which supplies the faces that it totals."""
+"""`Dice`, the base class of every dice expression, and `FaceSource`, which supplies the faces for a roll."""
 
 from abc import ABC, abstractmethod
 from functools import cached_property
@@ -17,7 +17,7 @@ class FaceSource(Protocol):
 
 
 class Dice(ABC):
-    """Anything that can be rolled for a total. Instances are shared, and never change."""
+    """A dice expression, which can be rolled for a total. Instances are cached and shared, so they never change."""
 
     def __init__(self, text: str, size: int) -> None:
         self.text = text
@@ -28,16 +28,16 @@ class Dice(ABC):
 
     @abstractmethod
     def roll(self, source: FaceSource) -> int:
-        """The total, with faces drawn from left to right."""
+        """Draw faces from the source, going through the expression from left to right, and return the total."""
 
     @abstractmethod
     def weigh(self, calculator: Calculator) -> Weights:
-        """The weight of each total, in any order. Raises `NoExactWeights` where `weights` gives None."""
+        """Work out the weight of each total, in any order. Raises `NoExactWeights` if that cannot be done."""
 
     def weights(self) -> Weights | None:
         """The exact relative weight of each possible total, lowest total first.
 
-        None if the dice explode, if some faces would be refused, or if it would take too long.
+        It is None if the dice explode, if some roll would be refused (as by dividing by 0), or if it takes too long.
         """
         return self._weights
 

@@ -8,7 +8,7 @@ from .limits import MAX_NUMBER
 
 END = ""
 
-# Left for `re` to compile on first use, which would otherwise be a large share of the time to import.
+# These patterns are compiled on first use, because compiling them here would be much of the time to import.
 _LABEL_OR_COMMENT = r"\[[^][]*\]|#.*"
 _TOKEN = (
     rf"{_LABEL_OR_COMMENT}|^\s*[/!]r(?:oll)?\b"  # skipped: a [label], a # comment, and a chat command
@@ -16,13 +16,13 @@ _TOKEN = (
     r"|(?:df|[kd][hl]|r[or]|xo?)(?=c[sf]|d[hl]|k|m[ia]|r[or]|x)"  # one name run into another, as in `khcs`
     r"|[a-z]+|[<>]=|!!|\[\[|\]\]|\S)"
 )
-# One character for one, so that a place in the plain text is the same place in the typed text.
+# Each character becomes exactly one, so that an offset in the plain text is the same offset in the typed text.
 _PLAIN = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ−–×÷", "abcdefghijklmnopqrstuvwxyz--*/")
 _SYNONYMS = {"≥": ">=", "≤": "<="}
 
 
 def purpose_of(text: str) -> str:
-    """What an expression says that it is for: its `# comment`, or else its `[labels]`."""
+    """The purpose that is written in an expression: its `# comment`, or else its `[labels]`."""
     notes: list[str] = re.findall(_LABEL_OR_COMMENT, text)
     comment = notes.pop().lstrip("#").strip() if notes and notes[-1].startswith("#") else ""
     return comment or ", ".join(filter(None, (label[1:-1] for label in notes)))
@@ -64,19 +64,19 @@ class Lexer:
         return self._spans[self.place - 1][1] < self._spans[self.place][0]
 
     def refuse(self, start: int, fault: str, hint: str) -> Refusal:
-        """Blame everything taken since `start`."""
+        """Build a refusal that quotes the tokens taken since the token at `start`."""
         word = self._taken_since(start)
         return Refusal(f"'{word}' {fault}.", hint, word=word)
 
     def warn(self, start: int, reading: str, hint: str) -> None:
-        """Say how everything taken since `start` is read, where the GM may have meant something else."""
+        """Add a warning that says how the tokens since `start` are read, in case the GM meant something else."""
         self.warnings.append(f"'{self._taken_since(start)}' {reading}. {hint}")
 
     def _taken_since(self, start: int) -> str:
         return self.text[self._spans[start][0] : self._spans[self.place - 1][1]]
 
     def unexpected(self, hint: str) -> Refusal:
-        """Blame the next token, or the last one if there is no other."""
+        """Build a refusal that quotes the next token or, at the end of the text, the last one."""
         if self.next == END:
             word = self.text[slice(*self._spans[-1])]
             return Refusal(f"The dice '{self.text.strip()}' stop short after '{word}'.", hint, word=word)
@@ -85,5 +85,5 @@ class Lexer:
 
     @cached_property
     def _spans(self) -> list[tuple[int, int]]:
-        # Most expressions never need these, and finding them takes longer than finding the tokens.
+        # Offsets are found only on demand: most expressions never need them, and they take longer than the tokens.
         return [match.span() for match in re.finditer(_TOKEN, self._plain) if match[1]]

@@ -1,4 +1,4 @@
-"""Bounds far above real play, so that a slip of the keyboard is refused at once."""
+"""Limits on dice expressions. They are far above real play, and let a typing mistake be refused at once."""
 
 from ...journal.errors import Refusal
 

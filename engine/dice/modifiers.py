@@ -1,4 +1,4 @@
-"""What can follow `4d6`. Each modifier turns the values of a pool into new values."""
+"""The modifiers that can follow a pool such as `4d6`. Each turns the pool's values into new values."""
 
 from typing import Literal
 
@@ -12,7 +12,7 @@ from .weights import Weights
 
 
 class Target(Struct, frozen=True):
-    """The values that a modifier looks for."""
+    """The values that a modifier applies to, such as `>=5`."""
 
     comparison: Literal["=", "<=", ">="]
     number: int
@@ -49,13 +49,14 @@ class Reroll(Struct, frozen=True):
         kept = [side for side in sides if side not in self.target]
         if not self.once:
             return dict.fromkeys(kept, 1)
-        # Count pairs of throws: any side after a rerolled one, or a kept side and then anything.
+        # Count all pairs of a first and a second throw. A side results when it follows a rerolled side, or when it
+        # comes first and is kept, whatever the second throw is.
         rerolled = len(sides) - len(kept)
         return dict.fromkeys(sides, rerolled) | dict.fromkeys(kept, rerolled + len(sides))
 
 
 class Explode(Struct, frozen=True):
-    """Each die that shows the target earns another, which compounding adds to the die that earned it."""
+    """Rolls an extra die for each die that shows the target. With `compound`, it is added to that die's value."""
 
     text: str
     target: Target
@@ -92,7 +93,7 @@ class Clamp(Struct, frozen=True):
 
 
 class Keep(Struct, frozen=True):
-    """Keeping and dropping are both a slice of the values, sorted from the lowest."""
+    """Keeps or drops dice. Either way, the result is a slice of the values sorted from the lowest."""
 
     text: str
     ranks: slice
@@ -108,7 +109,7 @@ class Keep(Struct, frozen=True):
 
 
 class Successes(Struct, frozen=True):
-    """Successes, less any failures."""
+    """Counts the dice that meet the `success` target, less those that meet the `failure` target."""
 
     text: str
     success: Target

@@ -1,4 +1,4 @@
-"""Dice expressions, in the forms that people type.
+"""The parser of dice expressions, in the forms that people type. Its grammar is:
 
 sum     = product {("+" | "-") product}
 product = signed {("*" | "/") signed}
@@ -31,7 +31,7 @@ _CLOSERS = {"(": ")", "[[": "]]", "{": "}"}
 
 
 class _Within(NamedTuple):
-    """What surrounds the part that is being read."""
+    """The context of the part being parsed: how many brackets are open, and whether one is a `floor(...)`."""
 
     brackets: int = 0
     floor: bool = False
@@ -132,7 +132,7 @@ def _group(lexer: Lexer, start: int, rolls: tuple[Dice, ...]) -> Dice:
     if lexer.next not in ("k", "kh", "kl"):
         return add((1, dice) for dice in rolls)
     lowest = lexer.take() == "kl"
-    # Roll20 reads `{4d6}kh1` as keeping one die and Foundry as keeping one total, so it is not guessed.
+    # `{4d6}kh1` is refused as ambiguous: Roll20 keeps one die, and Foundry keeps one total.
     if lexer.number() not in (None, 1) or len(rolls) == 1:
         raise lexer.refuse(start, "does not keep one of several rolls", "Write a group like {1d8,1d6}kh1.")
     return Best(rolls, lowest=lowest)

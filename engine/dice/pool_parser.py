@@ -1,6 +1,6 @@
-"""One pool in an expression: `4d6`, then its modifiers in the order in which they apply.
+"""Parsing one pool of an expression: dice such as `4d6`, then its modifiers in the order in which they apply.
 
-Where Roll20, Foundry and Avrae give a spelling different meanings, the refusal offers a clear one.
+A spelling that means different things in Roll20, Foundry and Avrae is refused, with a hint that gives a clear one.
 """
 
 from math import inf
@@ -19,7 +19,7 @@ _KEEPS = {"kh": "kh", "k": "kh", "kl": "kl", "dh": "dh", "ph": "dh", "dl": "dl",
 _COUNTS = ("cs", "cf")
 _FAILURES = ("f", "df")
 _MARKED_SIDES = (20, 100)
-"""The dice on which `cs` and `cf` only mark criticals, when one is rolled or kept."""
+"""On a single d20 or d100, `cs` and `cf` only highlight criticals, and do not count successes."""
 _SORTS = ("s", "sa", "sd")
 _COMPARISONS = ("=", "<", "<=", ">", ">=")
 _ONCE_AT_EACH_END = "Keep or drop once at each end, as in 4d6kh3 or 3d20dh1dl1. To count faces, write 10d6cs<=3."
@@ -27,7 +27,7 @@ _MODIFIERS = frozenset((*_REROLLS, *_EXPLOSIONS, *_CLAMPS, *_KEEPS, *_COUNTS, *_
 
 
 def parse_pool(lexer: Lexer, start: int, count: int) -> NumberPool:
-    """The next token is the `d` of a pool that began at `start`."""
+    """Parse a pool of `count` dice. The count began at the token `start`, and the next token is the `d`."""
     die = _die(lexer, start)
     if count > MAX_DICE:
         raise lexer.refuse(start, "is too many dice", f"Roll up to {MAX_DICE:,} dice.")
@@ -58,7 +58,7 @@ class _ModifierParser:
         self.keeps: list[str] = []
         self.lowest: float = die.sides[0]
         self.highest: float = die.sides[-1]
-        """With `lowest`, the bounds of what one die can be worth after the modifiers so far."""
+        """`lowest` and `highest` bound what one die can be worth, after the modifiers read so far."""
 
     def parse(self) -> tuple[PoolModifier, ...]:
         lexer, modifiers = self.lexer, self.modifiers
@@ -78,13 +78,14 @@ class _ModifierParser:
 
     def _at_modifier(self) -> bool:
         self._skip_markers()
-        # After a space, `8d6 d4` has more likely lost a plus, and `1d6 x 5` more likely multiplies.
+        # After a space, `d` and `x` are not modifiers: `8d6 d4` has probably lost a plus, and `1d6 x 5` is probably
+        # meant to multiply.
         if self.lexer.next in ("d", "x") and self.lexer.follows_space():
             return False
         return self.lexer.next in _MODIFIERS
 
     def _skip_markers(self) -> None:
-        """Sorting, and marking the criticals of a lone d20 or d100, only change how Roll20 shows a roll."""
+        """Skip sorting, and the critical markers of a single d20 or d100. They only change how Roll20 shows a roll."""
         lexer = self.lexer
         while lexer.next in _SORTS or (lexer.next in _COUNTS and self._takes_markers()):
             if lexer.take() in _COUNTS:
@@ -94,7 +95,7 @@ class _ModifierParser:
         return len(self.kept) == 1 and len(self.die.sides) in _MARKED_SIDES
 
     def _is_several(self) -> bool:
-        """Whether the total can differ from what one die is worth."""
+        """Whether the total can be the sum of more than one value."""
         return len(self.kept) > 1 or (self.explodes and not self.keeps and self.highest < inf)
 
     def _reroll(self) -> Reroll:
@@ -115,7 +116,7 @@ class _ModifierParser:
         if name == "!!":
             self.lowest, self.highest = -inf if self.lowest < 0 else self.lowest, inf
         name = "!" if name in ("x", "e") else name
-        # Were the target left out, a comparison that counts successes would be read as the target.
+        # Write the target out if a comparison follows, or that comparison would be read back as the target.
         is_implied = target == highest and self.lexer.next not in _COMPARISONS
         return Explode(name if is_implied else f"{name}{target}", target, name == "xo", name == "!!")
 
@@ -138,7 +139,8 @@ class _ModifierParser:
         keep = Keep.named(name, count or 1)
         if self.kept and not self.kept[keep.ranks] and not self.explodes:
             raise self._refuse("drops every die", "Drop fewer dice, or put + between two kinds of dice.")
-        # Avrae joins a run of `k` or `p` into one choice of dice, where others apply each to what the last left.
+        # Repeated `k` or `p` modifiers are ambiguous. Avrae combines them into a single selection, while other rollers
+        # apply each modifier to the dice that the one before it left.
         is_repeat = name in self.keeps and not typed.startswith("d")
         follows_a_keep = self.keeps[-1:] in (["kh"], ["kl"]) and len(self.kept) < self.count
         is_idle = name[0] == "k" and follows_a_keep and self.kept[keep.ranks] == self.kept
@@ -155,7 +157,7 @@ class _ModifierParser:
         is_named = lexer.skip("cs") or lexer.skip("cf")
         success = self._required_target(roll20_only=not is_named)
         self._check_count(success, is_bare=not is_named)
-        # On a lone d20 or d100, `cs` would be read back as a marker.
+        # Leave `cs` out of the text for a single d20 or d100, where it would be read back as a critical marker.
         text = f"{success.comparison}{success.number}" if self._takes_markers() else f"cs{success}"
         if lexer.next not in _FAILURES:
             return Successes(text, success, None)
@@ -164,7 +166,7 @@ class _ModifierParser:
         return Successes(f"{text}f{failure}", success, failure)
 
     def _check_count(self, target: Target, *, is_bare: bool) -> None:
-        """A count that is the same whatever is rolled was probably meant to compare the total."""
+        """Refuse or warn of a target that no face or every face meets. It was probably meant for the total."""
         ends = (self.lowest in target, self.highest in target)
         comparing = f"To compare the total with {target.number}, roll {self._dice()}."
         if not any(ends) and not self.lowest <= target.number <= self.highest:
@@ -174,7 +176,7 @@ class _ModifierParser:
             self.lexer.warn(self.start, "counts dice, and every face meets it", comparing)
 
     def _dice(self) -> str:
-        """The pool, with the modifiers that have been read."""
+        """The text of the pool, with the modifiers read so far."""
         return NumberPool(self.count, self.die, tuple(self.modifiers)).text
 
     def _required_target(self, *, roll20_only: bool) -> Target:
@@ -205,7 +207,8 @@ class _ModifierParser:
         return sign * number
 
     def _check_faces(self, target: Target, doing: str, *, repeats: bool) -> None:
-        # A target is one face or runs off one end, so the two ends settle both questions.
+        # A target is one number, or all numbers above or below one. So the lowest and highest sides are enough to show
+        # whether it matches no face or every face.
         ends = (self.die.sides[0] in target, self.die.sides[-1] in target)
         if not any(ends) and target.number not in self.die.sides:
             raise self._refuse(f"has no face for {doing}", self.die.describe())

@@ -1,4 +1,4 @@
-"""Several dice of one kind, thrown together."""
+"""Pools of dice of one kind, such as `4d6kh3`, and groups that keep one of several totals, such as `{1d8,1d6}kh1`."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -29,7 +29,7 @@ class NumberPool(Dice):
         die: Weights = dict.fromkeys(self.die.sides, 1)
         kept = range(self.size)
         worth: Callable[[int], int] = int
-        # The parser fixes the order: what changes a die, then what is kept, then what that is worth.
+        # The parser guarantees this order: modifiers that change a die, then keeps and drops, then a count.
         for modifier in self.modifiers:
             match modifier:
                 case Reroll():
@@ -71,6 +71,8 @@ def symbol_pool(die: SymbolDie, count: int, worth: tuple[tuple[str, int], ...]) 
 
 
 class Best(Dice):
+    """A group of rolls that keeps the highest total, or the lowest."""
+
     def __init__(self, rolls: tuple[Dice, ...], *, lowest: bool) -> None:
         text = f"{{{','.join(dice.text for dice in rolls)}}}{'kl1' if lowest else 'kh1'}"
         super().__init__(text, sum(dice.size for dice in rolls))

@@ -12,7 +12,7 @@ from .pools import Best
 from .weights import Calculator, Weights, mapped
 
 _FRACTION_COST = 20
-"""Steps charged for one operation on fractions."""
+"""How many steps of the `Calculator`'s budget one operation on fractions costs."""
 
 
 class Floor(Dice):
@@ -28,7 +28,11 @@ class Floor(Dice):
 
 
 def rounded_once(inner: Dice, *, in_floor: bool) -> Dice:
-    """Where the only division comes last, it rounds once as it is, unless an outer `floor` would put that off."""
+    """The expression `floor(inner)`, without a `Floor` where that would change nothing.
+
+    If the only division is the last operation, it already rounds once. That does not hold inside another `floor`, which
+    would put the rounding off.
+    """
     parts = (inner.left, inner.right) if isinstance(inner, Product) and not in_floor else (inner,)
     return Floor(inner) if any(map(_divides, parts)) else inner
 

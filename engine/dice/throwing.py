@@ -15,7 +15,7 @@ from .expression import Dice
 
 
 class Thrown(Struct, frozen=True, gc=False):
-    """Every face in the order drawn, with those that were dropped or rerolled, and the total."""
+    """The result of a roll: its total, and every face in the order drawn, including dropped and rerolled ones."""
 
     faces: tuple[Face, ...]
     total: int
@@ -31,7 +31,7 @@ def throw(dice: Dice, rng: Random) -> Thrown:
 def read_faces(dice: Dice, typed: str) -> Thrown:
     """Total the faces that somebody rolled by hand, typed with commas or spaces between them.
 
-    Each d100 takes one number. Only if that does not fit, each takes two: its tens die and its units die.
+    Each d100 is read as one number. If that fails, each is read as two: a tens die and a units die.
     """
     try:
         return _read(dice, typed, in_pairs=False)
@@ -42,7 +42,7 @@ def read_faces(dice: Dice, typed: str) -> Thrown:
 
 
 def rethrow(dice: Dice, faces: Sequence[Face], rng: Random) -> Thrown:
-    """Throw again, giving each die the old face in its place if it has that face, or else a fresh one."""
+    """Throw again, reusing the old faces in order. A die that lacks its old face, or has none, is rolled afresh."""
     source = _RecordedFaces([], iter(faces), rng)
     total = dice.roll(source)
     return Thrown(tuple(source.faces), total)
@@ -84,7 +84,7 @@ class _TypedFaces(Struct):
     unread: list[str]  # the next word is last
     in_pairs: bool
     percentile: NumberDie | None = None
-    """The d100, once one has been drawn."""
+    """The d100, if one has been drawn. A refusal's hint then explains how to type it."""
 
     def draw(self, die: Die[FaceT], count: int) -> list[FaceT]:
         needed = len(self.faces) + count
@@ -102,7 +102,10 @@ class _TypedFaces(Struct):
         return drawn
 
     def _whole(self, die: Die[Face], word: str) -> str:
-        """Read in pairs, a d100 takes the next word too. If they are no pair, the result is empty, which is no face."""
+        """The text of one face.
+
+        When reading in pairs, a d100 joins this word with the next, or gives "" if it cannot.
+        """
         if not (isinstance(die, NumberDie) and die.is_percentile):
             return word
         self.percentile = die
@@ -133,7 +136,7 @@ class _RecordedFaces(Struct):
 
     def _next(self, die: Die[FaceT]) -> FaceT:
         old = next(self.old, None)
-        # Types first: a range looks for anything but a number by going through every side.
+        # Check the type first, because `in` searches a range one item at a time for anything but an integer.
         if isinstance(old, type(die.sides[0])) and old in die.sides:
             return old
         return _RandomFaces([], self.rng).draw(die, 1)[0]

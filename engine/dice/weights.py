@@ -26,20 +26,20 @@ class Calculator:
         self.steps_left = MAX_WEIGHING_STEPS
 
     def repeat(self, die: Weights, count: int) -> Weights:
-        """The sum of `count` such dice."""
+        """The distribution of the sum of `count` dice that each have these weights."""
         total: Weights = {0: 1}
         for _ in range(count):
             total = self.combine(total, die, add)
         return total
 
     def keep(self, ranked: Ranked, count: int, kept: range) -> Weights:
-        """The total of those among `count` dice whose ranks, from the lowest, are in `kept`."""
-        if kept.stop > count - kept.start:  # start from the end that passes the kept dice sooner
+        """The distribution of the sum of the kept dice, out of `count`. `kept` holds their ranks, from the lowest."""
+        if kept.stop > count - kept.start:  # it is quicker to count from the end nearer the kept dice
             return self._keep_in_order(ranked[::-1], count, range(count - kept.stop, count - kept.start))
         return self._keep_in_order(ranked, count, kept)
 
     def _keep_in_order(self, ranked: Ranked, count: int, kept: range) -> Weights:
-        """As `keep`, with ranks counted in the order of `ranked`.
+        """Do the work of `keep`, with ranks counted in the order of `ranked`.
 
         Go through the values in order, choosing how many dice show each. Those dice take the next
         ranks, so which of them are kept is known at once. Past the last kept rank, the rest may show
@@ -58,7 +58,8 @@ class Calculator:
             for placed, totals in by_placed.items():
                 left, room = count - placed, kept.stop - placed
                 self.charge((room + 1) * (len(totals) + 10), bits)
-                finishing = (weight + later) ** left  # less, below, the ways that stop short
+                # The loop subtracts the ways that leave a kept rank unfilled.
+                finishing = (weight + later) ** left
                 for showing in range(room + 1):
                     if showing < room:
                         ways, into = comb(left, showing) * weight**showing, following[placed + showing]

@@ -29,7 +29,7 @@ __all__ = [
 
 
 def odds_of(board: Board, line: str, past: Past, quick: bool = False) -> Odds:
-    """The board is left as it was. `quick` turns to sampling sooner, and takes fewer samples."""
+    """Work out the odds of a line, without changing the board. `quick` samples sooner, and takes fewer samples."""
     if is_include(line):
         raise Refusal("Odds are for one line, and a script holds many.", "`footfall simulate FILE` plays a script.")
     typed = Line(line)

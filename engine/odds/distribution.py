@@ -1,4 +1,4 @@
-"""The chance of each set of effects that a line can have: exact if its paths can be followed, or else sampled."""
+"""The chance of each set of effects that a line can have. It is exact where possible, and otherwise sampled."""
 
 from collections import Counter
 from fractions import Fraction
@@ -19,19 +19,19 @@ from .scenes import OddsScene
 from .symbolic_dice import Chooser, RandomChooser, SampledDice, SymbolicDice
 
 _PROBES = 3
-"""Plays that measure the work of a line. One alone could stop early, for a choice."""
+"""How many trial plays measure the work of a line. A single play could be cut short by a choice."""
 _WORK_OF_ANY_PLAY = 6
 """The fixed cost of a play, in the units of `Limits.work`."""
 _CROWDED_WORK = 10_000
-"""The budget of a line on a map, with several actors or with a state for each pair: about a tenth of a second."""
+"""The limit on work for a line that is slow to play. It takes about a tenth of a second."""
 _CROWDED_PATHS = 520
-"""Such a line may always follow this many paths, since sampling it would take nearly as long."""
+"""A slow line may always follow this many paths, because sampling it would take nearly as long."""
 _FEWEST_SAMPLES = 400
-"""Enough for a margin of five percentage points."""
+"""This many samples give a margin of error of five percentage points."""
 _SAMPLES_A_BATCH = 100
 """Sampling stops only between batches, so that the report gives a round number."""
 _Z = 1.959964
-"""For 95% confidence."""
+"""The z-score for 95% confidence."""
 _UNUSED_ROLL = Effect("remark", None, "A typed roll is not needed, and would not be used.")
 
 
@@ -42,12 +42,12 @@ class Limits(NamedTuple):
     boxes: int
     samples: int
     work: int
-    """Of all the samples together, in events, rolls and steps walked."""
+    """The work of all the samples together, counted in events, rolls and steps walked."""
     fewest_samples: int = _FEWEST_SAMPLES
-    """This many are taken even if they pass the limit on work."""
+    """This many samples are taken even if they exceed `work`."""
 
     def crowded(self, work_of_a_play: int) -> "Limits":
-        """The tighter limits for a line on a map or with several actors, where each play is slow."""
+        """Tighter limits for a line that is slow to play: one with a map, several actors or a state for each NPC."""
         paths = max(_CROWDED_WORK // work_of_a_play, _CROWDED_PATHS)
         return self._replace(paths=min(self.paths, paths), work=min(self.work, _CROWDED_WORK))
 
@@ -60,18 +60,18 @@ QUICK = Limits(paths=260, boxes=5_000, samples=200, work=3_000, fewest_samples=1
 class Distribution(NamedTuple):
     effects: dict[Effects, Fraction]
     refusals: dict[str, Fraction]
-    """By cause, for a line that only some rolls make unplayable."""
+    """The chance of each cause of refusal, for a line that only some rolls make unplayable."""
     labels: Labels
-    """Those in force after the line."""
+    """The labels in force after the line."""
     new_pieces: dict[PieceId, Piece]
-    """All that the line may add."""
+    """Every piece that the line adds on any path."""
     samples: int
-    """0 if it is exact."""
+    """How many plays were sampled, or 0 if the chances are exact."""
     inexact_because: str
 
 
 def distribution_of(board: Board, command: Command, past: Past, limits: Limits) -> Distribution:
-    """Raises the line's refusal if no roll lets it be played."""
+    """Work out a command's distribution. If every roll leads to a refusal, that refusal is raised."""
     plays = _Plays(board, command, past)
     if board.map or len(command.actors) > 1 or board.labels.towards:
         limits = limits.crowded(plays.work_of_one())
@@ -97,7 +97,7 @@ class _Plays:
         self.new_pieces: dict[PieceId, Piece] = {}
         self.refusal: Refusal | None = None
         self._work = 0
-        """Of all plays so far."""
+        """The work of all plays so far, in the units of `Limits.work`."""
 
     def symbolic(self, splits: SplitCache, chooser: Chooser) -> Effects | str:
         return self._play(SymbolicDice(self._command, splits, chooser))
@@ -138,12 +138,12 @@ class _Plays:
 
 
 def interval(count: int, samples: int) -> tuple[float, float]:
-    """Wilson's interval, which stays wide enough at a count of none or all."""
+    """The 95% confidence interval of a sampled share. It is Wilson's, which stays valid at shares of 0 and 1."""
     middle, whole = count + _Z**2 / 2, samples + _Z**2
     reach = _Z * sqrt(count * (samples - count) / samples + _Z**2 / 4)
     return max(0.0, round((middle - reach) / whole, 6)), min(1.0, round((middle + reach) / whole, 6))
 
 
 def margin(samples: int) -> float:
-    """The most for any share, which is at one half. With no samples, the share is exact."""
+    """The widest 95% margin of error for this many samples, or 0 for no samples, which means exact odds."""
     return round(_Z / (2 * sqrt(samples)), 6) if samples else 0

@@ -12,6 +12,8 @@ from ..table.fights import turns
 
 
 class Effect(NamedTuple):
+    """One result of a line, such as the value that a pool is left with or a phrase that the rule said."""
+
     kind: Literal[
         "state", "known", "pool", "meter", "condition", "noticed", "choice", "outcome", "said", "remark", "total"
     ]
@@ -24,13 +26,13 @@ Effects = frozenset[Effect]
 
 
 def effects_of(command: Command, events: Sequence[Event]) -> Effects:
-    """Where the line left each value that it touched, and what was said to come of it."""
+    """The effects of one play: the final value of all that it changed, and the phrases that told its result."""
     latest = {effect[:3]: effect for effect in _in_order(events, is_free_roll(command))}
     return frozenset(latest.values())
 
 
 def is_free_roll(command: Command) -> bool:
-    """No rule asks about a roll outside the rules, so its total is its effect."""
+    """Whether the command is the table's `roll` or `init`. No rule reads such a roll, so its total is its effect."""
     return not command.rules and command.verb in (notes.roll.name, turns.init.name)
 
 

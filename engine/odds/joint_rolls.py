@@ -16,13 +16,13 @@ from itertools import accumulate
 from ..dice import Dice
 
 Box = tuple[tuple[int, int], ...]
-"""For each roll, where its span starts and stops among its totals."""
+"""A span of totals for each roll, as start and stop indexes into `Roll.totals`."""
 Boxes = dict[Box, int]
-"""With their weights. One that is taken away has a negative weight."""
+"""Boxes with their weights. A box that is subtracted has a negative weight."""
 
 
 class Roll:
-    """The totals of one roll, before anything is known of it."""
+    """The possible totals of one roll and their cumulative weights, before any question has narrowed them."""
 
     def __init__(self, weights: Mapping[int, int], bonus: int) -> None:
         self.totals = [total + bonus for total in weights]
@@ -30,11 +30,11 @@ class Roll:
 
 
 Rolls = tuple[Roll, ...]
-"""As one `side` of a question they stand for the best of them, and are most often just one."""
+"""Several rolls. As one `side` of a question they stand for the highest of them. Usually there is just one."""
 
 
 class JointRolls:
-    """Rolls that questions have made dependent on each other. It never changes."""
+    """The joint distribution of rolls that earlier questions have made dependent on each other. It is immutable."""
 
     def __init__(self, rolls: Rolls, boxes: Boxes) -> None:
         self.rolls, self.boxes = rolls, boxes
@@ -52,7 +52,7 @@ class JointRolls:
         return cls(rolls, boxes)
 
     def by_meeting(self, side: Rolls, target: int) -> dict[int, Boxes]:
-        """Under 0 what falls short of the target, and under 1 what meets it."""
+        """Split by whether `side` meets the target. Key 1 holds the part where it does, and key 0 the rest."""
         short: Boxes = {}
         enough: Boxes = {}
         places = self._places(side)
@@ -61,7 +61,10 @@ class JointRolls:
         return {0: short, 1: enough}
 
     def by_contest(self, side: Rolls, other: Rolls, by: int) -> dict[int, Boxes]:
-        """Under 1, where `side` is at least `other` plus `by`. It takes a box for each total of `side`."""
+        """Split by whether `side` is at least `other` plus `by`. Key 1 holds the part where it is, and key 0 the rest.
+
+        This makes a box for each total of `side`.
+        """
         won: Boxes = {}
         lost: Boxes = {}
         places, others = self._places(side), self._places(other)
@@ -70,13 +73,14 @@ class JointRolls:
         return {0: lost, 1: won}
 
     def by_total(self, side: Rolls) -> dict[int, Boxes]:
+        """Split by the total of `side`."""
         parts: dict[int, Boxes] = {}
         for total, box, weight in self._totals(self._places(side)):
             _add(parts.setdefault(total, {}), box, weight)
         return dict(sorted(parts.items()))
 
     def by_winner(self, side: Rolls) -> dict[int, Boxes]:
-        """By the place in `side` of the highest roll. Of equals it is the first, as at the table."""
+        """Split by which roll of `side` is highest, keyed by its index. A tie goes to the first, as in real play."""
         places = self._places(side)
         parts: dict[int, Boxes] = {winner: {} for winner in range(len(side))}
         for box, weight in self.boxes.items():
@@ -119,7 +123,7 @@ class JointRolls:
         return tuple(spans), weight
 
     def _totals(self, places: list[int]) -> Iterator[tuple[int, Box, int]]:
-        """Each box in slices, in each of which the best of these rolls has one total."""
+        """Cut each box into slices in which the highest of these rolls has one total. Yields (total, box, weight)."""
         for box, weight in self.boxes.items():
             if len(places) == 1:
                 (place,) = places
@@ -149,11 +153,11 @@ def _add(boxes: Boxes, box: Box, weight: int) -> None:
 
 
 Question = Callable[..., dict[int, Boxes]]
-"""One of the `by_` methods of `JointRolls`."""
+"""A question about rolls, which is one of the `by_` methods of `JointRolls`."""
 
 
 class Split:
-    """The answers that a question can still have, lowest first, with the weight of each and what it leaves possible."""
+    """The possible answers to a question, lowest first, each with its weight and the distribution that it leaves."""
 
     def __init__(self, rolls: Rolls, parts: dict[int, Boxes]) -> None:
         weights = {answer: weight for answer, boxes in parts.items() if (weight := sum(boxes.values()))}
@@ -161,20 +165,23 @@ class Split:
         self.parts = [JointRolls(rolls, parts[answer]) for answer in weights]
         self.total_weight = sum(self.weights)
         self.bounds = [weight / self.total_weight for weight in accumulate(self.weights[:-1])]
-        """Where, from 0 to 1, each answer but the last ends."""
+        """The cumulative chance of each answer but the last, for drawing an answer with a number from 0 to 1."""
 
 
 class SplitCache:
-    """Its keys compare by identity, so it also hands out the rolls: the same ones for each play of a line."""
+    """Keeps each `Split`, so that it is worked out once however often a line is played.
+
+    Its keys compare rolls by identity, so it also creates the rolls, and gives the same ones to each play of a line.
+    """
 
     def __init__(self) -> None:
         self._rolls: dict[tuple[int, Dice | None, int], JointRolls] = {}
         self._splits: dict[tuple[object, ...], Split] = {}
         self.boxes = 0
-        """How many it holds, which measures both its work and its memory."""
+        """How many boxes the cache holds, which measures both the work done and the memory used."""
 
     def roll(self, position: int, dice: Dice | None, bonus: int) -> JointRolls:
-        """A roll that nothing is known of, by its position on the line. With no dice, it is a flat number."""
+        """The line's roll at this position, before any question about it. With no dice, it is a flat number."""
         key = (position, dice, bonus)
         if key not in self._rolls:
             self._rolls[key] = JointRolls.of(Roll((dice and dice.weights()) or {0: 1}, bonus))

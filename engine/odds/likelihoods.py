@@ -1,4 +1,4 @@
-"""How likely the result of a line that has been played was, seen from the board before it. `why` shows this."""
+"""How likely the result of a past line was, worked out from the board before it. `why` shows this."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -19,14 +19,17 @@ from .separate_rolls import are_separate_rolls
 
 class Likelihood(Struct):
     of: str
-    """In words, with any states that the dice decided."""
+    """The result in words, naming any states that depended on the dice."""
     chance: Fraction
     margin: float
-    """0 if it is exact."""
+    """The margin of error, or 0 if the chance is exact."""
 
 
 def likelihood(board: Board, command: Command, events: Sequence[Event], past: Past) -> Likelihood | None:
-    """With the line's typed dice set aside. None if it has no one result, or today's rules cannot play it."""
+    """The chance of the result that a line had, with its typed dice treated as unknown.
+
+    It is None if the line rolled nothing, is a group's separate rolls, or cannot be played under today's rules.
+    """
     if Rolled not in map(type, events) or are_separate_rolls(command):
         return None
     try:
@@ -47,7 +50,7 @@ def likelihood(board: Board, command: Command, events: Sequence[Event], past: Pa
 
 
 def _states(board: Board, effects: Effects) -> dict[str, str]:
-    """Of every piece after the line, by name."""
+    """The state of every piece after the line, by the piece's name."""
     changed = {effect.piece: str(effect.value) for effect in effects if effect.kind == "state"}
     return {piece.name: changed.get(key, piece.state) for key, piece in board.pieces.items()}
 

@@ -21,7 +21,7 @@ from .symbolic_dice import Chooser
 T = TypeVar("T", bound=Hashable)
 
 _LONG_SEARCH = 2_000
-"""In paths."""
+"""A search that may follow more paths than this estimates its size at three points, and a shorter one at two."""
 _TOO_MANY = "the dice can fall in too many ways to follow each"
 
 
@@ -30,25 +30,28 @@ class NotExact(Exception):
 
 
 class _Estimate(NamedTuple):
-    """An estimate of the number of paths. It is rough, so the search stops only at `slack` times the limit."""
+    """How to estimate the number of paths: from `tries` random ones.
+
+    The estimate is rough, so the search gives up only if it exceeds `slack` times the limit.
+    """
 
     tries: int
     slack: int
 
 
 def _estimates_for(most_paths: int) -> dict[int, _Estimate]:
-    """When to estimate, keyed by the number of paths followed so far.
+    """The estimates to make during a search, keyed by the number of paths followed so far.
 
     The first is early and cheap. It catches a line that is far too large, such as six PCs against twelve guards.
     """
     if most_paths > _LONG_SEARCH:
         return {20: _Estimate(3, 10_000), 300: _Estimate(60, 3), _LONG_SEARCH: _Estimate(600, 3)}
-    # Sampling takes about as long as a short search, so one that fails late would double the wait.
+    # Sampling takes about as long as a short search, so giving up late would double the wait.
     return {5: _Estimate(3, 100), most_paths // 16: _Estimate(most_paths // 32, 1)}
 
 
 class _Path:
-    """A chooser that begins with the given answers. After them it takes the lowest, or with `rng` any."""
+    """A chooser that starts with the given answers, and then takes the lowest answer or, with `rng`, a random one."""
 
     def __init__(self, given: list[int], rng: Random | None = None) -> None:
         self.chosen, self._rng = list(given), rng
@@ -90,7 +93,7 @@ def exact_chances(play: Callable[[SplitCache, Chooser], T], most_paths: int, mos
 
 
 def _estimate(play: Callable[[SplitCache, Chooser], object], splits: SplitCache, tries: int) -> int:
-    """Knuth's estimate of the number of paths, from a few random ones. It spares a long and hopeless search."""
+    """Estimate the number of paths from a few random ones, by Knuth's method, so a hopeless search can stop early."""
     rng, total = Random(0), 0
     for _ in range(tries):
         path = _Path([], rng)

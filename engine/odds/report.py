@@ -1,4 +1,4 @@
-"""The odds of a line, by what a GM would ask about."""
+"""`Odds`, the report on a line, which arranges its chances by what a GM would ask about."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -22,7 +22,7 @@ Chances = dict[str, Fraction]
 
 
 class Spread(Struct):
-    """What a pool or a meter may be after the line."""
+    """The chance of each value that a pool or a meter can have after the line."""
 
     before: int
     after: dict[int, Fraction]
@@ -33,34 +33,34 @@ class Spread(Struct):
 
 
 class Odds(Struct, kw_only=True):
-    """Whatever cannot happen is left out, and so is whatever the line cannot change, except for `states`."""
+    """The odds of one line. Impossible results are left out, and so are values that cannot change, except `states`."""
 
     line: str
     exact: bool
     pc: str | None
-    """The PC concerned: the one who acts, or else the first that the line names, or else the most at risk."""
+    """The PC whom the line concerns: the one who acts, or else the first that it names, or else the most at risk."""
     states: Chances
-    """Of that PC, from best hidden to found. They sum to 1."""
+    """The chance of each state of `pc`, from best hidden to found. The chances sum to 1."""
     others: dict[str, Chances]
-    """The states of other pieces, by name."""
+    """The chances of other pieces' states, by the piece's name."""
     known_by: dict[str, dict[str, Chances]]
-    """What each PC may be to each NPC, under rules that have a state for each. `results` has the same in words."""
+    """The chances of each PC's state towards each NPC, in rules that have those. `results` has them in words."""
     pools: dict[str, dict[str, Spread]]
     meters: dict[str, Spread]
     totals: dict[int, Fraction]
-    """For a roll outside the rules."""
+    """The chance of each total, for the table's `roll` or `init`."""
     choices: Chances
-    """Those that the line may leave a player. Odds do not answer them."""
+    """The chance of each choice that the line can leave to a player. Odds stop there, and do not answer it."""
     results: Chances
-    """All else that may come of it, in words. Several can come together."""
+    """The chances of all other results, in words. Several of them can happen together."""
     refused: Chances
-    """By cause, where only some rolls make the line unplayable. It then changes nothing."""
+    """The chance of each cause of refusal, where only some rolls make the line unplayable."""
     remarks: list[str]
     ladder: list[str]
     """All the states of a PC, from best hidden to found."""
     samples: int = 0
     margin: float = 0
-    """For sampled odds, how far off any chance may be, 19 times in 20."""
+    """The 95% margin of error of sampled odds, or 0 if they are exact."""
     inexact_because: str = ""
 
     def json(self) -> dict[str, object]:
@@ -68,7 +68,7 @@ class Odds(Struct, kw_only=True):
 
 
 def percent(chance: Fraction | float) -> str:
-    """Only what is impossible shows as 0%, and only what is certain as 100%."""
+    """Format a chance as a percentage. Only the impossible shows as 0%, and only the certain as 100%."""
     if chance in (0, 1):
         return f"{int(chance):.0%}"
     return "<0.1%" if chance < 0.001 else ">99.9%" if chance > 0.999 else f"{float(chance):.1%}"
@@ -140,7 +140,7 @@ class _Marginals:
         return {state: chances[state] for state in order if state and state in chances}
 
     def known_by(self, pc: Piece) -> dict[str, Chances]:
-        """For the NPCs towards whom the line can change its state."""
+        """The chances of the PC's state towards each NPC for whom the line can change it, by the NPC's name."""
         touched = {e.name for e in self.chances if e.kind == "known" and e.piece == pc.id and e.value}
         found: dict[str, Chances] = {}
         for npc in (npc for npc in self.pieces.values() if npc.id in touched):
@@ -156,7 +156,7 @@ class _Marginals:
         return {name: spread for name, spread in spreads.items() if list(spread.after) != [spread.before]}
 
     def in_words(self, *kinds: str) -> Chances:
-        """Two effects of one play may be put in the same words, which then count once."""
+        """The chance of each effect of these kinds, keyed by its wording. Effects worded alike count once in a play."""
         texts = {e: " ".join(filter(None, self._words(e))) for e in self.chances if e.kind in kinds}
         said: defaultdict[str, Fraction] = defaultdict(Fraction)
         for effects, chance in self._distribution.effects.items():
@@ -185,7 +185,11 @@ class _Marginals:
         return self.pieces[key].name if key in self.pieces else ""
 
     def _values(self, kind: str, piece: str | None, name: str, before: T) -> dict[T, Fraction]:
-        """On a path that does not touch a value, it stays as it was. A piece that the path never adds has none."""
+        """The chance of each final value of a state, a pool or a meter.
+
+        A path that does not change the value leaves it as `before`. A new piece has no value on paths that never add
+        it.
+        """
         found = {type(before)(e.value): chance for e, chance in self.chances.items() if e[:3] == (kind, piece, name)}
         if piece not in self._distribution.new_pieces and (untouched := 1 - sum(found.values(), Fraction())):
             found[before] = found.get(before, 0) + untouched
@@ -193,7 +197,10 @@ class _Marginals:
 
 
 def known_in_words(known_by: Mapping[str, Mapping[str, dict[str, Fraction]]], labels: Labels) -> dict[str, Fraction]:
-    """NPCs with the same chances are listed together. A chance is then for any one of them, and not for all at once."""
+    """The chances of each PC's state towards each NPC, keyed by a sentence.
+
+    NPCs with the same chances share a sentence. Its chance is for each of them alone, and not for all at once.
+    """
     said: dict[str, Fraction] = {}
     for pc, by_npc in known_by.items():
         alike: defaultdict[tuple[tuple[str, Fraction], ...], list[str]] = defaultdict(list)
@@ -206,7 +213,7 @@ def known_in_words(known_by: Mapping[str, Mapping[str, dict[str, Fraction]]], la
 
 
 def _with_ranges(names: list[str]) -> Iterator[str]:
-    """Three or more that are numbered in a row are given as `Guard 1 to 6`."""
+    """The names, with three or more that are numbered in a row shortened to a range such as `Guard 1 to 6`."""
 
     def run_of(placed: tuple[int, str]) -> object:
         stem, _, number = placed[1].rpartition(" ")

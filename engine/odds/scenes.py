@@ -1,4 +1,4 @@
-"""The scenes that rules get with symbolic dice. They leave out the questions that can change no result."""
+"""The scenes that rules get with symbolic dice. They avoid questions about rolls that cannot change the result."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
@@ -30,7 +30,7 @@ class SymbolicScene(Scene):
         by: int = 0,
         told: bool = True,
     ) -> Contest:
-        """The contest is not recorded, since its event would ask for both totals."""
+        """Make a contest without recording it, because its event would ask for both totals."""
         unrecorded = super().contest(_NO_TOTAL, _NO_TOTAL, wins_ties=wins_ties, rule=rule, modifiers=modifiers, by=by)
         return Contest(score, against, unrecorded.by)
 
@@ -38,14 +38,15 @@ class SymbolicScene(Scene):
 class _DeferredMemo(NamedTuple):
     type: type[msgspec.Struct]
     rest: msgspec.Raw
-    """The memo with every change but the questions."""
+    """The encoded memo, with every change applied except those in `questions`."""
     questions: dict[str, object]
 
 
 class OddsScene(SymbolicScene):
-    """Asks the questions of a deferred memo only if the line reads that memo. No memo is part of a result.
+    """A scene that asks a deferred memo's questions only if the same line recalls the memo.
 
-    Until then the piece holds a placeholder that is not JSON, so a rule that goes round `recall` cannot decode it.
+    That is safe because odds report nothing about memos. Meanwhile the piece holds a placeholder that is not JSON, so a
+    rule that reads the memo without `recall` fails instead of getting a wrong answer.
     """
 
     def __init__(self, board: Board, system: System, command: Command, dice: DiceSource, past: Past) -> None:

@@ -1,4 +1,4 @@
-"""The odds of `party roll` and `party init`. No roll depends on another, so each is weighed alone, and exactly."""
+"""The odds of `party roll` and `party init`. The rolls are independent, so each is weighed alone."""
 
 from collections.abc import Mapping
 from fractions import Fraction
@@ -23,7 +23,10 @@ def are_separate_rolls(command: Command) -> bool:
 
 
 def separate_odds(line: str, command: Command, board: Board, past: Past, limits: Limits) -> Odds:
-    """For `init`, who goes first. For `roll`, the totals of a roll that is not typed, since all use the same dice."""
+    """The odds of a group's separate rolls.
+
+    For `init` they give who goes first. For `roll` all use the same dice, so they give the totals of one untyped roll.
+    """
     share = limits._replace(samples=max(limits.samples // len(command.actors), limits.fewest_samples))
     parts = {board.pieces[key].name: _part_of(command, key) for key in command.actors}
     each = {name: report(line, part, board, distribution_of(board, part, past, share)) for name, part in parts.items()}
@@ -40,14 +43,14 @@ def separate_odds(line: str, command: Command, board: Board, past: Past, limits:
 
 
 def _part_of(command: Command, key: PieceId) -> Command:
-    """A roll that was typed for none of the actors goes with each, to be reported as unused."""
+    """One actor's part of a group's command. It keeps any roll typed for a non-actor, to be reported as unused."""
     others = command.actors.keys() - {key}
     dice = {slot: given for slot, given in command.dice.items() if roller_in(slot) not in others}
     return replace(command, actor=key, actors={key: command.actors[key]}, groups=(), dice=dice)
 
 
 def _goes_first(rolled: Mapping[str, _Totals]) -> Chances:
-    """A tie goes to whoever rolled earlier."""
+    """Each piece's chance of having the highest initiative. A tie goes to whoever rolled earlier."""
     below = {name: _chances_below(totals, rolled) for name, totals in rolled.items()}
     names, chances = list(rolled), Chances()
     for place, name in enumerate(names):

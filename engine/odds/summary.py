@@ -1,4 +1,4 @@
-"""Odds cut down to what fits on one line, and the figures that the line shares with the whole chart."""
+"""A summary of odds that fits on one line, and the wording that it shares with the full chart."""
 
 from fractions import Fraction
 
@@ -16,13 +16,13 @@ class Summary(Struct, frozen=True):
 
     pc: str | None
     states: Chances
-    """Of that PC. Empty for a roll outside the rules."""
+    """The chance of each state of `pc`. It is empty for the table's `roll` or `init`."""
     ladder: Ladder
     phrases: list[str]
-    """What else is left to chance, in words."""
+    """The other results that depend on the dice, in words."""
     refused: Fraction
     margin: float | None
-    """None if the odds are exact."""
+    """The margin of error, or None if the odds are exact."""
 
 
 def summarize(odds: Odds) -> Summary:
@@ -42,7 +42,7 @@ def summarize(odds: Odds) -> Summary:
 
 
 def spreads_by_label(odds: Odds) -> list[tuple[str, Spread]]:
-    """The pools, such as "Vex tokens", and then the meters."""
+    """The spread of each pool and then of each meter, with a label such as "Vex tokens"."""
     pools = [(f"{name} {words(pool)}", spread) for name, own in odds.pools.items() for pool, spread in own.items()]
     return [*pools, *((words(meter), spread) for meter, spread in odds.meters.items())]
 
@@ -56,7 +56,7 @@ def mean_total(odds: Odds) -> float:
 
 
 def _other_results(odds: Odds) -> list[str]:
-    """The states of other pieces or, if those are certain, whatever else may happen."""
+    """Phrases for other pieces' uncertain states or, if there are none, for the other uncertain results."""
     states = [
         f"{name}: {', '.join(f'{words(state)} {percent(chance)}' for state, chance in chances.items())}"
         for name, chances in odds.others.items()

@@ -20,14 +20,14 @@ from ..play.table_dice import TableDice
 from .joint_rolls import JointRolls, Question, Roll, Rolls, Split, SplitCache
 
 MOST_TOTALS = 1_000
-"""Dice with more are really thrown, as are those that cannot be weighed."""
+"""Dice with more totals than this are thrown instead of being symbolic, as are dice that cannot be weighed."""
 _MOST_BOXES = 2_000
-"""A contest that would start from more asks for one side's total instead."""
+"""If a contest would start from more boxes than this, one side's total is settled first."""
 _NEVER_DRAWN = Random(0)
 
 
 class Chooser(Protocol):
-    """Decides what the dice say. Odds take every answer in turn, and a simulation draws one."""
+    """Picks the answer to each question about the dice. Odds take every answer in turn, and a simulation draws one."""
 
     def choose(self, split: Split) -> int:
         """The index of the answer to take, where there are several."""
@@ -55,7 +55,7 @@ class MadeRoll(NamedTuple):
     throw: Throw
     score: Score
     typed: Rolled | None
-    """Its event, if it was typed on the line."""
+    """The roll's event, if its result was typed on the line."""
 
 
 class SymbolicDice:
@@ -93,7 +93,11 @@ class SymbolicDice:
         return split.answers[chosen]
 
     def contest(self, ours: "SymbolicScore", theirs: "SymbolicScore", by: int) -> bool:
-        """It sums over the side that was in a contest before, since that is the one which the others share."""
+        """Whether `ours` is at least `theirs` plus `by`.
+
+        The work makes a box for each total of the first side. The sides are swapped if only `theirs` has been in a
+        contest, since a roll that is compared with many others is then cut into totals only once.
+        """
         contested = self._contested
         if ours.rolls not in contested and (theirs.rolls in contested or len(ours.rolls) > len(theirs.rolls)):
             return not self.contest(theirs, ours, 1 - by)
@@ -130,7 +134,7 @@ class SymbolicDice:
 
 
 class SampledDice(SymbolicDice):
-    """Throws every roll at once. It is quicker than the dice of real play, because it makes no event."""
+    """A dice source that throws each roll for real. It is quicker than the dice of play, because it makes no event."""
 
     def __init__(self, command: Command, chooser: Chooser) -> None:
         super().__init__(command, SplitCache(), chooser)
@@ -140,7 +144,7 @@ class SampledDice(SymbolicDice):
 
 
 class SymbolicScore(Score, kw_only=True):
-    """Whatever a rule reads from it is a question to the dice, so the rule sees what it would see in play."""
+    """A score whose total is still open. Each read is a question to the dice, so a rule sees what it would in play."""
 
     source: SymbolicDice
     rolls: Rolls
@@ -163,7 +167,7 @@ class SymbolicScore(Score, kw_only=True):
 
 
 class _BestScore(SymbolicScore, kw_only=True):
-    """The highest of several. Which one that is costs a question, so it is asked only if a rule looks."""
+    """The highest of several scores. Which one that is takes a question, so it is asked only if a rule needs it."""
 
     members: list[Score]
 

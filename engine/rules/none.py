@@ -1,4 +1,4 @@
-"""A scene with no stealth rules: talk, loot or a fight run from another book."""
+"""The system `none`, for a scene with no stealth rules: talk, loot, or a fight run from another book."""
 
 from ..contract import Number, Scene, Sheet, System, space, verb
 

@@ -8,7 +8,7 @@ from ..contract import NO_RULES, Refusal, System, suggestion
 
 ENTRY_POINT = "footfall.rules"
 
-# These are found without reading every installed package's metadata, which would slow each command.
+# The built-in systems are imported by name, because reading every package's metadata would slow each command.
 BUILT_IN = ("tokens", "alert", "states", "opposed", "dnd", "pf2e", NO_RULES)
 
 
@@ -19,7 +19,7 @@ def system_names() -> list[str]:
 
 
 def working_systems() -> list[System]:
-    """A package that fails to load is reported when it is asked for by name, and is in nobody's way otherwise."""
+    """Every installed system that loads. A broken one is skipped here, and reported when it is asked for by name."""
     systems: list[System] = []
     for name in system_names():
         with suppress(Refusal):
@@ -36,7 +36,7 @@ def system_named(name: str) -> System:
     for point in entry_points(group=ENTRY_POINT, name=name):
         try:
             system = point.load()
-        except Exception as error:  # somebody else's code, which can fail in any way
+        except Exception as error:  # a plug-in's code can fail in any way
             raise Refusal(f"The rules “{name}” fail to load: {error}.", "Reinstall their package.") from error
         if not (isinstance(system, System) and system.name == name):
             hint = f'Their entry point must lead to a System with name="{name}".'

@@ -21,7 +21,10 @@ __all__ = ["MOST_CORES", "LineResult", "PlanResult", "Share", "Simulation", "Tri
 def simulate(
     journal: Journal, head: int, trial: Trial, progress: Progress, so_far: Callable[[Simulation], None] | None = None
 ) -> Simulation:
-    """Every plan is checked before any is played. Progress is counted in runs."""
+    """Check every plan, then play each of them `trial.runs` times.
+
+    `progress` is given the number of runs played, and `so_far` the report as it stands.
+    """
     board, policy, first_id = board_at(journal, head), tuple(trial.policy), journal.entries.newest()[0] + 1
     plans = checked_plans(trial, board, Lookback(journal, head), first_id)
     order = [*(pc.name for pc in board.present("pc")), *Ladder.of(board.labels), *board.meters]

@@ -23,7 +23,7 @@ from .runner import END, Runner
 from .tally import Observation
 
 CAPACITY = 200_000
-"""In cached questions, transitions, pieces and boxes, of some hundreds of bytes each. A full cache is emptied."""
+"""The most questions, transitions, pieces and boxes to cache, at some hundreds of bytes each. Then it is emptied."""
 
 _Answers = tuple[int, ...]
 _encode = msgspec.json.Encoder().encode
@@ -90,16 +90,17 @@ class CachedRunner:
 
 
 def _rough_hash(board: Board) -> int:
-    """Of all that dice commonly change. Encoding a whole board, with its map, would cost more than the line.
+    """A hash of the parts of a board that dice commonly change.
 
-    It also tells apart boards that are equal but for the order of their pieces or choices, which the rules follow.
+    Hashing the whole board with its map would take longer than playing the line. The hash also separates boards that
+    differ only in the order of their pieces or choices, since that order matters to the rules.
     """
     now = board.encounter
     return hash(_encode((board.pieces, board.meters, board.choices, now and (now.order, now.round, now.minutes))))
 
 
 class _ReplayingChooser:
-    """A chooser that repeats the answers already drawn, then draws more and notes their questions."""
+    """A chooser that repeats the answers already drawn, then draws new ones and records their questions."""
 
     def __init__(self, drawn: _Answers, chooser: RandomChooser) -> None:
         self._drawn, self._chooser = drawn, chooser

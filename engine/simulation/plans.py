@@ -1,4 +1,4 @@
-"""Reading and checking what is to be simulated."""
+"""Reading the plans and settings of a simulation, and checking them before any run."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -18,20 +18,22 @@ from .runner import MOST_RUNS, LineAttempt, Runner, block_generator
 MOST_PLANS = 20
 LONGEST_PLAN = 2_000
 MOST_CORES = 60
-"""Windows can wait on no more processes than about this."""
+"""Windows cannot wait on many more processes than this."""
 _DRY_RUNS = 32
-"""A line that is at fault in all of them is taken to be so in every run."""
+"""A line that is refused in this many trial runs is taken to be refused in every run."""
 
 
 class Trial(NamedTuple):
+    """What to simulate, and how."""
+
     plans: Sequence[str | Script]
-    """Each is a script's text."""
+    """The plans to compare, each as a script or a script's text."""
     runs: int = 10_000
     seed: int = 0
     policy: Sequence[str] = ()
-    """The answers that players prefer, best first. If none of them is offered, they take the first that is."""
+    """The answers that players prefer, best first. If a choice offers none of them, they take its first answer."""
     cores: int = 1
-    """More than one starts processes, so a Python script needs its `if __name__ == "__main__"`."""
+    """How many processes to use. With more than one, a script needs `if __name__ == "__main__"`."""
 
 
 class Plan(NamedTuple):
@@ -40,7 +42,11 @@ class Plan(NamedTuple):
 
 
 def checked_plans(trial: Trial, board: Board, past: Past, first_id: int) -> list[Plan]:
-    """Refuses a trial that is out of bounds, has a line that can never be played, or prefers an unknown answer."""
+    """Read the trial's plans.
+
+    A setting out of range, a line that can never be played or an unknown answer is refused.
+    """
+    # A plug-in's answers are accepted only if it is in play, or a plan starts it.
     plans, systems = _read_plans(trial), [system_of(board), *map(system_named, BUILT_IN)]
     for plan in plans:
         attempts = _dry_run(Runner(plan.lines, trial.policy, past, first_id), board)
@@ -64,7 +70,7 @@ def _read_plans(trial: Trial) -> list[Plan]:
 
 
 def _dry_run(runner: Runner, board: Board) -> list[LineAttempt]:
-    """The attempts of one run. If a line is at fault in it, more runs show whether it always is."""
+    """Play one trial run, and return its attempts. Raises the refusal of a line that fails in all `_DRY_RUNS` runs."""
     chooser = RandomChooser(block_generator(0, 0))
     run = list(runner.run(board, chooser))
     faults = _faults(run)
@@ -78,7 +84,11 @@ def _dry_run(runner: Runner, board: Board) -> list[LineAttempt]:
 
 
 def _faults(run: list[tuple[int, LineAttempt]]) -> dict[int, Refusal]:
-    """The refusals that no roll had a part in. The rules' own are counted instead, unless nothing can be played."""
+    """The refusals in a run that show a mistake in the plan, by the line's index.
+
+    A refusal by the rules, or one that an earlier roll may have caused, is no mistake, and the report counts it
+    instead. But if no line at all was played, every refusal is a mistake.
+    """
     faults: dict[int, Refusal] = {}
     rolled, nothing_played = False, not any(attempt.played for _, attempt in run)
     for index, attempt in run:
@@ -105,7 +115,7 @@ def _cleaned(line: Line) -> Line:
 
 
 def _check_policy(policy: Sequence[str], systems: Iterable[System]) -> None:
-    """A plug-in's answers count only where it is in play, or a plan starts it."""
+    """Refuse an answer in the policy that none of these systems has."""
     answers = dict.fromkeys(verb.name for system in systems for verb in system.verbs if verb.answers)
     for answer in policy:
         if answer not in answers:

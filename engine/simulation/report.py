@@ -1,4 +1,4 @@
-"""What a simulation found."""
+"""`Simulation`, the report of what happened in each plan's runs."""
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
@@ -11,7 +11,7 @@ from .tally import Example, Observation, Tally
 
 
 class Share(Struct):
-    """Of the runs. The truth lies from `low` to `high`, 19 times in 20."""
+    """A share of the runs. `low` and `high` are its 95% confidence interval."""
 
     share: float
     low: float
@@ -20,10 +20,10 @@ class Share(Struct):
 
 class MeterResult(Struct):
     mean: float
-    """At the end."""
+    """The meter's mean value at the end of a run."""
     fills: Share
     rounds: dict[int, float]
-    """The share of all runs in which it first filled in each round."""
+    """For each round, the share of all runs in which the meter first filled in that round."""
 
 
 class LineResult(Struct):
@@ -32,7 +32,7 @@ class LineResult(Struct):
     runs: int
     share: Share
     causes: dict[str, int]
-    """In how many runs. One run can have several."""
+    """The number of runs with each cause. One run can have several causes."""
 
 
 class PlanResult(Struct, kw_only=True):
@@ -40,25 +40,25 @@ class PlanResult(Struct, kw_only=True):
     lines: int
     runs: int
     margin: float
-    """How far off any share may be, 19 times in 20."""
+    """The widest 95% margin of error of any share."""
     states: dict[str, dict[str, float]]
-    """Each PC's, at the end."""
+    """For each PC, the share of runs that end with the PC in each state."""
     known_by: dict[str, dict[str, dict[str, float]]]
-    """What each PC is to each NPC at the end, under rules that have a state for each. Best hidden is left out."""
+    """The same for each PC's state towards each NPC, in rules that have those. The best hidden state is left out."""
     through: dict[str, Share]
-    """A PC gets through who is never put in the last state of the rules, and does not end in it."""
+    """For each PC, the runs in which the PC is never in the last state of the ladder, which is being found."""
     clean: dict[str, Share]
-    """Through, and never left less hidden by any line."""
+    """For each PC, the runs in which the PC gets through and no line makes them less hidden."""
     all_through: Share
     all_clean: Share
     meters: dict[str, MeterResult]
     outcomes: dict[str, float]
     goes_wrong: list[LineResult]
-    """The worst first."""
+    """The lines that make a PC less hidden or raise a meter by a roll, with the most frequent first."""
     unplayable: list[LineResult]
     runs_with_unplayable: int
     passed_over: list[LineResult]
-    """The plan's own answers, when there was no choice to answer."""
+    """The answers written in the plan that were skipped because no choice was waiting."""
     policy_answers: dict[str, int]
     examples: dict[Example, int]
 
@@ -68,11 +68,14 @@ class Simulation(Struct):
     seed: int
     policy: tuple[str, ...]
     safest: int | None
-    """Its place among several plans, from 1. None if the runs cannot tell."""
+    """The number of the safest of several plans, from 1. It is None if the runs cannot tell them apart."""
 
 
 def plan_result(name: str, lines: Sequence[Line], tally: Tally, order: Sequence[str]) -> PlanResult:
-    """`order` holds the names and states that are known beforehand, in the order in which to give them."""
+    """Build a plan's report from its tally.
+
+    `order` lists the known PCs, states and meters in the order to show them.
+    """
     runs = tally.runs
 
     def share(count: int) -> Share:
@@ -87,7 +90,7 @@ def plan_result(name: str, lines: Sequence[Line], tally: Tally, order: Sequence[
         return [(seen, tally.observations[seen]) for seen in found]
 
     def by_npc(ends: Iterable[tuple[Observation, int]]) -> dict[str, dict[str, float]]:
-        """The NPC who most often knows something comes first."""
+        """Group a PC's final states by NPC, starting with the NPC who most often knows of the PC."""
         found: dict[str, dict[str, float]] = {}
         for seen, count in ends:
             found.setdefault(seen.npc, {})[str(seen.value)] = count / runs
@@ -137,7 +140,10 @@ def plan_result(name: str, lines: Sequence[Line], tally: Tally, order: Sequence[
 
 
 def safest(plans: Sequence[PlanResult]) -> int | None:
-    """The plan that most often gets everyone through or, among those too close to tell, gets them through clean."""
+    """The number of the plan that most often gets everybody through.
+
+    Plans too close to call are ranked by `all_clean`.
+    """
     close = dict(enumerate(plans, 1))
     for shares in ([plan.all_through for plan in plans], [plan.all_clean for plan in plans]):
         floor = max(shares[number - 1].low for number in close)

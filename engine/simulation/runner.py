@@ -1,4 +1,4 @@
-"""Playing a plan by the rules. Each attempt is its next line, or the policy's answer to a choice that it leaves."""
+"""Playing one run of a plan by the rules, an attempt at a time."""
 
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
@@ -18,21 +18,23 @@ from ..play.referee import NoChoice, lexicon_of, play, resolve, system_of, verb_
 from .tally import NO_LINE, Observation, after_line, after_run
 
 BLOCK = 32
-"""Runs share a generator in blocks of this many, since seeding one costs more than a short run."""
+"""Each block of this many runs shares a random generator, because seeding one takes longer than a short run."""
 MOST_RUNS = 10**9
 END = -1
-"""The index that follows a run's last attempt."""
+"""The `next_index` of a run's last attempt."""
 
 
 class LineAttempt(NamedTuple):
+    """One step of a run: the plan's next line, the policy's answer to a choice, or the end of the run."""
+
     board: Board
-    """After it."""
+    """The board after the attempt."""
     next_index: int
     observations: tuple[Observation, ...]
     line: Line | None = None
-    """Missing at the end of the run, and for an answer that was passed over."""
+    """The line that was tried. It is None at the end of the run, and for an answer that was skipped."""
     command: Command | None = None
-    """Missing if the line could not be read."""
+    """The line's command, or None if the line could not be parsed."""
     dice: SymbolicDice | None = None
     refusal: Refusal | None = None
 
@@ -42,19 +44,22 @@ class LineAttempt(NamedTuple):
 
 
 class Runner:
-    """It changes no board that it is given. `first_id` is a command id above all those in the journal."""
+    """Plays a plan's lines on copies of the boards that it is given.
+
+    `first_id` is a command id above all those in the journal.
+    """
 
     def __init__(self, lines: Sequence[Line], policy: Sequence[str], past: Past, first_id: int) -> None:
         self._lines, self._policy, self._past, self._first_id = lines, policy, past, first_id
         self.forget()
 
     def forget(self) -> None:
-        """Empty its caches."""
+        """Empty the caches of splits and commands."""
         self._splits, self._commands = SplitCache(), CommandCache()
 
     @property
     def cached(self) -> int:
-        """How many boxes and commands they hold."""
+        """How many boxes and commands the caches hold."""
         return self._splits.boxes + len(self._commands)
 
     def run(self, board: Board, chooser: Chooser) -> Iterator[tuple[int, LineAttempt]]:
@@ -67,7 +72,7 @@ class Runner:
 
     def attempt(self, board: Board, index: int, chooser: Chooser) -> LineAttempt:
         """Play whatever comes next, when the plan has reached the line with that index."""
-        # An answer that is refused moves the index on, so that even at the plan's end it is not tried for ever.
+        # A refused answer moves the index on, so `index <= len(...)` stops it being retried for ever at the plan's end.
         if board.choices and index <= len(self._lines) and not self._plan_answers(board, index):
             return self._answer_by_policy(board, index, chooser)
         if index >= len(self._lines):
@@ -100,7 +105,7 @@ class Runner:
         return LineAttempt(scene.board, index + 1, tuple(observations), line, command, dice)
 
     def _plan_answers(self, board: Board, start: int) -> bool:
-        """Whether the plan has an answer of its own before any line that would have to wait."""
+        """Whether the plan answers a pending choice itself, before any line that the choice would block."""
         for index in range(start, len(self._lines)):
             try:
                 command = self._commands.resolve(self._lines[index], board, self._first_id + index)
@@ -118,9 +123,9 @@ _how_it_is_named = attrgetter("id", "kind", "name", "known_as", "former_names")
 
 
 class CommandCache:
-    """A cache of resolved lines. It keeps only a system's verb, with no group and no map in play.
+    """A cache of resolved lines, keyed by the parts of the board that decide what a line's words mean.
 
-    Any other line can depend on more of the board than the key holds.
+    It keeps only a system's own verbs, with no group and no map. Other lines can depend on more than the key holds.
     """
 
     def __init__(self) -> None:
@@ -142,11 +147,15 @@ class CommandCache:
 
 
 def _what_words_mean(board: Board) -> object:
-    """The verbs, the names, and the answers that can be typed without a name."""
+    """The parts of a board that give words their meaning: the rules, the pieces' names, and the pending answers."""
     here, gone = tuple(map(_how_it_is_named, board.pieces.values())), tuple(map(_how_it_is_named, board.gone.values()))
     return board.labels.rules, here, gone, tuple([(key, choice.answers) for key, choice in board.choices.items()])
 
 
 def block_generator(seed: int, run: int) -> Random:
-    """For the block that holds a run, counted from 0. The block's runs must draw on it in order."""
+    """The random generator for the block that holds a run, counted from 0.
+
+    It depends only on the seed and the block, so any process gets the same numbers. The runs must draw from it in
+    order.
+    """
     return Random(seed * MOST_RUNS + run // BLOCK)

@@ -1,7 +1,8 @@
-"""Keeping one run as a what-if: the same answers again, now with faces that give them.
+"""Saving one run of a simulation as a branch, with real faces that give the same results.
 
-Each line is attempted with symbolic dice, as in the run. Random numbers are then found that throw each roll to its
-total, and the writer plays the line with those. They go by their order, so the ids of new pieces do not matter.
+Each line is first attempted with symbolic dice, as in the run. Then random numbers are found that throw each roll to
+its total, and the writer plays the line with those numbers. They are matched to rolls by order, so it does not matter
+that new pieces get different ids.
 """
 
 from collections import deque
@@ -19,7 +20,10 @@ from .runner import BLOCK, END, Runner, block_generator
 
 
 def save_run(journal: Journal, head: int, trial: Trial, plan: int, run: int, name: str) -> range:
-    """Plans and runs are counted from 1. Lines that the run passed over, or could not play, are left out."""
+    """Save a run as the branch `name`, and return the numbers of its entries.
+
+    Plans and runs are counted from 1. Lines that the run skipped or could not play are left out.
+    """
     with journal.transaction():
         board, past = board_at(journal, head), Lookback(journal, head)
         rng, faces = block_generator(trial.seed, run - 1), Random(f"faces {trial.seed} {run}")
@@ -40,7 +44,8 @@ def save_run(journal: Journal, head: int, trial: Trial, plan: int, run: int, nam
             chooser = _RecordingChooser(rng)
             attempt = runner.attempt(writer.board, index, chooser)
             if attempt.played and attempt.line and attempt.dice:
-                chooser.rng = faces  # what no rule asked about must not use up the run's own draws
+                # Finding faces must not use the run's own generator, or later lines would get different answers.
+                chooser.rng = faces
                 tape.numbers = deque(_numbers_for(attempt.dice, chooser))
                 writer.play(attempt.line)
             index = attempt.next_index
@@ -51,7 +56,7 @@ def save_run(journal: Journal, head: int, trial: Trial, plan: int, run: int, nam
 
 
 class _Tape(Random):
-    """Gives out the numbers that were put on it."""
+    """A generator that returns the numbers put in `numbers`, in order."""
 
     numbers: deque[float]
 
@@ -60,7 +65,7 @@ class _Tape(Random):
 
 
 class _Recording(Random):
-    """Notes the numbers that it draws from another generator."""
+    """A generator that draws from another, and records each number."""
 
     def __init__(self, source: Random) -> None:
         self._source = source
@@ -72,7 +77,7 @@ class _Recording(Random):
 
 
 class _RecordingChooser(RandomChooser):
-    """Keeps the random numbers of each throw."""
+    """A chooser that records the random numbers behind each throw."""
 
     def __init__(self, rng: Random) -> None:
         super().__init__(rng)
@@ -85,12 +90,15 @@ class _RecordingChooser(RandomChooser):
 
 
 def _numbers_for(dice: SymbolicDice, chooser: _RecordingChooser) -> list[float]:
-    """For the line's untyped rolls, in order. A symbolic one is thrown until it shows its total."""
+    """The random numbers that reproduce the line's untyped rolls.
+
+    A symbolic roll is thrown until its total comes up.
+    """
     numbers: list[float] = []
     for wanted, score, typed in dice.made:
         if isinstance(score, SymbolicScore):
             total = score.total() - wanted.bonus
-            while chooser.throw(wanted.dice) != total:  # a rare total is as rarely wanted
+            while chooser.throw(wanted.dice) != total:  # a total that takes many tries is seldom needed
                 chooser.throws.pop()
             numbers += chooser.throws.pop()
         elif not typed:

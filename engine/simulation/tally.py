@@ -1,4 +1,4 @@
-"""Counting runs. A tally is whole numbers, so it is the same however the runs were shared out."""
+"""What is observed in a run, and the counts of those observations over many runs."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -10,10 +10,12 @@ from ...projections.ladder import Ladder
 from ..contract import Scene
 
 NO_LINE = -1
-"""In place of a line's index. What a player's answer leads to counts against the line that brought the choice."""
+"""Stands for no line's index. What an answer leads to has it, and is counted against the last line that went wrong."""
 
 
 class Observation(NamedTuple):
+    """One fact about a run that the report counts, such as a PC dropping to a state on some line."""
+
     kind: Literal[
         "drop", "found", "rise", "full", "unplayable", "passed", "policy", "state", "known", "meter", "outcome"
     ]
@@ -21,14 +23,14 @@ class Observation(NamedTuple):
     value: int | str = ""
     line_index: int = NO_LINE
     npc: str = ""
-    """For "known": the one towards whom the PC has that state."""
+    """For the kind "known", the name of the NPC towards whom the PC has the state."""
 
 
 def after_line(scene: Scene, line_index: int, rolled: bool) -> Iterator[Observation]:
-    """A line goes wrong when it leaves a PC less hidden, or when its dice raise a meter."""
+    """The observations from one line: PCs who became less hidden or were found, and meters that rose or filled."""
     board, kinds = scene.board, list(map(type, scene.events))
     if ev.EncounterStarted in kinds:
-        return  # what it changed belongs to a board that is gone
+        return  # the line's other changes were to the previous encounter's board
     for event in scene.events:
         if type(event) is ev.StateChanged and (piece := board.piece(event.piece)).kind == "pc":
             ladder = Ladder.of(board.labels)
@@ -40,12 +42,13 @@ def after_line(scene: Scene, line_index: int, rolled: bool) -> Iterator[Observat
             if rolled:
                 yield Observation("rise", event.meter, line_index=line_index)
             if event.after == board.meters[event.meter].max:
-                # The line that ends a round has moved the board on to the next.
+                # If this line ended a round, the board is already in the next one, and the meter filled in the last.
                 ended = ev.RoundBegan in kinds
                 yield Observation("full", event.meter, board.encounter.round - ended if board.encounter else 0)
 
 
 def after_run(board: Board) -> Iterator[Observation]:
+    """The observations from the board at the end of a run: states, meters and the outcome."""
     ladder = Ladder.of(board.labels)
     for pc in board.present("pc"):
         yield Observation("state", pc.name, pc.state)
@@ -64,21 +67,26 @@ Example = Literal["clean", "through", "found"]
 
 
 class Tally:
+    """Counts over some runs of a plan.
+
+    They are whole numbers, so the sum is the same however the runs were shared out.
+    """
+
     def __init__(self) -> None:
         self.runs = 0
         self.observations = Counter[Observation]()
-        """In how many runs each was made. The policy's answers count each time."""
+        """The number of runs with each observation. The policy's answers are counted every time they are given."""
         self.wrong = Counter[int]()
-        """By line index, the runs in which it went wrong."""
+        """The number of runs in which each line went wrong, by the line's index."""
         self.through, self.clean = Counter[str](), Counter[str]()
-        """By PC, and under "" for the whole party."""
+        """The number of runs that each PC got through, and got through clean. The key "" is for the whole party."""
         self.with_unplayable = 0
-        """The runs in which some line could not be played."""
+        """The number of runs in which some line could not be played."""
         self.examples: dict[Example, int] = {}
-        """The first run of each kind, counted from 1."""
+        """The number of the first run of each kind, counted from 1."""
 
     def count(self, observations: Iterable[Observation], runs: int, first: int) -> None:
-        """Add several runs that went the same way."""
+        """Add several runs that had the same observations. `first` is the number of the first of them."""
         once: set[Observation] = set()
         filled: set[str] = set()
         latest = NO_LINE

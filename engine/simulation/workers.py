@@ -1,6 +1,6 @@
-"""Playing the plans by turns, and sharing runs out among processes once the work has shown itself long enough.
+"""Playing the plans in turns, and sharing their runs among processes when there is enough work to be worth it.
 
-The clock decides only who plays a run and when it is reported, which changes no result.
+Timing decides only which process plays a run and when it is reported, so it never changes a result.
 """
 
 import os
@@ -27,11 +27,11 @@ if TYPE_CHECKING:
 
 SECONDS_A_CHUNK = 0.1
 SECONDS_FOR_ALL_PLANS = 0.3
-"""With many plans, each has a shorter turn, so that the first answer comes as soon."""
+"""The most time for one turn of every plan. Many plans get shorter turns, so the first report is not delayed."""
 SECONDS_WORTH_SHARING = 1.5
 
 _Run = tuple[int, tuple[Observation, ...]]
-"""Its number, from 0, and what was observed."""
+"""A run's number, from 0, and its observations."""
 
 
 class Job(NamedTuple):
@@ -45,11 +45,14 @@ class Job(NamedTuple):
     policy: tuple[str, ...]
     seed: int
     capacity: int
-    """The plan's share of the cache."""
+    """The plan's share of the cache's capacity."""
 
 
 def tallies(jobs: Sequence[Job], journal: Journal, runs: int, cores: int) -> Generator[tuple[int, Tally]]:
-    """Some runs of one plan at a time. The plan with the fewest goes next, so all margins shrink together."""
+    """Yield a plan's index and the tally of its latest batch of runs, until all are played.
+
+    The plan with the most runs left goes next, so that all the margins of error shrink together.
+    """
     plans, began = [_PlanRuns(job, journal, runs) for job in jobs], perf_counter()
     seconds = min(SECONDS_A_CHUNK, SECONDS_FOR_ALL_PLANS / len(plans))
 
@@ -66,14 +69,14 @@ def tallies(jobs: Sequence[Job], journal: Journal, runs: int, cores: int) -> Gen
 
 
 class _PlanRuns:
-    """The runs of one plan. They are handed out in whole blocks, but this process can pause within one."""
+    """The runs of one plan. They are handed out in whole blocks, but this process can pause part way through one."""
 
     def __init__(self, job: Job, journal: Journal, runs: int) -> None:
         self.job, self._runner, self._runs = job, _runner_for(job, journal), runs
         self.left = runs
-        """Not handed out yet."""
+        """How many runs have not been handed out yet."""
         self.in_hand = 0
-        """Handed to this process, and not played yet."""
+        """How many runs this process has taken and not yet played."""
         self.seconds_a_run = 0.0
         self._own = self._own_runs()
 
@@ -112,7 +115,7 @@ def _runner_for(job: Job, journal: Journal) -> CachedRunner:
 
 
 def _play(runner: CachedRunner, seed: int, runs: range) -> Iterator[_Run]:
-    """The range must begin where a block does."""
+    """Play a range of runs, which must begin at the start of a block."""
     for start in runs[::BLOCK]:
         rng = block_generator(seed, start)
         for run in range(start, min(start + BLOCK, runs.stop)):
@@ -120,7 +123,7 @@ def _play(runner: CachedRunner, seed: int, runs: range) -> Iterator[_Run]:
 
 
 def _tally_of(runs: Iterable[_Run]) -> Tally:
-    """Runs that went alike are counted together."""
+    """Tally some runs. Those with the same observations are grouped first, and counted in one step."""
     alike: defaultdict[tuple[Observation, ...], list[int]] = defaultdict(list)
     for number, observations in runs:
         alike[observations].append(number)
@@ -158,7 +161,7 @@ def _shared(
 
 
 def _start_worker() -> None:
-    """Ctrl-C is for the first process to act on. If that one is killed, this one must not linger."""
+    """Set up a worker process. It leaves Ctrl-C to the main process, and exits if the main process is killed."""
     from multiprocessing import parent_process
 
     def leave_with_parent() -> None:

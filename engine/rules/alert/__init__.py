@@ -1,4 +1,4 @@
-"""Alert stacks and Covert Conditions."""
+"""The system `alert`, in which NPCs gain stacks of Alert and PCs bank stacks of Covert Conditions."""
 
 from ...contract import Piece, Scene, System, duration, square
 from . import alertness, fights, gm_changes, triggers

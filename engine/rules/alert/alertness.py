@@ -13,7 +13,7 @@ LENGTH = Duration("length", 60, "How long the shift lasts. A default is in minut
 
 
 def alert_of(npc: Piece) -> int:
-    """The GM can raise the pool's maximum, but the rules know nothing above 2."""
+    """The NPC's Alert, capped at 2. The GM can raise the pool's maximum, but the rules go no higher."""
     return min(npc.pools["alert"].value, s.MOST_ALERT)
 
 
@@ -22,7 +22,7 @@ def is_alarmed(npc: Piece) -> bool:
 
 
 def gain_alert(scene: Scene, npc: Piece, stacks: int) -> int:
-    """Returns the stacks that overflow."""
+    """Add stacks of Alert to an NPC. Returns how many of them overflow the maximum."""
     if not stacks:
         return 0
     overflow = max(alert_of(npc) + stacks - s.MOST_ALERT, 0)
@@ -33,7 +33,7 @@ def gain_alert(scene: Scene, npc: Piece, stacks: int) -> int:
 
 
 def _lose_alert(scene: Scene, npc: Piece, stacks: int, when: int) -> None:
-    """The last stack stays if a guard shift lasts past `when`."""
+    """Take stacks of Alert from an NPC. It keeps the last one if it is still on a guard shift at minute `when`."""
     floor = ALERT_ON_SHIFT if when < scene.recall(npc, s.NpcMemo).shift_ends else 0
     if alert_of(npc) > floor:
         scene.set_pool(npc, "alert", max(alert_of(npc) - stacks, floor), "", told=False)
@@ -45,7 +45,7 @@ def restart_fade(scene: Scene, npc: Piece) -> None:
 
 
 def set_state_from_alert(scene: Scene, npc: Piece) -> None:
-    """Its Alert gives an NPC its state. One that falls below 2 is aware no longer, and at 0 forgets its lead."""
+    """Give the NPC the state for its Alert. Below 2 it stops being aware, and at 0 it forgets its lead."""
     if not alert_of(npc):
         scene.update_memo(npc, s.NpcMemo, lead=None)
     was_aware = npc.state == "aware"
@@ -68,7 +68,7 @@ def become_aware(scene: Scene, npc: Piece, pc: Piece) -> None:
 
 
 def lose_track(scene: Scene, npc: Piece) -> None:
-    """A PC of whom nobody is aware is undetected again."""
+    """Make the NPC forget the PCs that it has noticed. A PC whom no other NPC has noticed is undetected again."""
     for pc in scene.board.pieces.values():
         if npc.id in pc.noticed_by:
             scene.set_noticed(pc, npc, False, told=False)
@@ -77,7 +77,7 @@ def lose_track(scene: Scene, npc: Piece) -> None:
 
 
 def fade(scene: Scene) -> None:
-    """Each full period since an NPC last gained Alert takes a stack."""
+    """Take a stack from each NPC for every full `fade` period since it last gained Alert."""
     period, now = scene.option(s.FADE), scene.encounter.minutes
     for npc in filter(alert_of, scene.npcs):
         since = scene.recall(npc, s.NpcMemo).since

@@ -9,7 +9,7 @@ SPITTING_DISTANCE = 4
 MOST_ADVANTAGE = 3
 MIXED_FROM, HIGH_FROM = 7, 10
 LOW, MIXED, HIGH = 0, 1, 2
-"""The stacks that each score earns."""
+"""The three results of a test. Each one's value is the number of stacks that it earns."""
 SCORES = {LOW: "Low", MIXED: "Mixed", HIGH: "High"}
 
 QUIET = Flag("quiet", "A quiet act: one advantage.")
@@ -17,11 +17,12 @@ ADVANTAGE = Count("advantage", 0, 0, 9, "One advantage, or as many as given, for
 LOUD = Flag("loud", "A loud act: one disadvantage.")
 DISADVANTAGE = Count("disadvantage", 0, 0, 9, "One disadvantage, or as many as given.")
 EFFECTS = {QUIET: 1, s.COVERED: 1, ADVANTAGE: 1, LOUD: -1, s.EXPOSED: -1, DISADVANTAGE: -1}
+"""Whether each key of a line gives advantage (1) or disadvantage (-1)."""
 CIRCUMSTANCES = tuple(EFFECTS)
 
 
 def in_range(scene: Scene, npc: Piece, pc: Piece) -> bool:
-    """In sight and not known to be beyond 16u, or within 4u whatever lies between."""
+    """Whether the NPC triggers a test: it sees the PC and may be within 16u, or it is within 4u even without sight."""
     if (space.distance(scene, npc, pc) or 0) > SHOOTING_DISTANCE:  # distance is much cheaper to find than sight
         return False
     return any(map(_triggers, space.glimpses(scene, npc, pc)))
@@ -34,9 +35,9 @@ def _triggers(glimpse: space.Glimpse) -> bool:
 
 
 def covert_test(scene: Scene, pc: Piece, skill: str, npcs: list[Piece]) -> int:
-    """The stacks earned: 0 for Low, 1 for Mixed and 2 for High. Far from every NPC, it is High with no roll.
+    """Make a test, and return the stacks that it earns. With no NPC within 16u, it is High without a roll.
 
-    The Quick Action has no `npcs` of its own, so all those within 16u decide Close and Covered.
+    `npcs` is empty for the Quick Action. All NPCs within 16u then decide whether the PC is Close or Covered.
     """
     if within_shot := _within_shot(scene, npcs, pc) or _within_shot(scene, scene.npcs, pc):
         stacks = _roll(scene, pc, skill, _advantages(scene, pc, npcs or within_shot), within_shot)
@@ -48,7 +49,7 @@ def covert_test(scene: Scene, pc: Piece, skill: str, npcs: list[Piece]) -> int:
 
 
 def _within_shot(scene: Scene, npcs: list[Piece], pc: Piece) -> list[Piece]:
-    """Naming an NPC overrules the map's distance, but not one that the GM has given."""
+    """The NPCs within 16u. One named on the line counts at any distance on the map, but not at a stated distance."""
     return [
         npc
         for npc in npcs
@@ -58,7 +59,10 @@ def _within_shot(scene: Scene, npcs: list[Piece], pc: Piece) -> list[Piece]:
 
 
 def _roll(scene: Scene, pc: Piece, skill: str, advantages: list[Modifier], against: list[Piece]) -> int:
-    """Advantages and disadvantages cancel. Each one left adds a die, and the highest or the lowest is kept."""
+    """Roll a test, and return LOW, MIXED or HIGH.
+
+    Advantages and disadvantages cancel. Each one that is left adds a die, and the highest or the lowest is kept.
+    """
     dice, net = parse_dice(scene.option(s.TEST_DICE)), sum([each.value for each in advantages])
     pool = best_of(dice, 1 + min(abs(net), MOST_ADVANTAGE), lowest=net < 0)
     own = Modifier(skill, scene.stat(pc, s.SKILLS[skill]))
@@ -75,7 +79,10 @@ def _roll(scene: Scene, pc: Piece, skill: str, advantages: list[Modifier], again
 
 
 def _advantages(scene: Scene, pc: Piece, npcs: list[Piece]) -> list[Modifier]:
-    """Disadvantages are negative. Players are not told the cause of one that comes from a stat, or a secret."""
+    """The PC's advantages as positive modifiers, and disadvantages as negative ones.
+
+    The cause is hidden from players if it comes from a stat, from secret ground or from secret NPCs.
+    """
     found = [
         Modifier(key.name, sign * count, dice=True, secret=not scene.gives(pc, key))
         for key, sign in EFFECTS.items()
@@ -90,7 +97,10 @@ def _advantages(scene: Scene, pc: Piece, npcs: list[Piece]) -> list[Modifier]:
 
 
 def _map_covers(scene: Scene, pc: Piece, npcs: list[Piece]) -> bool:
-    """Whether every step is in shadow or cover, or out of all these NPCs' sight, with one of them on the map."""
+    """Whether the map covers the PC: every step is in shadow or cover, or out of the sight of all these NPCs.
+
+    Being out of sight counts only if at least one of the NPCs is on the map.
+    """
     if all(space.ground_at(scene, step) for step in space.way_of(scene, pc)):
         return True
     glimpses = (glimpse for npc in npcs for glimpse in space.glimpses(scene, npc, pc))

@@ -1,4 +1,4 @@
-"""Fights, and the way out of one."""
+"""The phases of a fight: starting one, escaping from it, and reaching safety."""
 
 from ...contract import Piece, Scene, verb
 from . import sheets as s
@@ -45,7 +45,7 @@ def pause_if_all_escape(scene: Scene) -> None:
 
 
 def lose_the_party(scene: Scene) -> None:
-    """A pause is Freeplay again. Those who fought are alarmed, and know where nobody is."""
+    """Return to sneaking when a fight pauses. Every NPC is alarmed, and none knows where any PC is."""
     for npc in scene.npcs:
         scene.set_pool(npc, "surprised", 0, "", told=False)
         raise_to_alarmed(scene, npc)
@@ -60,7 +60,7 @@ def _can_escape(pc: Piece) -> bool:
 
 
 def change_phase(scene: Scene, phase: str) -> None:
-    """Any declared escape lapses, and a fight surprises NPCs."""
+    """Enter a phase. Any declared escape lapses, and NPCs gain Surprised if the phase is a fight."""
     scene.set_phase(phase, told=phase != "end")
     for piece in scene.board.pieces.values():
         scene.set_condition(piece, "escaping", False, told=False)

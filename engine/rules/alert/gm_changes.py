@@ -45,7 +45,7 @@ def _alert_follows_state(scene: Scene, npc: Piece) -> None:
 
 
 def _awareness_follows_notice(scene: Scene, pc: Piece) -> None:
-    """An NPC is aware while it has noticed some PC, and a PC discovered while some NPC has noticed them."""
+    """Make states fit `noticed_by`: a PC whom any NPC has noticed is discovered, and that NPC is aware."""
     scene.set_state(pc, "discovered" if pc.noticed_by else "undetected")
     for npc in scene.npcs:
         if npc.id in pc.noticed_by:

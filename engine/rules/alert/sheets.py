@@ -7,7 +7,7 @@ from ...contract import Condition, DiceField, Flag, Gauge, Number, Pool, Sheet, 
 MOST_ALERT = 2
 STATE_BY_ALERT = ("clueless", "bothered", "alarmed")
 POOL_OF = {"sneaking": "sneaky", "subtlety": "subtle", "hiding": "hidden"}
-"""Each Covert Skill, and the Covert Condition that matches it."""
+"""For each Covert Skill, the pool that holds the stacks of its Covert Condition."""
 
 TEST_DICE = DiceField("test", "1d10", "The dice of a test.", house=True, aliases=("die",))
 CRITICALS = Flag("criticals", "The dice's highest result is always High, and their lowest always Low.", house=True)
@@ -56,7 +56,7 @@ MEANINGS = {
 
 
 class Lead(Struct, frozen=True, omit_defaults=True):
-    """The last test in an NPC's range that was not High."""
+    """Where an alarmed NPC will search: the last test in its range that did not score High."""
 
     pc: str
     skill: str
@@ -66,8 +66,9 @@ class Lead(Struct, frozen=True, omit_defaults=True):
 
 
 class NpcMemo(Struct, frozen=True, omit_defaults=True):
-    """Times are in minutes since the encounter began."""
+    """What the rules remember about an NPC. Times are in minutes since the encounter began."""
 
     since: int = 0
+    """The time from which the next stack of Alert fades."""
     shift_ends: int = 0
     lead: Lead | None = None

@@ -1,4 +1,4 @@
-"""The three Reaction Triggers, and what a PC does with Covert Conditions."""
+"""The actions that trigger a Covert Skill Test, by PCs and by NPCs, and what the test's result does."""
 
 from ...contract import Flag, Mode, Number, OneOf, Piece, Scene, Square, Targets, Text, counted, space, verb
 from . import sheets as s
@@ -76,7 +76,7 @@ def use(scene: Scene) -> None:
 
 
 def trigger(scene: Scene, pc: Piece, skill: str, npcs: list[Piece]) -> None:
-    """One test serves for every NPC. In a fight nobody gains Alert, and the stacks are banked."""
+    """Make one test against all these NPCs, and give them Alert. In a fight the PC banks the stacks instead."""
     npcs = scene.watching(npcs)
     if (waived := scene.said(pc, WAIVE)) or not npcs:
         scene.remark(_WAIVED if waived else "No NPC is in range, so there is no test.")
@@ -106,7 +106,10 @@ def _leave_lead(scene: Scene, pc: Piece, skill: str, npcs: list[Piece]) -> None:
 
 
 def _threaten(scene: Scene, pc: Piece, pool: str, npcs: list[Piece], alert: int) -> None:
-    """Each NPC gains this much Alert, less what saved stacks prevent: all of the most alert NPC's first."""
+    """Give each NPC this much Alert, less what the PC prevents by spending stacks.
+
+    Spent stacks go to the most alert NPC first, until it gains nothing, and then to the next.
+    """
     spent = _take_stacks(scene, pc, pool, min(scene.said(pc, SPEND), alert * len(npcs)), "spent")
     overflow = 0
     for npc in sorted(npcs, key=alert_of, reverse=True) if spent else npcs:
@@ -118,7 +121,7 @@ def _threaten(scene: Scene, pc: Piece, pool: str, npcs: list[Piece], alert: int)
 
 
 def _overflow(scene: Scene, pc: Piece, pool: str, npcs: list[Piece], stacks: int) -> None:
-    """Each Alert beyond 2 costs the PC a stack. With none left in the matching pool, the PC is discovered."""
+    """Take a stack from the PC for each Alert beyond 2. If the skill's own pool is then empty, the PC is discovered."""
     _take_stacks(scene, pc, pool, stacks, "Alert overflows")
     if pc.pools[pool].value == 0:
         scene.set_state(pc, "discovered", f"Alert overflows, and no {pool.capitalize()} stack is left")
@@ -127,7 +130,10 @@ def _overflow(scene: Scene, pc: Piece, pool: str, npcs: list[Piece], stacks: int
 
 
 def _take_stacks(scene: Scene, pc: Piece, matching: str, stacks: int, cause: str) -> int:
-    """Take stacks one at a time: the matching pool, then the one chosen, then the largest. Returns how many."""
+    """Take up to this many stacks from the PC, and return how many were taken.
+
+    Each comes from the `matching` pool if it can, then from the pool that `from=` names, then from the largest.
+    """
     if not stacks:
         return 0
     held = {pool: pc.pools[pool].value for pool in s.POOL_OF.values()}
@@ -160,7 +166,7 @@ def move(scene: Scene) -> None:
 
 
 def _destination(scene: Scene, npc: Piece) -> Square | None:
-    """None for an NPC who keeps to its routine. One who has left it, with nowhere to go, stays put."""
+    """Where an NPC heads, or None if it keeps to its patrol. An alarmed NPC with nowhere to search stays put."""
     if in_a_fight(scene):
         return space.quarry_of(scene, npc) or space.nearest(npc, [pc.at for pc in scene.pcs]) or npc.at
     if not is_alarmed(npc):
@@ -170,7 +176,10 @@ def _destination(scene: Scene, npc: Piece) -> Square | None:
 
 
 def _pcs_in_range_hide(scene: Scene, npcs: list[Piece]) -> None:
-    """An NPC who is aware of the PC counts only in a fight, where the test earns stacks."""
+    """Make a Hiding test for each PC in range of these NPCs.
+
+    An NPC who is already aware of the PC counts only in a fight, where the test can still earn stacks.
+    """
     for pc in scene.pcs:
         counted = [npc for npc in npcs if in_a_fight(scene) or npc.id not in pc.noticed_by]
         if near := [npc for npc in counted if in_range(scene, npc, pc)]:

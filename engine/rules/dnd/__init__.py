@@ -1,4 +1,4 @@
-"""Fifth edition: one Stealth total that stands, against passive scores and searches."""
+"""The system `dnd`: fifth edition, in which one Stealth total stands against passive scores and searches."""
 
 from collections.abc import Iterator
 
@@ -8,6 +8,7 @@ from . import sheets as s
 
 
 def _after_set(scene: Scene, piece: Piece | None, key: str, _: Value | None) -> None:
+    """Keep a PC's state, Stealth total and `noticed_by` consistent when the GM sets the state or `noticed_by`."""
     if piece is None or piece.kind != "pc":
         return
     if key == "state" and piece.state == "hidden":
@@ -44,7 +45,7 @@ CREDIT = (
     " https://creativecommons.org/licenses/by/4.0/legalcode.",
     "Footfall puts their rules for hiding and surprise into its own words and code, and adds rulings to them.",
 )
-"""The attribution that the licence of the System Reference Documents asks for, in its own words."""
+"""The attribution that the licence of the System Reference Documents requires, worded as it prescribes."""
 
 
 SYSTEM = System(

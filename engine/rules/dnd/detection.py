@@ -1,4 +1,4 @@
-"""The d20, with advantage and disadvantage, and the passive score that stands in for it."""
+"""Whether an NPC finds a PC under `dnd`: the rolls, what the NPC can see, and passive Perception."""
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
@@ -16,18 +16,19 @@ PASSIVE_BASE, PASSIVE_EDGE = 10, 5
 
 
 def edge(*, advantage: bool, disadvantage: bool) -> int:
-    """1, -1 or 0. Any of each cancel wholly."""
+    """1 for advantage, -1 for disadvantage, and 0 for neither or both, since they cancel each other."""
     return advantage - disadvantage
 
 
 def edge_of(scene: Scene, piece: Piece, *, obscured: bool = False) -> int:
-    # Most observers have no word on the line, and a stat is several times quicker to read.
+    """The piece's `edge` on this line. Looking at a PC who is `obscured` by poor light gives disadvantage."""
+    # The line says nothing about most observers, and `stat` is several times quicker than `said`.
     read = scene.said if piece.id == scene.command.actor or piece.id in scene.command.scoped else scene.stat
     return edge(advantage=read(piece, s.ADVANTAGE), disadvantage=obscured or read(piece, s.DISADVANTAGE))
 
 
 def roll_stealth(scene: Scene, pc: Piece, against: Iterable[Piece] = ()) -> Score:
-    """The total stands until the PC hides again or gives themselves away."""
+    """Roll Stealth and store the total, which stands until the PC hides again or gives themselves away."""
     dice, own = parse_dice(D20_BY_EDGE[edge_of(scene, pc)]), Modifier("stealth", scene.stat(pc, s.STEALTH))
     roll = scene.roll(pc, "Stealth", dice, skill=own, against=against)
     scene.set_stat(pc, s.TOTAL, roll.total(), told=False)
@@ -35,7 +36,10 @@ def roll_stealth(scene: Scene, pc: Piece, against: Iterable[Piece] = ()) -> Scor
 
 
 def standing_total(scene: Scene, pc: Piece) -> Score | None:
-    """None for a PC who is not trying to hide. One whom the GM has made hidden rolls when a total is first needed."""
+    """The PC's stored Stealth total, or None if the PC is not trying to hide.
+
+    A PC whom the GM has set to hidden has no total yet, and rolls one now.
+    """
     total = scene.stat(pc, s.TOTAL)
     if total is None:
         return roll_stealth(scene, pc) if pc.state == "hidden" else None
@@ -48,6 +52,7 @@ def roll_perception(scene: Scene, npc: Piece, its_edge: int) -> Score:
 
 
 def usual_passive(scene: Scene, npc: Piece) -> int:
+    """The NPC's passive Perception, before advantage or disadvantage."""
     given = scene.stat(npc, s.PASSIVE)
     return PASSIVE_BASE + scene.stat(npc, s.PERCEPTION) if given is None else given
 
@@ -69,33 +74,35 @@ LIGHT_BY_GROUND = {"shadow": "dark"}
 
 
 class NpcView(NamedTuple):
-    """An NPC's view of a PC, at the best step of any move on this line."""
+    """How well one NPC sees a PC, at the step of this line's move where it sees best."""
 
     npc: Piece
     clear: bool
     obscured: bool
-    """Whether the PC is still in dim light or the dark to it."""
+    """Whether the PC is in dim light or darkness for this NPC, after allowing for darkvision."""
 
 
 def surroundings(scene: Scene, pc: Piece, ground: str) -> tuple[str, str]:
-    """The cover and the light: what the GM has said, or else what the ground gives."""
+    """The PC's cover and light: what the GM has stated, or else what the ground gives."""
     return _cover_and_light(ground, scene.stated(pc, s.COVER), scene.stated(pc, s.LIGHT))
 
 
 def take_surroundings(scene: Scene, pc: Piece) -> None:
+    """Store any cover or light that this line gives for the PC."""
     for stat in s.SURROUNDINGS:
         if scene.gives(pc, stat):
             scene.set_stat(pc, stat, scene.said(pc, stat), told=False)
 
 
 def views_of(scene: Scene, pc: Piece, npcs: Iterable[Piece]) -> list[NpcView]:
-    """For those of the NPCs who are in a position to notice the PC."""
+    """A view for each of the NPCs who is within sight or hearing of the PC."""
     hearing = scene.option(s.HEARING)
     in_range = ((npc, space.in_range(scene, npc, pc, hearing)) for npc in npcs)
     return views_from(scene, pc, in_range)
 
 
 def views_from(scene: Scene, pc: Piece, watchers: Iterable[tuple[Piece, Sequence[space.Glimpse]]]) -> list[NpcView]:
+    """A view for each NPC in `watchers` that has at least one glimpse of the PC."""
     cover, light = scene.stated(pc, s.COVER), scene.stated(pc, s.LIGHT)
     return [
         NpcView(npc, *_clear_and_obscured(frozenset(glimpses), cover, light, scene.stat(npc, s.DARKVISION)))
@@ -108,7 +115,10 @@ def views_from(scene: Scene, pc: Piece, watchers: Iterable[tuple[Piece, Sequence
 def _clear_and_obscured(
     glimpses: frozenset[space.Glimpse], said_cover: str | None, said_light: str | None, darkvision: bool
 ) -> tuple[bool, bool]:
-    """Whether the view is clear at any step, and obscured at all of them. Most NPCs on a line have the same."""
+    """Whether the view is clear at any step, and whether it is obscured at every step.
+
+    The result is cached because most NPCs on a line have the same glimpses.
+    """
     clear, obscured = False, True
     for glimpse in glimpses:
         cover, light = _cover_and_light(glimpse.ground, said_cover, said_light)
@@ -132,7 +142,10 @@ _TIES = {
 
 
 def is_hidden_from(scene: Scene, pc: Piece, npc: Piece) -> bool:
-    """In 2024 one finder ends it for all. In 2014 the total still holds against the others."""
+    """Whether the PC is hidden from this NPC.
+
+    In the 2024 rules, a PC whom one NPC finds is hidden from nobody. In 2014 the total still holds against the rest.
+    """
     holds = s.is_2014(scene) and scene.stat(pc, s.TOTAL) is not None and npc.id not in pc.noticed_by
     return pc.state == "hidden" or holds
 
@@ -144,7 +157,10 @@ def found_by(scene: Scene, pc: Piece, npcs: Iterable[Piece], cause: str) -> None
 
 
 def passive_finders(scene: Scene, stealth: Score, views: Iterable[NpcView]) -> list[Piece]:
-    """The total is set against the scores from the highest down, as far as the first that it beats."""
+    """The NPCs whose passive Perception finds the PC.
+
+    Scores are compared from the highest down, stopping at the first that the Stealth total beats.
+    """
     if scene.option(s.PASSIVE_SCORES) == "no":
         return []
     ties, finders = scene.option(s.TIES), list[Piece]()
@@ -157,7 +173,10 @@ def passive_finders(scene: Scene, stealth: Score, views: Iterable[NpcView]) -> l
 
 
 def look_along_the_way(scene: Scene, pc: Piece, npcs: Iterable[Piece]) -> list[Piece]:
-    """After a move by either side. Returns those who had a chance to find the PC."""
+    """Let NPCs find the PC by a clear view or a passive score, after either side has moved.
+
+    Returns the NPCs who had a chance to find the PC.
+    """
     views = views_of(scene, pc, [npc for npc in npcs if npc.id not in pc.noticed_by])
     _found_in_clear_view(scene, pc, views)
     rest = [view for view in views if not view.clear]
@@ -167,7 +186,7 @@ def look_along_the_way(scene: Scene, pc: Piece, npcs: Iterable[Piece]) -> list[P
 
 
 def look_through_openings(scene: Scene, changed: Collection[PieceId] | None) -> None:
-    """A door that opens, or a wall that falls, can leave a hidden PC in clear view."""
+    """Let NPCs find hidden PCs who are now in clear view because a door has opened or a wall has gone."""
     for pc in scene.pcs if changed is None else ():
         if pc.state == "hidden" and pc.at:
             views = views_from(scene, pc, [(npc, [space.glimpse_now(scene, npc, pc)]) for npc in scene.npcs if npc.at])

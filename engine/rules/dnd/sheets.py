@@ -27,7 +27,7 @@ DARKVISION = Flag("darkvision", "To it, dark is dim and dim is bright.")
 ADVANTAGE = Flag("advantage", "The higher of two dice for Stealth or Perception, or +5 to a passive score.")
 DISADVANTAGE = Flag("disadvantage", "The lower of two dice for Stealth or Perception, or -5 to a passive score.")
 EDGES = (ADVANTAGE, DISADVANTAGE)
-"""Flags of a line that can also be `set`, as for heavy armour or a keen nose."""
+"""Advantage and disadvantage can be given on a line, or `set` to last, as for heavy armour or a keen nose."""
 SURROUNDINGS = (COVER, LIGHT)
 
 SURPRISED = Condition("surprised", "Caught off guard by a fight, until its first turn ends.", "is surprised")

@@ -1,4 +1,4 @@
-"""Hiding, alone or as a group."""
+"""The verbs of `dnd`, and how surprise affects a fight."""
 
 import re
 from collections.abc import Iterable
@@ -50,7 +50,7 @@ def hide(scene: Scene) -> None:
     if seers := [view.npc.name for view in views if view.clear]:
         cause = f"{listed(seers)} can see {pc.name} clearly."
         scene.refuse(cause, "Hiding takes `cover=three_quarters` or better, darkness, or a place out of sight.")
-    # With no NPC named, the PC rolls whoever is watching, so a secret watcher does not make the roll secret.
+    # Only the NPCs named on the line are recorded as opponents, so a secret watcher does not make the roll secret.
     stealth = roll_stealth(scene, pc, scene.watching(scene.targets))
     if not scene[GROUP]:
         _apply_attempt(scene, _attempt_to_hide(scene, pc, stealth, views))
@@ -66,7 +66,7 @@ def _attempt_to_hide(scene: Scene, pc: Piece, stealth: Score, views: list[NpcVie
 
 
 def _apply_attempt(scene: Scene, attempt: HideAttempt) -> None:
-    """Each attempt starts afresh, so only its own finders have noticed the PC."""
+    """Make the PC hidden or seen. Each attempt starts afresh, so NPCs who found the PC earlier lose track."""
     pc, state = attempt.pc, "hidden" if attempt.succeeds else "seen"
     for key in pc.noticed_by:
         if all(finder.id != key for finder in attempt.finders):
@@ -79,7 +79,7 @@ def _apply_attempt(scene: Scene, attempt: HideAttempt) -> None:
 
 
 def _apply_group_check(scene: Scene) -> None:
-    """All succeed, at the lowest total that did, or all fail."""
+    """If at least half the PCs succeed, all are hidden at the lowest successful total. Otherwise all fail."""
     totals = ((pc, Score(pc, "Stealth", scene.stat(pc, s.TOTAL))) for pc in scene.actors)
     attempts = [_attempt_to_hide(scene, pc, total, views_of(scene, pc, scene.npcs)) for pc, total in totals]
     passed = [attempt.total for attempt in attempts if attempt.succeeds]
@@ -177,7 +177,10 @@ def search(scene: Scene) -> None:
 
 
 def _finds(scene: Scene, npc: Piece, pc: Piece, rolls: dict[int, Score]) -> bool:
-    """One roll serves for all PCs who are in the same light. `rolls` holds those made so far, by their edge."""
+    """Whether the NPC's search finds this PC.
+
+    One Perception roll serves for all PCs who are in the same light. `rolls` holds the rolls so far, keyed by `edge`.
+    """
     for view in views_of(scene, pc, scene.watching([npc])):
         if (view.clear and pc.state == "seen") or not (stealth := standing_total(scene, pc)):
             found_by(scene, pc, [npc], "in clear view")
@@ -211,6 +214,7 @@ def npc_move(scene: Scene) -> None:
 
 
 def _stays_put(scene: Scene, npc: Piece) -> Square | None:
+    """The NPC's own square as its destination if surprise costs it the turn, or else None to let it patrol."""
     return npc.at if loses_its_turn(scene, npc) else None
 
 
@@ -236,7 +240,10 @@ def fight(scene: Scene) -> None:
 
 
 def initiative(scene: Scene, piece: Piece, dice: str) -> str:
-    """In 2024 a hidden piece has advantage, and a surprised one disadvantage. Its own dice can hold either too."""
+    """The piece's initiative dice. In the 2024 rules, being hidden gives advantage and surprise disadvantage.
+
+    `dice` may already have advantage or disadvantage, which is combined with these.
+    """
     is_hidden, is_surprised = piece.state == "hidden", s.SURPRISED.name in piece.conditions
     if s.is_2014(scene) or not (is_hidden or is_surprised) or not (d20 := _LEADING_D20.match(dice)):
         return dice
@@ -255,13 +262,17 @@ def check_not_surprised(scene: Scene, piece: Piece) -> None:
 
 
 def end_surprise(scene: Scene, piece: Piece) -> None:
-    """With the piece's turn, unless the GM has given it a time of its own."""
+    """End the piece's surprise as its turn ends, unless the GM has given the condition its own duration."""
     if s.SURPRISED.name not in piece.timers:
         scene.set_condition(piece, s.SURPRISED.name, False, told=False)
 
 
 def end_surprise_with_round(scene: Scene) -> None:
-    """A typed `round` ends every turn. After `next`, one who is still to have a turn in the order stays surprised."""
+    """End surprise when a round ends.
+
+    A typed `round` ends it for everybody. If `next` ended the round, a piece in the turn order stays surprised until it
+    has had its turn.
+    """
     for piece in scene.board.pieces.values():
         has_a_turn = piece.id in scene.encounter.order and DOWN not in piece.conditions
         if piece.conditions and (scene.command.verb == "round" or not has_a_turn):

@@ -1,4 +1,4 @@
-"""One Stealth roll against each Perception roll."""
+"""The system `opposed`: one Stealth roll against each observer's Perception roll."""
 
 from ...contract import Piece, Scene, System, Targets, Value, space, verb
 from . import checks as c
@@ -52,6 +52,7 @@ def move(scene: Scene) -> None:
 
 
 def _pcs_in_sight_check(scene: Scene, npcs: list[Piece]) -> None:
+    """Make a Stealth check for each unnoticed PC, against those of the NPCs who see that PC."""
     for pc in scene.pcs:
         if pc.state == "unnoticed":
             c.stealth_check(scene, pc, [npc for npc in npcs if space.sees(scene, npc, pc)])

@@ -1,4 +1,4 @@
-"""The Stealth check, and all that modifies it on either side."""
+"""The Stealth check of `opposed`, and the modifiers to both sides' rolls."""
 
 from ...contract import Flag, Modifier, OneOf, Piece, Scene, Score, space
 from ...dice import parse_dice
@@ -19,12 +19,16 @@ _TIES = {side: f"The {side} wins ties." for side in s.TIES.choices}
 
 
 def stealth_check(scene: Scene, sneaker: Piece, observers: list[Piece]) -> None:
-    """One roll against each observer's, starting afresh. Any one who wins catches the sneaker."""
+    """Roll Stealth once against each observer's Perception. Any observer who wins catches the sneaker.
+
+    Each check starts afresh, so an observer who caught the sneaker earlier and now loses has lost track.
+    """
     was_caught = sneaker.state == "caught" or bool(sneaker.noticed_by)
     catchers = _catchers(scene, sneaker, observers) if observers else []
     caught_by = {observer.id for observer in catchers}
     for key in sneaker.noticed_by:
-        if key not in caught_by:  # an NPC has no state to tell this by
+        # A PC's change of state shows that an observer lost track. An NPC has no state, so the log must say it.
+        if key not in caught_by:
             scene.set_noticed(sneaker, scene.board.piece(key), False, told=sneaker.kind == "npc")
     for observer in catchers:
         scene.set_noticed(sneaker, observer, True)
@@ -53,7 +57,7 @@ def caught_if_noticed(scene: Scene, piece: Piece) -> None:
 
 
 def _stealth(scene: Scene, sneaker: Piece, observers: list[Piece]) -> Score:
-    """Stealth dice plus Agility, or Speed for fast hands."""
+    """Roll the Stealth dice plus Agility, or plus Speed for `fast_hands`."""
     score = s.SPEED if scene.said(sneaker, FAST_HANDS) else s.AGILITY
     modifiers = _circumstances(scene, sneaker, s.COLD, s.BLINDED, s.TOOLS, DISTRACTION)
     dice, own = parse_dice(scene.stat(sneaker, s.STEALTH)), Modifier(score.name, scene.stat(sneaker, score))
@@ -61,7 +65,7 @@ def _stealth(scene: Scene, sneaker: Piece, observers: list[Piece]) -> Score:
 
 
 def _perception(scene: Scene, observer: Piece, *, blinded: bool) -> Score:
-    """Perception dice plus Wisdom, or Intelligence to interpret."""
+    """Roll the Perception dice plus Wisdom, or plus Intelligence for `interpret`."""
     interprets = scene.said(observer, INTERPRET) if scene.gives(observer, INTERPRET) else scene[INTERPRET]
     score = s.INTELLIGENCE if interprets else s.WISDOM
     modifiers = _circumstances(scene, observer, s.COLD, s.TOOLS)
@@ -72,7 +76,7 @@ def _perception(scene: Scene, observer: Piece, *, blinded: bool) -> Score:
 
 
 def _circumstances(scene: Scene, piece: Piece, *conditions: Flag) -> list[Modifier]:
-    """Different causes add up."""
+    """A modifier for each of the `conditions` that the piece has, and for its advantage and disadvantage."""
     modifiers = [_own_modifier(scene, piece, condition) for condition in conditions if scene.said(piece, condition)]
     if size := scene.said(piece, ADVANTAGE):
         modifiers.append(Modifier(f"{size} advantage", SIZES[size]))
@@ -82,7 +86,10 @@ def _circumstances(scene: Scene, piece: Piece, *conditions: Flag) -> list[Modifi
 
 
 def _not_being_seen(scene: Scene, sneaker: Piece, observer: Piece, low_light: bool) -> list[Flag]:
-    """These do not stack: invisibility, a blinded observer and low light are one cause, and the largest counts."""
+    """The reasons why the observer cannot see the sneaker well: invisibility, blindness or low light.
+
+    They do not stack, so only the largest is returned unless the house rule `unseen=each` is in force.
+    """
     holds = {
         s.INVISIBLE: scene.said(sneaker, s.INVISIBLE),
         s.BLINDED: scene.said(observer, s.BLINDED),
@@ -102,7 +109,7 @@ def _in_low_light(scene: Scene, sneaker: Piece) -> bool:
 
 
 def _own_modifier(scene: Scene, piece: Piece, condition: Flag) -> Modifier:
-    """Players are not told of one that comes from a stat, which the GM may have set in secret."""
+    """The modifier for a piece's condition. If it comes from a stat it is secret, since the GM may have hidden it."""
     return _modifier(condition, secret=not scene.gives(piece, condition))
 
 

@@ -26,7 +26,7 @@ BLINDED = Flag("blinded", "-5.", fleeting=True)
 TOOLS = Flag("tools", "+2, for expertly made tools.", fleeting=True)
 INVISIBLE = Flag("invisible", "+5.", fleeting=True)
 LASTING = (COLD, BLINDED, TOOLS, INVISIBLE)
-"""Flags of a line that can also be `set`, and then hold for the encounter."""
+"""These flags can be given on a line, or `set` to last for the encounter."""
 
 _SNEAKING = (STEALTH, AGILITY, SPEED)
 _OBSERVING = (PERCEPTION, WISDOM, INTELLIGENCE, NIGHT_VISION)

@@ -1,4 +1,4 @@
-"""Pathfinder, second edition: secret checks, and a state for each pair of creatures."""
+"""The system `pf2e`: Pathfinder, second edition, with secret checks and a state for each PC towards each NPC."""
 
 from ...contract import Piece, Scene, System, Value, space
 from . import detection, verbs
@@ -24,7 +24,7 @@ def _with_sight_of(scene: Scene, pc: Piece) -> list[Piece]:
 
 
 def _lose_sight(scene: Scene, npc: Piece) -> None:
-    """The GM's `sight=no` does what a wall does on a map."""
+    """When the GM sets `sight=no` on an NPC, the PCs that it observed become hidden from it, as if behind a wall."""
     for pc in scene.pcs:
         was_seen = detection.state_of(pc, npc) == "observed" and npc.id not in scene.recall(pc, s.SightMemo).just_placed
         if was_seen and not space.sees_now(scene, npc, pc):
@@ -58,7 +58,7 @@ CREDIT = (
     " Footfall.",
     "Expressly Designated Licensed Material: This product contains no Expressly Designated Licensed Material.",
 )
-"""The four notices that the ORC License asks for."""
+"""The four notices that the ORC License requires."""
 
 
 SYSTEM = System(

@@ -11,6 +11,7 @@ TOWARDS = {
     "hidden": "hidden from",
     "observed": "observed by",
 }
+"""The four states, from best hidden to found, each with the words that join it to an NPC's name."""
 LOCATED = ("hidden", "observed")
 """The states in which an NPC knows where the PC is."""
 
@@ -47,9 +48,11 @@ MEANINGS = {
 
 
 class SightMemo(Struct, frozen=True, omit_defaults=True):
+    """What the rules remember about a PC, to decide what an NPC learns on getting sight of them."""
+
     evaded: tuple[PieceId, ...] = ()
-    """The NPCs by whom the PC has stayed unnoticed through a check. Any other observes the PC on getting sight."""
+    """The NPCs from whom the PC has actively stayed unnoticed. Any other unaware NPC observes the PC on sight."""
     just_placed: tuple[PieceId, ...] = ()
-    """The NPCs who observe the PC only because of where the GM has put them, with no play since."""
+    """The NPCs who observe the PC only because of where the GM put the pieces, with no line played since."""
     concealed_at: Square | None = None
-    """The square that a line last called `concealed`."""
+    """The square on which a line last said that the PC was `concealed`."""

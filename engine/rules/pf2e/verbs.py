@@ -1,4 +1,4 @@
-"""Hide, Sneak and Step: all that a PC can do without coming into view."""
+"""The verbs of `pf2e`."""
 
 from collections.abc import Iterable
 
@@ -49,7 +49,10 @@ def hide(scene: Scene) -> None:
 
 
 def _exposed_to(scene: Scene, pc: Piece, pc_cover: PcCover, observers: list[tuple[Piece, space.Glimpse]]) -> set[str]:
-    """The observers from whom the PC cannot hide. If that is all of them the line is refused, or forced on all."""
+    """The ids of the observers from whom the PC lacks the cover to hide.
+
+    If the PC can hide from none of them, the line is refused. Under `force` it is then rolled against them all.
+    """
     exposed = [npc for npc, now in observers if not pc_cover.can_hide_from(npc, now)]
     if len(exposed) < len(observers):
         return {npc.id for npc in exposed}
@@ -83,13 +86,13 @@ def sneak(scene: Scene) -> None:
 
 
 def _sneak_past(scene: Scene, pc: Piece, npc: Piece, check: SecretCheck, pc_cover: PcCover) -> tuple[str, str] | None:
-    """The PC's new state towards one NPC, and its cause. None for one whom the line leaves out."""
+    """The PC's new state towards one NPC, and its cause. It is None if the Sneak does not involve that NPC."""
     unheard = "unnoticed" if state_of(pc, npc) == "unnoticed" else SNEAK[Degree.SUCCESS]
     way = space.in_range(scene, npc, pc, scene.option(s.HEARING))
     if not way:
         return (unheard, "out of hearing") if npc.at and pc.at else None
     end = space.glimpse_now(scene, npc, pc) if way[0].at else way[0]
-    # Without a map, only cover or concealment says that the way is out of view.
+    # Without a map, the PC is taken to be in view unless they have cover or concealment.
     if (end.sight or not pc.at or space.is_named(scene, npc)) and not pc_cover.can_hide_from(npc, end):
         return "observed", "no cover or concealment"
     degree = check.against(npc, s.PERCEPTION, SNEAK, ours=pc_cover.bonus(way))
@@ -175,7 +178,7 @@ SEEK = {
     "undetected": {Degree.CRITICAL_SUCCESS: "observed", Degree.SUCCESS: "hidden", Degree.FAILURE: "undetected"},
     "unnoticed": {Degree.CRITICAL_SUCCESS: "observed", Degree.SUCCESS: "hidden", Degree.FAILURE: "unnoticed"},
 }
-"""By what the PC was to the one who Seeks."""
+"""The PC's state after a Seek, by their state before it and then by the degree of success."""
 ALOUD = Flag("aloud", "On a map, it also reaches the NPCs who cannot see the one who points.")
 
 
@@ -195,7 +198,7 @@ def _within_reach(scene: Scene, npc: Piece) -> list[Piece]:
 
 
 def _seek(scene: Scene, npc: Piece, pcs: Iterable[Piece]) -> bool:
-    """Returns whether there was anybody to seek."""
+    """Make one Seek check against each of the PCs whom the NPC does not observe. Returns whether there were any."""
     check, sought = SecretCheck(scene, npc, s.PERCEPTION), [pc for pc in pcs if state_of(pc, npc) != "observed"]
     for pc in sought:
         cover = PcCover(scene, pc).bonus([space.glimpse_now(scene, npc, pc)])
@@ -233,7 +236,7 @@ def guards(scene: Scene) -> None:
     for pc in pcs:
         apply_sight(scene, pc, npcs, on_their_way=True)
     for npc in hunters:
-        # Players are not told of the Seek, which would show them that a PC is no better than hidden.
+        # The Seek is not announced, because it would show players that the NPC knows where a PC is.
         if any(state_of(pc, npc) == "hidden" for pc in pcs):
             _seek(scene, npc, _within_reach(scene, npc))
     space.say_who_holds(scene, besides=hunters)

@@ -1,4 +1,4 @@
-"""Hidden, Sensed, Detected, Revealed."""
+"""The system `states`, in which a PC is hidden, sensed, detected or revealed."""
 
 from collections.abc import Iterator
 
@@ -19,7 +19,7 @@ def _after_set(scene: Scene, piece: Piece | None, key: str, before: Value | None
 
 
 def _state_follows_notice(scene: Scene, pc: Piece) -> None:
-    """Nobody has noticed a hidden PC, and somebody has noticed one who is sensed or detected."""
+    """Make the PC's state fit `noticed_by`, which is empty for a hidden PC and not for a sensed or detected one."""
     if pc.noticed_by and pc.state == "hidden":
         scene.set_state(pc, "sensed")
         detection.mark_place(scene, pc)

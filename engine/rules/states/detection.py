@@ -1,4 +1,4 @@
-"""The four states, and a PC's way up and down them."""
+"""How a PC moves between the four states of `states`: by checks, or by being in plain view."""
 
 from collections.abc import Sequence
 
@@ -10,15 +10,17 @@ from . import sheets as s
 
 
 def rung(state: str) -> int:
-    """Hidden is 0, and revealed 3."""
+    """The state's place on the ladder, from 0 for hidden to 3 for revealed."""
     return s.LADDER.index(state)
 
 
 def below(state: str, steps: int) -> str:
+    """The state that is this many steps closer to revealed."""
     return s.LADDER[min(rung(state) + steps, rung("revealed"))]
 
 
 def drop_to(scene: Scene, pc: Piece, state: str, cause: str, by: Piece | None = None) -> None:
+    """Move the PC to a less hidden state. `by` is the opponent who noticed them."""
     scene.set_state(pc, state, cause)
     if by:
         scene.set_noticed(pc, by, True, told=False)
@@ -26,7 +28,7 @@ def drop_to(scene: Scene, pc: Piece, state: str, cause: str, by: Piece | None = 
 
 
 def mark_place(scene: Scene, pc: Piece) -> None:
-    """Opponents know the place, so the PC must leave it to hide again."""
+    """Record that opponents know where the PC is now. The PC must leave this place to hide again."""
     scene.update_memo(pc, s.HidingMemo, moved=False, last_known=pc.at)
     if pc.state == "revealed":
         make_known_to_all(scene, pc)
@@ -39,7 +41,10 @@ def has_left(scene: Scene, pc: Piece) -> bool:
 
 
 def is_known(scene: Scene, pc: Piece) -> bool:
-    """Whether these opponents have seen or noticed the PC. One who starts revealed has only not hidden yet."""
+    """Whether any present opponent has seen or noticed the PC.
+
+    A PC starts an encounter revealed, which means only that they have not hidden yet.
+    """
     if pc.state in s.SUSPECTED or pc.noticed_by:
         return True
     revealed_to = scene.recall(pc, s.HidingMemo).revealed_to
@@ -47,7 +52,7 @@ def is_known(scene: Scene, pc: Piece) -> bool:
 
 
 def make_known_to_all(scene: Scene, pc: Piece) -> None:
-    """Opponents tell each other of a revealed PC."""
+    """Make every opponent know of a revealed PC, since opponents tell each other."""
     known = dict.fromkeys([*scene.recall(pc, s.HidingMemo).revealed_to, *(npc.id for npc in scene.npcs)])
     scene.update_memo(pc, s.HidingMemo, revealed_to=tuple(known))
     for npc in scene.npcs:
@@ -55,6 +60,7 @@ def make_known_to_all(scene: Scene, pc: Piece) -> None:
 
 
 def climb(scene: Scene, pc: Piece, steps: int) -> None:
+    """Move the PC this many steps towards hidden."""
     scene.set_state(pc, s.LADDER[max(rung(pc.state) - steps, 0)])
     if pc.state == "hidden":
         scene.clear_noticed(pc)
@@ -70,7 +76,7 @@ FEET_A_PENALTY = 10
 TOTAL_COVER = -4
 JUST_ATTACKED = 10
 STEP_MARGINS = (5, 10)
-"""A Perception check drops one step, and one more for each of these that it wins by. Three steps are all there are."""
+"""A successful Perception check drops the PC one step, and one more for each of these margins that it wins by."""
 UNCHANGED_MARGIN, GOOD_MARGIN = 20, 10
 COVER_BY_GROUND = {"cover": "partial", "shadow": "total", "": "none"}
 IN_COVER = {"none": "is out of cover", "partial": "is in partial cover", "total": "is in total cover"}
@@ -80,7 +86,7 @@ BONUS = Number("bonus", 0, -100, 100, "Any other modifier to that piece's check.
 
 
 def cover_of(scene: Scene, pc: Piece) -> str:
-    """What the GM has said, or else the ground that the PC stands on."""
+    """The PC's cover: what the GM has stated, or else what the PC's square gives."""
     return cover_on(scene, pc, space.ground_at(scene, pc.at))
 
 
@@ -89,7 +95,7 @@ def cover_on(scene: Scene, pc: Piece, ground: str) -> str:
 
 
 def take_cover(scene: Scene, pc: Piece) -> None:
-    """Cover changes only if the line gives some."""
+    """Store the cover that this line gives the PC, if it gives any."""
     if scene.gives(pc, s.COVER):
         before = scene.stat(pc, s.COVER)
         scene.set_stat(pc, s.COVER, scene[s.COVER], told=False)
@@ -103,17 +109,18 @@ def stealth_check(scene: Scene, pc: Piece, against: Sequence[Piece] = ()) -> Sco
 
 
 def keep_dc(scene: Scene, pc: Piece, stealth: Score) -> int:
+    """Store a Stealth total as the PC's standing DC, and return it."""
     scene.set_stat(pc, s.DC, stealth.total(), told=False)
     return stealth.total()
 
 
 def best_perception(scene: Scene, npcs: Sequence[Piece], pc: Piece) -> Score:
-    """Each observer's modifiers count before the best is taken."""
+    """Roll Perception for each NPC, and return the highest total after each NPC's own modifiers."""
     return scene.best([_perception(scene, npc, pc) for npc in npcs])
 
 
 def _perception(scene: Scene, npc: Piece, pc: Piece) -> Score:
-    """The observer gets the best step of a move."""
+    """Roll one NPC's Perception, with the penalties of the step of the move where they are smallest."""
     distance, cover = max((_penalties(scene, npc, pc, glimpse) for glimpse in space.glimpses(scene, npc, pc)), key=sum)
     modifiers = (
         Modifier("distance", distance),
@@ -127,7 +134,10 @@ def _perception(scene: Scene, npc: Piece, pc: Piece) -> Score:
 
 
 def _penalties(scene: Scene, npc: Piece, pc: Piece, glimpse: space.Glimpse) -> tuple[int, int]:
-    """For distance and for cover, at one step of a move. The GM's `cover=none` overrules even a wall."""
+    """The Perception penalties for distance and for cover, at one step of a move.
+
+    A wall counts as total cover, unless the GM has said `cover=none`.
+    """
     behind_a_wall = npc.at and pc.at and not glimpse.sight and scene.stated(pc, s.COVER) != "none"
     ground = glimpse.ground if npc.at else space.ground_at(scene, pc.at)
     covered = behind_a_wall or cover_on(scene, pc, ground) == "total"
@@ -140,16 +150,17 @@ def _bonus(scene: Scene, piece: Piece) -> Modifier:
 
 
 def perception_check(scene: Scene, npcs: Sequence[Piece], pc: Piece, among: Sequence[Piece] = ()) -> None:
-    """One check, the best of these NPCs', against the standing DC.
+    """Compare the best of these NPCs' Perception checks with the PC's standing DC.
 
-    If the NPCs were picked from `among` others, players must not be able to tell that a secret one was.
+    `among` is the larger group that `npcs` were picked from, if any. The events name that whole group, so that players
+    cannot tell when a secret NPC was picked.
     """
     if not _perceives(scene, npcs, pc, _standing_dc(scene, pc, among or npcs)):
         scene.resolve(pc, "goes unnoticed", among or npcs)
 
 
 def perception_checks(scene: Scene, npcs: Sequence[Piece], pc: Piece) -> None:
-    """Each NPC's own check, in turn, until the PC is revealed."""
+    """Make a separate Perception check for each NPC in turn, until the PC is revealed."""
     dc = _standing_dc(scene, pc, npcs)
     results = [_perceives(scene, [npc], pc, dc) for npc in npcs if pc.state != "revealed"]
     if not any(results):
@@ -162,7 +173,7 @@ def _standing_dc(scene: Scene, pc: Piece, against: Sequence[Piece]) -> int:
 
 
 def _perceives(scene: Scene, npcs: Sequence[Piece], pc: Piece, dc: int) -> bool:
-    """Success drops one step, and one more for each full 5 over."""
+    """Whether the best Perception check meets the DC. If so, the PC drops a step, and one more for each full 5 over."""
     best = best_perception(scene, npcs, pc)
     if not scene.contest(best, Score(pc, "standing DC", dc), wins_ties=True, rule=MEETS):
         return False
@@ -172,7 +183,10 @@ def _perceives(scene: Scene, npcs: Sequence[Piece], pc: Piece, dc: int) -> bool:
 
 
 def opposed_check(scene: Scene, npcs: Sequence[Piece], pc: Piece) -> None:
-    """The roll becomes the standing DC. By 20 nothing changes, by less the PC drops a step, and failure reveals."""
+    """Roll the PC's Stealth against the best Perception check, and keep it as the standing DC.
+
+    Winning by 20 changes nothing, winning by less drops the PC a step or two, and losing reveals the PC.
+    """
     stealth = stealth_check(scene, pc, npcs)
     best, won = oppose(scene, npcs, pc, stealth)
     keep_dc(scene, pc, stealth)
@@ -188,8 +202,9 @@ def opposed_check(scene: Scene, npcs: Sequence[Piece], pc: Piece) -> None:
 
 
 def oppose(scene: Scene, npcs: Sequence[Piece], pc: Piece, stealth: Score) -> tuple[Score, bool]:
-    """The best Perception check, and whether the PC's Stealth check meets it."""
-    stealth.total()  # it may become the standing DC, so it is settled before it is compared
+    """Roll the NPCs' Perception. Returns the best check, and whether the PC's Stealth meets it."""
+    # The total may become the standing DC, so have odds settle it before it is compared.
+    stealth.total()
     best = best_perception(scene, npcs, pc)
     return best, bool(scene.contest(stealth, best, wins_ties=True, rule=MEETS))
 
@@ -198,7 +213,7 @@ def oppose(scene: Scene, npcs: Sequence[Piece], pc: Piece, stealth: Score) -> tu
 
 
 def see_revealed_pcs(scene: Scene) -> None:
-    """An opponent who has sight of a revealed PC, outside total cover, has seen them. It tells the rest."""
+    """Let opponents notice each revealed PC whom one of them can see outside total cover."""
     npcs = scene.npcs
     for pc in scene.pcs:
         if pc.state != "revealed" or len(pc.noticed_by) == len(npcs):
@@ -223,7 +238,7 @@ def end_turn(scene: Scene, piece: Piece) -> None:
 
 
 def reopen_turn(scene: Scene, pc: Piece) -> None:
-    """A PC who acts after `done` has a turn to end again."""
+    """Undo a PC's `done` when they act again, so that the end of the round checks whether they are in view."""
     if scene.recall(pc, s.HidingMemo).done_in == scene.encounter.round:
         scene.update_memo(pc, s.HidingMemo, done_in=0)
 

@@ -6,6 +6,7 @@ from ...contract import Number, OneOf, Sheet, Square
 
 LADDER = ("hidden", "sensed", "detected", "revealed")
 SUSPECTED = ("sensed", "detected")
+"""The states in which opponents know that somebody is there, but cannot see them."""
 FEET_A_SQUARE = 5
 
 SENSED_BONUS = Number("sensed_bonus", 2, 0, 20, "Added to Perception against a sensed or detected PC.", house=True)
@@ -37,12 +38,15 @@ MEANINGS = {
 
 
 class HidingMemo(Struct, frozen=True, omit_defaults=True):
+    """What the rules remember about a PC between lines."""
+
     moved: bool = False
-    """Whether the PC has moved since their state last changed. On a map, `last_known` decides."""
+    """Whether the PC has moved since their state last changed. On a map, `last_known` is used instead."""
     revealed_to: tuple[str, ...] = ()
+    """The ids of the opponents to whom the PC has been revealed at some time."""
     victims: tuple[str, ...] = ()
-    """Those attacked this round."""
+    """The ids of the opponents whom the PC has attacked this round."""
     last_known: Square | None = None
-    """Where the PC's state last changed."""
+    """The square where the PC's state last changed."""
     done_in: int = 0
     """The round in which `done` ended the PC's turn."""

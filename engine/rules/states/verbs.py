@@ -1,4 +1,4 @@
-"""Hiding out of contact, and hiding again from opponents who know of the PC."""
+"""The verbs of `states`. Each action of a PC is in one of four classes: silent, sneaky, noisy or obvious."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -28,7 +28,7 @@ from .detection import (
 
 
 RECOVERY_MARGINS = (10, 20)
-"""Hiding again wins back one step, and one more for each of these that it wins by."""
+"""Hiding again regains one step, and one more for each of these margins that the check wins by."""
 
 
 @verb(by=("pc",), targets=Targets(("npc",), link="from"), keys=(s.COVER, BONUS), scoped=(BONUS,))
@@ -50,7 +50,7 @@ def hide(scene: Scene) -> None:
 
 
 def _in_contact(scene: Scene, pc: Piece) -> bool:
-    """In an opponent's sight, or known to them and not known to be out of hearing."""
+    """Whether an opponent sees the PC, or opponents know of the PC and one of them may be within hearing."""
     if any(space.sees(scene, npc, pc) for npc in scene.npcs):
         return True
     distances = (space.distance(scene, npc, pc) or 0 for npc in scene.npcs)
@@ -65,7 +65,7 @@ def _hide_again(scene: Scene, pc: Piece, npcs: list[Piece]) -> None:
         make_known_to_all(scene, pc)
     elif pc.state in s.SUSPECTED and not has_left(scene, pc):
         scene.refuse(f"{pc.name} must leave the place where they were {pc.state} before hiding.", "`move` first.")
-    # With no NPC named, the PC rolls whoever is watching, so a secret watcher does not make the roll secret.
+    # Only the NPCs named on the line are recorded as opponents, so a secret watcher does not make the roll secret.
     stealth = stealth_check(scene, pc, scene.watching(scene.targets))
     best, won = oppose(scene, npcs, pc, stealth)
     if won:
@@ -76,7 +76,7 @@ def _hide_again(scene: Scene, pc: Piece, npcs: list[Piece]) -> None:
 
 
 def _who_could_see(scene: Scene, pc: Piece) -> Piece | None:
-    """Any opponent, named or not, from whom the PC is not totally concealed. On a map, walls do as well as cover."""
+    """The first opponent, named on the line or not, from whom neither total cover nor a wall hides the PC."""
     if cover_of(scene, pc) == "total":
         return None
     return next((npc for npc in scene.npcs if not pc.at or space.sees(scene, npc, pc)), None)
@@ -108,7 +108,7 @@ def _sneaky(scene: Scene, pc: Piece, named: list[Piece]) -> None:
 
 
 def _remoteness(scene: Scene, npc: Piece, pc: Piece) -> tuple[float, bool]:
-    """A sort key, nearest first. An unknown distance comes last, and a secret NPC loses a tie."""
+    """A sort key that puts the nearest NPC first. An unknown distance comes last, and a secret NPC loses a tie."""
     feet = space.distance(scene, npc, pc)
     return float("inf") if feet is None else feet, npc.secret
 
@@ -139,7 +139,7 @@ NOISY = ActionClass("Noisy: an opposed check against all opponents, or those nam
 OBVIOUS = ActionClass("Obvious: it reveals the PC.", _obvious)
 
 MOVES = {
-    # pace, ground: without a distraction, and with one
+    # (pace, ground): (the class of action without a distraction, the class with one)
     ("half", "covered"): (SILENT, SILENT),
     ("full", "covered"): (SNEAKY, SNEAKY),
     ("half", "open"): (SNEAKY, SNEAKY),
@@ -162,7 +162,10 @@ NAMED_ACTIONS = {
 
 
 def _perform(scene: Scene, kind: ActionClass, named: list[Piece]) -> None:
-    """A PC who is not hiding needs no check. Something obvious gets them noticed, as does any sound past an NPC."""
+    """Apply the rule of an action's class to the PC who acts.
+
+    A revealed PC makes no check. They are noticed if the action is obvious, or if it names an NPC and is not silent.
+    """
     pc = scene.actor
     reopen_turn(scene, pc)
     if pc.state != "revealed":
@@ -218,7 +221,10 @@ def move(scene: Scene) -> None:
 
 
 def _kind_of_ground(scene: Scene, pc: Piece, way: tuple[Square, ...]) -> str:
-    """A step is covered if the line or its square says so, or on a map if no opponent sees it."""
+    """Whether a move is over "covered" or "open" ground.
+
+    It is open if some step has no cover and, on a map, an opponent sees that step.
+    """
     if scene.gives(pc, s.COVER) or not way:
         cover = scene[s.COVER] if scene.gives(pc, s.COVER) else cover_of(scene, pc)
         if cover != "none":
@@ -269,7 +275,7 @@ def npc_move(scene: Scene) -> None:
 
 
 def _where_to_look(scene: Scene, npc: Piece) -> Square | None:
-    """The nearest revealed PC, or else the nearest place where it noticed one."""
+    """Where an NPC heads: to the nearest revealed PC that it has noticed, or else the nearest last known place."""
     noticed = [pc for pc in scene.pcs if npc.id in pc.noticed_by]
     revealed = space.nearest(npc, [pc.at for pc in noticed if pc.state == "revealed"])
     return revealed or space.nearest(npc, [scene.recall(pc, s.HidingMemo).last_known for pc in noticed])

@@ -1,4 +1,4 @@
-"""Stealth Tokens and the Suspicion Meter."""
+"""The system `tokens`: Stealth Tokens and the Suspicion Meter."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""What an Action costs, and the dice that a PC picks up."""
+"""What an Action costs, and how a PC's dice pools are built and rolled."""
 
 from collections.abc import Sequence
 
@@ -14,16 +14,17 @@ CONCENTRATED = (("focus", 1),)
 
 TOKEN_COST = {"hide": 0, "sneak": 0, "dash": 1, "observe": 0, "distract": 1, "search": 2, "attack": 1, "other": 2}
 STEALTH_DIE = ("hide", "sneak", "dash", "observe", "search", "distract")
-"""Its faces, from 1. Any other Action shows as `search`."""
+"""The Action on each face of the Stealth Die, from face 1. Any other Action shows as `search`."""
 USUAL_NEED = 2
 LONG_TASK = 8
-"""From this many Hits up, they add up over rounds."""
+"""A task that needs at least this many Hits takes several tries, whose Hits add up."""
 
 MOTIVATION = Number("motivation", 0, 0, 50, "Spends this much Motivation for as many more dice.")
 CONCENTRATE = Flag("concentrate", "Takes a further Action, and turns each focus into a Hit.")
 EFFORT = (MOTIVATION, CONCENTRATE)
+"""The two keys with which a PC improves a roll."""
 PC_KEYS = (s.CONCEALMENT, *EFFORT)
-"""What can be said for a PC on a guard's line, as in `Vex.motivation=1`."""
+"""The keys that can be given for a PC on a guard's line, as in `Vex.motivation=1`."""
 
 _BY_INTELLIGENCE = (s.HIDING, s.OBSERVATION, s.SEARCHING)
 
@@ -39,7 +40,7 @@ def use_action(scene: Scene, piece: Piece) -> None:
 
 
 def actions_a_round(piece: Piece) -> int:
-    """Two, unless the GM has set `actions.max`."""
+    """How many Actions the piece has in a round: two, unless the GM has set `actions.max`."""
     return piece.pools["actions"].max or s.ACTIONS_A_ROUND
 
 
@@ -48,7 +49,7 @@ def has_acted(piece: Piece) -> bool:
 
 
 def take_action(scene: Scene, pc: Piece, action: str, *, free: bool = False) -> None:
-    """One of the two in a round, paid for in tokens before any roll. The Stealth Die is left showing it."""
+    """Use one of the PC's Actions, pay its cost in tokens, and turn the Stealth Die to show it."""
     if "in_combat" in pc.conditions and action != "other":
         scene.refuse(f"{pc.name} is in combat.", "`fight` takes a combat Action, and `disengage` ends the fight.")
     use_action(scene, pc)
@@ -78,7 +79,7 @@ def red_dice(count: int, *, concentrated: bool = False) -> Dice:
 
 
 def skill_pool(scene: Scene, pc: Piece, skill: Field[int | None]) -> list[Modifier]:
-    """Skill plus attribute. Hiding and Sneaking fall back on Stealth."""
+    """The dice for a skill and for its attribute. Stealth stands in for Hiding or Sneaking where that is not set."""
     ranks = scene.stat(pc, skill)
     trained = dice_from(scene, pc, s.STEALTH) if ranks is None else Modifier(skill.name, ranks, dice=True, secret=True)
     return [trained, dice_from(scene, pc, s.INTELLIGENCE if skill in _BY_INTELLIGENCE else s.AGILITY)]
@@ -109,7 +110,10 @@ def roll_for_hits(
     side: str = "",
     hidden: bool | None = None,
 ) -> Score:
-    """Red dice, for Hits. With `effort` it is the line's own roll, which Motivation and Concentrate go to."""
+    """Roll a pool of red dice for Hits.
+
+    `effort` is True for the line's main roll, which gets any Motivation and Concentrate that the line gives.
+    """
     if effort:
         pool = [*pool, _make_effort(scene, pc, against)]
     dice = red_dice(pool_size(pool), concentrated=effort and scene.said(pc, CONCENTRATE))
@@ -117,7 +121,7 @@ def roll_for_hits(
 
 
 def defence_roll(scene: Scene, pc: Piece, trap: Piece, *, effort: bool) -> Score:
-    """Green dice, for evades: the higher of agility and toughness, and 1 at least."""
+    """Roll green dice for evades against a trap: as many as the higher of agility and toughness, and at least 1."""
     attribute = max((s.AGILITY, s.TOUGHNESS), key=lambda stat: scene.stat(pc, stat))
     pool = [Modifier(attribute.name, max(scene.stat(pc, attribute), 1), dice=True, secret=True)]
     if effort:
@@ -132,7 +136,7 @@ def meets_need(scene: Scene, roll: Score, need: int, label: str = "need") -> boo
 
 
 def attempt_task(scene: Scene, hits: Score, need: int, progress: int) -> tuple[bool, int]:
-    """Whether a task is done, and the Hits that carry over to the next try."""
+    """Apply a roll to a task. Returns whether the task is done, and the Hits that carry over to the next try."""
     if need < LONG_TASK:
         return meets_need(scene, hits, need), progress
     if meets_need(scene, hits, max(need - progress, 0), "remaining need" if progress else "need"):
@@ -141,12 +145,13 @@ def attempt_task(scene: Scene, hits: Score, need: int, progress: int) -> tuple[b
 
 
 def remark_unused_effort(scene: Scene) -> None:
+    """Tell the GM that the line's Motivation or Concentrate was not spent, because nothing was rolled."""
     if scene[MOTIVATION] or scene[CONCENTRATE]:
         scene.remark("There was no roll, so no Motivation or Action went into one.")
 
 
 def _check_effort(scene: Scene, pc: Piece) -> None:
-    """A line that asks for more than the PC has is a slip, even if it turns out to need no roll."""
+    """Refuse Motivation or Concentrate that the PC cannot pay for, even if the line turns out to need no roll."""
     if scene.command.force:
         return
     if scene[CONCENTRATE] and pc.pools["actions"].value == 0:
@@ -156,6 +161,7 @@ def _check_effort(scene: Scene, pc: Piece) -> None:
 
 
 def _make_effort(scene: Scene, pc: Piece, against: Sequence[Piece]) -> Modifier:
+    """Pay for the line's Concentrate and Motivation, and return the dice that the Motivation buys."""
     if scene.said(pc, CONCENTRATE):
         use_action(scene, pc)
         scene.resolve(pc, "concentrates", against)

@@ -1,4 +1,4 @@
-"""Spotted Events, the choice that they leave a player, and Detection Events."""
+"""How guards spot and detect a PC: their checks, the choice that a spotted player has, and Detection Events."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
@@ -27,13 +27,17 @@ SUSPICIOUS_GUARD_SUSPICION = 1
 TIES = "Guards win ties."
 
 Watcher = tuple[Piece, Contest | bool]
-"""One who looked, and whether the PC evaded it."""
+"""A guard or token that looked for a PC, and whether the PC evaded it."""
 
 
 def check_stealth(
     scene: Scene, pc: Piece, stealth: Score, looks: Sequence[Score], *, sure: Sequence[Score] = (), own_turn: bool
 ) -> None:
-    """Each look that meets the PC's Hits spots them. A `sure` one spots them anyway, and only sets the price."""
+    """Compare the PC's Hits with each watcher's score in `looks`. Any score that meets them spots the PC.
+
+    A score in `sure` spots the PC whatever its total, which only affects how many tokens `spend` costs. A spotted PC is
+    offered a choice, or is detected at once if they can neither spend nor escape.
+    """
     hits = stealth.total()
     evaded = [scene.contest(stealth, look, wins_ties=False, rule=TIES) for look in looks]
     best = scene.best([*looks, *sure])
@@ -46,7 +50,8 @@ def check_stealth(
     certain = [*_lookers(sure), *earlier]
     watchers = [*zip(_lookers(looks), evaded, strict=True), *((piece, False) for piece in certain)]
     escapes = can_escape(scene, pc, watchers, own_turn)
-    # Odds need not ask the price where nothing can pay it, nor who spotted until the choice is answered.
+    # Each question about a roll multiplies the work of odds. So ask for the price only if the PC has a way out, and put
+    # off asking who spotted the PC until the choice is answered.
     cornered = not escapes and best.meets(hits, by=pc.pools["tokens"].value)
     price = 0 if cornered else max(best.total() - hits + 1, 1, owed)
     spotters = LostTo(evaded, also=certain)
@@ -57,14 +62,14 @@ def check_stealth(
 
 
 def _pending_spotters_and_price(scene: Scene, pc: Piece, lookers: Sequence[Piece]) -> tuple[list[Piece], int]:
-    """The other spotters of a choice that is still open, and its price."""
+    """If the PC already has a choice to answer, its spotters other than `lookers`, and its price in tokens."""
     if pc.id not in scene.board.choices:
         return [], 0
     return [piece for piece in spotters_of(scene, pc) if piece not in lookers], scene.recall(pc, s.PcMemo).price
 
 
 def _spot(scene: Scene, pc: Piece) -> None:
-    """One guard's detection is not undone by being spotted by another."""
+    """Make the PC spotted. A PC whom another guard has already detected stays detected."""
     if pc.state == "detected":
         scene.resolve(pc, "is spotted again")
     else:
@@ -76,7 +81,7 @@ def _lookers(looks: Sequence[Score]) -> list[Piece]:
 
 
 def offer_ways_out(scene: Scene, pc: Piece, price: int, own_turn: bool, *, escapes: bool) -> bool:
-    """The choice is the player's. False if there is nothing to do but accept."""
+    """Offer a spotted PC the answers that they can afford. Returns False, and offers nothing, if there are none."""
     ways: dict[str, str] = {}
     if price <= pc.pools["tokens"].value:
         ways["spend"] = f"spend {counted(price, 'token')}"
@@ -98,13 +103,13 @@ def escapes_by_action(pc: Piece, own_turn: bool) -> bool:
 
 
 def spotters_of(scene: Scene, pc: Piece) -> list[Piece]:
-    """Those who are still there to do something about it."""
+    """The guards and tokens that spotted the PC, without any that have since left, gone down or changed sides."""
     spotters = (scene.board.pieces.get(key) for key in scene.recall(pc, s.PcMemo).spotters)
     return [piece for piece in scene.watching(filter(None, spotters)) if piece.state != "ko"]
 
 
 def slip_away(scene: Scene, pc: Piece) -> None:
-    """This undoes one Spotted Event, and no earlier detection."""
+    """End the PC's Spotted Event and its choice. A PC who was detected earlier stays detected."""
     scene.offer(pc, None)
     if pc.state == "spotted":
         scene.set_state(pc, "detected" if "in_combat" in pc.conditions or is_known(scene, pc) else "unseen")
@@ -116,7 +121,7 @@ def is_known(scene: Scene, pc: Piece) -> bool:
 
 
 def lose_track(scene: Scene) -> None:
-    """A detected PC who is not fighting is unseen again once all who detected them are down or gone."""
+    """Make each detected PC unseen again if they are not fighting, and all who detected them are down or gone."""
     for pc in scene.board.pieces.values():
         forgotten = pc.state == "detected" and "in_combat" not in pc.conditions and not is_known(scene, pc)
         if forgotten and not scene.recall(pc, s.PcMemo).ruled_detected:
@@ -125,7 +130,7 @@ def lose_track(scene: Scene) -> None:
 
 
 def detect(scene: Scene, pc: Piece, watchers: Sequence[Piece]) -> None:
-    """A Detection Event: 1 Suspicion, and 1 more for each suspicious guard. A hostile guard attacks."""
+    """Play a Detection Event: Suspicion rises by 1, plus 1 for each suspicious guard, and hostile guards attack."""
     scene.offer(pc, None)
     scene.set_state(pc, "detected")
     for watcher in watchers:
@@ -150,7 +155,7 @@ def join_combat(scene: Scene, pc: Piece, guard: Piece) -> None:
 
 
 def end_if_all_fight(scene: Scene) -> None:
-    """The book hands over to the combat rules here. A fight that has a turn order goes on in this encounter."""
+    """End the encounter if every PC is in combat, unless the fight is being run here with a turn order."""
     pcs, now = scene.pcs, scene.encounter
     if pcs and all("in_combat" in pc.conditions for pc in pcs) and not (now.outcome or now.order):
         scene.finish("detected", "the whole party is in combat")
@@ -160,7 +165,7 @@ def end_if_all_fight(scene: Scene) -> None:
 
 
 def alertness_check(scene: Scene, guard: Piece, pc: Piece) -> None:
-    """An Alertness roll that meets the stealth total spots a PC. Against concealment there is no roll."""
+    """Roll the guard's Alertness against the PC's stealth total. There is no roll if the PC is concealed."""
     if is_concealed(scene, pc, guard):
         scene.remark(f"{pc.name} is concealed from {guard.name}, so there is no roll.")
         return
@@ -169,7 +174,11 @@ def alertness_check(scene: Scene, guard: Piece, pc: Piece) -> None:
 
 
 def searching_check(scene: Scene, guard: Piece, pc: Piece) -> None:
-    """In the open, a Searching skill that meets the stealth total detects a PC. Otherwise the guard rolls to spot."""
+    """Make a searching guard's check for a PC.
+
+    If the PC is in the open and the guard's Searching skill meets the stealth total, the PC is detected with no roll.
+    Otherwise the guard rolls Searching to spot them.
+    """
     concealed = is_concealed(scene, pc, guard)
     stealth = stealth_total(scene, pc, guard, hiding=concealed)
     skill = Score(guard, "Searching skill", scene.stat(guard, s.SEARCHING))
@@ -180,7 +189,7 @@ def searching_check(scene: Scene, guard: Piece, pc: Piece) -> None:
 
 
 def near_pcs(scene: Scene, guard: Piece) -> list[Piece]:
-    """The near PCs who are still sneaking, as far as this guard knows."""
+    """The PCs near the guard who are not in combat, and whom it has not yet detected."""
     if not scene.watching([guard]):
         return []
     sneaking = (pc for pc in scene.pcs if "in_combat" not in pc.conditions and not has_detected(guard, pc))
@@ -188,13 +197,14 @@ def near_pcs(scene: Scene, guard: Piece) -> list[Piece]:
 
 
 def check_each(scene: Scene, guard: Piece, pcs: Iterable[Piece], check: Callable[[Scene, Piece, Piece], None]) -> None:
+    """Make the guard's check for each PC in turn, stopping if the encounter ends, unless the line is forced."""
     for pc in pcs:
         if not scene.encounter.outcome or scene.command.force:
             check(scene, guard, pc)
 
 
 def look_around(scene: Scene, guard: Piece) -> None:
-    """One check for each near PC. If one of them has a choice to make, the checks wait for the answer."""
+    """Make the guard's check for each near PC. If one of them has a choice to answer, the checks are put off."""
     pcs = near_pcs(scene, guard)
     if any(pc.id in scene.board.choices for pc in pcs):
         scene.update_memo(guard, s.GuardMemo, unchecked_way=scene.ways.get(guard.id, ()))
@@ -204,23 +214,24 @@ def look_around(scene: Scene, guard: Piece) -> None:
 
 
 def make_waiting_checks(scene: Scene) -> None:
+    """Make the checks that `look_around` put off until a choice was answered."""
     for guard in conscious_guards(scene):
         way = scene.recall(guard, s.GuardMemo).unchecked_way
         if way is not None:
-            if way and way[-1] == guard.at:  # unless the GM has since put it elsewhere
+            if way and way[-1] == guard.at:  # the GM may have moved the guard since
                 scene.ways[guard.id] = way
             look_around(scene, guard)
 
 
 def stealth_total(scene: Scene, pc: Piece, against: Piece, *, hiding: bool = False) -> Score:
-    """The Hits of the PC's latest enter, hide, sneak or dash. If that made no roll, it is rolled now.
+    """The score that a guard's roll must meet: the Hits of the PC's latest enter, hide, sneak or dash.
 
-    With `hiding` only a Hiding total will do, so a Sneaking total is rolled again.
+    If that Action made no roll, the PC rolls now. With `hiding`, a total from Sneaking is replaced by a Hiding roll.
     """
     skill = s.HIDING if hiding or concealment(scene, pc) != "none" else s.SNEAKING
     static, memo = scene.option(s.STEALTH_TOTAL) == "static", scene.recall(pc, s.PcMemo)
     if not static and (memo.total is None or (hiding and memo.sneaked)):
-        # Players never see this roll: its absence would tell them of an earlier, secret check.
+        # The roll is always hidden from players. Otherwise a missing roll would give away an earlier, secret check.
         hits = skill_roll(scene, pc, skill, [against], hidden=True)
         scene.update_memo(pc, s.PcMemo, total=hits.total(), sneaked=skill is s.SNEAKING)
         return hits
@@ -236,7 +247,7 @@ def stealth_total(scene: Scene, pc: Piece, against: Piece, *, hiding: bool = Fal
 
 
 def nearest_refuge(scene: Scene, pc: Piece, spotters: Sequence[Piece]) -> Square | None:
-    """The fewest steps away, and of those the farthest from the spotters."""
+    """The nearest square within a full move where no spotter is near. A tie goes to the farthest from them."""
     posts = [spotter.at for spotter in spotters if spotter.at]
     for ring in space.free_squares(scene, pc, scene.stat(pc, s.SPEED)):
         if refuges := ring.difference(*(near_squares(scene, spotter, pc, ring) for spotter in spotters)):
@@ -249,7 +260,10 @@ def spotter_near(scene: Scene, pc: Piece, spotters: Sequence[Piece], at: Square)
 
 
 def has_refuge(scene: Scene, pc: Piece, watchers: Sequence[Watcher]) -> bool:
-    """Whether the PC evaded all who are near some square. Odds pay for each question, so it asks as few as it can."""
+    """Whether the PC can reach a square where every watcher who is near failed to spot them.
+
+    Each contest that is read multiplies the work of odds, so this reads as few as it can.
+    """
     if pc.at is None:
         return True
     in_reach = frozenset[Square]().union(*space.free_squares(scene, pc, scene.stat(pc, s.SPEED)))
@@ -259,6 +273,9 @@ def has_refuge(scene: Scene, pc: Piece, watchers: Sequence[Watcher]) -> bool:
 
 @lru_cache(maxsize=64)
 def _groups_to_evade(squares: frozenset[Square], watched: tuple[frozenset[Square], ...]) -> list[list[int]]:
-    """The watchers of each square, by index, but for any group that holds another. Odds ask this on every path."""
+    """For each square, the indexes of the watchers who are near it, leaving out any group that contains another.
+
+    The result is cached because odds need it on every path.
+    """
     groups = {frozenset([n for n, near in enumerate(watched) if at in near]) for at in squares}
     return sorted(sorted(group) for group in groups if not any(other < group for other in groups))

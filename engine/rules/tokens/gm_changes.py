@@ -33,7 +33,7 @@ def after_leaving(scene: Scene, piece: Piece) -> None:
 
 
 def after_going_down(scene: Scene, piece: Piece) -> None:
-    """A guard who is down is knocked out, and patrols slowly once it is up."""
+    """Knock out a guard who has gone down, or set one who has got up to patrolling slowly."""
     if piece.kind == "npc" and DOWN in piece.conditions:
         take_stance(scene, piece, "ko", told=False)
     elif piece.state == "ko":
@@ -75,7 +75,7 @@ def _after_noticers(scene: Scene, pc: Piece) -> None:
 
 
 def _after_state(scene: Scene, pc: Piece) -> None:
-    """The GM's word settles a pending choice, at no cost to anybody."""
+    """Follow up on the GM setting a PC's state. Any state but `spotted` ends a pending choice at no cost."""
     if pc.state == "unseen":
         scene.clear_noticed(pc)
     elif pc.state == "detected" and pc.id in scene.board.choices:
@@ -87,7 +87,7 @@ def _after_state(scene: Scene, pc: Piece) -> None:
 
 
 def _reconsider_choices(scene: Scene) -> None:
-    """The GM may have changed what a spotted PC can pay, or taken the guards away."""
+    """Work out each pending choice again, since the GM may have changed what the PC can pay or removed the spotters."""
     for pc in [scene.board.pieces[key] for key in scene.board.choices]:
         if pc.id not in scene.board.choices:  # an earlier detection has ended the encounter
             continue

@@ -1,4 +1,4 @@
-"""The guards' Actions and checks."""
+"""The verbs that the GM plays for one guard, and how a coordinated guard's partners follow it."""
 
 from ...contract import Mode, Piece, Refusal, Scene, Targets, space, verb
 from ...dice import parse_dice
@@ -17,7 +17,7 @@ from .senses import conscious_guards, must_see, require_awake
 from .suspicion import meter_is_full, stance_after_distraction, take_stance
 
 GUARD_DIE = ("resting", "slow", "fast", "observing", "searching", "distracted")
-"""Its faces, from 1."""
+"""The stance on each face of the Guard Die, from face 1."""
 DOES = {
     "resting": "rests",
     "slow": "patrols slowly",
@@ -26,6 +26,7 @@ DOES = {
     "searching": "searches",
     "distracted": "is distracted",
 }
+"""The phrase that tells of a guard taking each stance."""
 ON_THE_MOVE = ("slow", "fast", "searching")
 MOTIVATION_TO_INTERRUPT = 1
 
@@ -123,7 +124,10 @@ def attack(scene: Scene) -> None:
 
 
 def _guard_action(scene: Scene, stance: str) -> None:
-    """A move on the map brings a check for each near PC, by the guard and by each partner who came along."""
+    """Play an Action that sets the guard's stance.
+
+    If the guard moves on the map, it and each partner who comes along make a check for each near PC.
+    """
     guard = require_awake(scene, scene.actor)
     scene.act(guard, DOES[stance], scene.targets, "for")
     reach = _reach_of_action(scene, guard, stance)
@@ -140,20 +144,20 @@ def _guard_action(scene: Scene, stance: str) -> None:
 
 
 def _reach_of_action(scene: Scene, guard: Piece, stance: str) -> int:
-    """Two slow Actions cover the whole of an odd speed: the second has the odd square."""
+    """The squares that one Action covers. Slow is half speed, with any odd square added to the second Action."""
     speed = scene.stat(guard, s.SPEED)
     return (speed + has_acted(guard)) // 2 if stance == "slow" else speed
 
 
 def _bring_along(scene: Scene, leader: Piece, followers: list[Piece]) -> None:
-    """At no Action, but `guards` does not move them again."""
+    """Move the leader's partners with it. This costs them no Action, but `guards` does not move them again."""
     for follower in followers:
         keep_up(scene, follower, leader, scene.stat(follower, s.SPEED))
         scene.update_memo(follower, s.GuardMemo, followed_round=scene.encounter.round, due=False)
 
 
 def _act_in_stance(scene: Scene, guard: Piece) -> None:
-    """An Action that sets no stance of its own still ends a distraction."""
+    """Use an Action that sets no stance of its own. It still ends a distraction."""
     use_action(scene, guard)
     take_stance(scene, guard, stance_after_distraction(scene, guard), told=False)
 
@@ -162,9 +166,9 @@ def _act_in_stance(scene: Scene, guard: Piece) -> None:
 
 
 def group_of(scene: Scene, guard: Piece) -> list[Piece]:
-    """The guard, then all who travel with it."""
+    """The guard, followed by all the guards who travel with it."""
     pairs, group = _pairs(scene), [guard]
-    for member in group:  # it grows as partners of partners are found
+    for member in group:  # the list grows as partners of partners are found
         for pair in pairs:
             if member in pair:
                 group += [other for other in pair if other not in group]
@@ -172,7 +176,10 @@ def group_of(scene: Scene, guard: Piece) -> list[Piece]:
 
 
 def call_partners(scene: Scene, leader: Piece) -> list[Piece]:
-    """They take the leader's stance, unless they are distracted or busy with an intruder. Returns those who do."""
+    """Give the leader's stance to its partners, and return those who take it.
+
+    A partner who is distracted, or knows of an intruder, does not follow.
+    """
     partners = group_of(scene, leader)[1:]
     followers = [one for one in partners if one.state != "distracted" and not space.knows_of_intruder(scene, one)]
     for follower in followers:
@@ -186,7 +193,10 @@ def keep_up(scene: Scene, follower: Piece, leader: Piece, reach: int) -> None:
 
 
 def _pairs(scene: Scene) -> list[tuple[Piece, Piece]]:
-    """Each keeps with its partner, else with the next coordinated guard, else with the nearest guard on the map."""
+    """The pairs of guards who travel together.
+
+    A coordinated guard goes with its `partner`, or else the next unpaired coordinated guard, or else the nearest guard.
+    """
     guards = {guard.id: guard for guard in conscious_guards(scene)}
     coordinated = [guard for guard in guards.values() if scene.stat(guard, s.COORDINATED)]
     chosen = [(guard, guards.get(scene.stat(guard, s.PARTNER))) for guard in coordinated]

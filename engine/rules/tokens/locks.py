@@ -1,4 +1,4 @@
-"""Locks: a Lock token, a locked door, or a token that holds a door shut."""
+"""Locks and their keys. A lock is a Lock token, a locked door, or a token that holds a door shut."""
 
 from functools import partial
 
@@ -28,7 +28,7 @@ def unlock(scene: Scene) -> None:
 
 
 def locked_tokens(scene: Scene) -> list[Piece]:
-    """The Lock tokens that are still locked, face up or down. Each holds the door beside it."""
+    """The Lock tokens that are still locked, whether face up or down. Each holds the door beside it shut."""
     tokens = scene.board.present("token")
     return [token for token in tokens if scene.stat(token, s.FACE) == "lock" and "unlocked" not in token.conditions]
 
@@ -71,7 +71,7 @@ def _unlock_door(scene: Scene, pc: Piece, index: int) -> None:
 
 
 def _take_unlock_action(scene: Scene, pc: Piece, lock: Piece | None) -> bool:
-    """Takes the Action, and says whether a key did the work. With no token, the lock is a door's own."""
+    """Take the Action to unlock, and return whether the PC has a key. `lock` is None for a door's own lock."""
     has_key = has_key_to(scene, pc, lock)
     does = "tries a key in" if has_key else "picks at"
     scene.act(pc, does if lock else f"{does} a lock", [lock] if lock else [])
@@ -89,7 +89,10 @@ def _pick_lock(scene: Scene, pc: Piece, lock: Piece) -> bool:
 
 
 def _pick_door(scene: Scene, pc: Piece, index: int) -> bool:
-    """A door is no piece and has no memo, so whoever worked on it last keeps the Hits so far."""
+    """Roll to pick a door's own lock, and return whether it opens.
+
+    A door has no memo, so the Hits so far are kept in the memo of the PC who last worked on it.
+    """
     door = space.laid_map(scene).doors[index].bounds
     pickers = [other for other in scene.pcs if scene.recall(other, s.PcMemo).picking == door]
     so_far = sum(scene.recall(other, s.PcMemo).picked for other in pickers)
@@ -105,7 +108,10 @@ def _pick_door(scene: Scene, pc: Piece, index: int) -> bool:
 
 
 def has_key_to(scene: Scene, pc: Piece, lock: Piece | None) -> bool:
-    """The key that the lock names, or else any key that was found in this encounter. A door's own lock names none."""
+    """Whether the PC holds the key that the lock names or, if it names none, any key found in this encounter.
+
+    `lock` is None for a door's own lock, which names no key.
+    """
     if wanted := lock and scene.stat(lock, s.KEY):
         return any(fold_text(item.name) == fold_text(wanted) for item in pc.items)
     keys = _keys_of(pc)
@@ -116,19 +122,22 @@ def has_key_to(scene: Scene, pc: Piece, lock: Piece | None) -> bool:
 
 
 def note_old_keys(scene: Scene, pc: Piece) -> None:
-    """Those that a PC brings into the encounter."""
+    """Record the keys that a PC brings into the encounter, which fit only a lock that names them."""
     scene.update_memo(pc, s.PcMemo, old_keys=tuple(_keys_of(pc)))
 
 
 def note_new_key(scene: Scene, key: Item) -> None:
-    """Keys are told apart by name, so a new one takes the place of any old one of that name."""
+    """Record that a key was found here. Keys are known only by name, so old keys of that name now count as new."""
     for pc in _party(scene):
         old_keys = scene.recall(pc, s.PcMemo).old_keys
         scene.update_memo(pc, s.PcMemo, old_keys=tuple([name for name in old_keys if name != key.name]))
 
 
 def _was_found_here(scene: Scene, key: str) -> bool:
-    """Whether the party holds more of that name than it came with. Keys can have changed hands since."""
+    """Whether the party holds more keys of this name than it brought.
+
+    The whole party is counted, because keys can change hands.
+    """
     held = sum(_keys_of(pc).count(key) for pc in _party(scene))
     return held > sum(scene.recall(pc, s.PcMemo).old_keys.count(key) for pc in _party(scene))
 
@@ -138,5 +147,5 @@ def _keys_of(pc: Piece) -> list[str]:
 
 
 def _party(scene: Scene) -> list[Piece]:
-    """With those who are away."""
+    """Every PC on the board, including those who are away or down."""
     return [piece for piece in scene.board.pieces.values() if piece.kind == "pc"]

@@ -1,4 +1,4 @@
-"""Observing, distracting, searching, and whatever else a PC does."""
+"""A PC's other Actions: observing, distracting, searching, taking things, making noise and fighting."""
 
 from msgspec.structs import replace
 
@@ -98,9 +98,9 @@ def search(scene: Scene) -> None:
 
 
 def _search_over_rounds(scene: Scene, pc: Piece, hits: Score, need: int) -> None:
-    """It never ends in the round in which it began, however many Hits there are."""
+    """Add a roll's Hits to a long search. It never ends in the round in which it began, whatever the Hits."""
     memo, now = scene.recall(pc, s.PcMemo), scene.encounter.round
-    under_way = memo.search_began or memo.progress  # older journals kept only the progress
+    under_way = memo.search_began or memo.progress  # in older journals, only `progress` shows a search under way
     began = memo.search_began if under_way else now
     if began == now:
         found, progress = False, memo.progress + hits.total()
@@ -140,7 +140,7 @@ def take(scene: Scene) -> None:
 
 
 def _collect(scene: Scene, pc: Piece, token: Piece) -> None:
-    """What the GM gave the token, or else the token itself."""
+    """Give the PC the items that the GM put on the token or, if there are none, one item that stands for the token."""
     is_key, secret = scene.stat(token, s.FACE) == "key", scene.secret or token.secret
     held_before = len(pc.items)
     if not token.items:

@@ -1,4 +1,4 @@
-"""Question Tokens: turning them up, setting them off, and what can be taken."""
+"""Question Tokens: turning them face up, and setting them off by touch or by walking past."""
 
 from collections.abc import Sequence
 
@@ -52,6 +52,7 @@ def touch(scene: Scene) -> None:
 
 
 def need_of(scene: Scene, token: Piece, usual: int) -> int:
+    """The number that a roll against a token needs: from the line, or else from the token, or else `usual`."""
     return scene[s.NEED] or scene.stat(token, s.NEED) or usual
 
 
@@ -67,7 +68,7 @@ def face_down_tokens(scene: Scene) -> list[Piece]:
 
 
 def set_off(scene: Scene, pc: Piece, token: Piece, *, effort: bool = False) -> Score | None:
-    """Returns the Alertness roll of a token that spots the PC."""
+    """Turn a token up and apply its face. Returns its Alertness roll if it is a guard or a security system."""
     turn_up(scene, token)
     face = scene.stat(token, s.FACE)
     if face in NOISE_DICE:
@@ -94,7 +95,7 @@ def _look_from_vantage(scene: Scene, pc: Piece, vantage: Piece) -> None:
 
 
 def replace_guard_token(scene: Scene, token: Piece) -> None:
-    """A Guard token that is face up becomes a guard, on the nearest free square."""
+    """If this is a face-up Guard token, turn it into a guard on the nearest free square."""
     if token.kind != "token" or token.state != "face_up" or scene.stat(token, s.FACE) != "guard":
         return
     stats = {name: value for name, value in token.sheets.get(scene.system.name, {}).items() if name in s.GUARD.fields}
@@ -114,6 +115,7 @@ def _spring_trap(scene: Scene, pc: Piece, trap: Piece, effort: bool) -> None:
 
 
 def check_face(scene: Scene, token: Piece, faces: tuple[str, ...], finished: str) -> None:
+    """Turn a token up, and refuse the line unless it has one of these faces and lacks the condition `finished`."""
     face = scene.stat(token, s.FACE)
     if face == "guard":
         raise Refusal(f"{token.name} is a guard, and cannot be {finished}.", "`touch` or `observe` turns it up.")
@@ -128,13 +130,13 @@ def check_face(scene: Scene, token: Piece, faces: tuple[str, ...], finished: str
 
 
 WORK_FACE_UP = ("security", "guard", "secret_door")
-"""From the next square. A vantage must be walked onto, and any other token that is face up is stepped around."""
+"""The faces that still go off from the next square when face up. A face-up vantage goes off only when stepped on."""
 
 
 def walk_past_tokens(scene: Scene, pc: Piece, way: tuple[Square, ...], fleeing: Sequence[Piece] = ()) -> list[Score]:
-    """A token goes off once, on the first step next to it. A trap or a Guard token can end the move there.
+    """Move the PC along the way, setting off each token at the first step next to it.
 
-    Returns the rolls of those that spot the PC.
+    A trap or a Guard token can end the move there. Returns the rolls of the tokens that spot the PC.
     """
     start, met, sure, walked = pc.at, list(fleeing), list[Score](), 0
     for steps, step in enumerate(way, 1):
@@ -152,7 +154,7 @@ def walk_past_tokens(scene: Scene, pc: Piece, way: tuple[Square, ...], fleeing: 
             break
     else:
         space.go_along(scene, pc, way[walked:])
-    if walked:  # it can have ended on an ally's square
+    if walked:  # a move that was cut short can end on an ally's square
         space.step_aside(scene, pc, towards=start)
     space.say_what_is_left(scene, pc)
     for token in met:
@@ -169,7 +171,7 @@ def _goes_off(scene: Scene, token: Piece, step: Square) -> bool:
 
 
 def _set_off_all(scene: Scene, pc: Piece, tokens: list[Piece]) -> list[Score]:
-    """A vantage goes last, since it would turn the others up safely."""
+    """Set off several tokens. A vantage goes last, because it would turn the others up without setting them off."""
     in_order = sorted(tokens, key=lambda token: scene.stat(token, s.FACE) == "vantage")
     return [look for token in in_order if (look := set_off(scene, pc, token))]
 
@@ -188,7 +190,7 @@ def learn_patrols(scene: Scene, viewer: Piece) -> None:
 
 
 def find_hiding_places(scene: Scene, pc: Piece, hits: Score) -> None:
-    """The shadow and cover in sight, no farther than the Hits."""
+    """Show players the secret shadow and cover that the PC can see, up to as many squares away as the Hits."""
     if start := pc.at:
         squares = space.secret_ground_in_sight(scene, pc)
         found = [at for at in squares if hits.meets(space.steps_between(start, at))]

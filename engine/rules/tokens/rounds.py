@@ -1,4 +1,4 @@
-"""The end of a turn, and of a round."""
+"""The end of a turn and of a round, and the verb `guards`, which plays every guard's turn in one line."""
 
 from ...contract import Piece, Scene, Square, space, verb
 from . import sheets as s
@@ -30,7 +30,10 @@ def end_round(scene: Scene) -> None:
 
 
 def _settle_stance(scene: Scene, guard: Piece) -> None:
-    """A guard who will search, and took no Action, starts to. A distraction from the round before is over."""
+    """Update a guard's stance as the round ends.
+
+    A guard who is marked `will_search` and took no Action starts searching. A distraction from the round before ends.
+    """
     memo, now = scene.recall(guard, s.GuardMemo), scene.encounter.round
     took_no_action = not has_acted(guard) or memo.idle_round == now
     if took_no_action and "will_search" in guard.conditions:
@@ -57,6 +60,7 @@ def guards(scene: Scene) -> None:
 
 
 def resume_guards_turn(scene: Scene) -> None:
+    """Go on with a `guards` line that stopped for a choice, once every choice has been answered."""
     if not scene.board.choices:
         _play_turns(scene, [guard for guard in conscious_guards(scene) if scene.recall(guard, s.GuardMemo).due])
 
@@ -66,7 +70,7 @@ def _has_had_its_turn(scene: Scene, guard: Piece) -> bool:
 
 
 def _play_turns(scene: Scene, waiting: list[Piece]) -> None:
-    """Guards who travel together move together, and then each looks around."""
+    """Play the waiting guards' turns until a choice stops them. Partners move together, and then each looks around."""
     make_waiting_checks(scene)
     while waiting and not scene.board.choices and not scene.encounter.outcome:
         group = group_of(scene, waiting[0])
@@ -82,7 +86,11 @@ def _play_turns(scene: Scene, waiting: list[Piece]) -> None:
 
 
 def _move_group(scene: Scene, group: list[Piece], ready: list[Piece]) -> None:
-    """A pursuer leads, or else a searcher, or else a guard with a route. Only a pursuer leaves a partner behind."""
+    """Move the `ready` members of a group of partners.
+
+    A guard who pursues an intruder leads, or else one who searches, or else one with a route. If any partner cannot
+    move, the rest stay with it, unless one of them is pursuing.
+    """
     pursuers = [guard for guard in ready if space.knows_of_intruder(scene, guard)]
     searchers = pursuers + [guard for guard in ready if guard not in pursuers and _searches(guard)]
     movers = _with_partners(searchers, ready) if searchers else _patrollers(ready)
@@ -97,12 +105,12 @@ def _move_group(scene: Scene, group: list[Piece], ready: list[Piece]) -> None:
 
 
 def _with_partners(searchers: list[Piece], ready: list[Piece]) -> list[Piece]:
-    """A search takes along even a partner who is resting, but not one who is distracted."""
+    """The searchers, and the partners who go with them. A resting partner goes, but a distracted one does not."""
     return searchers + [guard for guard in ready if guard not in searchers and guard.state != "distracted"]
 
 
 def _patrollers(ready: list[Piece]) -> list[Piece]:
-    """Those with a route come first."""
+    """The guards who are in a moving stance, starting with those who have a route."""
     return sorted((guard for guard in ready if guard.state in ON_THE_MOVE), key=lambda guard: not guard.route)
 
 
@@ -111,7 +119,7 @@ def _searches(guard: Piece) -> bool:
 
 
 def _travel(scene: Scene, movers: list[Piece], stance: str) -> None:
-    """The first of them leads, no faster than the others can follow."""
+    """Move guards together. The first one leads, and goes no faster than the others can follow."""
     leader, start = movers[0], movers[0].at
     reach = min([_reach(scene, leader, stance), *(_reach(scene, other, "fast") for other in movers[1:] if other.at)])
     for guard in movers:
@@ -134,12 +142,12 @@ def _set_out(scene: Scene, guard: Piece, stance: str) -> None:
 
 
 def _reach(scene: Scene, guard: Piece, stance: str) -> int:
-    """The squares that all its Actions cover."""
+    """How many squares the guard covers in this stance, using all its Actions for the round."""
     return scene.stat(guard, s.SPEED) * actions_a_round(guard) // (2 if stance == "slow" else 1)
 
 
 def _quarry_of(scene: Scene, guard: Piece) -> Square | None:
-    """The nearest PC that it is fighting, or else that it has detected."""
+    """The square of the nearest PC that the guard is fighting, or else of the nearest that it has detected."""
     foes = [pc.at for pc in scene.pcs if guard.id in pc.noticed_by and "in_combat" in pc.conditions]
     return space.nearest(guard, foes) or space.quarry_of(scene, guard)
 

@@ -1,4 +1,4 @@
-"""What a guard can notice, and with what number."""
+"""Who can see whom under `tokens`: how alert a guard is, when it is near, and what conceals a PC from it."""
 
 from bisect import bisect_left
 from collections.abc import Iterable
@@ -19,13 +19,14 @@ def conscious_guards(scene: Scene) -> list[Piece]:
 
 
 def require_awake(scene: Scene, guard: Piece) -> Piece:
+    """Return the guard, or refuse the line if it is knocked out."""
     if guard.state == "ko":
         scene.refuse(f"{guard.name} is knocked out.", "`set NAME state=slow` wakes a guard.")
     return guard
 
 
 def require_foe(scene: Scene, guard: Piece) -> Piece:
-    """A guard that a PC can attack or distract."""
+    """Return the guard, or refuse the line if it is an ally or knocked out, and so cannot be attacked or distracted."""
     if ALLY in guard.conditions:
         scene.refuse(f"{guard.name} is on the party's side.", "`set NAME ally=no` ends that.")
     return require_awake(scene, guard)
@@ -40,7 +41,7 @@ def searching_pool(scene: Scene, guard: Piece) -> list[Modifier]:
 
 
 def passive_alertness(scene: Scene, guard: Piece) -> Score:
-    """Half the Alertness pool, then the guard's latest Action. Halves round down, and it is never below 0."""
+    """Half the guard's Alertness pool, adjusted for its stance. Halves round down, and it is never below 0."""
     half = alertness_pool(scene, guard) // 2
     passive = half // 2 if guard.state == "distracted" else max(half + STANCE_ALERTNESS.get(guard.state, 0), 0)
     causes = (Modifier("half its pool", half), Modifier(guard.state, passive - half)) if passive != half else ()
@@ -48,7 +49,7 @@ def passive_alertness(scene: Scene, guard: Piece) -> Score:
 
 
 def alertness_roll(scene: Scene, watcher: Piece, like: Piece | None = None) -> Score:
-    """A security system rolls `like` a guard."""
+    """Roll Alertness for a guard or a token. A security system uses the pool of the guard given as `like`."""
     pool = [dice_from(scene, like or watcher, stat) for stat in (s.PERCEPTION, s.ALERTNESS)]
     if scene.stat(watcher, s.ALERT):
         pool.append(Modifier("alert", ALERT_DICE, dice=True))
@@ -61,14 +62,18 @@ def searching_roll(scene: Scene, guard: Piece) -> Score:
 
 
 def can_sense(scene: Scene, guard: Piece, pc: Piece) -> bool:
-    """A guard thinks to use the Sense power only while it searches."""
+    """Whether the guard's Sense power finds the PC. A guard uses the power only while it is searching."""
     return guard.state == "searching" and scene.stat(guard, s.SENSE) and not scene.stat(pc, s.SENSE_IMMUNE)
 
 
 def near_glimpses(scene: Scene, guard: Piece, pc: Piece) -> list[space.Glimpse]:
-    """A guard is near when it has sight and is not known to be too far. The Sense power needs only a distance."""
+    """The guard's glimpses of the PC at the steps of this line where the guard is near.
+
+    A guard is near when it has sight and is not known to be beyond the option `near`. With the Sense power it needs no
+    sight, but its distance must be known.
+    """
     if (space.distance(scene, guard, pc) or 0) > scene.option(s.NEAR):
-        return []  # most guards are far off, and sight costs more than distance
+        return []  # most guards are far off, and distance is quicker to work out than sight
     sensing = can_sense(scene, guard, pc)
     return [
         glimpse
@@ -79,7 +84,7 @@ def near_glimpses(scene: Scene, guard: Piece, pc: Piece) -> list[space.Glimpse]:
 
 
 def near_squares(scene: Scene, watcher: Piece, pc: Piece, among: Iterable[Square]) -> frozenset[Square]:
-    """Those on which the PC would be near it, from where it stands now."""
+    """The squares in `among` on which the PC would be near the watcher, where the watcher stands now."""
     if watcher.at is None:
         return frozenset()
     if can_sense(scene, watcher, pc):
@@ -88,12 +93,15 @@ def near_squares(scene: Scene, watcher: Piece, pc: Piece, among: Iterable[Square
 
 
 def has_detected(guard: Piece, pc: Piece) -> bool:
-    """A guard who has detected a PC makes no more checks against them."""
+    """Whether this guard has detected the PC, and so makes no more checks against them."""
     return pc.state == "detected" and guard.id in pc.noticed_by
 
 
 def band_of(scene: Scene, guard: Piece, source: Piece) -> int | None:
-    """The guard's range band from a piece, counted from melee as 0. It can lie past the last band."""
+    """The index of the range band between the guard and a piece, from 0 for melee, or None if it is unknown.
+
+    A guard beyond the last band gets the index after it.
+    """
     said = scene.stat(guard, s.RANGE)
     if said and not (guard.at and source.at):
         return s.BANDS.index(said)
@@ -102,6 +110,7 @@ def band_of(scene: Scene, guard: Piece, source: Piece) -> int | None:
 
 
 def _least_distance(scene: Scene, guard: Piece, glimpse: space.Glimpse) -> int:
+    """The distance in a glimpse or, if that is unknown, the nearest that the guard's range band allows."""
     if glimpse.distance is not None:
         return glimpse.distance
     band = s.BANDS.index(scene.stat(guard, s.RANGE) or "melee")
@@ -119,12 +128,18 @@ CONCEALED = {"shadow": "is in shadow", "cover": "is behind cover"}
 
 
 def concealment(scene: Scene, pc: Piece) -> str:
-    """What the GM has said, or else what the PC's square offers. Walls depend on the guard: see `is_concealed`."""
+    """The PC's concealment: what the GM has stated, or else what the PC's square gives.
+
+    Walls are left out, since they hide a PC only from some guards. `is_concealed` includes them.
+    """
     return scene.stated(pc, s.CONCEALMENT) or next(iter(_concealment_at(scene, pc, pc.at)), "none")
 
 
 def is_concealed(scene: Scene, pc: Piece, guard: Piece) -> bool:
-    """At every step of this line on which the guard was near or, if there was none, at every step."""
+    """Whether the PC is concealed from the guard at every step of this line where the guard is near.
+
+    If the guard is near at no step, every step counts.
+    """
     if can_sense(scene, guard, pc):
         return False
     glimpses = near_glimpses(scene, guard, pc) or space.glimpses(scene, guard, pc)
@@ -132,9 +147,10 @@ def is_concealed(scene: Scene, pc: Piece, guard: Piece) -> bool:
 
 
 def hides(scene: Scene, pc: Piece, guard: Piece, glimpse: space.Glimpse) -> bool:
-    """A wall hides a PC, unless the GM says `past` that guard or `concealment=none`.
+    """Whether a wall, cover or shadow hides the PC in one of the guard's glimpses.
 
-    Cover on the map is no use from the next square.
+    A wall does not count if the line names the guard or the GM has said `concealment=none`. Cover on the map does not
+    count against a guard on the next square.
     """
     on_map, said = bool(guard.at and pc.at), scene.stated(pc, s.CONCEALMENT)
     if on_map and not glimpse.sight and said != "none" and not space.is_named(scene, guard):
@@ -148,11 +164,12 @@ def hides(scene: Scene, pc: Piece, guard: Piece, glimpse: space.Glimpse) -> bool
 
 
 def _blocks_view(scene: Scene, guard: Piece, kinds: Iterable[str]) -> bool:
+    """Whether any of these kinds of concealment works against the guard. Shadow fails against darkvision."""
     return any(kind == "cover" or (kind == "shadow" and not scene.stat(guard, s.DARKVISION)) for kind in kinds)
 
 
 def _concealment_at(scene: Scene, pc: Piece, at: Square | None) -> list[str]:
-    """By a marked area, by a token on the square, or by one that the PC has set off from there."""
+    """The kinds of concealment on a square: from a marked area, a token on it, or a token that shelters the PC."""
     if at is None:
         return []
     memo = scene.recall(pc, s.PcMemo)
@@ -163,19 +180,20 @@ def _concealment_at(scene: Scene, pc: Piece, at: Square | None) -> list[str]:
 
 
 def conceal_as_said(scene: Scene, pc: Piece) -> None:
+    """Store the concealment that this line gives the PC, if it gives any."""
     if scene.gives(pc, s.CONCEALMENT):
         _conceal(scene, pc, scene.said(pc, s.CONCEALMENT))
 
 
 def leave_concealment(scene: Scene, pc: Piece) -> None:
-    """Moving ends what the GM has said, unless the line says it again."""
+    """Clear the PC's stated concealment as they move, unless this line gives one."""
     if not scene.gives(pc, s.CONCEALMENT):
         scene.set_stat(pc, s.CONCEALMENT, None, told=False)
     conceal_as_said(scene, pc)
 
 
 def take_shelter(scene: Scene, pc: Piece, token: Piece) -> None:
-    """In a token's shadow or cover. On a map it counts as the square's own, so the GM's word comes first."""
+    """Conceal the PC in a token's shadow or cover. On a map, any concealment that the GM has stated comes first."""
     kind = scene.stat(token, s.FACE)
     if pc.at is None:
         _conceal(scene, pc, kind)
@@ -195,16 +213,20 @@ def _conceal(scene: Scene, pc: Piece, kind: str) -> None:
 
 
 def in_view(scene: Scene, viewer: Piece, piece: Piece) -> bool:
-    """On a map it is the viewer's sight that counts, which need not be mutual."""
+    """Whether the viewer sees the piece.
+
+    On a map this is the viewer's own sight, which need not be mutual. Otherwise it is the piece's sight of the viewer.
+    """
     return space.sees_now(scene, viewer, piece) if viewer.at and piece.at else space.sees(scene, piece, viewer)
 
 
 def must_be_next_to(scene: Scene, piece: Piece, other: Piece) -> None:
+    """Refuse the line if both pieces are on the map and are not next to each other."""
     if piece.at and other.at and not space.is_next_to(scene, piece.at, other.at):
         scene.refuse(f"{piece.name} is not next to {other.name}.", f"{other.name} is on {square(other.at)}.")
 
 
 def must_see(scene: Scene, piece: Piece, other: Piece) -> None:
-    """For an attack, whose range is a matter for the rules of combat."""
+    """Refuse an attack if the map gives no sight of the target. Range is left to the rules of combat."""
     if piece.at and other.at and not in_view(scene, piece, other):
         scene.refuse(f"{piece.name} has no sight of {other.name}.", "`footfall sight` shows what is in the way.")

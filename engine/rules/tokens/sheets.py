@@ -17,6 +17,8 @@ FACES = (
 
 
 class _Bands(Field[str]):
+    """The option `bands`: how many squares each of the six range bands reaches."""
+
     form = "N,N,N,N,N,N"
 
     def read(self, text: str) -> str:
@@ -169,49 +171,60 @@ TOKEN = Sheet(
 
 
 class PcMemo(Struct, frozen=True, omit_defaults=True):
+    """What the rules remember about a PC between lines."""
+
     total: int | None = None
-    """The Hits of the latest Action that kept the PC hidden, if it made a roll."""
+    """The Hits of the PC's latest enter, hide, sneak or dash, or None if that made no roll."""
     sneaked: bool = False
-    """Whether that roll was Sneaking, and not Hiding."""
+    """Whether `total` came from a Sneaking roll, and not from a Hiding roll."""
     die: int = 0
-    """The face of the Stealth Die."""
+    """The face that the Stealth Die shows, from 1, or 0 before the PC's first Action."""
     entered: bool = False
     acted: bool = False
-    """Whether it is too late to `enter`."""
+    """Whether the PC has taken an Action under the option `aware`, and so can no longer `enter`."""
     progress: int = 0
-    """Hits so far in a search over several rounds."""
+    """The Hits so far in a search that takes several rounds."""
     search_began: int = 0
     """The round in which that search began."""
     shelter: str = ""
-    """The shadow or cover token that the PC set off while on `shelter_at`."""
+    """The id of the shadow or cover token that conceals the PC while they stay on `shelter_at`."""
     shelter_at: Square | None = None
     old_keys: tuple[str, ...] = ()
-    """The keys that the PC brought from earlier encounters."""
+    """The names of the keys that the PC brought from earlier encounters."""
     picking: tuple[float, float, float, float] | None = None
-    """The bounds of the door whose lock takes several Actions, and has had `picked` Hits so far."""
+    """The bounds of the door whose lock the PC is picking over several Actions. `picked` holds the Hits so far."""
     picked: int = 0
     ruled_detected: bool = False
-    """Whether the GM set the PC's state to `detected`, which then depends on no guard."""
+    """Whether the GM set the PC to `detected`. The PC then stays so even if no guard knows of them."""
     price: int = 0
+    """While a spotted PC has a choice to make, the tokens that `spend` costs."""
     spotters: tuple[str, ...] = ()
+    """The ids of the guards and tokens that spotted the PC."""
     own_turn: bool = False
+    """Whether the PC was spotted on their own turn, when an Action can pay for an escape."""
 
 
 class GuardMemo(Struct, frozen=True, omit_defaults=True):
+    """What the rules remember about a guard between lines."""
+
     earlier_stance: str = ""
+    """The stance that a distracted guard returns to when the round `distracted_until` ends."""
     distracted_until: int = 0
     idle_round: int = 0
-    """A round whose turn it ended without an Action."""
+    """The last round in which the guard's turn ended without an Action."""
     heard_round: int = 0
+    """The last round in which the guard heard a noise."""
     lead: Square | None = None
-    """Where it last heard or saw something."""
+    """The square where the guard last heard or saw something."""
     due: bool = False
-    """Whether its part of the guards' turn was put off by a pending choice."""
+    """Whether the guard's part of `guards` is waiting for a player to answer a choice."""
     unchecked_way: tuple[Square, ...] | None = None
-    """The squares that it walked, while its checks wait for a pending choice."""
+    """The squares that the guard walked, kept while its checks wait for a player to answer a choice."""
     followed_round: int = 0
-    """A round in which it moved along with its partner."""
+    """The last round in which the guard moved along with its partner."""
 
 
 class LockMemo(Struct, frozen=True, omit_defaults=True):
+    """The Hits so far against a lock that takes several Actions to pick."""
+
     progress: int = 0

@@ -1,4 +1,4 @@
-"""The Actions that keep a PC hidden: entering stealth, hiding, sneaking and dashing."""
+"""How a PC stays hidden: entering stealth, hiding, sneaking, dashing, and the three answers to being spotted."""
 
 from ...contract import Field, Number, Piece, Scene, Score, Square, Targets, space, square, verb
 from . import sheets as s
@@ -74,7 +74,7 @@ def hide(scene: Scene) -> None:
 
 
 def _find_concealment(scene: Scene, pc: Piece) -> None:
-    """Cover, shadow or, on a map, walls. It must stop every guard who has sight, at any distance."""
+    """Refuse the line unless cover, shadow or a wall conceals the PC from every guard with sight, at any distance."""
     conceal_as_said(scene, pc)
     kind = concealment(scene, pc)
     sighted = (guard for guard in conscious_guards(scene) if space.sees(scene, guard, pc))
@@ -119,7 +119,10 @@ def _keep_footing(scene: Scene, pc: Piece, skill: Field[int], need: int) -> None
 
 
 def _move(scene: Scene, pc: Piece, speed: int) -> None:
-    """Moving ends concealment, unless the line gives some. One roll serves for all the guards along the way."""
+    """Move the PC, and make one Sneaking roll against all the guards who are near along the way.
+
+    Moving ends the PC's concealment, unless the line gives some.
+    """
     if "trapped" in pc.conditions:
         scene.refuse(f"{pc.name} is trapped.", "`free` works loose.")
     way = space.plan_way(scene, pc, speed)
@@ -139,7 +142,7 @@ def _move(scene: Scene, pc: Piece, speed: int) -> None:
 
 
 def _near_guards(scene: Scene, pc: Piece) -> list[Piece]:
-    """At any step of the way. A guard named on the line is near, wherever it stands."""
+    """The guards that the line names, wherever they stand, or else those who are near at any step of the way."""
     if scene.command.targets:
         return [guard for guard in scene.watching(scene.targets) if guard.state != "ko"]
     watching = (guard for guard in conscious_guards(scene) if not has_detected(guard, pc))
@@ -147,7 +150,10 @@ def _near_guards(scene: Scene, pc: Piece) -> list[Piece]:
 
 
 def _score_to_spot(scene: Scene, guard: Piece, pc: Piece) -> Score | None:
-    """A searching guard rolls. Any other has its Passive Alertness, if the PC is out of concealment at some step."""
+    """The guard's score against a sneaking PC: a Searching roll if it is searching, or else Passive Alertness.
+
+    It is None if the guard is not searching and the PC stays concealed from it.
+    """
     if guard.state == "searching":
         return searching_roll(scene, guard)
     return None if is_concealed(scene, pc, guard) else passive_alertness(scene, guard)
@@ -201,7 +207,7 @@ def escape(scene: Scene) -> None:
 
 
 def _way_out(scene: Scene, pc: Piece, spotters: list[Piece]) -> tuple[Square, ...]:
-    """To the square that the line names, or else to the nearest where no spotter is near."""
+    """The way that an escaping PC takes: to the square that the line names, or else to the nearest refuge."""
     speed = scene.stat(pc, s.SPEED)
     refuge = nearest_refuge(scene, pc, spotters)
     if scene[space.GOAL]:

@@ -1,4 +1,4 @@
-"""The Suspicion Meter, and guards who start to search."""
+"""What sets guards searching: the Suspicion Meter, noise, and changes of stance."""
 
 from collections.abc import Iterable, Sequence
 
@@ -34,7 +34,7 @@ def search_if_meter_is_full(scene: Scene, newcomer: Piece) -> None:
 
 
 def take_stance(scene: Scene, guard: Piece, stance: str, cause: str = "", *, told: bool = True) -> None:
-    """A new stance ends a distraction, and takes the place of a search that was still to start."""
+    """Give the guard a stance. This ends any distraction, and cancels a search that had yet to start."""
     scene.set_state(guard, stance, cause, told=told)
     scene.set_condition(guard, "will_search", False, told=False)
     forget_distraction(scene, guard)
@@ -53,13 +53,16 @@ def distract_until_next_round_ends(scene: Scene, guard: Piece, stance: str, caus
 
 
 def stance_after_distraction(scene: Scene, guard: Piece) -> str:
-    """The earlier one or, on a full meter, searching. A guard that no PC has distracted keeps its own."""
+    """The stance that a distracted guard returns to: its earlier one, or searching if the meter is full.
+
+    A guard whom no PC has distracted keeps its present stance.
+    """
     earlier = scene.recall(guard, s.GuardMemo).earlier_stance
     return "searching" if earlier and meter_is_full(scene) else earlier or guard.state
 
 
 def mark_will_search(scene: Scene, guards: Iterable[Piece], lead: Square | None, cause: str = "") -> None:
-    """On a map, they will head for the lead."""
+    """Mark guards as about to search. On a map, `lead` is the square that they will head for."""
     for guard in scene.watching(guards):
         if guard.kind == "npc" and guard.state != "ko":
             scene.set_condition(guard, "will_search", True, cause, told=guard.state != "searching")
@@ -76,9 +79,10 @@ HITS_TO_REACH = {"melee": 1, "close": 2, "short": 3, "medium": 4, "long": 6, "ex
 def make_noise(
     scene: Scene, pc: Piece, level: int, *, source: Piece | None = None, listeners: Sequence[Piece] = ()
 ) -> None:
-    """Every guard within the band that the Hits reach will search. Listeners named on the line hear any Hit.
+    """Roll a Noise Event. Every guard within the range band that the Hits reach will search.
 
-    A token's noise comes from its own square. One that comes from a secret token or victim is as secret as its source.
+    If the line names `listeners`, only they hear it, and one Hit is enough. A token's noise comes from the token's
+    square. The noise is secret if its `source` is.
     """
     sources = [source] if source else []
     origin = source if source and source.kind == "token" and source.at else pc
@@ -98,7 +102,7 @@ def make_noise(
 
 
 def _within_earshot(scene: Scene, pc: Piece, origin: Piece, bands_reached: int) -> list[Piece]:
-    """A guard who is off the map has a range only from the party."""
+    """The guards within the bands that a noise reaches. A guard who is off the map uses its range from the party."""
     bands = [(guard, band_of(scene, guard, origin if guard.at else pc)) for guard in conscious_guards(scene)]
     if unplaced := [guard.name for guard, band in bands if band is None]:
         scene.remark(f"No range is known for {listed(unplaced)}. If they heard it: `set NAME will_search`.")

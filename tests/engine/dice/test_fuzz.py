@@ -17,7 +17,7 @@ def joined(*parts):
 
 
 def one_of(words):
-    """The words are separated by `|`, and may be empty."""
+    """A strategy that picks one of the words, which are separated by `|` and may be empty."""
     return st.sampled_from(words.split("|"))
 
 

@@ -12,7 +12,7 @@ class OutOfFaces(Exception):
 
 
 class Script:
-    """Supplies the given faces, and then raises with the sides of the die that is wanted next."""
+    """A source of faces that supplies the given ones, and then raises with the sides of the next die to be drawn."""
 
     def __init__(self, faces):
         self.faces = faces

@@ -1,4 +1,4 @@
-"""Exact odds against two oracles: every face through the dice of real play, and icepool."""
+"""Exact odds are checked against two oracles: playing every face with the dice of real play, and icepool."""
 
 from collections import defaultdict
 from fractions import Fraction
@@ -121,7 +121,7 @@ _DICE = [parse_dice(text) for text in ("1d3", "2d2", "1d2*2")]
 @settings(max_examples=150)
 @given(st.lists(_QUESTION, min_size=1, max_size=5))
 def test_any_run_of_questions_is_answered_as_real_rolls_would(questions):
-    """What a fifth system might ask: chains of contests, bests that overlap, a roll against itself."""
+    """This covers what a plug-in might ask: chains of contests, overlapping bests, and a roll against itself."""
 
     def answers(scores, best):
         def answer(kind, ours, theirs, number):

@@ -23,7 +23,7 @@ def guide_source():
 
 @pytest.fixture
 def installed(tmp_path):
-    """Within `with installed():`, the guide's own package is there, laid out as an installer leaves it."""
+    """Within `with installed():`, the example plug-in from the manual is present, as an installer would leave it."""
 
     @contextmanager
     def install(source=None):

@@ -1,4 +1,4 @@
-"""What every rule system must keep to. The lines are drawn from its own declaration."""
+"""The contract that every rule system must keep, checked on random lines drawn from the system's declaration."""
 
 from contextlib import suppress
 from itertools import count
@@ -20,7 +20,7 @@ from footfall.journal.pieces import held_by, keeps_watch
 SYSTEMS = ("tokens", "alert", "states", "opposed", "dnd", "pf2e", "none", "candles")
 GAMES, LINES = 2, 60
 UNCERTAIN_LINES, MOST_WAYS = 8, 450
-"""The oracle goes on until it has checked so many lines that dice decide. It skips any that fall in more ways."""
+"""The oracle checks `UNCERTAIN_LINES` lines that depend on dice. It skips any with over `MOST_WAYS` outcomes."""
 SMALL_DICE = ("1d3", "2d2")
 
 SECRET = "Lurker"
@@ -31,7 +31,7 @@ MAP = (f"map {WIDTH}x{HEIGHT}", "wall 3,0 3,4", "door 3,1 3,2", "area shadow 0,0
 
 
 class Writer:
-    """Writes lines that the parser takes. The rules may still refuse them."""
+    """Writes random lines that the parser accepts. The rules may still refuse them."""
 
     def __init__(self, system, rng, on_map, numbers=(-1, 6)):
         self.system, self.rng, self.on_map, self.numbers = system, rng, on_map, numbers
@@ -133,7 +133,7 @@ class Writer:
 
 
 def play(campaign, line):
-    """A line gives a result or a refusal, and a refusal changes nothing."""
+    """Play a line, and check that it gives a result or else a refusal that changes nothing."""
     before = campaign.board(), campaign.version
     try:
         return campaign.do(line)
@@ -160,7 +160,7 @@ def check_board(campaign, system):
 
 
 def check_known_by(piece, board, system):
-    """A PC in play has a state towards each NPC who keeps watch, and their own is the most exposed of those."""
+    """Check that a PC in play has a state towards each NPC who keeps watch, and that their own is the most exposed."""
     ladder = list(system.sheet(piece.kind).towards)
     watchers = {key for key, npc in board.pieces.items() if npc.kind == "npc" and keeps_watch(npc) and ladder}
     assert set(piece.known_by) <= watchers
@@ -174,7 +174,7 @@ def check_phrases(step):
 
 
 def check_the_fallen(line, before, step):
-    """Unless the GM says so, nobody who is down or an ally rolls under the rules, or notices anybody."""
+    """Check that no ally or piece that is down makes a roll or notices anybody, unless the GM overrules."""
     if {"force", "set", "init", "roll"} & set(line.split()):
         return
     idle = {piece.name for piece in before.pieces.values() if {"down", "ally"} & set(piece.conditions)}
@@ -236,7 +236,7 @@ class SmallDiceWriter(Writer):
             yield from [f"set {name} sight distance=1"] * (kind == "npc")
 
     def verb(self, board):
-        """A system that has no dice of its own still has the table's `roll`."""
+        """Pick a verb. For a system with no dice of its own, half the picks are the table's `roll`."""
         has_dice = any(verb.rolls for verb in self.system.verbs)
         return super().verb(board) if has_dice or self.chance(0.5) else f"roll {self.rng.choice(SMALL_DICE)}"
 
@@ -245,7 +245,7 @@ class SmallDiceWriter(Writer):
 
 
 def check_odds_in_games(folder, system):
-    """Every line of some games is checked before it is played, unless its dice are too many to count."""
+    """Play some games, and check each line's odds before it is played, unless it has too many dice to count."""
     uncertain, rng = 0, Random(0)
     for game in range(20):
         writer = SmallDiceWriter(system, rng, highest=1 + game % 3)

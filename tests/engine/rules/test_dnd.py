@@ -1,4 +1,4 @@
-"""What the worked cases of `dnd` cannot show: its replies, its real dice and its odds."""
+"""Tests of `dnd` for what its worked cases cannot show: its replies, its real dice and its odds."""
 
 from fractions import Fraction
 

@@ -1,4 +1,4 @@
-"""What the worked cases of `pf2e` cannot show: its replies, every face of its die, and that its secrets keep."""
+"""Tests of `pf2e` for what its worked cases cannot show: its replies, every face of its die, and its secrecy."""
 
 import re
 from fractions import Fraction
@@ -161,7 +161,7 @@ TRIES = 5
 
 
 def in_the_open(campaign, before):
-    """What happens before the players' eyes: who is observed, where all stand, and who has just spotted a PC."""
+    """The facts that players may know: who is observed, where everybody stands, and who has just spotted a PC."""
     status = campaign.status()
     spotted = [pc for pc in PCS if status.pieces[pc].state == "observed" != before.pieces[pc].state]
     is_dark = isinstance(campaign.board().encounter.fog, int)
@@ -170,7 +170,7 @@ def in_the_open(campaign, before):
 
 
 def play_alike(one, other, line):
-    """Plays the line on both with their own dice, if they can be made to agree in the open."""
+    """Play the line on both campaigns with different dice, if rolls can be found that look the same to players."""
     before = one.status()
     try:
         one.do(line)
@@ -188,7 +188,7 @@ def play_alike(one, other, line):
 
 
 def check_secrets_keep(folder, setting):
-    """Two tables play the same lines with other dice. Players get the same bytes from both."""
+    """Play the same lines at two tables with different dice, and check that players get the same bytes from both."""
     rng, differences = Random(setting), 0
     one, other = (Table(folder / f"{seed}.footfall", seed).given(*SETTINGS[setting]).campaign for seed in (1, 2))
     on_map = one.board().map is not None

@@ -1,6 +1,6 @@
-"""What must hold in every system where rules meet each other and the map, over seeded play on seeded maps.
+"""Properties that every system must have on a map, checked over seeded play on seeded maps.
 
-Each property is shown to fail under a fault that is put in on purpose.
+Each property is also shown to fail when a fault is put in on purpose.
 """
 
 from collections import Counter
@@ -30,7 +30,7 @@ SYSTEMS = ("tokens", "alert", "states", "opposed", "dnd", "pf2e", "none")
 WITH_CHECKS = SYSTEMS[:-1]
 GAMES, LINES = 16, 90
 FEWEST = 10
-"""A property fails if it was put to the test fewer times than this."""
+"""A property fails if fewer than this many cases exercised it."""
 
 WIDTH, HEIGHT, SEALED_FROM = 12, 5, 9
 """A wall with no door seals off the columns from `SEALED_FROM` on."""
@@ -82,7 +82,7 @@ class Played(NamedTuple):
 
 
 def decided(board, line, rng, dice=None):
-    """One line on a board, with no journal. Raises its refusal."""
+    """Decide one line on a board, with no journal. A refusal is raised."""
     command = referee.resolve(Line(line), board, 0)
     command.uid = f"{rng.getrandbits(32):x}"
     command.dice |= dice or {}
@@ -114,7 +114,7 @@ def opening(system, rng):
 
 
 def next_line(system, board, rng):
-    """Mostly lines that the rules allow. None is `set`, `place`, `force` or `past`, where the GM's word wins."""
+    """A random line, usually a legal one. It never uses `set`, `place`, `force` or `past`, which overrule the map."""
     if board.encounter.outcome:
         return "set outcome=none"
     for key, choice in board.choices.items():
@@ -132,7 +132,7 @@ def named(board, name):
 
 
 def games(system):
-    """Each line that was accepted."""
+    """Play the seeded games, and give each line that was accepted."""
     for seed in range(GAMES):
         rng, board = Random(seed), Board()
         for line in opening(system, rng):
@@ -147,7 +147,7 @@ def games(system):
 
 
 def holds(system, check):
-    """`check` returns how many times a line put the property to the test."""
+    """Check a property on every line of the games. `check` returns how many cases of it a line exercised."""
     tried = sum(check(played) for played in games(system))
     if tried < FEWEST:
         pytest.fail(f"The property was tried only {tried} times.")
@@ -165,7 +165,7 @@ def is_sealed(at):
 
 
 def nothing_out_of_reach_is_handled(played):
-    """A door or a token is on the next square, and a guard who is fought is in sight."""
+    """A door or a token that is handled is on the next square, and a guard who is fought is in sight."""
     tried, board, land = 0, played.before, terrain_of(played.before.map)
     for act in of_type(played, ev.Acted):
         actor, others = board.pieces.get(act.piece), [board.pieces.get(key) for key in act.others]
@@ -200,7 +200,7 @@ def nobody_walks_across_a_sealing_wall(played):
 
 
 def nobody_sees_across_a_sealing_wall(played):
-    """Under most rules an NPC can hear through a wall, and the wall then counts as cover."""
+    """No NPC sees a PC through the wall. Under most rules it can hear one, and the wall then counts as cover."""
     board, rules, tried = played.after, played.after.labels.rules, 0
 
     def apart(a, b):
@@ -245,7 +245,7 @@ def states_agree_with_notice(played):
 
 
 def exposure(board, pc):
-    """After the worst answer to any choice, since a choice leaves the matter open."""
+    """How exposed the PC is after the worst answer to each pending choice, since a choice leaves that open."""
     while board.choices:
         key, choice = next(iter(board.choices.items()))
         board = decided(board, f"{board.pieces[key].name} {choice.answers[-1]}", Random(0)).after
@@ -253,7 +253,7 @@ def exposure(board, pc):
 
 
 def called(rolls):
-    """Rolls as they fell, to be given to a line again. Stats are 0 here, or else count dice."""
+    """Turn recorded rolls into typed dice, to replay a line. Stats here are 0 or count dice, so they add no bonus."""
     made, dice = Counter(), {}
     for roll in rolls:
         slot = slot_of(roll)
@@ -263,7 +263,7 @@ def called(rolls):
 
 
 def slot_of(roll):
-    """A token's noise is rolled about a PC, but is not one of the PC's own rolls."""
+    """The key under which a roll is typed. A token's noise names a PC, but is not one of the PC's own rolls."""
     return "noise" if roll.purpose == "noise" else roll.piece
 
 
@@ -288,7 +288,7 @@ def after_paying(board, pc):
 
 
 def by_hand(played, npc):
-    """The NPC's own line for what it did on `guards`, or None if it had had its turn."""
+    """The NPC's own line that does what it did on `guards`, or None if it had already had its turn."""
     after = played.after.pieces[npc.id]
     if played.before.labels.rules != "tokens":
         return f"{npc.name} move to={square(after.at)}"
@@ -299,7 +299,7 @@ def by_hand(played, npc):
 
 
 def guards_is_its_parts(played):
-    """`guards` against each NPC's own line, on the same way and with the same rolls, as far as any choice.
+    """`guards` has the same result as each NPC's own line with the same way and rolls, up to the first choice.
 
     Under `alert` and `opposed` one roll of a PC's serves for all NPCs, so turns with two such NPCs are compared
     with the PC's own line instead.
@@ -329,7 +329,7 @@ def guards_is_its_parts(played):
 
 
 def _a_secret_gave_way(played):
-    """No steered move can end on a secret piece, as a patrol can."""
+    """Whether a patrol ended on a square that the secret piece then left, which a steered move cannot do."""
     moves, secret = of_type(played, ev.Moved), named(played.before, SECRET)
     left = {move.before for move in moves if move.piece == secret.id}
     return any(move.after in left for move in moves if move.piece != secret.id)
@@ -348,7 +348,7 @@ def _one_roll_serves_for_all(played, rolls):
 
 
 def outcome(board):
-    """All but the Actions, which `guards` uses up."""
+    """The parts of a board to compare. Actions are left out, because `guards` uses them all up."""
     pieces = {
         piece.name: (
             piece.at,
@@ -379,14 +379,14 @@ def _upside_down(score, total=Score.total):
 
 
 def _guards_with_a_slip(scene, play=referee.play):
-    """The guards' turn leaves a PC on another square."""
+    """A deliberate fault: the guards' turn also moves every PC."""
     play(scene)
     if scene.command.verb == "guards":
         scene.events += [ev.Moved(pc.id, pc.at, (0, 0)) for pc in scene.pcs]
 
 
 def _never_found(scene, piece, state, *cause, set_state=Scene.set_state, **how):
-    """Whatever happens, a PC is left best hidden."""
+    """A deliberate fault: a PC stays in the best hidden state whatever happens."""
     best = Ladder.of(scene.board.labels)[0]
     set_state(scene, piece, best if piece.kind == "pc" else state, *cause, **how)
 

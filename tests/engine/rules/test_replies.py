@@ -1,4 +1,4 @@
-"""What the rules say: outcomes that no value on the board shows, and nothing of a secret."""
+"""The rules' replies tell the outcomes that no value on the board shows, and give away no secret."""
 
 import pytest
 

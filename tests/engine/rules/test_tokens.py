@@ -1,4 +1,4 @@
-"""What the worked cases cannot state of `tokens`: what players learn, and what odds report."""
+"""Tests of `tokens` for what its worked cases cannot show: what players learn, and what odds report."""
 
 import re
 from fractions import Fraction
@@ -57,7 +57,7 @@ def test_observing_shows_only_the_secret_ground_in_sight_and_within_the_hits(tab
 
 
 def test_the_odds_of_an_escape_follow_from_who_spots(table):
-    """With no Hit the dull guard spots too, and the two leave no way out. With 1 or 2, only the other does."""
+    """With no Hit, both guards spot Vex and leave no square to escape to. With 1 or 2 Hits, only Keen does."""
     table.given("start Hall rules=tokens", "map 20x1", "add pc Vex at=6,0 tokens=0 stealth=1")
     table.given("add npc Dull at=1,0 alertness=0", "add npc Keen at=12,0 alertness=4")
 
