@@ -20,12 +20,12 @@ from ..journal.journal import Journal, Notify
 from ..journal.operations import MAIN, Operation
 from ..journal.progress import Progress, silent
 from ..projections.board import Board, deep_copy
-from ..projections.disclosures import Disclosures
+from ..projections.board.status import Status, status_of
+from ..projections.history.disclosures import Disclosures
+from ..projections.history.replay import board_at
+from ..projections.history.timeline import Step, steps, walk
+from ..projections.history.undo import Undone, undone
 from ..projections.players.view import public_board
-from ..projections.replay import board_at
-from ..projections.status import Status, status_of
-from ..projections.timeline import Step, steps, walk
-from ..projections.undo import Undone, undone
 from .contract import space
 from .language.names import Names
 from .language.scripts import Line, Script, lines_and_faults, lines_meant_by, lines_of
@@ -38,15 +38,16 @@ from .play.table_dice import Physical
 from .play.writer import Writer
 
 if TYPE_CHECKING:
-    from ..projections.diff import Diff
+    from ..projections.history.branch_diff import Diff
+    from ..projections.history.sessions import SessionSummary
+    from ..projections.history.tree import Tree
     from ..projections.recap import Recap
-    from ..projections.sessions import SessionSummary
-    from ..projections.tree import Tree
     from .history.amend.apply import Amendment
     from .history.amend.edits import Edit
     from .history.audit import Audit
     from .history.merge.apply import Merge
     from .history.recover import Recovery
+    from .history.what_ifs import Discarded, Promoted
     from .odds import Odds
     from .play.rehearsal import Rehearsal
     from .queries.audience import Audience
@@ -106,7 +107,7 @@ class Campaign:
     @classmethod
     def import_(cls, export: File, path: File, *, progress: Progress = silent) -> Self:
         from ..journal.export import import_into
-        from ..projections.indexing import reindex
+        from ..projections.history.indexing import reindex
 
         with Journal.building(Path(path)) as journal:
             import_into(journal, Path(export), lambda done, total: progress(done, 2 * total))
@@ -134,7 +135,7 @@ class Campaign:
         self._journal.backup(Path(path))
 
     def reindex(self, *, progress: Progress = silent) -> None:
-        from ..projections.indexing import reindex
+        from ..projections.history.indexing import reindex
 
         with self._journal.transaction():
             reindex(self._journal, progress)
@@ -222,8 +223,13 @@ class Campaign:
 
     @property
     def version(self) -> int:
-        """Rises with every change, whichever process makes it. It is cheap to poll."""
-        return self._journal.version
+        """Rises with every change, whichever process makes it. It is cheap to poll.
+
+        A program that polls it is showing the journal, so from then on the newest lines outlive an overwrite.
+        """
+        journal = self._journal
+        journal.hold_newest_rows()
+        return journal.version
 
     @property
     def head_hash(self) -> str:
@@ -297,7 +303,7 @@ class Campaign:
         self, text: str, *, players: bool = False, branch: str | None = None, last: int | None = None
     ) -> list[Step]:
         """The steps about a piece, an item or a word in a note, oldest first: all, or the `last` few."""
-        from ..projections.find import find
+        from ..projections.history.find import find
 
         lineage = self._lineage(branch, players)
 
@@ -319,7 +325,7 @@ class Campaign:
         return Untold(self._file, lineage, self._board(lineage.head)).everything()
 
     def sessions(self, *, branch: str | None = None) -> list[SessionSummary]:
-        from ..projections.sessions import session_summaries
+        from ..projections.history.sessions import session_summaries
 
         return session_summaries(self._journal, self._lineage(branch))
 
@@ -419,17 +425,28 @@ class Campaign:
 
     def promote(self, name: str) -> str:
         """Make a what-if the new `main`, and switch to it. Returns the name that the old one is kept under."""
-        with self._journal.transaction():
-            return self._journal.branches.promote(name)
+        return self.make_main(name).kept_as
+
+    def make_main(self, name: str) -> Promoted:
+        """`promote` for a person to read: it also says how many lines are set aside. One `undo` restores them."""
+        from .history.what_ifs import promote
+
+        return promote(self._journal, name)
+
+    def discard(self, name: str) -> Discarded:
+        """Throw a what-if away, and go to `main` if it is the current branch. Its lines stay in the tree."""
+        from .history.what_ifs import discard
+
+        return discard(self._journal, name)
 
     def tree(self) -> Tree:
-        from ..projections.tree import tree_of
+        from ..projections.history.tree import tree_of
 
         return tree_of(self._journal)
 
     def diff(self, left: str, right: str) -> Diff:
         """Where two branches parted, and both boards. An entry's number can stand for a branch."""
-        from ..projections.diff import diff
+        from ..projections.history.branch_diff import diff
 
         numbers = {name: entry_number(name) for name in (left, right)}
         sides = [

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from ...engine import Campaign, FootfallError, Physical
-from ...engine.session import TableSession, briefly
-from ...projections.drawing import Backdrop, backdrop_of
+from ...engine.session import TableSession, short_lock_timeout
+from ...projections.svg import Backdrop, backdrop_of
 from .channel import Channel
 from .feed import PageFrame
 from .gm.session import GmSession
@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 POLL_SECONDS = 0.025
 _TURNS_TO_SEND = 2
-"""Of the event loop: in one a stream wakes, and in the next it writes."""
+"""Of the event loop: in one a waiting request wakes, and in the next it writes."""
 
 
 class Table:
@@ -72,7 +72,7 @@ class Table:
 
     def _show_players(self) -> None:
         """While the file cannot be read, they keep the last board. The GM is told why."""
-        with suppress(FootfallError), briefly():
+        with suppress(FootfallError), short_lock_timeout():
             if self._audience.catch_up():
                 self._send(self.players, self._players_view.frame(self._audience), self._audience.backdrop)
 
@@ -82,7 +82,7 @@ class Table:
         return frame
 
     def _send(self, channel: Channel, frame: PageFrame, backdrop: Backdrop | None) -> None:
-        """It waits until the streams have had their turn. Working on meanwhile would hold them up for Python's lock."""
+        """It waits until the pages have been answered. Working on meanwhile would hold them up for Python's lock."""
 
         async def show() -> None:
             channel.show(frame, backdrop)

@@ -12,8 +12,8 @@ from ...journal.commands import Command
 from ...journal.pieces import Gauge, Labels, Piece
 from ...journal.text import listed
 from ...projections.board import Board
-from ...projections.ladder import Ladder
-from ...projections.story.sentences import condition_phrases, towards
+from ...projections.board.ladder import Ladder
+from ...projections.text.sentences import condition_phrases, towards
 from .distribution import Distribution, margin
 from .effects import Effect
 

@@ -29,7 +29,6 @@ __all__ = [
     "Verbs",
     "View",
     "WouldBeRefused",
-    "briefly",
     "candidates",
     "door_offers",
     "dropped",
@@ -39,12 +38,14 @@ __all__ = [
     "is_wounded",
     "line_of",
     "piece_offers",
+    "short_lock_timeout",
     "stirred_pieces",
     "table_offers",
     "way_past",
 ]
 
 if TYPE_CHECKING:
+    from ..history.what_ifs import Promoted
     from .commands import Reply, Report
     from .completion import Candidates, candidates, hint
     from .dragging import dropped
@@ -54,16 +55,17 @@ if TYPE_CHECKING:
     from .offers import Offer, door_offers, piece_offers, table_offers, way_past
     from .preview import Preview, WouldBeRefused
     from .reading import Question, Reading
-    from .replies import Message, Promoted, Quit, Secrets, Undid
+    from .replies import Message, Quit, Secrets, Undid
     from .rolls import AskedRoll
     from .shorthand import Shorthand
     from .table_session import LookingBack, TableSession
     from .view import STEPS_KEPT, View
-    from .waiting import briefly
+    from .waiting import short_lock_timeout
 else:
     __getattr__ = lazy_exports(
         __name__,
         {
+            "..history.what_ifs": ["Promoted"],
             ".commands": ["Reply", "Report"],
             ".completion": ["Candidates", "candidates", "hint"],
             ".dragging": ["dropped"],
@@ -73,11 +75,11 @@ else:
             ".offers": ["Offer", "door_offers", "way_past", "piece_offers", "table_offers"],
             ".preview": ["Preview", "WouldBeRefused"],
             ".reading": ["Question", "Reading"],
-            ".replies": ["Message", "Promoted", "Quit", "Secrets", "Undid"],
+            ".replies": ["Message", "Quit", "Secrets", "Undid"],
             ".rolls": ["AskedRoll"],
             ".shorthand": ["Shorthand"],
             ".table_session": ["LookingBack", "TableSession"],
             ".view": ["STEPS_KEPT", "View"],
-            ".waiting": ["briefly"],
+            ".waiting": ["short_lock_timeout"],
         },
     )

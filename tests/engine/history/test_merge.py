@@ -4,7 +4,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 from benchmarks.faults import lines_in
-from benchmarks.two_copies import TwoCopies
+from benchmarks.two_copies import ThreeCopies, TwoCopies
 from hypothesis import settings
 from hypothesis.stateful import run_state_machine_as_test
 
@@ -57,10 +57,11 @@ def changes_nothing(campaign, other, **options):
     return campaign.merge(other.path, **options).how == "nothing new" and campaign.path.read_bytes() == before
 
 
-def test_copies_that_go_their_own_ways_merge_either_way_with_nothing_lost():
-    run_state_machine_as_test(TwoCopies, settings=settings(max_examples=30, stateful_step_count=30))
+@pytest.mark.parametrize(("copies", "examples"), [(TwoCopies, 25), (ThreeCopies, 12)])
+def test_copies_that_go_their_own_ways_come_to_one_board_with_nothing_lost(copies, examples):
+    run_state_machine_as_test(copies, settings=settings(max_examples=examples, stateful_step_count=20))
 
-    assert all(TwoCopies.merges[how] for how in ("taken as played", "played after ours", "as a what-if"))
+    assert all(copies.merges[how] for how in ("taken as played", "played after ours", "as a what-if", "ours kept"))
 
 
 # Ours has nothing new
@@ -298,6 +299,16 @@ def test_its_other_branches_come_too_and_take_nothing_from_ours(ours, theirs):
     theirs.merge(ours.path)
     assert changes_nothing(ours, theirs) and changes_nothing(theirs, ours)
     assert list(ours.branches()) == list(theirs.branches()) == ["main", "greedy", "greedy-2", "idle"]
+
+
+def test_a_branch_that_stands_for_one_of_theirs_is_not_moved_to_stand_for_another(ours, theirs):
+    ours.do("note a"), theirs.amend("4 gold=9")
+    ours.merge(theirs.path)
+    theirs.branch("other-copy-2"), theirs.switch("main"), theirs.do("note b")
+
+    ours.merge(theirs.path)
+
+    assert changes_nothing(ours, theirs)
 
 
 def test_an_older_copy_brings_back_nothing_that_was_undone_or_promoted(ours, opening):

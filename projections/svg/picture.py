@@ -1,0 +1,63 @@
+"""A map's picture, cut down to what its viewer may see. Pillow is loaded only when there is a picture to cut."""
+
+from base64 import b64encode
+from io import BytesIO
+from math import ceil
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...journal.pictures import Pictures
+from .backdrop import Backdrop, Cover
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_MOST_PIXELS = 2400
+_MOST_TO_A_SQUARE = 80
+_QUALITY = 72
+
+
+class CutPicture(NamedTuple):
+    webp: bytes
+    box: tuple[float, float, float, float]
+    """Its x, y, width and height on the map, in squares."""
+
+    @property
+    def data_address(self) -> str:
+        """For a page that must hold all of itself."""
+        return f"data:image/webp;base64,{b64encode(self.webp).decode()}"
+
+    def markup(self, address: str) -> str:
+        """`address` is where the page finds `webp`."""
+        x, y, width, height = self.box
+        place = f"x='{x:g}' y='{y:g}' width='{width:g}' height='{height:g}'"
+        return f"<image {place} preserveAspectRatio='none' href='{address}'/>"
+
+
+def cut(backdrop: Backdrop, pictures: Pictures) -> CutPicture | None:
+    """None if the picture is lost, or nothing of it may be shown.
+
+    Hidden pixels are erased first, so that no cropping, scaling or encoding can depend on them.
+    """
+    from .decoding import decoded, opened
+    from .erasing import Eraser
+
+    stored, cover = pictures.get(backdrop.picture.hash), Cover.of(backdrop)
+    if stored is None or cover.known == 0:
+        return None
+    whole, blocks = decoded(opened(stored))
+    eraser = Eraser(backdrop.picture, whole.size, blocks)
+    if (area := eraser.on_the_map(cover.size)) is None:
+        return None
+    image = eraser.shown(area, cover, lambda part: whole.crop(part).convert("RGBA"))
+    shown = image.getbbox()
+    return shown and encoded(image.crop(shown), shown[:2], eraser.across, eraser.down)
+
+
+def encoded(image: "Image", corner: tuple[int, int], across: float, down: float) -> CutPicture:
+    """`corner` is where the image lies in the stored picture, which has `across` by `down` pixels to a square."""
+    box = corner[0] / across, corner[1] / down, image.width / across, image.height / down
+    longest_side = min(_MOST_PIXELS, ceil(max(image.size) * _MOST_TO_A_SQUARE / across))
+    image.info.clear()  # the stored file's metadata is not for players
+    image.thumbnail((longest_side, longest_side))
+    image.save(webp := BytesIO(), "WEBP", quality=_QUALITY, method=2)
+    return CutPicture(webp.getvalue(), box)

@@ -1,0 +1,83 @@
+"""A map's picture in tiles, for a live page. When the party sees more, only the tiles there are cut and sent again."""
+
+from hashlib import sha256
+from tempfile import TemporaryFile
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...journal.maps import Picture
+from .backdrop import Backdrop, Bounds, Cover
+from .picture import CutPicture, encoded
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_PIXELS = 512
+"""About how wide a tile is in the stored picture."""
+_OVERLAP = 2
+"""In pixels. Without it, a browser draws a hairline between neighbours."""
+_CHANNELS = len("RGBA")
+
+
+class _Tile(NamedTuple):
+    cover: Cover
+    """What it was cut by. While that is the same, it need not be cut again."""
+    digest: bytes
+    """Of its pixels after the cut. While they are the same, it need not be encoded again."""
+    picture: CutPicture | None
+
+
+class Tiles:
+    """Its pixels wait in a temporary file, since a picture takes up to 64 MB and few tiles are needed at a time."""
+
+    def __init__(self, picture: Picture, stored: bytes) -> None:
+        from .decoding import decoded, opened
+        from .erasing import Eraser
+
+        image, blocks = decoded(opened(stored))
+        self._eraser, self._width = Eraser(picture, image.size, blocks), image.width
+        self._latest: dict[Bounds, dict[bool, _Tile]] = {}
+        """Each area as it was last cut with nothing hidden, as for the GM, and with something hidden."""
+        self._pixels = TemporaryFile()  # noqa: SIM115
+        for top in range(0, image.height, _PIXELS):
+            band = image.crop((0, top, image.width, min(top + _PIXELS, image.height)))
+            self._pixels.write(band.convert("RGBA").tobytes())
+
+    def close(self) -> None:
+        self._pixels.close()
+
+    def cut(self, backdrop: Backdrop) -> list[CutPicture]:
+        """Each tile that has something to show. Its hidden pixels are erased before it is scaled or encoded."""
+        cover = Cover.of(backdrop)
+        _, _, width, height = self._eraser.on_the_map(cover.size) or (0, 0, 0, 0)
+        tiles: list[CutPicture | None] = []
+        for top in range(0, height, _PIXELS):
+            bottom = min(top + _PIXELS + _OVERLAP, height)
+            row = self._eraser.cover_of((0, top, width, bottom), cover)
+            for left in range(0, width, _PIXELS) if row.known != 0 else ():
+                area = left, top, min(left + _PIXELS + _OVERLAP, width), bottom
+                tiles.append(self._tile(area, self._eraser.cover_of(area, row)))
+        return list(filter(None, tiles))
+
+    def _tile(self, area: Bounds, cover: Cover) -> CutPicture | None:
+        if cover.known == 0:
+            return None
+        latest, hides = self._latest.setdefault(area, {}), cover.known is not None or bool(cover.secret)
+        if hides not in latest or latest[hides].cover != cover:
+            image = self._eraser.shown(area, cover, self._read)
+            digest = sha256(image.tobytes()).digest()
+            same = [tile.picture for tile in latest.values() if tile.digest == digest]
+            latest[hides] = _Tile(cover, digest, same[0] if same else self._encoded(image, area))
+        return latest[hides].picture
+
+    def _encoded(self, image: "Image", area: Bounds) -> CutPicture | None:
+        return image.getbbox() and encoded(image, area[:2], self._eraser.across, self._eraser.down)
+
+    def _read(self, area: Bounds) -> "Image":
+        from PIL import Image
+
+        left, top, right, bottom = area
+        rows: list[bytes] = []
+        for y in range(top, bottom):
+            self._pixels.seek((y * self._width + left) * _CHANNELS)
+            rows.append(self._pixels.read((right - left) * _CHANNELS))
+        return Image.frombytes("RGBA", (right - left, bottom - top), b"".join(rows))
