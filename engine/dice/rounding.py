@@ -7,12 +7,12 @@ from math import floor
 from operator import add, sub
 
 from .arithmetic import Product, Sum
-from .expression import Dice, Source
-from .groups import Best
+from .expression import Dice, FaceSource
+from .pools import Best
 from .weights import Calculator, Weights, mapped
 
 _FRACTION_COST = 20
-"""Steps charged for one operation on fractions."""
+"""How many steps of the `Calculator`'s budget one operation on fractions costs."""
 
 
 class Floor(Dice):
@@ -20,7 +20,7 @@ class Floor(Dice):
         super().__init__(f"floor({inner.text})", inner.size)
         self.inner = inner
 
-    def roll(self, source: Source) -> int:
+    def roll(self, source: FaceSource) -> int:
         return floor(_exact_total(self.inner, source))
 
     def weigh(self, calculator: Calculator) -> Weights:
@@ -28,7 +28,11 @@ class Floor(Dice):
 
 
 def rounded_once(inner: Dice, *, in_floor: bool) -> Dice:
-    """Where the only division comes last, it rounds once as it is, unless an outer `floor` would put that off."""
+    """The expression `floor(inner)`, without a `Floor` where that would change nothing.
+
+    If the only division is the last operation, it already rounds once. That does not hold inside another `floor`, which
+    would put the rounding off.
+    """
     parts = (inner.left, inner.right) if isinstance(inner, Product) and not in_floor else (inner,)
     return Floor(inner) if any(map(_divides, parts)) else inner
 
@@ -45,7 +49,7 @@ def _divides(dice: Dice) -> bool:
             return False
 
 
-def _exact_total(dice: Dice, source: Source) -> Fraction:
+def _exact_total(dice: Dice, source: FaceSource) -> Fraction:
     match dice:
         case Sum():
             return sum((sign * _exact_total(term, source) for sign, term in dice.terms), Fraction(dice.bonus))

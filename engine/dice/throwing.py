@@ -15,14 +15,14 @@ from .expression import Dice
 
 
 class Thrown(Struct, frozen=True, gc=False):
-    """Every face in the order drawn, with those that were dropped or rerolled, and the total."""
+    """The result of a roll: its total, and every face in the order drawn, including dropped and rerolled ones."""
 
     faces: tuple[Face, ...]
     total: int
 
 
 def throw(dice: Dice, rng: Random) -> Thrown:
-    source = _Generated([], rng)
+    source = _RandomFaces([], rng)
     total = dice.roll(source)
     return Thrown(tuple(source.faces), total)
 
@@ -31,7 +31,7 @@ def throw(dice: Dice, rng: Random) -> Thrown:
 def read_faces(dice: Dice, typed: str) -> Thrown:
     """Total the faces that somebody rolled by hand, typed with commas or spaces between them.
 
-    Each d100 takes one number. Only if that does not fit, each takes two: its tens die and its units die.
+    Each d100 is read as one number. If that fails, each is read as two: a tens die and a units die.
     """
     try:
         return _read(dice, typed, in_pairs=False)
@@ -42,14 +42,14 @@ def read_faces(dice: Dice, typed: str) -> Thrown:
 
 
 def rethrow(dice: Dice, faces: Sequence[Face], rng: Random) -> Thrown:
-    """Throw again, giving each die the old face in its place if it has that face, or else a fresh one."""
-    source = _Recorded([], iter(faces), rng)
+    """Throw again, reusing the old faces in order. A die that lacks its old face, or has none, is rolled afresh."""
+    source = _RecordedFaces([], iter(faces), rng)
     total = dice.roll(source)
     return Thrown(tuple(source.faces), total)
 
 
 def _read(dice: Dice, typed: str, *, in_pairs: bool) -> Thrown:
-    source = _Typed([], dice, typed, with_plain_minus(typed).replace(",", " ").split()[::-1], in_pairs)
+    source = _TypedFaces([], dice, typed, with_plain_minus(typed).replace(",", " ").split()[::-1], in_pairs)
     total = dice.roll(source)
     if source.unread:
         hint = "Give one face for each die, and leave out any bonus."
@@ -61,7 +61,7 @@ def _read(dice: Dice, typed: str, *, in_pairs: bool) -> Thrown:
     return Thrown(tuple(source.faces), total)
 
 
-class _Generated(Struct):
+class _RandomFaces(Struct):
     faces: list[Face]
     rng: Random
 
@@ -77,14 +77,14 @@ class _Generated(Struct):
         return drawn
 
 
-class _Typed(Struct):
+class _TypedFaces(Struct):
     faces: list[Face]
     dice: Dice
     typed: str
     unread: list[str]  # the next word is last
     in_pairs: bool
     percentile: NumberDie | None = None
-    """The d100, once one has been drawn."""
+    """The d100, if one has been drawn. A refusal's hint then explains how to type it."""
 
     def draw(self, die: Die[FaceT], count: int) -> list[FaceT]:
         needed = len(self.faces) + count
@@ -102,7 +102,10 @@ class _Typed(Struct):
         return drawn
 
     def _whole(self, die: Die[Face], word: str) -> str:
-        """Read in pairs, a d100 takes the next word too. If they are no pair, the result is empty, which is no face."""
+        """The text of one face.
+
+        When reading in pairs, a d100 joins this word with the next, or gives "" if it cannot.
+        """
         if not (isinstance(die, NumberDie) and die.is_percentile):
             return word
         self.percentile = die
@@ -121,7 +124,7 @@ class _Typed(Struct):
         return Refusal(cause, hint, word=self.typed)
 
 
-class _Recorded(Struct):
+class _RecordedFaces(Struct):
     faces: list[Face]
     old: Iterator[Face]
     rng: Random
@@ -133,10 +136,10 @@ class _Recorded(Struct):
 
     def _next(self, die: Die[FaceT]) -> FaceT:
         old = next(self.old, None)
-        # Types first: a range looks for anything but a number by going through every side.
+        # Check the type first, because `in` searches a range one item at a time for anything but an integer.
         if isinstance(old, type(die.sides[0])) and old in die.sides:
             return old
-        return _Generated([], self.rng).draw(die, 1)[0]
+        return _RandomFaces([], self.rng).draw(die, 1)[0]
 
 
 def _faces(count: int) -> str:

@@ -3,7 +3,7 @@
 from ...journal.commands import UNWRITTEN
 from ...journal.errors import Refusal
 from ...projections.board import Board
-from ..contract.scene import Past
+from ..contract.resolving import Past
 from ..language.scripts import Line, is_include
 from ..language.words import clean
 from ..play.referee import resolve
@@ -29,7 +29,7 @@ __all__ = [
 
 
 def odds_of(board: Board, line: str, past: Past, quick: bool = False) -> Odds:
-    """The board is left as it was. `quick` turns to sampling sooner, and takes fewer samples."""
+    """Work out the odds of a line, without changing the board. `quick` samples sooner, and takes fewer samples."""
     if is_include(line):
         raise Refusal("Odds are for one line, and a script holds many.", "`footfall simulate FILE` plays a script.")
     typed = Line(line)

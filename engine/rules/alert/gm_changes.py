@@ -2,8 +2,8 @@
 
 from ...contract import Piece, Scene, Value
 from . import sheets as s
-from .alertness import become_aware, follow_alert, lose_track, restart_fade
-from .phases import change_phase, lose_the_party
+from .alertness import become_aware, lose_track, restart_fade, set_state_from_alert
+from .fights import change_phase, lose_the_party
 
 
 def after_leaving(scene: Scene, piece: Piece) -> None:
@@ -25,7 +25,7 @@ def after_set(scene: Scene, piece: Piece | None, key: str, before: Value | None)
                 lose_the_party(scene)
     elif piece.kind == "npc" and key == "alert":
         restart_fade(scene, piece)
-        follow_alert(scene, piece)
+        set_state_from_alert(scene, piece)
     elif piece.kind == "npc" and key == "state":
         _alert_follows_state(scene, piece)
     elif key == "state" and piece.state == "undetected":
@@ -45,7 +45,7 @@ def _alert_follows_state(scene: Scene, npc: Piece) -> None:
 
 
 def _awareness_follows_notice(scene: Scene, pc: Piece) -> None:
-    """An NPC is aware while it has noticed some PC, and a PC discovered while some NPC has noticed them."""
+    """Make states fit `noticed_by`: a PC whom any NPC has noticed is discovered, and that NPC is aware."""
     scene.set_state(pc, "discovered" if pc.noticed_by else "undetected")
     for npc in scene.npcs:
         if npc.id in pc.noticed_by:
