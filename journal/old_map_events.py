@@ -54,6 +54,10 @@ def with_old_cut(laid: Map, cut: MapCut) -> Map:
     return replace(laid, walls=tuple(walls), doors=doors, last_door=max(laid.last_door, len(doors)))
 
 
+def renumbers_doors(event: Event) -> bool:
+    return type(event) is MapCut and None in event.doors.values()
+
+
 def room_with_id(laid: Map, event: RoomNamed) -> Room:
     """The event's room, with the id of the room at its index. An index past the last room adds one."""
     if event.index is None:
@@ -64,7 +68,7 @@ def room_with_id(laid: Map, event: RoomNamed) -> Room:
 # Comparing old events with what today's rules decide
 
 
-def is_renumbering(event: Event) -> bool:
+def is_renumbering_remark(event: Event) -> bool:
     """Whether the event is the remark "D3 is now D2", which no rule makes any longer."""
     return type(event) is Remarked and _RENUMBERING.fullmatch(event.text) is not None
 

@@ -1,16 +1,21 @@
 """How the lines and the board came out differently, after an amend or a merge."""
 
+import re
 from collections import Counter
+from collections.abc import Callable, Hashable
 from typing import Literal
 
 from msgspec import Struct
 
-from ....journal.events import Event, FogEvent, Rolled
+from ....journal.events import DoorChanged, Event, FogEvent, Rolled
+from ....journal.old_map_events import is_renumbering_remark
 from ....projections.board import Board
 from ....projections.board.diff import Row, compare, renames
 from ....projections.board.status import status_of
 from ....projections.history.timeline import Beat, Step
 from ...play.table_dice import RollKey, keyed
+
+_DOOR_NAME = re.compile(r"\bD\d+\b")
 
 Why = Literal[
     "edited",
@@ -64,7 +69,9 @@ def board_changes(before: Board, after: Board) -> list[Row]:
     """A piece that came or went takes one row."""
     rows = [row for row in compare(status_of(before, ""), status_of(after, ""), renames(before, after)) if row.differs]
     one_sided = {row.subject for row in rows if row.what == "state" and None in (row.left, row.right)}
-    return [row for row in rows if row.what == "state" or row.subject not in one_sided]
+    return _renumbered_doors(before, after) + [
+        row for row in rows if row.what == "state" or row.subject not in one_sided
+    ]
 
 
 def pending_on(board: Board) -> str | None:
@@ -83,7 +90,7 @@ def newly_thrown(old: list[Event], new: list[Event]) -> list[RollKey]:
 
 
 def _outcomes(step: Step) -> list[Beat]:
-    return [beat for beat in step.beats if not isinstance(beat.event, FogEvent)]
+    return [beat for beat in step.beats if not (isinstance(beat.event, FogEvent) or is_renumbering_remark(beat.event))]
 
 
 def _rolls(telling: Telling) -> dict[RollKey, tuple[Rolled, str]]:
@@ -97,5 +104,33 @@ def _sentences(beats: list[Beat], *, secret: bool) -> set[str]:
 
 
 def _only_in(beats: list[Beat], others: list[Beat]) -> list[str]:
-    ours, theirs = (Counter([beat.text for beat in side if beat.text]) for side in (beats, others))
-    return list((ours - theirs).elements())
+    """The sentences that the other side lacks. One that differs only in a door's number is no change."""
+    ours, theirs = ([beat for beat in side if beat.text] for side in (beats, others))
+    ours, theirs = _unmatched(ours, theirs, _text), _unmatched(theirs, ours, _text)
+    return [beat.text for beat in _unmatched(ours, theirs, _without_door_numbers)]
+
+
+def _unmatched(beats: list[Beat], others: list[Beat], key: Callable[[Beat], Hashable]) -> list[Beat]:
+    matches, left = Counter(map(key, others)), list[Beat]()
+    for beat in beats:
+        matches[key(beat)] -= 1
+        if matches[key(beat)] < 0:
+            left.append(beat)
+    return left
+
+
+def _text(beat: Beat) -> str:
+    return beat.text
+
+
+def _without_door_numbers(beat: Beat) -> Hashable:
+    """A door's place goes with its sentence, since two doors between the same rooms differ only in their numbers."""
+    return _DOOR_NAME.sub("D", beat.text), isinstance(beat.event, DoorChanged) and beat.event.after.bounds
+
+
+def _renumbered_doors(before: Board, after: Board) -> list[Row]:
+    if not (before.map and after.map):
+        return []
+    now = {door.bounds: door.name for door in after.map.doors}
+    names = {door.name: now[door.bounds] for door in before.map.doors if now.get(door.bounds, door.name) != door.name}
+    return [Row("", "door numbers", ", ".join(names), ", ".join(names.values()), differs=True)] if names else []

@@ -18,6 +18,7 @@ from ....journal.entries import Entry, Lineage
 from ....journal.errors import Refusal
 from ....journal.events import ChoiceChanged, Event, Rolled
 from ....journal.journal import Journal
+from ....journal.old_map_events import same_outcome
 from ....journal.progress import Progress, silent
 from ....projections.board import Board
 from ....projections.history.replay import board_at
@@ -37,6 +38,7 @@ from .newly_seen import NewlySeen
 from .older_rules import Decision, decided_alike, still_fit
 from .outcomes import ChangedLine, Telling, Why, changed_line, newly_thrown
 from .patches import Patch, in_present_names
+from .same_doors import SameDoors
 from .stops import Stop
 
 
@@ -60,6 +62,7 @@ class Rewrite:
         self._same_board = False
         """Whether the new board is known to equal the old, so that stored events stand without asking the rules."""
         self._choice_arose_at = 0
+        self._doors = SameDoors()
         self.newly_seen = NewlySeen(self.writer.board)
 
     def run(self, lineage: Lineage, progress: Progress = silent) -> Stop | None:
@@ -82,6 +85,7 @@ class Rewrite:
         edits = self._edits.get(entry.number, ())
         change = next((edit for edit in edits if not edit.inserts), None)
         self._insert([edit for edit in edits if edit.how == "before"], entry)
+        self._doors.pair(self._old_board, self.writer.board)
         try:
             if change is None:
                 self._play_again(entry, command, old)
@@ -92,6 +96,7 @@ class Rewrite:
         except Refusal as refusal:
             by_newer_rules = change is None and isinstance(self._without_the_edit(entry, command, old), Refusal)
             return Stop(entry, refusal, self.writer.board, change, self._choice_arose_at, by_newer_rules)
+        self._doors.notice(old)
         self._insert([edit for edit in edits if edit.how == "after"], entry)
         return None
 
@@ -99,6 +104,7 @@ class Rewrite:
 
     def _insert(self, edits: list[Edit], beside: Entry) -> None:
         for edit in edits:
+            self._doors.pair(self._old_board, self.writer.board)
             self._roll_afresh(edit)
             self._play_new(lines_meant_by(edit.line), beside)
             if self.writer.board.choices and edit.how == "after":
@@ -136,6 +142,7 @@ class Rewrite:
         change = changed_line(self.writer.head.line, "edited", self._told_before(entry, old), self._told(new, before))
         change.made_public |= command.secret and not self.writer.head.decode_command().secret
         change.made_public |= unmasks(old, new)
+        self._doors.pair_edited(old, new)
         self.changes.append(change)
         self._same_board = False
         self._note_choice(entry, new)
@@ -143,7 +150,7 @@ class Rewrite:
 
     def _force(self, entry: Entry, command: Command, old: list[Event], line: str) -> None:
         """Force the stored command, where the words of its line now mean something else, such as another door."""
-        forced = replace(with_same_pieces(command, self._old_board, self.writer.board), force=True)
+        forced = replace(self._for_new_board(command), force=True)
         self._roll_afresh(command.id)
         self._write_changed("edited", entry._replace(line=line), old, forced, self.writer.decide(forced, old))
 
@@ -157,7 +164,7 @@ class Rewrite:
         if command.rules and command.rules != board.labels.rules:
             again = writer.resolve(Line(entry.line), command)
         else:
-            again = with_same_pieces(regrouped(command, board), self._old_board, board)
+            again = self._for_new_board(regrouped(command, board))
         new = self._decided(again, old, board, Lookback(self._journal, writer.head.number, writer.flush))
         played = without_fog(old)
         if new == played:
@@ -172,8 +179,14 @@ class Rewrite:
             return self._leave_out("already told", entry, old)
         if isinstance(new, Refusal):
             raise new
-        why = "follows from the edit" if without == played else "rules changed" if alike else "edit and rules"
+        same_rules = not isinstance(without, Refusal) and same_outcome(without, played)
+        why = "follows from the edit" if same_rules else "rules changed" if alike else "edit and rules"
         return self._write_changed(why, entry, old, again, new)
+
+    def _for_new_board(self, command: Command) -> Command:
+        """The command, changed so that it means the same pieces and doors on the new board as it did on the old."""
+        boards = self._old_board, self.writer.board
+        return self._doors.followed(with_same_pieces(command, *boards), *boards)
 
     def _keep(self, entry: Entry, command: Command, old: list[Event]) -> None:
         writer = self.writer
@@ -231,6 +244,7 @@ class Rewrite:
 
     def _told(self, new: list[Event], before: Board) -> Telling:
         self.newly_seen.new_line(before.copy(), self.writer.head, new)
+        self._doors.notice(new)
         return new, tell(self.writer.head, new, before)
 
     def _note_choice(self, entry: Entry, events: list[Event]) -> None:
