@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from ...journal import events as ev
 from ...journal.commands import Command
 from ...journal.events import Event
+from ...journal.pieces import NO_MEMO
 from ...projections.board import Board
-from ...projections.players.view import seen_as
 from ..contract import System
 
 _DRAWING = ("wall", "door", "window", "erase", "area", "room")
@@ -36,15 +38,20 @@ def without_fog(events: Iterable[Event]) -> list[Event]:
 
 def looks_alike(board: Board, other: Board) -> bool:
     """Whether the party would see the same of any line on both boards."""
+    return _what_fog_reads(board) == _what_fog_reads(other)
 
-    def outline(of: Board) -> object:
-        pieces = [
-            (key, piece.kind, seen_as(piece), piece.at, piece.state, piece.conditions, piece.noticed_by)
-            for key, piece in of.pieces.items()
-        ]
-        return of.encounter and (of.encounter.fog, of.labels.rules), of.fog, of.map, pieces
 
-    return outline(board) == outline(other)
+def _what_fog_reads(board: Board) -> object:
+    """The board without the values that the fog ignores. A field that is added later counts unless it is listed."""
+    pieces = [
+        replace(piece, pools={}, items=(), sheets={}, bearings={}, memo=NO_MEMO, timers={}, wounds=None, known_by={})
+        for piece in board.pieces.values()
+    ]
+    if encounter := board.encounter:
+        # Only the gap between the two rounds matters, since it decides whether players are told of a hidden turn.
+        rounds = {"round": int(encounter.round != encounter.known_round), "known_round": 0}
+        encounter = replace(encounter, name="", options={}, phase="", minutes=0, outcome=None, **rounds)
+    return pieces, replace(board, session=None, encounter=encounter, meters={}, pieces={}, gone={}, choices={})
 
 
 def _fall(board: Board) -> ev.FogFell:

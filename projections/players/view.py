@@ -44,7 +44,7 @@ class PublicBoards:
 
     def __call__(self, board: Board) -> Board:
         # Beyond its own fields, a piece's public form rests on the rules, and on how players know those who noticed it.
-        names = [(piece.name, piece.known_as, piece.secret) for piece in board.pieces.values()]
+        names = [(piece.kind, piece.name, piece.known_as, piece.secret) for piece in board.pieces.values()]
         if (setting := (board.labels, board.fog and board.fog.sightings, names)) != self._setting:
             self._built, self._setting = {}, setting
         return _board(board, self._piece)

@@ -10,10 +10,13 @@ from collections.abc import Sequence
 from ....journal import events as ev
 from ....journal.errors import Refusal
 from ....journal.events import Event, pieces_in
-from ....journal.pieces import PARTY, Item, Labels, Piece, lasting
-from ....projections.board import Board
+from ....journal.pieces import PARTY, Item, Piece, lasting
+from ....projections.board import NO_RULES, Board
 from ....projections.board.diff import renames
 from ....projections.board.stacks import count_like
+from ...play.referee import system_of
+from ...rules.registry import system_named
+from ...table.carry_over import equipped, outlasting
 
 Decision = list[Event] | Refusal
 """What today's rules make of a line."""
@@ -104,7 +107,7 @@ def _of_table(event: Event, board: Board) -> object:
         case ev.SessionBegan():
             return board.session and board.session.number
         case ev.EncounterStarted():
-            party = [_brought_forward(piece, board.labels) for piece in board.pieces.values() if piece.kind == "pc"]
+            party = [_brought_forward(piece, board) for piece in board.pieces.values() if piece.kind == "pc"]
             return party, lasting(board.meters), board.session, encounter and encounter.number
         case ev.DoorChanged(index=index) | ev.LockFound(index=index):
             return board.map and (len(board.map.doors) < index, board.map.doors[index : index + 1])
@@ -116,7 +119,6 @@ def _of_table(event: Event, board: Board) -> object:
             return None
 
 
-def _brought_forward(pc: Piece, labels: Labels) -> object:
-    own = [condition for condition in pc.conditions if condition not in labels.conditions]
-    held = own, pc.secret_conditions, pc.timers
-    return pc.id, pc.name, pc.known_as, pc.secret, pc.items, pc.sheets, lasting(pc.pools), held
+def _brought_forward(pc: Piece, board: Board) -> Piece:
+    """All that a PC takes into the next encounter, whichever rules that has."""
+    return equipped(outlasting(pc, system_of(board), board.minutes), system_named(NO_RULES), {})
