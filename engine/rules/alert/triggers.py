@@ -8,7 +8,6 @@ from .fights import in_a_fight
 
 # A PC's actions
 
-
 BANK = Flag("bank", "Keeps the test's stacks instead of using them, so each NPC gains the full Alert.")
 SPEND = Number("spend", 0, 0, 1000, "Spends up to this many saved stacks, each preventing 1 Alert on one NPC.")
 FROM = OneOf(

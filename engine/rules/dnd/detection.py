@@ -66,7 +66,6 @@ def passive_score(scene: Scene, npc: Piece, *, obscured: bool) -> Score:
 
 # Light, cover and darkvision
 
-
 HIDING_COVER = ("three_quarters", "total")
 WITH_DARKVISION = {"dark": "dim", "dim": "bright", "bright": "bright"}
 COVER_BY_GROUND = {"cover": "three_quarters"}
@@ -133,7 +132,6 @@ def _cover_and_light(ground: str, said_cover: str | None, said_light: str | None
 
 
 # Being found without a search
-
 
 _TIES = {
     "observer": "A passive score that equals the total notices.",

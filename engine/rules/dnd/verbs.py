@@ -93,7 +93,6 @@ def _apply_group_check(scene: Scene) -> None:
 
 # A PC's other actions
 
-
 VICTIM = PieceRef("victim", ("npc",), "Who is attacked.", required=True)
 
 _PAST = Targets(("npc",), link="past")
@@ -157,7 +156,6 @@ def _give_away(scene: Scene, pc: Piece, witnesses: Iterable[Piece], cause: str) 
 
 # NPCs' actions
 
-
 _TIES = {False: "A search that meets the total finds.", True: "A search must beat the total."}
 
 
@@ -219,7 +217,6 @@ def _stays_put(scene: Scene, npc: Piece) -> Square | None:
 
 
 # Surprise and initiative
-
 
 _SURPRISE_MEANS = {
     "2024": "Whoever is surprised has disadvantage on `init`, and whoever is hidden has advantage.",

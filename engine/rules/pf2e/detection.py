@@ -113,7 +113,6 @@ class SecretCheck:
 
 # Cover and concealment
 
-
 COVER_BONUS = {"none": 0, "lesser": 0, "standard": 2, "greater": 4}
 _MODIFIERS = {bonus: Modifier(f"{cover} cover", bonus) for cover, bonus in COVER_BONUS.items() if bonus}
 
@@ -170,7 +169,6 @@ def own_square(scene: Scene, pc: Piece) -> space.Glimpse:
 
 
 # A PC's state towards each NPC
-
 
 IN_PLAIN_SIGHT = "in plain sight"
 OUT_OF_SIGHT = "out of sight"

@@ -19,7 +19,6 @@ from .detection import (
 
 # Hide, Sneak and Step
 
-
 HIDE = {Degree.SUCCESS: "hidden", Degree.FAILURE: "observed"}
 SNEAK = {Degree.SUCCESS: "undetected", Degree.FAILURE: "hidden", Degree.CRITICAL_FAILURE: "observed"}
 
@@ -111,7 +110,6 @@ def step(scene: Scene) -> None:
 
 # Actions that give a PC away
 
-
 VICTIM = PieceRef("victim", ("npc",), "Who is struck.", required=True)
 
 _PAST = Targets(("npc",), link="past")
@@ -170,7 +168,6 @@ def _come_into_view(scene: Scene, pc: Piece, cause: str, victim: Piece | None = 
 
 
 # NPCs' actions
-
 
 SEEK_FEET = 30
 SEEK = {

@@ -26,7 +26,6 @@ from .detection import (
 
 # Hiding
 
-
 RECOVERY_MARGINS = (10, 20)
 """Hiding again regains one step, and one more for each of these margins that the check wins by."""
 
@@ -83,7 +82,6 @@ def _who_could_see(scene: Scene, pc: Piece) -> Piece | None:
 
 
 # A PC's other actions
-
 
 PACE = Mode("pace", None, ("half", "full"), "Half speed by default, or on a map whichever the way needs.")
 GROUND = Mode("ground", None, ("covered", "open", "watched"), "By default as the PC's cover, or the map, has it.")

@@ -21,7 +21,6 @@ from .suspicion import raise_suspicion
 
 # Spotted Events and Detection Events
 
-
 DETECTION_SUSPICION = 1
 SUSPICIOUS_GUARD_SUSPICION = 1
 TIES = "Guards win ties."

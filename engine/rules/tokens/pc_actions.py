@@ -174,7 +174,6 @@ def noise(scene: Scene) -> None:
 
 # Combat
 
-
 ATTACK_NOISE = 4
 
 RESULT = Mode("result", "", ("ko", "survives"), "The GM gives it: combat is another rulebook.", required=True)

@@ -13,7 +13,6 @@ from .suspicion import make_noise, search_if_meter_is_full
 
 # Turning tokens up and setting them off
 
-
 TRAP_NEED = 1
 
 NOISE_DICE = {"noise1": 1, "noise2": 2, "noise3": 3}
@@ -127,7 +126,6 @@ def check_face(scene: Scene, token: Piece, faces: tuple[str, ...], finished: str
 
 
 # Walking past tokens
-
 
 WORK_FACE_UP = ("security", "guard", "secret_door")
 """The faces that still go off from the next square when face up. A face-up vantage goes off only when stepped on."""

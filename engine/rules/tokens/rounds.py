@@ -10,7 +10,6 @@ from .suspicion import forget_distraction, raise_suspicion, stance_after_distrac
 
 # The end of a turn and of a round
 
-
 SUSPICION_A_ROUND = 1
 
 

@@ -9,7 +9,6 @@ from .costs_and_rolls import dice_from, pool_size, red_dice
 
 # Guards' senses
 
-
 STANCE_ALERTNESS = {"resting": -2, "fast": -1, "observing": 2}
 ALERT_DICE = 2
 
@@ -122,7 +121,6 @@ def _band_ends(scene: Scene) -> list[int]:
 
 
 # Concealment
-
 
 CONCEALED = {"shadow": "is in shadow", "cover": "is behind cover"}
 

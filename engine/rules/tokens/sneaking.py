@@ -30,7 +30,6 @@ from .suspicion import mark_will_search, raise_suspicion
 
 # Hiding and moving
 
-
 HARD_GOING = Number("athletics", None, 1, 50, "The Hits that an Athletics roll needs on the way.")
 TRICKY_GOING = Number("acrobatics", None, 1, 50, "The Hits that an Acrobatics roll needs on the way.")
 STUMBLE = Number("stumble", 1, 1, 2, "The tokens that failing such a roll costs.")
@@ -160,7 +159,6 @@ def _score_to_spot(scene: Scene, guard: Piece, pc: Piece) -> Score | None:
 
 
 # A spotted PC's three answers
-
 
 SUSPICION_FOR_SPENDING = 1
 MOTIVATION_TO_ESCAPE = 1

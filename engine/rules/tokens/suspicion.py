@@ -72,7 +72,6 @@ def mark_will_search(scene: Scene, guards: Iterable[Piece], lead: Square | None,
 
 # Noise Events
 
-
 HITS_TO_REACH = {"melee": 1, "close": 2, "short": 3, "medium": 4, "long": 6, "extreme": 8}
 
 
