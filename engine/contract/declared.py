@@ -1,4 +1,4 @@
-"""Holding a rule to what its system declares, so that a slip in a rule is refused and never stored."""
+"""Checking that a rule uses only what its system declares, so that a mistake in a rule is refused and never stored."""
 
 from collections.abc import Callable, Collection
 from typing import Any
@@ -37,7 +37,8 @@ def _known(event: ev.KnownChanged, board: Board, system: System) -> None:
 
 
 def _newcomer(event: ev.Joined, board: Board, system: System) -> None:
-    if event.visibility != "gm":  # one who only visits from the past is as their own rules left them
+    # A piece that only visits from an earlier encounter keeps the state that its own rules gave it.
+    if event.visibility != "gm":
         _require(event.record.state, system.sheet(event.record.kind).states or ("",), "state", system)
 
 
@@ -64,4 +65,4 @@ CHECKS: dict[type, Callable[[Any, Board, System], None]] = {
     ev.PhaseChanged: _phase,
     ev.ChoiceChanged: _answers,
 }
-"""Each is given an event before it is folded."""
+"""The check for each type of event. It runs before the event is folded."""

@@ -35,19 +35,26 @@ class AgainstTheRules(Refusal):
 
 
 class Scene:
-    """Each event is folded into the board at once, so a rule sees its own effects. A refusal discards both."""
+    """What a rule reads and changes while it decides one command.
+
+    Each event is folded into the board at once, so a rule sees its own effects. A refusal discards the board and the
+    events.
+    """
 
     def __init__(self, board: Board, system: System, command: Command, dice: DiceSource, past: Past) -> None:
         self.board, self.system, self.command, self.past = board, system, command, past
         self.events: list[Event] = []
         self.ways: dict[PieceId, tuple[Square, ...]] = {}
-        """The squares that each piece has crossed on this line. A watching NPC's begin where it stood."""
+        """The squares that each piece has crossed on this line.
+
+        For a watching NPC they include the square where it began.
+        """
         self.opened: dict[int, tuple[PieceId, Square]] = {}
         """The doors that were opened on those ways, by index, each with who did it and from where."""
         self.consulted: set[PieceId] = set()
-        """The pieces whose keys on this line a rule has read."""
+        """The pieces for which a rule has read a key of this line, such as `G1.blinded`."""
         self.own_roll = ""
-        """Where several act, the side roll that each types under their own name."""
+        """On a line with several actors: the name of the side roll that each actor types under their own name."""
         self._dice = dice
         self.secret = command.secret
         self._has_secrets = any(map(_is_secret_piece, board.pieces.values()))
@@ -62,7 +69,9 @@ class Scene:
         return key.of(self.command.scoped.get(piece.id, _NO_VALUES))
 
     def said(self, piece: Piece, key: Field[T]) -> T:
-        """A key as it holds for one piece: from this line, or else as `set` if it is also one of the piece's stats."""
+        """A key's value for one piece: as this line gives it, or else the piece's stat of that name, or else the
+        default.
+        """
         self.consulted.add(piece.id)
         if values := self._values_with(piece, key):
             return key.of(values)
@@ -85,7 +94,7 @@ class Scene:
         return stat.of(piece.sheets.get(self.system.name, _NO_VALUES))
 
     def stated(self, piece: Piece, stat: Field[T]) -> T | None:
-        """A stat if the GM has given it, even as its default. Where this is None, the map decides."""
+        """A stat's value if the GM has set it, even to its default. Otherwise None, and the map decides."""
         stats = piece.sheets.get(self.system.name, _NO_VALUES)
         return stat.of(stats) if stat.name in stats else None
 
@@ -103,7 +112,7 @@ class Scene:
 
     @property
     def actors(self) -> list[Piece]:
-        """All who act on this line, in their order. Those who are down act only under `force`."""
+        """The pieces that act on this line, in order. Those who are down are left out, unless the line is forced."""
         named = [self.board.piece(key) for key in self.command.actors] or [self.actor]
         return [piece for piece in named if self.command.force or DOWN not in piece.conditions]
 
@@ -119,23 +128,23 @@ class Scene:
 
     @property
     def pcs(self) -> list[Piece]:
-        """Those who are neither away nor down."""
+        """The PCs who are neither away nor down."""
         return [piece for piece in self.board.pieces.values() if piece.kind == "pc" and keeps_watch(piece)]
 
     @property
     def npcs(self) -> list[Piece]:
-        """The other side: those who are neither down nor allies."""
+        """The NPCs who oppose the party: those who are neither down nor allies."""
         return [piece for piece in self.board.pieces.values() if piece.kind == "npc" and keeps_watch(piece)]
 
     @staticmethod
     def watching(pieces: Iterable[Piece]) -> list[Piece]:
-        """Without any who are down or allies, whom a line can still name."""
+        """The given pieces, without any who are down or allies. A line can name those, but they watch nobody."""
         return [piece for piece in pieces if DOWN not in piece.conditions and ALLY not in piece.conditions]
 
     # Refusing
 
     def refuse(self, cause: str, hint: str = "") -> None:
-        """The rules say no. Under `force` the GM has the last word: that is recorded, and this returns."""
+        """Refuse the line because the rules forbid it. Under `force`, record that the GM overruled them and return."""
         if not self.command.force:
             raise AgainstTheRules(cause, f"{hint} Put `force` first to overrule.".strip())
         self.emit(ev.Overruled("force", cause))
@@ -156,14 +165,16 @@ class Scene:
         hidden: bool | None = None,
         by_gm: bool = False,
     ) -> Score:
-        """`unit` marks a count, which cannot be negative. By default, NPCs' rolls are `hidden` from players.
+        """Roll dice for a piece, and record the roll.
 
-        `by_gm` marks a roll about a PC that their player is not asked to make.
+        `unit` marks a roll that counts something, such as Hits, and so cannot be negative. `hidden` keeps the roll from
+        players, and is true by default for an NPC. `by_gm` marks a roll about a PC that their player is not asked to
+        make.
         """
         if piece and DOWN in piece.conditions and self.command.rules:
             self.refuse(f"{piece.name} is down, and makes no roll.", "Leave the name out.")
         own = skill.value if skill else 0
-        # Stats are the GM's, who may have changed one in secret.
+        # The stat's part in the roll is kept from players, since the GM may have changed that stat in secret.
         stat = Modifier(skill.cause, own, secret=True) if skill and own else None
         causes = tuple([m for m in (stat, *modifiers) if m and m.value])
         bonus = sum([m.value for m in causes if not m.dice])
@@ -179,7 +190,10 @@ class Scene:
         return score
 
     def best(self, scores: Sequence[Score]) -> Score:
-        """Its `piece` says whose it is. Of several it is a copy, since odds do not know which until a rule asks."""
+        """The highest of some scores, whose `piece` says whose it is.
+
+        With several scores the result is a copy, since odds do not settle which is highest until a rule asks.
+        """
         return scores[0] if len(scores) == 1 else self._dice.best(scores)
 
     def contest(
@@ -199,7 +213,8 @@ class Scene:
         """
         extra = sum([modifier.value for modifier in modifiers])
         margin = (0 if wins_ties else 1) + by - extra
-        if score.value is not None and against.value is not None:  # odds leave values open, and keep no record
+        # Under odds a score has no value yet, and no comparison is recorded.
+        if score.value is not None and against.value is not None:
             our_base = score.bonus if score.dice else score.value
             their_base = against.bonus if against.dice else against.value
             compared = ev.Compared(
@@ -237,7 +252,7 @@ class Scene:
         self.events.append(event)
 
     def _leave_square(self, piece: Piece) -> None:
-        """What the GM said of a piece's square stays behind, unless this line says it of the new one."""
+        """Clear the stats that describe the square a piece is leaving, such as cover, unless this line sets them anew."""
         for stat in self.system.sheet(piece.kind).until_moved:
             is_set_now = any(change.key.rpartition(".")[2] in stat.names for change in self.command.changes)
             if not (is_set_now or self.gives(piece, stat)):
@@ -249,14 +264,14 @@ class Scene:
         self.emit(ev.Acted(piece.id, self.command.verb, phrase, keys, link))
 
     def resolve(self, piece: Piece | None, phrase: str, against: Iterable[Piece] = ()) -> None:
-        """Say what came of it. Players hear this, so it must hold no NPC's stat."""
+        """Say what came of an action. Players get the phrase, so it must not hold any NPC's stat."""
         self.emit(ev.Resolved(piece and piece.id, phrase, tuple([other.id for other in against])))
 
     def remark(self, text: str) -> None:
-        """A word for the GM alone."""
+        """Add a sentence that only the GM gets."""
         self.emit(ev.Remarked(text))
 
-    # Changing. Each does nothing if the value is so already.
+    # Changing values. Each method does nothing if the value is already so.
 
     def set_pool(self, piece: Piece, pool: str, value: int, cause: str, *, told: bool = True) -> None:
         gauge = gauge_named(pool, piece.pools, self.system)
@@ -264,7 +279,7 @@ class Scene:
             self.emit(ev.PoolChanged(piece.id, pool, gauge.value, value, cause, visibility=gauge.visibility, told=told))
 
     def adjust_pool(self, piece: Piece, pool: str, change: int, cause: str, *, told: bool = True) -> None:
-        """Stops at 0 and at the maximum."""
+        """Raise or lower a pool, stopping at 0 and at its maximum."""
         gauge = gauge_named(pool, piece.pools, self.system)
         self.set_pool(piece, pool, _within(gauge.value + change, gauge.max), cause, told=told)
 
@@ -285,7 +300,7 @@ class Scene:
             self.emit(ev.StateChanged(piece.id, piece.state, state, cause, visibility=visibility, told=told))
 
     def set_known(self, pc: Piece, npcs: Iterable[Piece], state: str, cause: str = "", *, told: bool = True) -> None:
-        """The PC's state towards these NPCs. Their own state follows when the line is over."""
+        """Set a PC's state towards these NPCs. The PC's own state is worked out from these when the line is over."""
         if changed := tuple([npc.id for npc in npcs if pc.known_by.get(npc.id, "") != state]):
             self.emit(ev.KnownChanged(pc.id, changed, state, cause, told=told))
 
@@ -294,13 +309,16 @@ class Scene:
             self.emit(ev.ConditionChanged(piece.id, condition, held, cause, told=told))
 
     def mark(self, piece: Piece, condition: str, held: bool, cause: str = "", *, secret: bool = False) -> None:
-        """A condition that no system need declare. One that is `secret` stays so until it is revealed."""
+        """Give or end a condition that the system need not declare.
+
+        A `secret` one stays secret until it is revealed.
+        """
         if held != (condition in piece.conditions):
             secret = secret if held else condition in piece.secret_conditions
             self._record(ev.ConditionChanged(piece.id, condition, held, cause, secret))
 
     def show_condition(self, piece: Piece, condition: str) -> None:
-        """One that was secret is so no longer."""
+        """Make a secret condition public."""
         if condition in piece.secret_conditions:
             self._record(ev.ConditionChanged(piece.id, condition, True))
 
@@ -313,7 +331,7 @@ class Scene:
             self.set_noticed(piece, self.board.piece(key), False, told=False)
 
     def lose_track(self, watcher: Piece) -> None:
-        """One who leaves or stops keeping watch knows of nobody."""
+        """Make a watcher forget every piece that it had noticed, as when it leaves or goes down."""
         for piece in self.board.pieces.values():
             self.set_noticed(piece, watcher, False, told=False)
             self.set_known(piece, [watcher], "", told=False)
@@ -346,7 +364,7 @@ class Scene:
         self.remember(piece, replace(self.recall(piece, memo), **changes))
 
     def give_item(self, piece: Piece, item: Item, *, giver: Piece | None = None, was: Item | None = None) -> None:
-        """A new item or, with `giver`, the one that they held as `was`."""
+        """Give a piece an item. With `giver`, that piece loses the item that it held as `was`."""
         self.emit(ev.ItemMoved(piece.id, giver and giver.id, was, as_received(item, giver, piece, self.board)))
 
     def transform(self, record: Piece) -> Piece:

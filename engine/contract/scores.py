@@ -1,4 +1,4 @@
-"""Rules never read faces. They ask a score questions, so that odds can answer each question every way."""
+"""Scores and contests. A rule never reads a die's face: it asks a score a question, which odds can answer every way."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
@@ -18,7 +18,7 @@ class Score(Struct):
     label: str
     value: int | None
     modifiers: tuple[Modifier, ...] = ()
-    """How a flat number came about."""
+    """The parts that a flat number is made of."""
     dice: Dice | None = None
     bonus: int = 0
     """What is added to the dice."""
@@ -36,7 +36,10 @@ class Score(Struct):
 
 
 class Contest(Struct, frozen=True):
-    """True if the score wins. The question is put only when a rule asks, which spares odds the branch."""
+    """One score against another. It is true if the first wins.
+
+    The scores are compared only when a rule tests it, so odds need not branch on a result that no rule uses.
+    """
 
     score: Score
     against: Score
@@ -47,7 +50,10 @@ class Contest(Struct, frozen=True):
 
 
 class LostTo:
-    """The opponents to whom some contests were lost, and then those in `also`. Nothing is asked until `pieces`."""
+    """The opponents who won some contests, followed by the pieces in `also`.
+
+    No contest is settled until `pieces` is called.
+    """
 
     def __init__(self, contests: Iterable[Contest], also: Iterable[Piece] = ()) -> None:
         self._contests, self._also = tuple(contests), tuple(also)
@@ -77,7 +83,7 @@ class Throw(Struct):
     own: int
     """The piece's own skill, which a player includes in calling a result."""
     bonus: int
-    """That and the situational modifiers."""
+    """The skill plus all situational modifiers."""
     modifiers: tuple[Modifier, ...]
     unit: str
     slot: str
@@ -101,7 +107,7 @@ class DiceSource(Protocol):
 
 @lru_cache(maxsize=4096)
 def chance(ours: Dice | None, theirs: Dice | None, need: int) -> float | None:
-    """How likely our dice are to be at least theirs plus `need`. None where dice cannot be weighed."""
+    """The chance that our dice total at least theirs plus `need`, or None if it cannot be worked out."""
     mine, other = (dice.weights() if dice else {0: 1} for dice in (ours, theirs))
     if not mine or not other or len(mine) * len(other) > 100_000:
         return None
@@ -111,7 +117,10 @@ def chance(ours: Dice | None, theirs: Dice | None, need: int) -> float | None:
 
 @lru_cache(maxsize=4096)
 def percentile(dice: Dice, total: int) -> int | None:
-    """Equal results count half, so fair dice average 50."""
+    """The percentage of these dice's results that the total beats.
+
+    Equal results count half, so fair dice average 50.
+    """
     weights = dice.weights()
     if not weights or len(weights) == 1:
         return None

@@ -1,4 +1,4 @@
-"""Which events are secret. Rules never decide this: every event is stamped as it passes."""
+"""Deciding which events are secret. No rule does this: the scene stamps each event as it is emitted."""
 
 from msgspec.structs import replace
 
@@ -9,7 +9,7 @@ from ...projections.board import Board
 
 
 def is_secret(event: Event, board: Board, line_is_secret: bool) -> bool:
-    """A secret line hides its story. What it does to a public value stays public."""
+    """Whether players must not get the event. A secret line hides its story, but not what it does to a public value."""
 
     def hidden(piece: str | None) -> bool:
         return piece is not None and board.piece(piece).secret

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Values = Mapping[str, Value]
 Rule = Callable[["Scene"], None]
 When = Literal["any time", "in an encounter", "in play"]
-"""Play needs an open encounter, and waits for a pending choice."""
+"""When a verb can be used. One that is "in play" needs an open encounter, and no choice may be waiting."""
 
 
 def _nothing(*_: object) -> None:
@@ -97,7 +97,7 @@ class Pool(Struct, frozen=True):
     name: str
     help: str
     start: Gauge | Callable[[Values, Values], Gauge]
-    """A function is given the piece's stats and the encounter's options."""
+    """Its value at the start, or a function that gives it from the piece's stats and the encounter's options."""
     units: tuple[str, str] | None = None
     per_turn: bool = False
     """Whether it counts what is left of a turn. The board shows it first, and `why` passes over it."""
@@ -110,7 +110,7 @@ class Condition(Struct, frozen=True):
     name: str
     help: str
     begins: str
-    """Follows the piece's name in the story."""
+    """What the story says after the piece's name when the condition begins, such as "is surprised"."""
     ends: str = ""
 
 
@@ -120,7 +120,7 @@ class Sheet(Struct, frozen=True, dict=True):
     stats: tuple[Field[object], ...] = ()
     pools: tuple[Pool, ...] = ()
     states: dict[str, str] = {}
-    """What the piece "is" in each. A PC's run from best hidden to found."""
+    """Each state, with the words that follow "is" for it. A PC's states are in order from best hidden to found."""
     first_state: str = ""
     conditions: tuple[Condition, ...] = ()
     out_of_action: tuple[str, ...] = ()
@@ -180,7 +180,7 @@ class System(Struct, frozen=True, kw_only=True, dict=True):
     meters: tuple[Pool, ...] = ()
     phases: tuple[str, ...] = ("stealth",)
     meanings: dict[str, str] = {}
-    """What a state allows, for the board."""
+    """What each state allows, in words for the board."""
     notable: tuple[str, ...] = ()
     """The verbs that a recap tells even when nothing comes of them, and the conditions that it tells of NPCs."""
     fight_phases: tuple[str, ...] = ()
@@ -189,31 +189,33 @@ class System(Struct, frozen=True, kw_only=True, dict=True):
     square: int = 1
     """How many units a square of the map spans."""
     hearing: int = 0
-    """Within how many units players know of an NPC that they cannot see."""
+    """The distance, in the system's units, within which players hear an NPC that they cannot see."""
     fight_outcomes: tuple[str, ...] = ()
     """The endings that mean a fight. After one, `init` opens the encounter again with all in their places."""
 
     on_join: Callable[["Scene", Piece], None] = _nothing
     on_leave: Callable[["Scene", Piece], None] = _nothing
-    """After a piece is removed, a PC goes away, or an NPC goes down or joins the party's side."""
+    """Called after a piece is removed, a PC goes away, or an NPC goes down or joins the party's side."""
     on_down: Callable[["Scene", Piece], None] = _nothing
-    """After a piece goes down, or gets up."""
+    """Called after a piece goes down or gets up."""
     on_set: Callable[["Scene", Piece | None, str, Value | None], None] = _nothing
-    """After the GM sets a key of a piece or of the table. It is given the value before."""
+    """Called after the GM sets a key of a piece or of the table, with the value that the key had before."""
     on_play: Rule = _nothing
-    """Before and after each line of play, such as a verb of the system's, `done`, `round` or a piece's `open`."""
+    """Called before and after each line of play: a verb of the system's, `done`, `round` or a piece's `open`."""
     on_sight: Callable[["Scene", Collection[PieceId] | None], None] | None = None
-    """After any line that can change who sees whom. It is given the pieces that came, moved, got up or had their
-    `sight` set, or None if the map changed."""
+    """Called after any line that can change who sees whom.
+
+    It is given the pieces that came, moved, got up or had their `sight` set, or None if the map changed.
+    """
     on_done: Callable[["Scene", Piece], None] = _nothing
     on_round: Rule = _nothing
-    """Before the round's number goes up."""
+    """Called at the end of a round, before the round's number goes up."""
     on_wait: Rule = _nothing
     on_end: Rule = _nothing
     locks: Callable[["Scene"], Sequence[Piece]] = _no_locks
-    """The pieces that keep the door beside them locked."""
+    """Returns the pieces that keep the door beside them locked."""
     on_unlock: Callable[["Scene", Piece], None] = _nothing
-    """When the door of such a piece is unlocked."""
+    """Called with such a piece when its door is unlocked."""
     initiative: Callable[["Scene", Piece, str], str] = _same_dice
     """The dice that a piece rolls for `init` now, given its usual ones."""
     readout: Callable[["Scene", Piece], str] = _no_readout

@@ -15,7 +15,10 @@ _DRAWING = ("wall", "door", "window", "erase", "area", "room")
 
 
 def with_fog(board: Board, command: Command, events: list[Event], system: System) -> list[Event]:
-    """A line's events as they are stored, given those of its rule and the board before it."""
+    """The events to store for a line: those of its rule, with the fog's between them.
+
+    `board` is the board before it.
+    """
     if board.encounter is None or board.encounter.fog == "off":
         return events
     kinds = set(map(type, events))
@@ -25,14 +28,15 @@ def with_fog(board: Board, command: Command, events: list[Event], system: System
         return [*events, _fall(board)]
     if board.fog is None or _is_setting_up(board, command):
         return events
-    from .step import under_fog  # it needs geometry, which most encounters never load
+    # Imported late, since it loads the geometry that an encounter without a map never needs.
+    from .step import under_fog
 
     sneaks = any(verb.sneaks and verb.name == command.verb for verb in system.verbs)
     return under_fog(board, command, events, system.hearing // system.square, sneaks)
 
 
 def without_fog(events: Iterable[Event]) -> list[Event]:
-    """What the rule decided."""
+    """The events that the rule decided, without those of the fog."""
     return [event for event in events if not isinstance(event, ev.FogEvent)]
 
 
@@ -61,5 +65,5 @@ def _fall(board: Board) -> ev.FogFell:
 
 
 def _is_setting_up(board: Board, command: Command) -> bool:
-    """A shortcut for the thousands of lines that can draw a map."""
+    """Whether the line only draws the map, before play has begun. Such lines come in thousands, and skip the fog."""
     return command.verb in _DRAWING and board.fog is not None and not board.fog.begun

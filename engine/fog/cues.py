@@ -12,7 +12,7 @@ BEGINNINGS = ("begin", "guards", "round", "next")
 
 
 def begins_play(board: Board, command: Command, events: Sequence[Event]) -> bool:
-    """Putting a PC on a square is still setting up. A PC's move is a verb of the rules."""
+    """Whether the line ends the setting up of a map. A PC's move does, but placing a PC on a square does not."""
     if command.verb in BEGINNINGS:
         return True
     opens = (isinstance(event, ev.DoorChanged | ev.LockFound) for event in events)
@@ -28,26 +28,33 @@ def actors_of(board: Board, command: Command) -> list[Piece]:
 
 
 def in_groups(command: Command) -> set[PieceId]:
-    """A word such as `npcs` names nobody. If it did, one line would tell players of every guard in the house."""
+    """The pieces that the line includes through a group word, such as `npcs`.
+
+    Players are not given their names, or one line would tell them of every guard in the house.
+    """
     return {key for group in command.groups for key in group.members}
 
 
 def slips_away(event: Event) -> bool:
-    """Whether its piece leaves, or takes a new disguise. Players who only have its name cannot know of either."""
+    """Whether the event's piece leaves or takes a new disguise. Players who know only its name learn of neither."""
     if isinstance(event, ev.Renamed):
         return event.seen_after not in (event.seen_before, event.after)
     return isinstance(event, ev.Left)
 
 
 def noticers(npc: Piece, events: Sequence[Event]) -> set[PieceId]:
-    """Those who have noticed an NPC once the line is over."""
+    """The ids of the PCs who have noticed an NPC, once these events are over."""
     found = dict.fromkeys(npc.noticed_by, True)
     found |= {e.other: e.noticed for e in events if isinstance(e, ev.NoticeChanged) and e.piece == npc.id}
     return {key for key, noticed in found.items() if noticed}
 
 
 def attacker_in(event: Event, board: Board) -> Piece | None:
-    """The NPC, if the event is one that an NPC openly does to a PC. A deed with a link, such as "for", is no attack."""
+    """The NPC who attacks a PC in this event, if one does.
+
+    An attack is any public action that has a PC as its direct object. "Searches for Vex" has a link word, so it is
+    none.
+    """
     if not (isinstance(event, ev.Acted) and event.piece and not event.link and event.visibility == "public"):
         return None
     actor, victims = board.pieces[event.piece], map(board.piece, event.others)

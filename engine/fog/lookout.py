@@ -1,4 +1,4 @@
-"""The party's lookout over one line: a board that follows its events, and what the party sees of the map."""
+"""What the party sees of the map, kept up to date through the events of one line."""
 
 from collections.abc import Collection, Iterable
 
@@ -18,7 +18,7 @@ from .senses import SeenSquares, posts_of, seen_from
 
 
 class Lookout:
-    """The board must have fog on it, and becomes the lookout's own."""
+    """Collects a line's events, and folds each onto the board that it is given. That board must have fog on it."""
 
     def __init__(self, board: Board) -> None:
         self.board = board
@@ -45,10 +45,10 @@ class Lookout:
     def look(
         self, again: Collection[PieceId] = (), passing: Iterable[Square] = (), *, afresh: bool = False
     ) -> SeenSquares:
-        """Bring sight up to date for the PCs whose posts have changed, and for those who must look `again`.
+        """Bring sight up to date for the PCs who have moved, and for those listed in `again`.
 
-        `passing` are further squares to look from, and what is seen from them is returned. `afresh` is for a map that
-        has changed, where nothing that was worked out before holds.
+        `passing` holds further squares to look from, such as the steps of a move, and what is seen from them is
+        returned. Give `afresh` after the map has changed, when everybody must look again.
         """
         before, old_posts = self.sight, self.posts
         self.posts = posts_of(self.board) if self.fog.begun else {}
@@ -61,12 +61,12 @@ class Lookout:
         return on_the_way
 
     def uncover(self, squares: Mask, handled: Door | None = None) -> None:
-        """Players learn the plan of some squares, whether or not they see who is on them."""
+        """Tell players the walls, doors and ground of some squares, without showing who is on them."""
         if (squares or handled) and (change := survey(self.map, self.fog, squares, handled)) != NO_CHANGE:
             self.emit(change)
 
     def facing(self, door: Door) -> list[PieceId]:
-        """The PCs whose sight the door may be in the way of."""
+        """The PCs who may see more or less when this door opens or closes."""
         land = terrain_of(self.map)
         return [key for key, post in self.posts.items() if not is_screened(land, post, door)]
 

@@ -1,4 +1,4 @@
-"""Bringing the plan that players remember up to date, over the squares that they see afresh."""
+"""Updating the plan of the map that players remember, for the squares that they now see."""
 
 from collections.abc import Iterable
 
@@ -18,7 +18,10 @@ NO_CHANGE = ev.ViewChanged(told=False)
 
 
 def survey(laid: Map, fog: Fog, region: Mask, handled: Door | None = None) -> ev.ViewChanged:
-    """How some squares differ from what players remember of them. They know a `handled` door wherever it is."""
+    """How the squares of `region` differ from what players remember of them.
+
+    `handled` is a door that a PC has just used. Players learn its state even if it lies outside the region.
+    """
     change, width = NO_CHANGE, laid.width
     doors = {handled.bounds: public_door(handled)} if handled else {}
     known_doors = {door.bounds: door for door in fog.doors}
@@ -61,7 +64,7 @@ def _beside(door: Door) -> set[Square]:
 
 
 def _as_it_looks(door: Door, remembered: Door | None) -> Door:
-    """A lock does not show. Players take a door that they found locked to be so until they see it open."""
+    """A door as players see it. They cannot see a lock, so a door that they found locked stays so until it opens."""
     looks = public_door(door)
     return remembered if remembered and replace(remembered, locked=False, tried=False) == looks else looks
 
@@ -84,7 +87,10 @@ def _with_walls(
 
 
 def _joined(parts: set[ExactLine]) -> tuple[Segment, ...]:
-    """Slanted parts stay apart: after rounding, a joined wall would not cut into the same parts again."""
+    """Join level and upright parts of walls into runs.
+
+    Slanted parts stay apart, since after rounding a joined wall would not be cut into the same parts again.
+    """
     level = {part for part in parts if part[1] == part[3]}
     upright = {part for part in parts if part[0] == part[2]}
     runs = (run for straight in (level, upright) for run in seamless(tuple(map(to_segment, straight))))
@@ -92,7 +98,7 @@ def _joined(parts: set[ExactLine]) -> tuple[Segment, ...]:
 
 
 def _marked(laid: Map) -> dict[str, Mask]:
-    """A later area lies over an earlier one."""
+    """The squares of each kind of public area. Where areas overlap, the later one counts."""
     marked: dict[str, Mask] = dict.fromkeys(MARKED, 0)
     for area in laid.areas:
         if not area.secret:

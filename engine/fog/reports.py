@@ -1,4 +1,4 @@
-"""What `reveal` lets out of NPCs that the fog hides. Players cannot watch it happen, so they get it in words."""
+"""Telling players in words what `reveal` shows of an NPC whom the fog hides, since their board cannot show it."""
 
 from ...journal import events as ev
 from ...journal.commands import Command
@@ -13,12 +13,15 @@ _HOLDINGS = (ev.ConditionChanged, ev.Tracked, ev.ItemMoved)
 
 
 def names_no_holder(command: Command) -> bool:
-    """As `reveal Ring` does not. It must not tell players of an NPC whom they have never met."""
+    """True if the line names no owner, as in `reveal Ring`.
+
+    Such a line must not tell players the name of an NPC whom they have never met.
+    """
     return not command.targets and command.values.keys() == {"thing"}
 
 
 class Reports:
-    """Those of one `reveal` line."""
+    """Collects the sentences that one `reveal` line tells players about unseen NPCs."""
 
     def __init__(self, lookout: Lookout) -> None:
         self._lookout = lookout
@@ -26,7 +29,7 @@ class Reports:
         self._nameless: list[str] = []
 
     def note(self, event: Event) -> None:
-        """Call it just after the event is played."""
+        """Word the event if it is about an unseen NPC's possessions. Call this just after the event is folded."""
         board = self._lookout.board
         if not (isinstance(event, _HOLDINGS) and event.piece and event.told and event.visibility == "public"):
             return
@@ -39,6 +42,6 @@ class Reports:
             self._nameless.append(in_words(event, None, board.labels))
 
     def tell(self) -> None:
-        """As with a secret piece, they hear of “Someone” only if the line would otherwise tell them nothing."""
+        """Emit the sentences. Players hear of “Someone” only if the line would otherwise tell them nothing."""
         if sentences := self._named if self._lookout.shows_something else self._nameless:
             self._lookout.emit(ev.Reported(tuple(sentences)))

@@ -14,7 +14,7 @@ from ..geometry import distance, terrain_of
 
 
 class SeenSquares(NamedTuple):
-    """Some squares that are seen. On an open map they are many, and a set of them would be slow to build."""
+    """A set of seen squares, held as a bit mask. On an open map they are many, and a `set` would be slow to build."""
 
     mask: Mask
     width: int
@@ -24,13 +24,13 @@ class SeenSquares(NamedTuple):
 
 
 def is_watching(piece: Piece, board: Board) -> bool:
-    """What a secret PC sees would give them away."""
+    """Whether the piece is a PC who sees for the party. A secret PC does not, since that view would give them away."""
     absent = piece.secret or AWAY in piece.conditions
     return piece.kind == "pc" and not absent and not is_out_of_action(piece, board.labels)
 
 
 def posts_of(board: Board) -> dict[str, Square]:
-    """Where each PC stands who can see and hear."""
+    """The square of each PC who sees and hears for the party, by id."""
     return {key: piece.at for key, piece in board.pieces.items() if piece.at and is_watching(piece, board)}
 
 
@@ -44,7 +44,7 @@ def is_within(squares: int, at: Square | None, posts: Iterable[Square]) -> bool:
 
 
 def _with_secrets_shut(laid: Map) -> Map:
-    """Players take a secret door for wall even while it stands open. A view through it would show where it is."""
+    """The map with every secret door closed. Seeing through an open one would show players where it is."""
     if not any(door.secret and (door.window or not door.closed) for door in laid.doors):
         return laid
     doors = (replace(door, closed=True, window=False) if door.secret else door for door in laid.doors)

@@ -15,7 +15,10 @@ from .senses import SeenSquares, is_within
 
 
 class Sightings:
-    """`hearing` is in squares. The `glimpsed` stay in view when their squares are not, once they have come into it."""
+    """Emits a `Sighted` event whenever the way in which players know of a piece changes.
+
+    `hearing` is how many squares away an NPC is heard. A `glimpsed` piece stays in view even while its square is not.
+    """
 
     def __init__(self, lookout: Lookout, hearing: int, glimpsed: Collection[PieceId]) -> None:
         self._lookout, self._board, self._hearing = lookout, lookout.board, hearing
@@ -25,24 +28,24 @@ class Sightings:
         for piece in self._others():
             if piece.id not in besides:
                 self.settle(piece)
-        # A token that was removed out of sight is missed once its square is seen.
+        # Players learn that a token was removed when they next see its square.
         for key, sighting in self._lookout.fog.sightings.items():
             if sighting.token and key not in self._board.pieces and self._lookout.sight.holds(sighting.at):
                 self.know(self._board.piece(key), "lost")
 
     def settle(self, piece: Piece) -> None:
-        """Know of a piece as befits where it stands."""
+        """Update how players know of a piece, from the square that it stands on."""
         if piece.kind != "pc" and not piece.secret:
             self.know(piece, self._how(piece, piece.at, self._lookout.sight), piece.at)
 
     def know(self, piece: Piece, how: Knowledge | None, at: Square | None = None, *, told: bool = True) -> None:
-        """`at` is passed on only where the piece comes into view or leaves it."""
+        """Record how players now know of a piece. They get the square `at` only as it comes into view or leaves it."""
         if how == (before := self._now(piece)):
             return
         at = at if how in IN_VIEW or before in IN_VIEW else None
         token = before == "remembered" and self._lookout.fog.sightings[piece.id].token
         if token and how != "lost" and (token.at, token.kind) != (at, piece.kind):
-            before = "lost"  # it is not the token that players left, so it is news
+            before = "lost"  # the token has moved or changed since players saw it, so they are told of it afresh
         self._lookout.emit(ev.Sighted(piece.id, before, how, at, public_room(at, self._board), told=told))
 
     def glimpse(self, piece: Piece) -> None:
@@ -60,7 +63,7 @@ class Sightings:
             self.settle(npc)
 
     def pass_by(self, way: Sequence[Square], seen: SeenSquares) -> None:
-        """After a PC's move: those who were seen or heard only from its `way` come and go again."""
+        """Update all sightings after a PC's move. A piece that was seen or heard only along the `way` is lost again."""
         for piece in self._others():
             passing, at_the_end = self._how(piece, piece.at, seen, way), self._how(piece, piece.at, self._lookout.sight)
             if _is_more(passing, self._now(piece)) and _is_more(passing, at_the_end):
@@ -69,9 +72,10 @@ class Sightings:
         self.settle_all()
 
     def follow(self, move: ev.Moved, sights: Sequence[SeenSquares]) -> None:
-        """An NPC's or a token's move, given what the party saw as it stood on each square.
+        """Tell players the part of an NPC's or a token's move that they saw.
 
-        Unless all of it was seen, the move itself is put where players have lost the piece, and so is not told.
+        `sights` holds what the party saw while the piece was on each square of its path. If they did not see the whole
+        move, the `Moved` event is emitted while the piece is out of view, so that players do not get it.
         """
         piece, emit = self._board.pieces[move.piece], self._lookout.emit
         path = [(at, self._is_seen(piece, at, sight)) for at, sight in zip(path_of(move), sights, strict=True)]
@@ -98,7 +102,10 @@ class Sightings:
         self.settle(piece)
 
     def _others(self) -> list[Piece]:
-        """In the order of the names that players see, since the board's order is the GM's."""
+        """The NPCs and tokens that are not secret, sorted by the names that players see.
+
+        The board's own order would tell players which were added first.
+        """
         others = (piece for piece in self._board.pieces.values() if piece.kind != "pc" and not piece.secret)
         return sorted(others, key=lambda piece: by_name(piece.known_as or piece.name))
 
@@ -116,7 +123,7 @@ class Sightings:
             return "seen"
         sighting = self._lookout.fog.sightings.get(piece.id)
         if sighting and sighting.how in IN_VIEW and piece.kind == "token" and at is None:
-            return "seen"  # it has no square to lose sight of
+            return "seen"  # a token that is off the map has no square to lose sight of
         if sighting and sighting.token and sight.holds(sighting.at):
             return "lost"
         return self._out_of_sight(piece, at, self._lookout.posts.values() if posts is None else posts)

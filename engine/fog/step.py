@@ -60,7 +60,7 @@ class _Step:
         self._by_a_pc = is_by_a_pc(board, command) and not command.secret
         self._plan_changed = False
         self._sight_until: defaultdict[PieceId, dict[int, SeenSquares]] = defaultdict(dict)
-        """For an NPC that is about to move: what the party saw until it opened each door on its way."""
+        """For each NPC that is about to move, and each door that it opens on its way: what the party saw until then."""
 
     def run(self, sneaks: bool) -> None:
         self._open(sneaks)
@@ -92,7 +92,7 @@ class _Step:
                 sightings.name(target, told=False)
 
     def _close(self) -> None:
-        """Walls are looked at only now, since a line that puts a secret door in one first cuts a gap."""
+        """Finish the line. Changed walls are looked at only now, since putting in a secret door first cuts a gap."""
         tokens = {key for key in self._sightings.glimpsed if self._board.piece(key).kind == "token"}
         self._sightings.glimpsed -= tokens
         if self._plan_changed:
@@ -130,7 +130,7 @@ class _Step:
 
     def _move(self, move: ev.Moved) -> None:
         lookout, piece = self.lookout, self._board.pieces[move.piece]
-        if move.visibility == "gm":  # a first leg, which a later event tells as part of the whole move
+        if move.visibility == "gm":  # this is the first leg of a move, and a later event tells players the whole of it
             lookout.events.append(move)
         elif piece.secret:
             lookout.emit(move)
@@ -145,7 +145,11 @@ class _Step:
             self._sightings.follow(move, self._sights_along(move))
 
     def _sights_along(self, move: ev.Moved) -> list[SeenSquares]:
-        """The events open all the doors on a way before the move, but the party sees past each only in its turn."""
+        """What the party saw at each square of a move.
+
+        The events open every door on the way before the move, but the party sees past each door only once the mover
+        reaches it.
+        """
         sights, until = list[SeenSquares](), self._sight_until.pop(move.piece, {})
         for a, b in pairwise(path_of(move)):
             for door in self._doors_between(a, b) if until else ():
@@ -157,7 +161,7 @@ class _Step:
         return terrain_of(self.lookout.map).doors_crossed(a, b) if a and b else ()
 
     def _opener(self, place: int, door: int) -> Piece | None:
-        """Who opens the door on their way, if that is why it swings."""
+        """The piece whose move opens this door, or None if it opens for another reason."""
         move = next((event for event in self._events[place:] if not isinstance(event, ev.DoorChanged)), None)
         if isinstance(move, ev.Moved) and any(door in self._doors_between(*step) for step in pairwise(path_of(move))):
             return self._board.pieces[move.piece]
@@ -202,7 +206,7 @@ class _Step:
             lookout.emit(ev.FogLifted())
 
     def _show(self, piece: Piece) -> None:
-        """What `reveal` does for a piece."""
+        """Show players a token, or give them the name of an NPC, as `reveal` does."""
         self._sightings.set_sneaking(piece, False)
         self._sightings.settle(piece)
         if piece.kind == "token":
@@ -211,7 +215,10 @@ class _Step:
             self._sightings.name(piece)
 
     def _introduce(self, event: Event) -> None:
-        """Before an event, make known those without whom players could not be told it, and lose any who slip away."""
+        """Just before an event, tell players of any piece that they must know of for it to make sense.
+
+        If the event takes away a piece that they only hear or know by name, they lose that piece first.
+        """
         sightings, pieces, fog = self._sightings, self._board.pieces, self.lookout.fog
         piece = pieces.get(getattr(event, "piece", None) or "")
         if event.visibility != "public" or piece is None or piece.secret:
@@ -228,7 +235,7 @@ class _Step:
             if piece.at is None or knowledge_of(piece, fog) == "remembered":
                 sightings.glimpse(piece)
         elif self._command.verb == "reveal" and piece.kind == "npc":
-            # A disguise that players never met needs no dropping.
+            # Players who never met the NPC are not told that its disguise is dropped.
             is_met = piece.id in fog.sightings or piece.id not in self._before.pieces
             if is_met or not (isinstance(event, ev.Renamed) or names_no_holder(self._command)):
                 sightings.name(piece, told=False)
@@ -240,7 +247,7 @@ class _Step:
             return
         lookout, sightings, piece = self.lookout, self._sightings, self._board.piece(event.piece)
         if piece.kind == "pc":
-            if piece.id in lookout.fog.sightings:  # it was an NPC, and has come back as one of the party
+            if piece.id in lookout.fog.sightings:  # the piece was an NPC, and has come back as one of the party
                 sightings.know(piece, None, told=False)
             if lookout.fog.begun and posts_of(self._board) != lookout.posts:
                 lookout.look()

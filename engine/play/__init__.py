@@ -1,1 +1,1 @@
-"""A line's way to the journal: the referee, the dice of real play, the writer and the look-back."""
+"""How a typed line reaches the journal: the referee decides it with the table's dice, and the writer stores it."""

@@ -17,13 +17,17 @@ from .writer import Writer
 class Run(NamedTuple):
     entries: range
     steps: list[Step]
-    """The last of them, or all, as asked."""
+    """The steps of those entries: the last few or all of them, as the caller asked."""
 
 
 def append(
     writer: Writer, branch: Operation, lines: list[Line], tell: int | None, physical: Physical, rolls: Iterable[Event]
 ) -> Run:
-    """The writer stands at the branch's head, inside the caller's transaction. Only a lone line asks for real dice."""
+    """Play the lines and move the branch to the last of them.
+
+    The writer must stand at the branch's head, inside the caller's transaction. Real dice are asked for only if there
+    is a single line.
+    """
     journal, first, before = writer.journal, writer.next_number, writer.board.copy()
     for line in lines:
         writer.play(line, rolls, physical if len(lines) == 1 else "none")
@@ -35,6 +39,6 @@ def append(
 
 
 def told(journal: Journal, entries: range, tell: int | None, known: tuple[int, Board]) -> Run:
-    """`known` is the entry before them, and its board."""
+    """Tell the last `tell` of some new entries. `known` is the entry before them all, with its board."""
     shown = entries if tell is None else entries[max(len(entries) - tell, 0) :]
     return Run(entries, list(steps(journal, Lineage([shown]), known=known)))

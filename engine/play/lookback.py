@@ -1,4 +1,4 @@
-"""Looking back along a branch, through the index."""
+"""Finding pieces and entries in a branch's past, through the search index."""
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -20,7 +20,7 @@ _MOST_CANDIDATES = 30
 
 
 class Lookback:
-    """The past of one head. `flush` stores any entries that are still waiting to be written."""
+    """The `Past` of the branch that ends at `head`. `flush` stores any entries that are still waiting to be written."""
 
     def __init__(self, journal: Journal, head: int, flush: Callable[[], None] = lambda: None) -> None:
         self._journal, self._head, self._flush = journal, head, flush
@@ -62,7 +62,7 @@ class Lookback:
         return entry
 
     def secret_entry(self, number: int) -> tuple[list[Event], Board]:
-        # By its command, which an amend carries over to a new entry.
+        # The entry is looked up by its command's id, which stays the same when an amend gives the line a new entry.
         self._flush()
         command = self._journal.entries.named(number).decode_command()
         row = self._latest("secret", str(command.id))
@@ -92,6 +92,6 @@ class Lookback:
         return matching(term, tuple(sorted(names)))[:_MOST_CANDIDATES]
 
     def _latest(self, kind: TermKind, term: str) -> tuple[int, str] | None:
-        """The entry and the piece of this branch's newest such row."""
-        lineage = self._lineage  # this flushes, so it comes before the index is read
+        """The entry and the piece of the newest index row on this branch that has this kind and term."""
+        lineage = self._lineage  # reading the lineage flushes new entries, so it must come before the index is read
         return next((row for row in search_index(self._journal).newest_first(kind, term) if row[0] in lineage), None)

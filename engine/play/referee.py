@@ -32,11 +32,11 @@ _TABLE_FLAGS = ("sight", "ally", "down")
 
 
 class NoChoice(Refusal):
-    """An answer to a choice that is not there."""
+    """The line answers a choice, but no choice is waiting."""
 
 
 def system_of(board: Board) -> System:
-    """If the encounter's rules are not installed, the table's own verbs still work."""
+    """The rule system in play. If it is not installed, this is `none`, so that the table's own verbs still work."""
     try:
         return system_named(board.labels.rules)
     except Refusal:
@@ -57,7 +57,7 @@ def _lexicon(rules: str) -> Lexicon[Verb]:
 
 
 def verb_of(command: Command, board: Board) -> Verb | None:
-    """None if the rules in play have no such verb for that piece."""
+    """The command's verb, or None if the rules in play have no such verb for its actor."""
     actor = board.pieces.get(command.actor or "")
     return lexicon_of(board).verbs[actor and actor.kind].get(command.verb)
 
@@ -103,7 +103,7 @@ def check_typed(board: Board, command: Command, events: list[Event]) -> None:
 
 
 def play(scene: Scene) -> None:
-    """Run a scene's command. The scene's board must be the caller's own, to discard on a refusal."""
+    """Run a scene's command. This changes the scene's board, so give it a copy that can be discarded on a refusal."""
     command, board = scene.command, scene.board
     if command.rules and command.rules != board.labels.rules:
         raise Refusal(f"That line is for rules={command.rules}.", f"This encounter has rules={board.labels.rules}.")
@@ -114,14 +114,17 @@ def play(scene: Scene) -> None:
 
 
 def _play_in_turn(scene: Scene) -> None:
-    """Each actor plays as on a line of its own, but a choice that one leaves does not hold up the next."""
+    """Play a line that has several actors, one after another.
+
+    Each plays as on a line of its own, except that a choice which one actor leaves does not hold up the next.
+    """
     command, board = scene.command, scene.board
     actors = _able_of(scene, [_on_board(board, key) for key in command.actors])
     was_over = board.encounter and board.encounter.outcome
     ways: dict[PieceId, tuple[Square, ...]] = {}
     for place, actor in enumerate(actors):
         if board.encounter and board.encounter.outcome and not was_over:
-            # To refuse the line instead would throw away the dice that ended it.
+            # The rest are skipped, since refusing the line would throw away the roll that ended the encounter.
             scene.remark(f"The encounter ended before {listed(other.name for other in actors[place:])} could act.")
             break
         scene.command = replace(command, actor=actor.id, values=command.values | command.actors[actor.id])
@@ -132,7 +135,7 @@ def _play_in_turn(scene: Scene) -> None:
 
 
 def _able_of(scene: Scene, actors: list[Piece]) -> list[Piece]:
-    """One who is down does not keep the rest of a group from acting."""
+    """Leave out the actors who are down, so that they do not keep the rest of a group from acting."""
     verb, fallen = verb_of(scene.command, scene.board), [actor for actor in actors if DOWN in actor.conditions]
     if not fallen or len(fallen) == len(actors) or scene.command.force or not verb or not _takes_effort(verb):
         return actors
@@ -145,7 +148,7 @@ def _takes_effort(verb: Verb) -> bool:
 
 
 def _play_part(scene: Scene, *, is_first: bool) -> None:
-    """One actor's part of the line, or the whole of a line with one actor or none."""
+    """Check and run one actor's part of the line. With one actor or none, that is the whole line."""
     command, board, begins_at = scene.command, scene.board, len(scene.events)
     actor = _on_board(board, command.actor) if command.actor else None
     verb = verb_of(command, board)
@@ -175,7 +178,7 @@ def _play_part(scene: Scene, *, is_first: bool) -> None:
 
 
 def decide(board: Board, command: Command, dice: TableDice, past: Past) -> list[Event]:
-    """The events of one command. The board is left as it was."""
+    """Decide one command, and return its events. The board is left as it was."""
     scene = Scene(board.copy(), system_of(board), command, dice, past)
     play(scene)
     for slot, given in dice.unused.items():
@@ -192,7 +195,7 @@ def looking_at(board: Board, past: Past) -> Scene:
 
 
 def _keep_cover(scene: Scene) -> None:
-    """A word such as `Vex.cover=total` outlasts its line."""
+    """Store values such as `Vex.cover=total` as stats, since they hold until the piece moves."""
     for key, values in scene.command.scoped.items():
         piece = scene.board.pieces[key]
         for stat in scene.system.sheet(piece.kind).until_moved:
@@ -255,7 +258,7 @@ def _check_moment(scene: Scene, verb: Verb, actor: Piece | None, *, is_first: bo
 
 
 def _check_able(scene: Scene, verb: Verb, actor: Piece) -> None:
-    """Of what the rules let an NPC do, an ally only moves."""
+    """Refuse an action by a piece that is down. Also refuse an ally any verb of the rules but a move."""
     name = quoted(actor.name)
     if DOWN in actor.conditions:
         scene.refuse(f"{actor.name} is down.", f"`heal` or `unmark {name} down` gets them up, and `place` moves them.")

@@ -1,4 +1,4 @@
-"""Trying a script out: every line that would be refused, and each map as the other lines would leave it."""
+"""A dry run of a script, which finds every line that would be refused, and each map that the other lines make."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -14,9 +14,9 @@ from .writer import Writer
 
 class Rehearsal(NamedTuple):
     run: Run
-    """Of the lines that can be played."""
+    """The entries and steps of the lines that can be played."""
     refusals: list[Refusal]
-    """In order. A refused line is left out, so a later refusal can follow from it."""
+    """The refusals, in the script's order. A refused line is left out, so it can cause later refusals."""
     maps: list[Status]
     """The board as it last stood on each map that the script plays on."""
 
@@ -24,7 +24,7 @@ class Rehearsal(NamedTuple):
 def rehearse(
     writer: Writer, lines: Iterable[Line | Refusal], tell: int | None, status: Callable[[Board, int], Status]
 ) -> Rehearsal:
-    """Inside a transaction of the caller's, which is not to be kept."""
+    """Play every line that can be played. Call it inside a transaction that will be rolled back."""
     first, known = writer.next_number, (writer.head.number, writer.board.copy())
     refusals: list[Refusal] = []
     last_on_a_map: list[tuple[Board, int]] = []
@@ -36,7 +36,8 @@ def rehearse(
         try:
             events = writer.play(line)
         except Refusal as refusal:
-            refusals.append(refusal.with_traceback(None))  # its frames hold a board
+            # The traceback is dropped, since its frames would keep a board in memory.
+            refusals.append(refusal.with_traceback(None))
         else:
             if before and any(isinstance(event, MapLaid | EncounterStarted) for event in events):
                 last_on_a_map.append(before)

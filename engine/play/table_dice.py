@@ -1,4 +1,4 @@
-"""The dice of real play: what the line supplies, else what was recorded before, else a fresh throw."""
+"""The dice of real play. A roll is the one typed on the line, or else the one recorded before, or else a new throw."""
 
 from collections.abc import Iterable, Sequence
 from random import Random
@@ -17,11 +17,17 @@ Physical = Literal["none", "players", "all"]
 """Whose rolls are made with real dice, and so are asked for and never generated."""
 
 RollKey = tuple[str | None, str, str | None, int]
-"""Who rolled, for what, in whose part of the line, and which time. A roll's position would shift under an amend."""
+"""Identifies a roll within a line: who rolled, for what, during which actor's part, and which such roll it was.
+
+Its position among the line's rolls would not do, since an amend can add or remove other rolls.
+"""
 
 
 class RollNeeded(Refusal):
-    """Add the answer to the line as `dice_key` or `roll_key`, and play it again with the `rolls` made so far."""
+    """The line needs a roll of real dice.
+
+    Add the answer to the line after `dice_key` or `roll_key`, and play it again with the `rolls` that were made so far.
+    """
 
     def __init__(self, prompt: str, wanted: Throw, dice_key: str, roll_key: str, rolls: list[Rolled]) -> None:
         super().__init__(f"A roll is needed: {prompt}.", f"Add {dice_key} or {roll_key} to the line.")
@@ -30,7 +36,10 @@ class RollNeeded(Refusal):
 
 
 class WrongFaces(Refusal):
-    """Typed faces that do not fit the dice. If they once did, `as_called` is the key that keeps their result."""
+    """Typed faces do not fit the dice.
+
+    If they fitted before an amend, `as_called` is a word such as `roll=12` that gives the same result.
+    """
 
     as_called = ""
 
@@ -41,7 +50,11 @@ def prompt_for(wanted: Throw) -> str:
 
 
 def keyed(events: Iterable[Event], actor: str | None = None) -> dict[RollKey, Rolled]:
-    """A roll that names no part is in the `actor`'s, so a line keeps its dice when it gains or loses other actors."""
+    """The rolls among some events, by their keys.
+
+    A roll with no `during` counts as made during the part of `actor`, so that a line keeps its dice when an amend adds
+    or removes other actors.
+    """
     rolls: dict[RollKey, Rolled] = {}
     for event in events:
         if isinstance(event, Rolled):
@@ -57,7 +70,7 @@ def _next_key(rolls: dict[RollKey, Rolled], piece: str | None, purpose: str, dur
 
 
 class TableDice:
-    """The source for one line."""
+    """The `DiceSource` for one line that is really played."""
 
     def __init__(
         self, command: Command, rng: Random, recorded: Iterable[Event] = (), physical: Physical = "none"
@@ -67,7 +80,7 @@ class TableDice:
         self._made: dict[RollKey, Rolled] = {}
         self._slots: list[str] = []
         self.unused = dict(command.dice)
-        """The typed rolls that no rule has called for, by slot."""
+        """The typed rolls that no rule has asked for yet, by slot."""
 
     def roll(self, throw: Throw) -> tuple[Score, Rolled]:
         piece = throw.piece and throw.piece.id
@@ -100,7 +113,7 @@ class TableDice:
         return replace(max(scores, key=Score.total))
 
     def keys_of(self, latest: Throw) -> tuple[str, str]:
-        """How the latest roll is typed on the line: as faces, and as a total."""
+        """The keys with which the latest roll is typed on the line: one for its faces, and one for its total."""
         occurrence = self._slots.count(latest.slot)
         return self._key("dice", latest, occurrence), self._key("roll", latest, occurrence)
 
@@ -129,7 +142,7 @@ class TableDice:
             raise wrong from None
 
     def _key(self, kind: str, wanted: Throw, occurrence: int) -> str:
-        """How this roll is typed on the line."""
+        """The key for typing this roll on the line, such as `dice=` or `Guard.roll2=`."""
         key = f"{kind}=" if occurrence == 1 else f"{kind}{occurrence}="
         if wanted.slot == (self._command.actor or "") and len(self._command.actors) < 2:
             return key

@@ -1,4 +1,4 @@
-"""Writing entries below a head, inside a transaction."""
+"""Writing new entries after a given one, inside a transaction."""
 
 from collections.abc import Iterable, Sequence
 from random import Random
@@ -27,14 +27,14 @@ _encode = msgspec.json.Encoder().encode
 
 
 class Writer:
-    """`board` is the board at `head`, and becomes the writer's own."""
+    """Adds entries after `head`. It is given the board at `head`, and changes that board as it writes."""
 
     def __init__(self, journal: Journal, head: Entry, board: Board, rng: Random) -> None:
         self.journal, self.head, self.board, self._rng = journal, head, board, rng
         refresh_caches(journal, head)
         self._number, self._hash = journal.entries.newest()
         self._now = now()
-        self._uids = Random()  # never the dice's generator, which two copies can seed alike
+        self._uids = Random()  # this is not the dice's generator, since two copies of a journal can seed that alike
         self._entries: list[Entry] = []
         self._snapshot: tuple[int, Board] | None = None
         self._index_rows: list[IndexRow] = []
@@ -51,7 +51,10 @@ class Writer:
         in_place_of: Command | None = None,
         at: str = "",
     ) -> list[Event]:
-        """A line that takes the place of a command takes its ids too, and so its pieces and its dice."""
+        """Resolve, decide and write one line, and return its stored events.
+
+        A line that is played `in_place_of` a command takes that command's ids, and so keeps its pieces and its dice.
+        """
         try:
             if (text := clean(line.text)) != line.text:
                 line = line._replace(text=text)
@@ -72,14 +75,14 @@ class Writer:
         return referee.decide(self.board, command, TableDice(command, self._rng, recorded, physical), self._past())
 
     def with_fog(self, command: Command, events: list[Event]) -> list[Event]:
-        """What a rule decided, with what the party saw of it."""
+        """The events that a rule decided, with the fog's events put between them."""
         return with_fog(self.board, command, events, referee.system_of(self.board))
 
     def _past(self) -> Lookback:
         return Lookback(self.journal, self.head.number, self.flush)
 
     def write(self, line: str, command: Command, events: Sequence[Event], at: str = "") -> list[Event]:
-        """The stored bytes are read back and folded first, so nothing unreadable is ever committed."""
+        """Add an entry. Its bytes are decoded again and folded first, so that nothing unreadable is ever committed."""
         try:
             content = (at or self._now, line, _encode(command).decode(), _encode(events).decode())
             entry = self.head.child(self.next_number, self._hash, content, EncounterStarted in map(type, events))
@@ -108,7 +111,11 @@ class Writer:
             self.flush()
 
     def _take_snapshot(self, entry: Entry, events: list[Event]) -> None:
-        """While a script draws a map, each snapshot makes way for the next, or every one would hold all its walls."""
+        """Keep a snapshot of the board, to be stored with the next one or at the next flush.
+
+        While a script draws a map, each snapshot replaces the one before it. Otherwise every one would store all the
+        walls again.
+        """
         if not (events and isinstance(events[0], WallsBuilt | MapCut | RoomNamed)):
             self._store_snapshot()
         self._snapshot = entry.number, self.board.copy()
@@ -119,7 +126,7 @@ class Writer:
         self._snapshot = None
 
     def resume(self, head: int, number: int) -> None:
-        """Go on below another entry, or from a later number."""
+        """Continue writing after the entry `head`, and give the next entry this number."""
         self._number = number - 1
         if head != self.head.number:
             self.flush()

@@ -20,7 +20,7 @@ from ..table import assignments, encounters, loot, overrides, pieces, track
 from ..table.fights import conditions, wounds
 from ..table.observers import NOTICED_BY, known_by_key
 from ..table.secrets import reveal
-from ..table.table_stats import TABLE
+from ..table.shared_fields import TABLE
 
 GROUPS: dict[str, Kind] = {"party": "pc", "npcs": "npc"}
 

@@ -18,7 +18,7 @@ from ..rules.registry import system_named, working_systems
 from . import piece_names
 from .map import layout
 from .observers import KNOWN_BY, NOTICED_BY, assign_noticers, is_known_by, observers_named
-from .table_stats import TABLE
+from .shared_fields import TABLE
 
 BY_THE_GM = "set by the GM"
 DISTANCE = Number("distance", None, 0, 100_000, "How far from the party, in the system's unit.")
@@ -59,7 +59,7 @@ def read_change(field: Field[object], change: Change, now: object) -> Value:
 
 
 def with_quoting_hint(refusal: Refusal, change: Change) -> Refusal:
-    """An unknown bare word is often the second half of a name."""
+    """Add a hint about quotes to the refusal of a bare word, which is often the second half of a name."""
     if change.text is None and change.key not in PREFIXES:
         refusal.hint += " A name of several words needs double quotes."
     return refusal
@@ -87,7 +87,7 @@ def stat_value(scene: Scene, piece: Piece, system: System, field: Field[object],
 
 
 def assign(scene: Scene, piece: Piece, changes: Iterable[Change], towards: Piece | None, cause: str) -> Before:
-    """Stats go first, since they can move the maximum of a pool."""
+    """Apply the changes to a piece. Stats are set first, since they can move the maximum of a pool."""
     stats = [(change, stat_of(scene, piece, change.key)) for change in changes]
     before: Before = []
     for change, found in stats:
@@ -108,7 +108,10 @@ def assign(scene: Scene, piece: Piece, changes: Iterable[Change], towards: Piece
 
 
 def in_safe_order(changes: Iterable[Change], gauges: dict[str, Gauge]) -> list[Change]:
-    """A maximum goes before its value if it rises, and after it if it falls, so a line is judged as a whole."""
+    """Order the changes so that no pool passes its maximum on the way.
+
+    A maximum is set before the pool's value if it rises, and after it if it falls.
+    """
 
     def step(change: Change) -> int:
         gauge = gauges.get(change.key.removesuffix(".max"))
@@ -145,7 +148,7 @@ def check_outcome_is_open(scene: Scene) -> None:
 
 
 def pool_visibility(piece: Piece | None, *, secret: bool) -> Visibility:
-    """For a pool of the GM's own. An NPC's is one of its stats."""
+    """Who sees a pool that the GM makes. An NPC's pool counts as a stat, so players never see it."""
     if piece and piece.kind != "pc":
         return "gm"
     return "secret" if secret else "public"
@@ -218,7 +221,7 @@ def _assign_other(scene: Scene, piece: Piece, change: Change, cause: str) -> Val
 
 
 def _conditions_of_every_table(piece: Piece) -> list[str]:
-    """With those that the GM has marked it with."""
+    """The conditions that `set` can change under any rules, including those that the GM has marked the piece with."""
     return [DOWN, *([ALLY] if piece.kind == "npc" else []), *(held for held in piece.conditions if held != AWAY)]
 
 
@@ -251,7 +254,10 @@ def _assign_gauge(scene: Scene, piece: Piece | None, name: str, change: Change, 
 
 
 def _assign_bearing(scene: Scene, piece: Piece, changes: list[Change], towards: Piece | None) -> None:
-    """The latest word wins, so one about the party also reaches each PC who had a bearing of their own."""
+    """Set an NPC's distance or sight, towards one PC or the whole party.
+
+    A change for the party also applies to each PC who had a bearing of their own, so that the latest line wins.
+    """
     party = piece.bearings.get(PARTY, Bearing())
     keys = [towards.id] if towards else [PARTY, *(key for key in piece.bearings if key in scene.board.pieces)]
     for key in keys:

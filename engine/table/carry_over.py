@@ -14,17 +14,20 @@ Sheets = dict[str, dict[str, Value]]
 
 
 OWN = "own."
-"""Stands before the name of a GM's pool or meter while the rules in play use that name."""
+"""The prefix that a GM's own pool or meter gets while the rules in play use its name."""
 
 
 def words_of(system: System, kind: Kind | None) -> set[str]:
-    """The names that a system uses on a kind of piece, or on the table."""
+    """The names of a system's stats, pools and conditions for a kind of piece or, with None, of its meters."""
     sheet = system.sheet(kind) if kind else Sheet(pools=system.meters)
     return {*sheet.fields, *(part.name for part in (*sheet.pools, *sheet.conditions))}
 
 
 def carried(gauges: dict[str, Gauge], fresh: dict[str, Gauge], words: Collection[str]) -> dict[str, Gauge]:
-    """The rules' `fresh` gauges, and those that last. A lasting one of the rules' goes on from where it stood."""
+    """The pools or meters for a new encounter: the rules' `fresh` ones, and the lasting ones with their values.
+
+    `words` are the names that the new rules use. A gauge of the GM's with such a name gets the prefix `OWN`.
+    """
     kept = lasting(gauges)
 
     def name_now(name: str) -> str:
@@ -37,11 +40,11 @@ def carried(gauges: dict[str, Gauge], fresh: dict[str, Gauge], words: Collection
 
 
 def outlasting(pc: Piece, system: System, minutes: int) -> Piece:
-    """A PC with the conditions that outlast an encounter: not the rules' own, nor any timed in rounds or turns."""
+    """A PC without what ends with the encounter: the rules' conditions, and those timed in rounds or turns."""
     brief = {name for name, timer in pc.timers.items() if timer.minute is None}
     over = brief | {condition.name for condition in system.sheet(pc.kind).conditions}
     if DOWN in pc.conditions and HP in pc.pools and not pc.pools[HP].lasting:
-        over.add(DOWN)  # the rules give hit points afresh
+        over.add(DOWN)  # the PC gets up, since these rules give fresh hit points in each encounter
     sheets = {
         sheet: {stat: value for stat, value in stats.items() if not (value is True and stat in brief)}
         for sheet, stats in _without_fleeting(pc, system).items()
@@ -78,7 +81,7 @@ def equipped(piece: Piece, system: System, options: Values) -> Piece:
 
 
 def kept_sheets(piece: Piece) -> Sheets:
-    """For a piece from the past, which may have been in play under any system."""
+    """A piece's stats under every system, without those that last for only one encounter."""
     for name in piece.sheets:
         with suppress(Refusal):  # a sheet whose rules are not installed is kept as it is
             piece = replace(piece, sheets=_without_fleeting(piece, system_named(name)))

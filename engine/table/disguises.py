@@ -16,14 +16,14 @@ def loot_on_return(old: Piece, now: Piece) -> tuple[Item, ...]:
 
 
 def handed_over(item: Item, giver: Piece | None, taker: Piece) -> Item:
-    """A PC sees what they are handed. With anybody else, an item from under a disguise stays a secret."""
+    """An item as it is handed over. A veiled one comes to light, unless its disguised holder gives it to a non-PC."""
     if item.veiled and giver and giver.known_as and taker.kind != "pc":
         return replace(item, veiled=False)
     return _unveiled(item)
 
 
 def unveil(scene: Scene, piece: Piece) -> None:
-    """Players see again the items that they knew of, and the wounds. The rest of the items stay in the pockets."""
+    """Show what a disguise hid: the items that players knew of, and the wounds. Other items stay in the pockets."""
     for item in [item for item in piece.items if item.veiled]:
         moved = ev.ItemMoved(piece.id, piece.id, item, _unveiled(item), told=not piece.secret)
         scene.emit(moved if is_known_item(_unveiled(item), piece) else replace(moved, visibility="gm", told=False))

@@ -84,7 +84,7 @@ def start(scene: Scene) -> None:
             fog=setting_of(scene.command, system),
         )
     )
-    for pc in board.pieces.values():  # with those who are away, who can be back at any time
+    for pc in board.pieces.values():  # this includes PCs who are away, since they can come back at any time
         system.on_join(scene, pc)
     for name in dict.fromkeys(name for gauges in (meters, *(pc.pools for pc in party)) for name in gauges):
         if name.startswith(OWN):
@@ -132,7 +132,7 @@ def wait_for_choices(scene: Scene) -> None:
 
 
 def _options(scene: Scene, system: System) -> dict[str, Value]:
-    """House rules are all written down, so a later change of default leaves this encounter alone."""
+    """The encounter's options. Every house rule is stored, so that a later change of its default does not affect it."""
     fields = by_name(system.options)
     options = {f.name: f.default for f in system.options if f.house and isinstance(f.default, int | str)}
     own_fog = [Change(FOG.name, scene[FOG])] if scene[FOG] and has_own_fog(system) else []

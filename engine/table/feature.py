@@ -11,7 +11,7 @@ from .secrets.reveal import EntryNumber
 
 ENTRY = EntryNumber("entry", 0, 1, LARGEST_NUMBER, "The number of an entry, typed bare. By default, the last.")
 _LINE, _VERB, _IS_SECRET = "line", "verb", "is_secret"
-"""What a command keeps of the entry that it means."""
+"""The keys under which a command stores facts about the entry that it means."""
 
 
 def _resolve_entry(command: Command, context: LineContext) -> None:

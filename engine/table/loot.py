@@ -17,7 +17,7 @@ from ..language.names import matching
 from ..language.words import PREFIXES, ambiguous
 from .disguises import handed_over
 from .fights.wounds import change_pool, pool_of
-from .times import Times
+from .shared_fields import Times
 
 MOST_ITEMS = 1_000
 LARGEST_STACK = 1_000_000
@@ -83,7 +83,7 @@ def _as_given(scene: Scene, item: Item, giver: Piece | None, taker: Piece) -> It
 
 
 def _taken(scene: Scene, holder: Piece) -> list[Item]:
-    """A secret line takes secret ones first, and an open line those that players know of."""
+    """The items that a holder gives up. A secret line takes secret items first, and an open line known ones."""
     name, wanted = _held_name(scene, holder), scene[COUNT]
     kinds = dict.fromkeys(replace(item, count=1) for item in reversed(holder.items) if _is_called(item, name))
     taken: list[Item] = []

@@ -1,4 +1,4 @@
-"""Who knows of whom: the GM's word on it, and what follows from a line that changes sight or knowledge."""
+"""Who has noticed whom: setting it by hand, and updating it after a line that changes sight."""
 
 from collections.abc import Callable, Collection
 
@@ -34,7 +34,10 @@ def follow_sight(scene: Scene, on_sight: Callable[[Scene, Collection[PieceId] | 
 
 
 def follow_known(scene: Scene, first_event: int) -> None:
-    """A PC's own state is the most exposed of those towards NPCs. It changes once, so players see no step between."""
+    """Set each PC's own state to the most exposed of their states towards NPCs.
+
+    This is done once, at the end of the line, so that players see none of the states in between.
+    """
     changed = {event.piece: None for event in scene.events[first_event:] if type(event) is ev.KnownChanged}
     for pc in filter(None, map(scene.board.pieces.get, changed)):
         sheet, held = scene.system.sheet("pc"), set(pc.known_by.values())
@@ -60,7 +63,7 @@ def known_by_key(name: str) -> str:
 
 
 def observers_named(scene: Scene, key: str) -> list[Piece]:
-    """The NPCs of a key such as `known_by.G1`."""
+    """The NPCs that a key such as `known_by.G1` names."""
     hint = f"Write {KNOWN_BY}.NAME=STATE for one NPC, or state=STATE for all."
     in_full = [piece for piece in scene.board.pieces.values() if known_by_key(piece.name) == key.replace(" ", "_")]
     named = in_full or read_list(Names(scene.board), key.partition(".")[2].replace("_", " ")).pieces

@@ -1,4 +1,4 @@
-"""The GM's word on any value."""
+"""The verb `set`, with which the GM overrules any value."""
 
 from ...journal import events as ev
 from ...journal.commands import Change

@@ -22,7 +22,7 @@ KNOWN_AS = Text("known_as", "A disguise: the name that players see until `reveal
 
 
 class NameInUse(Refusal):
-    """`word` is the name."""
+    """Another piece already has the name, which is in `word`."""
 
 
 def check_name(scene: Scene, name: str, owner: Piece | None = None) -> None:
@@ -36,7 +36,10 @@ def check_name(scene: Scene, name: str, owner: Piece | None = None) -> None:
 
 
 def relabel(scene: Scene, piece: Piece, name: str, seen: str) -> None:
-    """Give a piece its name, and the one that players see it by. A secret piece stays so, with `seen` in store."""
+    """Give a piece its true name, and the name that players see.
+
+    A secret piece stays secret, and `seen` is what players will call it once it is revealed.
+    """
     for label in (name, seen):
         check_name(scene, label, piece)
     known_as = "" if seen == name else seen
@@ -58,12 +61,12 @@ def disguise(scene: Scene, piece: Piece, seen: str) -> None:
 
 
 def show_as(scene: Scene, piece: Piece, seen: str) -> None:
-    """From now on players see the piece, under this name."""
+    """Show players a piece under this name, from now on."""
     if not piece.secret:
         relabel(scene, piece, piece.name, seen)
         return
     check_name(scene, seen, piece)
-    # While it is still secret, so that players meet it as it is to be seen.
+    # Its items and wounds are changed while it is still secret, so that players never see them change.
     if seen == piece.name:
         unveil(scene, piece)
     else:
@@ -72,7 +75,10 @@ def show_as(scene: Scene, piece: Piece, seen: str) -> None:
 
 
 def group_names(scene: Scene, stem: str, count: int, *, secret: bool) -> list[str]:
-    """Numbered on from the last of that name. A secret group is lettered, so public numbers have no gaps."""
+    """Names for a group of newcomers, numbered on from the last piece of that name.
+
+    A secret group gets letters instead, so that the numbers that players see have no gaps.
+    """
     pieces = [*scene.board.pieces.values(), *scene.board.gone.values()]
     if secret:
         taken = _endings(stem, "[a-z]{1,2}", (name for piece in pieces for name in (piece.name, piece.known_as)))

@@ -1,4 +1,4 @@
-"""Who is on the board."""
+"""The verbs that add, rename and remove pieces, and that mark a PC as away."""
 
 from contextlib import suppress
 from typing import cast
@@ -20,7 +20,7 @@ from .assignments import assign, pool_visibility, stat_of, stat_value
 from .carry_over import equipped, kept_sheets
 from .disguises import loot_on_return
 from .piece_names import KNOWN_AS, check_name, disguise, first_name_typed, group_names, relabel
-from .times import Times
+from .shared_fields import Times
 from .track import track_one
 
 MOST_PIECES = 500
@@ -168,7 +168,7 @@ def _returning(scene: Scene, kind: Kind) -> Piece:
         pools |= {
             name: replace(pool, visibility=visibility) for name, pool in pools.items() if pool.visibility != "secret"
         }
-    # A stranger on the party's side would be known for who he is.
+    # A new disguise drops ally status, which would give it away.
     stays_an_ally = kind == "npc" and ALLY in {*old.conditions} - {*old.secret_conditions} and alias == old.known_as
     now = replace(
         old,
@@ -196,7 +196,7 @@ def _source(scene: Scene) -> Piece:
 
 
 def _earlier(command: Command, board: Board, past: Past) -> Piece:
-    """An exact name wins, on this board and then in the past, before any shortened one."""
+    """The piece that `like=` or `again` names. An exact name, here or in the past, wins over a shortened one."""
     typed, any_of_a_kind = _source_named(command), not AGAIN.of(command.values)
     here = Names(board).begun(typed)
     found = _called_exactly(typed, here)
@@ -219,7 +219,8 @@ def _join(scene: Scene, piece: Piece) -> None:
     for name in filter(None, (piece.name, piece.known_as)):
         check_name(scene, name)
     options = scene.board.encounter.options if scene.board.encounter else {}
-    # It is equipped twice: its pools tell which keys are stats, and its stats then size its pools.
+    # The piece is equipped twice: first to learn which keys are pools and not stats, and then to size its pools by its
+    # stats.
     piece = equipped(piece, scene.system, options)
     later: list[Change] = []
     for change in scene.command.changes:
@@ -240,7 +241,10 @@ def _join(scene: Scene, piece: Piece) -> None:
 
 
 def _full_hp(scene: Scene, changes: list[Change]) -> Change | None:
-    """What `track` would be given for a newcomer: `hp=11` is 11 of 11, and so is a copy of one who has 4 of 11."""
+    """A newcomer's hit points, as `track` takes them.
+
+    `hp=11` gives 11 of 11, and so does a copy of a piece at 4 of 11.
+    """
     if given := next((change for change in changes if change.key == HP), None):
         return given if not given.text or "/" in given.text else replace(given, text=f"{given.text}/{given.text}")
     hp = _source(scene).pools.get(HP) if scene[LIKE] else None

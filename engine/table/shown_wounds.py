@@ -13,7 +13,7 @@ def hide_wounds(scene: Scene, piece: Piece) -> None:
 def show_wounds(scene: Scene, npc: Piece, *, fell: bool = False) -> None:
     wounds, before = _wounds_of(npc, fell), npc.wounds or "unhurt"
     if wounds != before:
-        # Going down and getting up are told as a condition.
+        # Going down and getting up are not told here, since the condition `down` tells them.
         scene.emit(ev.WoundsShown(npc.id, wounds, told=DOWN not in (wounds, before)))
 
 
@@ -23,6 +23,6 @@ def _wounds_of(npc: Piece, fell: bool) -> Wounds:
         return "down"
     if hp is None:
         return "unhurt"
-    if hp.max is None:  # all that can be known is that it has lost some
+    if hp.max is None:  # without a maximum, all that can be said is whether it has lost any
         return "unhurt" if not fell and npc.wounds in (None, "unhurt") else "hurt"
     return "unhurt" if hp.value >= hp.max else "hurt" if hp.value * 2 > hp.max else "badly hurt"

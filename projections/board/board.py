@@ -28,7 +28,7 @@ class Encounter(Struct, gc=False):
     """The turn order, first to last."""
     turn: PieceId | None = None
     place: Seat | None = None
-    """Where in the order that turn began. Its piece can have moved or left since."""
+    """The place in the order at which the present turn began. Its piece can have moved in the order or left since."""
     known_turn: PieceId | None = None
     """The last turn that players were told of."""
     known_round: int = 0
@@ -41,7 +41,7 @@ class Encounter(Struct, gc=False):
 class Board(Struct, gc=False):
     session: Session | None = None
     encounter: Encounter | None = None
-    """The latest one. It stays on the board after its end, until the next begins."""
+    """The latest encounter. It stays on the board after it ends, until the next one begins."""
     meters: dict[str, Gauge] = {}
     pieces: dict[PieceId, Piece] = {}
     gone: dict[PieceId, Piece] = {}
@@ -51,7 +51,7 @@ class Board(Struct, gc=False):
     """None unless fog lies on the map."""
 
     def copy(self) -> "Board":
-        """A board that can be folded onto without changing this one. For a caller's own, see `deep_copy`."""
+        """A copy that events can be folded onto without changing this board. To change it by hand, use `deep_copy`."""
         pieces = {key: replace(piece) for key, piece in self.pieces.items()}
         encounter = self.encounter and replace(self.encounter)
         meters, gone, choices = {**self.meters}, {**self.gone}, {**self.choices}
@@ -70,7 +70,7 @@ class Board(Struct, gc=False):
         return self.pieces.get(key) or self.gone[key]
 
     def shown(self, value: Value) -> Value:
-        """A stat as people read it: where it is a piece's id, that piece's name."""
+        """A stat's value as people read it. If the value is a piece's id, this is that piece's name."""
         piece = isinstance(value, str) and (self.pieces.get(value) or self.gone.get(value))
         return piece.name if piece else value
 
@@ -79,5 +79,5 @@ class Board(Struct, gc=False):
 
 
 def deep_copy(value: _Stored) -> _Stored:
-    """A board or an event that shares nothing with this one. JSON does it many times quicker than `copy`."""
+    """A copy of a board or an event that shares nothing with it. Going through JSON is much quicker than `copy`."""
     return json.decode(json.encode(value), type=type(value))

@@ -1,4 +1,4 @@
-"""The fog after one change, and what it says of a piece. The board's fold is made of these."""
+"""How each fog event changes the `Fog`, and what the fog says of a piece. The board's fold calls these."""
 
 from functools import reduce
 
@@ -11,11 +11,14 @@ from ...journal.pieces import Piece
 from .grid.masks import mask_of_strips, packed, unpacked
 
 _AS = " as "
-"""In the key of a sighting that stays with a name, when its piece has left it behind out of sight."""
+"""Joins an id and a name in the key of an old sighting.
+
+Players keep such a sighting when its piece takes another name or leaves out of their sight.
+"""
 
 
 def knowledge_of(piece: Piece, fog: Fog | None) -> Knowledge | None:
-    """As far as the fog goes: a secret piece stays a secret, whatever this says."""
+    """How the fog lets players know of a piece. It takes no account of secrets: a secret piece stays hidden anyway."""
     if fog is None or piece.kind == "pc":
         return "seen"
     sighting = fog.sightings.get(piece.id)
@@ -23,7 +26,7 @@ def knowledge_of(piece: Piece, fog: Fog | None) -> Knowledge | None:
 
 
 def is_unseen(piece: Piece, fog: Fog | None) -> bool:
-    """Whether the fog keeps what it does from players."""
+    """Whether the fog hides what this piece does from players."""
     return knowledge_of(piece, fog) not in IN_VIEW
 
 
@@ -65,10 +68,11 @@ def with_view(fog: Fog, change: ev.ViewChanged, width: int) -> Fog:
 def with_sighting(fog: Fog, sighted: ev.Sighted, piece: Piece) -> Fog:
     sightings, name = dict(fog.sightings), piece.known_as or piece.name
     last = sightings.pop(piece.id, None)
-    if sighted.after:  # the name is this piece's again
+    if sighted.after:  # the name belongs to this piece again, so any old sighting under it is dropped
         sightings = {key: other for key, other in sightings.items() if not (_AS in key and other.name == name)}
     if last and last.how == "named" and sighted.after is None:
-        sightings[piece.id + _AS + name] = replace(last, name=name)  # nothing has told players to forget it
+        # Players were not told that the piece is gone, so they keep its name.
+        sightings[piece.id + _AS + name] = replace(last, name=name)
     elif last and last.token and sighted.after == "lost":
         sightings[piece.id] = Sighting("lost", last.name)
     elif sighted.after:
@@ -79,7 +83,10 @@ def with_sighting(fog: Fog, sighted: ev.Sighted, piece: Piece) -> Fog:
 
 
 def with_new_face(fog: Fog, piece: Piece) -> Fog:
-    """Out of sight, a new disguise makes a stranger. Where they were last seen stays with the old name."""
+    """The fog after a piece takes a new disguise out of sight.
+
+    To players it is now a stranger, and the square where it was last seen stays with its old name.
+    """
     last = fog.sightings.get(piece.id)
     if last is None or last.how != "lost" or not (piece.secret or piece.known_as not in ("", last.name)):
         return fog

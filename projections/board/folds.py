@@ -115,7 +115,7 @@ def _renamed(board: Board, event: ev.Renamed) -> None:
     if event.seen_after != event.seen_before:
         board.fog = board.fog and fog.with_new_face(board.fog, piece)
     if event.seen_before is None and not piece.secret:
-        # Its place in the order would tell players how long it had been there.
+        # A revealed piece goes last, or its place on the board would tell players how long it had been there.
         board.pieces[piece.id] = board.pieces.pop(piece.id)
 
 
@@ -144,7 +144,7 @@ def _tracked(board: Board, event: ev.Tracked) -> None:
         piece = board.pieces[event.piece]
         piece.pools = gauges = piece.pools.copy()
     if event.name in gauges and gauges[event.name].visibility != event.gauge.visibility:
-        del gauges[event.name]  # it goes last, or its place would tell players how long it had been there
+        del gauges[event.name]  # a revealed pool goes last, or its place would tell players how long it had been there
     gauges[event.name] = event.gauge
 
 
@@ -167,7 +167,7 @@ def _state_changed(board: Board, event: ev.StateChanged) -> None:
 def _condition_changed(board: Board, event: ev.ConditionChanged) -> None:
     piece = board.pieces[event.piece]
     if piece.secret_conditions or event.secret:
-        # One that comes to light goes last, or its place would tell players how long it had been there.
+        # A revealed condition goes last, or its place would tell players how long it had been there.
         piece.conditions = _with(piece.conditions, event.condition, False)
         piece.secret_conditions = _with(piece.secret_conditions, event.condition, event.held and event.secret)
     piece.conditions = _with(piece.conditions, event.condition, event.held)
@@ -205,7 +205,7 @@ def _item_moved(board: Board, event: ev.ItemMoved) -> None:
 
 
 def _less(items: tuple[Item, ...], taken: Item) -> tuple[Item, ...]:
-    """The oldest of its kind go first."""
+    """The items without those that are taken. Among items that are alike, the oldest are taken first."""
     owed, left = taken.count, list[Item]()
     for item in items:
         share = min(owed, item.count) if item.is_like(taken) else 0
@@ -364,7 +364,7 @@ FOLDS: dict[type, Fold] = {
     ev.Sighted: _sighted,
     ev.SneakChanged: _sneak_changed,
 }
-"""Each applies its event in place, or raises `LookupError` if the board lacks what it is about.
+"""The fold for each type of event that changes the board. Other events only tell the story.
 
-The other events tell the story and change nothing.
+A fold changes the board in place, or raises `LookupError` if the board lacks what the event is about.
 """

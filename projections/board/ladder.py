@@ -9,7 +9,10 @@ Danger = Literal[0, 1, 2]
 
 
 class Ladder(tuple[str, ...]):
-    """A state that is not on it counts as best hidden, so no journal can fail to be told."""
+    """A PC's states, from best hidden to found.
+
+    An unknown state ranks as best hidden, so that a journal can be told even if its states were never declared.
+    """
 
     @classmethod
     def of(cls, labels: Labels) -> Self:

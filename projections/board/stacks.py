@@ -1,4 +1,4 @@
-"""Counting what a piece holds. Several items of one name are one stack to those who read about them."""
+"""Counting what a piece holds. Several items of one name are shown as one stack."""
 
 from collections.abc import Iterable
 
@@ -17,5 +17,5 @@ def count_like(wanted: Item, items: Iterable[Item]) -> int:
 
 
 def stack_text(name: str, count: int) -> str:
-    """With the number as it is typed, since a name's plural cannot be guessed."""
+    """A stack as it is typed, such as `Arrow x20`. A plural is not used, since it cannot be guessed from a name."""
     return name if count == 1 else f"{name} x{count}"

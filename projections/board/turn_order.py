@@ -6,12 +6,12 @@ from .board import Board
 
 
 def takes_turns(piece: Piece, board: Board) -> bool:
-    """A PC who is down keeps their turn, for whatever the game lets the dying do."""
+    """Whether a piece gets its turn. A PC who is down still does, for whatever the game lets the dying do."""
     return AWAY not in piece.conditions and (piece.kind == "pc" or not is_out_of_action(piece, board.labels))
 
 
 def still_to_come(board: Board) -> list[Piece]:
-    """Those whose places come up later in this round, whether or not they will take a turn."""
+    """The pieces whose places in the order come later in this round, whether or not they will take a turn."""
     if board.encounter is None:
         return []
     order, turn, place = board.encounter.order, board.encounter.turn, board.encounter.place
@@ -26,7 +26,7 @@ def up_next(board: Board) -> Piece | None:
 
 
 def time_left(timer: Timer, board: Board) -> str:
-    """Short, to stand after the condition's name on the board."""
+    """How long a condition has left, in a few words to follow its name on the board."""
     if timer.minute is not None:
         return f"for {duration(timer.minute - board.minutes)}"
     if timer.round is not None:

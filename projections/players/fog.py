@@ -1,4 +1,4 @@
-"""What the fog leaves players of the pieces, and the players' form of its own events."""
+"""Which pieces players know of under fog, and the players' form of the fog's events."""
 
 import re
 
@@ -13,12 +13,16 @@ _NUMBER = re.compile(r"(\d+)")
 
 
 def by_name(name: str) -> list[str]:
-    """A sorting key, with Guard 2 before Guard 10. The GM's order would tell of pieces before they were seen."""
+    """A key that sorts Guard 2 before Guard 10.
+
+    Players' lists are sorted by name, since the GM's order would tell them which pieces were there before they were
+    seen.
+    """
     return [part.zfill(80) if part.isdecimal() else part for part in _NUMBER.split(name)] + [name]
 
 
 def known_pieces(board: Board, fog: Fog) -> list[Piece]:
-    """The party, and then the others whom players have on their board, with no more than they know of each."""
+    """The pieces on the players' board: the party, then the NPCs and tokens that they know of, as they know them."""
     found: dict[str, Piece] = {}
     for key, sighting in fog.sightings.items():
         if sighting.token:
@@ -33,9 +37,9 @@ def known_pieces(board: Board, fog: Fog) -> list[Piece]:
 
 
 def public_fog(board: Board, fog: Fog) -> Fog:
-    """The plan is left out, since it is the players' map."""
+    """The fog as players get it. The remembered plan is left out, since players get that as their map."""
     sightings: dict[str, Sighting] = {}
-    # Where a name has passed to another piece, it goes to the one that players still have before them.
+    # If two pieces have had one name, the piece that players still perceive keeps it.
     for key, sighting in sorted(fog.sightings.items(), key=lambda item: item[1].how != "lost"):
         name = known_name(key, board, fog)
         at = None if sighting.how in IN_VIEW else sighting.at
@@ -45,7 +49,7 @@ def public_fog(board: Board, fog: Fog) -> Fog:
 
 
 def known_name(key: str, board: Board, fog: Fog) -> str:
-    """A new name for a piece that is out of sight does not reach players."""
+    """The name that players know a piece by. They do not learn of a new name while the piece is out of sight."""
     sighting = fog.sightings.get(key)
     if sighting and (sighting.how not in IN_VIEW + BY_NAME or key not in board.pieces):
         return sighting.name
@@ -62,7 +66,7 @@ def public_fog_event(event: ev.FogEvent, board: Board) -> Event | None:
         case ev.Reported(sentences):
             return ev.Disclosed(sentences)
         case ev.SightChanged() | ev.ViewChanged():
-            return ev.ViewChanged(told=False)  # their board has the result
+            return ev.ViewChanged(told=False)  # the details are left out, since the players' board shows the result
         case ev.DoorSeenChanging(before, after):
             return ev.DoorChanged(0, public_door(before), public_door(after))
         case ev.Sighted(piece, before, after, at, room) if board.fog and _is_news(before, after):

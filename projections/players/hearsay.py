@@ -8,10 +8,10 @@ from ...journal.pieces import Labels
 from ..text.sentences import sentence
 
 STRANGER = "Someone"
-"""Stands for a piece whose name players are not to learn."""
+"""What players hear in place of a name that they must not learn."""
 
 
 def in_words(event: Event, name: str | None, labels: Labels) -> str:
-    """The event must be about one piece."""
+    """The sentence for an event about one piece, which is called `name` or, without one, “Someone”."""
     named = {field: name or STRANGER for field in ev.PIECE_FIELDS if getattr(event, field, None)}
     return sentence(replace(event, **named), labels)

@@ -26,7 +26,10 @@ _latest: tuple[Map | None, Map] = (None, Map(0, 0))
 
 
 def public_map(laid: Map, fog: Fog | None) -> Map:
-    """While the map does not change, the same object comes back: a map is large, and a replay asks at each step."""
+    """The map as players know it.
+
+    While it does not change, the same object is returned, since a map is large and a replay asks for it at every step.
+    """
     global _latest
     if fog:
         ground, rooms = tuple(fog.ground.items()), tuple(fog.rooms.items())
@@ -37,18 +40,21 @@ def public_map(laid: Map, fog: Fog | None) -> Map:
 
 
 def public_walls(laid: Map) -> tuple[Segment, ...]:
-    """Secret doors join the walls, with no seam to set them apart."""
+    """The walls as players see them. Secret doors are joined to the walls, so that no seam shows where they are."""
     return seamless((*laid.walls, *(door.bounds for door in laid.doors if door.secret and not door.fills)))
 
 
 def public_door(door: Door) -> Door:
-    """Players learn of a lock by trying it."""
+    """A door as players know it. It counts as locked only once a PC has tried it."""
     locked = door.locked and door.tried
     return Door(door.bounds, door.closed, door.secret, door.window, locked, locked, door.fills)
 
 
 def public_move(name: str, move: ev.Moved, board: Board) -> ev.Moved:
-    """A trail through a secret door would show where that is, so such a move tells only where it ended."""
+    """A move as players get it.
+
+    One through a secret door tells only where it ended, or its trail would show the door.
+    """
     before, after = public_square(move.before, board), public_square(move.after, board)
     room = public_room(after, board)
     if before and after and board.map and not _passes_secret_door((before, *move.way, after), board.map):
@@ -58,7 +64,7 @@ def public_move(name: str, move: ev.Moved, board: Board) -> ev.Moved:
 
 
 def public_square(square: Square | None, board: Board) -> Square | None:
-    """None for the square of a secret door in a drawing, which players take for solid wall."""
+    """The square, or None if a secret door fills it. Players take such a square for solid wall."""
     doors = board.map.doors if square and board.map and board.map.solid else ()
     return None if any(door.secret and door.fills == square for door in doors) else square
 
@@ -81,7 +87,10 @@ def _without_secrets(laid: Map) -> Map:
 def _as_last_seen(
     width: int, height: int, walls: tuple[Segment, ...], doors: tuple[Door, ...], ground: _Layers, rooms: _Layers
 ) -> Map:
-    """It has no picture, whose hash would tell of the pixels that nobody has seen."""
+    """The map that players remember.
+
+    It has no picture, since the picture's hash depends on pixels that nobody has seen.
+    """
     strips = {kind: strips_in(unpacked(squares), width) for kind, squares in ground}
     areas = tuple(Area(kind, *corners) for kind in MARKED for corners in rectangles(squares_of(strips.get(kind, ()))))
     named = tuple(Room(name, strips_in(unpacked(squares), width)) for name, squares in sorted(rooms))
@@ -89,7 +98,7 @@ def _as_last_seen(
 
 
 def _in_order(doors: Iterable[Door]) -> tuple[Door, ...]:
-    """The GM's order would show where secret and unseen doors lie among them."""
+    """Sort doors by position. The GM's order would show where secret and unseen doors come among them."""
     return tuple(sorted(doors, key=lambda door: door.bounds))
 
 

@@ -7,17 +7,21 @@ from ..board.ladder import Ladder
 
 
 def is_secret_state(state: str, labels: Labels) -> bool:
-    """Of a PC."""
+    """Whether the rules keep this state of a PC from players."""
     return bool(labels.secret_as) and not Ladder.of(labels).is_found(state)
 
 
 def public_state(piece: Piece, state: str, labels: Labels) -> str:
-    """Empty for a state that is the GM's secret."""
+    """A piece's state as players get it. It is empty if the state is the GM's secret."""
     return "" if piece.kind == "pc" and is_secret_state(state, labels) else state
 
 
 def public_labels(labels: Labels) -> Labels:
-    """The players' ladder has two steps, the empty state and the found one, so their story is read like any other."""
+    """The labels as players get them.
+
+    Under rules with secret states, their ladder has two steps: the empty state and the found one. Their story can then
+    be read like any other.
+    """
     if not labels.secret_as:
         return labels
     found = Ladder.of(labels)[-1]

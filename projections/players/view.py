@@ -24,7 +24,7 @@ from .states import public_labels, public_state
 
 UNNAMED_ENCOUNTER = "A new scene"
 _SOME_SEAT = Seat(0, 0)
-"""A real one would tell of the unseen pieces that came before."""
+"""The seat that players get for every piece. A real seat would tell them how many unseen pieces came before it."""
 
 
 def seen_as(piece: Piece) -> str | None:
@@ -36,7 +36,10 @@ def public_board(board: Board) -> Board:
 
 
 class PublicBoards:
-    """`public_board`, for each step of a replay. The boards share the pieces that did not change, so only read them."""
+    """A quicker `public_board`, for each step of a replay.
+
+    The boards that it returns share the pieces that did not change, so do not change them.
+    """
 
     def __init__(self) -> None:
         self._built: dict[PieceId, tuple[Piece, Piece]] = {}
@@ -75,7 +78,7 @@ def _board(board: Board, public_piece: Callable[[Piece, Board], Piece]) -> Board
 
 
 def public_titles(board: Board) -> tuple[Session | None, str | None]:
-    """The session, and the encounter's name."""
+    """The session and the encounter's name, as players know them."""
     return board.session and _session(board.session), board.encounter and _title(board.encounter)
 
 
@@ -99,7 +102,7 @@ def public_event(event: Event, board: Board) -> Event | None:
 
 
 def hides_something(event: Event) -> bool:
-    """Whether a public event keeps a part of itself from players."""
+    """Whether players get only a part of this public event, as when a piece joins in disguise."""
     match event:
         case ev.Joined(record=record):
             return bool(record.known_as)
@@ -116,7 +119,7 @@ def hides_something(event: Event) -> bool:
 
 
 def _is_about_the_unseen(event: Event, board: Board) -> bool:
-    """Whether it makes no sense without pieces that the fog hides. A PC's roll against them is still public."""
+    """Whether the event is aimed only at pieces that the fog hides. A PC's roll against them is still public."""
     match event:
         case ev.Acted(others=others, link=""):
             return bool(others) and not _objects(event, board)
@@ -167,7 +170,7 @@ def _about_piece(event: Event, name: str, board: Board) -> Event | None:
 
 
 def _about_table(event: Event, name: str | None, board: Board) -> Event | None:
-    """The events that can stand without a piece."""
+    """The players' form of the events that need not be about a piece."""
     match event:
         case ev.Acted(_, verb, phrase, _, link):
             return ev.Acted(name, verb, phrase, _objects(event, board), link)
@@ -210,13 +213,13 @@ def _about_table(event: Event, name: str | None, board: Board) -> Event | None:
 
 
 def _name(key: PieceId | None, board: Board) -> str | None:
-    """Of a piece that players can see."""
+    """The name that players know a piece by, or None if they cannot see it."""
     piece = board.piece(key) if key else None
     return seen_as(piece) if piece and not is_unseen(piece, board.fog) else None
 
 
 def _known_name(key: PieceId | None, board: Board) -> str | None:
-    """Also of one that they only hear, or have been told of."""
+    """As `_name`, but it also gives the name of a piece that players only hear, or have been told of."""
     piece = board.piece(key) if key else None
     return seen_as(piece) if piece and knowledge_of(piece, board.fog) in BY_NAME else _name(key, board)
 
@@ -236,7 +239,7 @@ def _piece(piece: Piece, board: Board) -> Piece:
     shown = {stat: sheet[stat] for stat, when in labels.shown.items() if stat in sheet and when in ("", state)}
     conditions = tuple(held for held in piece.conditions if held not in piece.secret_conditions)
     noticed_by = _names(piece.noticed_by, board)
-    if board.fog:  # their order would tell of what happened out of sight
+    if board.fog:  # these are sorted, since their order would tell players of what happened out of sight
         conditions, noticed_by = tuple(sorted(conditions)), tuple(sorted(noticed_by, key=by_name))
     return Piece(
         id=name,
@@ -259,7 +262,7 @@ def _item(item: Item) -> Item:
 
 
 def _choice(choice: Choice) -> Choice:
-    """The GM's prompt names a price, from which a guard's number can be worked out."""
+    """A choice as players get it. The GM's prompt is replaced, since its price would give away a guard's number."""
     return Choice(f"{listed(choice.answers, 'or').capitalize()}?", choice.answers)
 
 
@@ -336,7 +339,7 @@ def _start(public: Board) -> Event | None:
 
 def _roll(roll: ev.Rolled, name: str | None) -> Event:
     modifiers = tuple(Modifier(m.cause, m.value, m.dice) for m in roll.modifiers if not m.secret)
-    # A called result showed the table no dice, and their number can come from a secret.
+    # The dice are left out of a roll that a player called as a total, since their number can depend on a secret.
     dice = roll.dice if roll.called is None else ""
     return ev.Rolled(
         piece=name,
@@ -352,7 +355,7 @@ def _roll(roll: ev.Rolled, name: str | None) -> Event:
 
 
 def _item_moved(moved: ev.ItemMoved, board: Board) -> Event | None:
-    """Players are told of an item that they knew of, or that they now see. One that a PC gives or gets is both."""
+    """The players' form of a hand-over. They are told of an item if they knew that the giver had it, or now see it."""
     before, after = moved.before, moved.after
     if moved.piece == moved.other:  # the item was there all along, and has come to light
         holder, shown = _known_name(moved.piece, board), after and not after.secret and _item(after)

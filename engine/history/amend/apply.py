@@ -36,9 +36,10 @@ class Amendment(Struct):
 
 
 def amend(journal: Journal, edits: Sequence[Edit], seed: int | None, dry_run: bool, progress: Progress) -> Amendment:
-    """Without a seed, new dice come from the head hash, so a dry run shows the very dice that the amend will get.
+    """Apply the edits, and play every later line again.
 
-    Progress is counted in lines. It begins again for each remedy that is tried after a stop.
+    Without a seed, new dice are seeded from the head hash, so a dry run shows the very dice that the amend will get.
+    Progress is counted in lines, and begins again for each remedy that is tried after a stop.
     """
 
     def tried(more: Sequence[Edit]) -> Amendment:
@@ -62,7 +63,8 @@ def _attempt(journal: Journal, edits: Sequence[Edit], seed: int | None, dry_run:
             raise Stuck(stop)
         head, detail = rewrite.writer.head.number, "; ".join(map(str, edits))
         journal.operations.record("amend", now.branch, head, prior=now.number, detail=detail)
-        board = board_changes(board_at(journal, now.head), rewrite.writer.board)  # no read may fail after the commit
+        # This is read inside the transaction, so that nothing can fail once the amend is committed.
+        board = board_changes(board_at(journal, now.head), rewrite.writer.board)
     return Amendment(
         edits=detail,
         outcomes=rewrite.changes,
@@ -91,7 +93,10 @@ def not_on_branch(number: int, same: int | None = None) -> Refusal:
 
 
 def _same_line(journal: Journal, lineage: Lineage, entry: Entry) -> int | None:
-    """An amend gives lines new numbers, but keeps the ids of their commands."""
+    """The number that an entry's line has on this branch, if any.
+
+    An amend renumbers lines, but keeps their command ids.
+    """
     wanted = entry.decode_command().id
     candidates = islice(journal.entries.read(lineage.between(wanted)), _FARTHEST_LOOK)
     return next((other.number for other in candidates if other.decode_command().id == wanted), None)

@@ -23,7 +23,10 @@ Decision = list[Event] | Refusal
 
 
 def decided_alike(without: Decision, edited: Decision, old: Board, new: Board) -> bool:
-    """Words for the GM can name a piece, and a new name alone makes no other result."""
+    """Whether today's rules decide a line alike without the edit and with it.
+
+    Remarks for the GM and the names in a refusal are ignored, since a renamed piece is no new result.
+    """
     if isinstance(without, Refusal) and isinstance(edited, Refusal):
         return _renamed(without.cause, renames(old, new)) == edited.cause
     if isinstance(without, Refusal) or isinstance(edited, Refusal):
@@ -48,7 +51,10 @@ def _without_remarks(events: list[Event]) -> list[Event]:
 
 
 def _overwritten_values(event: Event, board: Board) -> object:
-    """A piece's secrecy counts too, since the event was stamped public or secret by it."""
+    """The values on the board that an event overwrites or rests on.
+
+    They include whether its pieces are secret, since that decided whether the event is public.
+    """
     pieces = [board.pieces.get(key) for key in pieces_in(event)]
     piece = board.pieces.get(getattr(event, "piece", None) or "")
     value = _of_piece(event, piece, board) if piece else None

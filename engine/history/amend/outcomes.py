@@ -28,7 +28,7 @@ Telling = tuple[list[Event], Step]
 
 
 class ChangedLine(Struct):
-    """A line that is not as it was. `was` and `now` hold only the sentences that differ."""
+    """A line that came out differently. `was` and `now` hold only the sentences that differ."""
 
     old_entry: int | None
     entry: int | None
@@ -37,7 +37,7 @@ class ChangedLine(Struct):
     was: list[str]
     now: list[str]
     rolls_needed: list[str]
-    """Those for which Footfall has thrown dice that the line did not have."""
+    """The rolls for which Footfall threw dice that the line did not have before."""
     rolls_unused: list[str]
     made_public: bool = False
     """Whether players now see something that was kept from them."""
@@ -61,7 +61,7 @@ def changed_line(line: str, why: Why, old: Telling | None, new: Telling | None) 
 
 
 def board_changes(before: Board, after: Board) -> list[Row]:
-    """A piece that came or went takes one row."""
+    """The values that differ between two boards. A piece that is on only one of them gets a single row."""
     rows = [row for row in compare(status_of(before, ""), status_of(after, ""), renames(before, after)) if row.differs]
     one_sided = {row.subject for row in rows if row.what == "state" and None in (row.left, row.right)}
     return [row for row in rows if row.what == "state" or row.subject not in one_sided]

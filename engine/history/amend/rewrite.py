@@ -41,7 +41,7 @@ from .stops import Stop
 
 
 class Rewrite:
-    """One try, inside the caller's transaction. The same `seed` gives each line the same new dice."""
+    """One attempt to play lines again, inside the caller's transaction. The same `seed` gives the same new dice."""
 
     def __init__(self, journal: Journal, below: int, edits: Sequence[Edit], seed: str) -> None:
         self._journal, self._seed, self._rng = journal, seed, Random()
@@ -56,7 +56,7 @@ class Rewrite:
         self.writer = Writer(journal, journal.entries.get(below), board_at(journal, below), self._rng)
         self.changes: list[ChangedLine] = []
         self._old_head, self._old_board = below, self.writer.board.copy()
-        """The board on which the line in hand was first played."""
+        """The board on which the current line was first played."""
         self._same_board = False
         """Whether the new board is known to equal the old, so that stored events stand without asking the rules."""
         self._choice_arose_at = 0
@@ -77,7 +77,7 @@ class Rewrite:
         return None
 
     def _take(self, entry: Entry) -> Stop | None:
-        """It moves the old board past the entry."""
+        """Play one old entry again, with any edits to it, and move the old board past it."""
         command, old = entry.decode_command(), entry.decode_events()
         edits = self._edits.get(entry.number, ())
         change = next((edit for edit in edits if not edit.inserts), None)
@@ -225,7 +225,7 @@ class Rewrite:
         self._rng.seed(f"{self._seed} {line}")
 
     def _told_before(self, entry: Entry, old: list[Event]) -> Telling:
-        """Moves the old board past the entry."""
+        """An entry's events and story as first played. Telling it moves the old board past the entry."""
         self.newly_seen.old_line(self._old_board.copy(), entry, old)
         return old, tell(entry, old, self._old_board)
 

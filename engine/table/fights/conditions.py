@@ -13,7 +13,7 @@ from ...contract.resolving import LineContext
 from ...language.grammar import ANY_KIND, KIND_NAMES
 from ...language.names import Names, matching
 from ...language.words import ambiguous, keyword, quoted
-from .held import rules_word, set_held
+from .held_conditions import rules_word, set_held
 from .timers import set_timer
 
 MOST_CONDITIONS = 50
@@ -101,14 +101,17 @@ def unmark(scene: Scene) -> None:
 
 
 def _piece_called(scene: Scene, word: str) -> Piece | None:
-    """In full, or as in `g2`. A mere beginning is no sign: `blind` is a condition even beside Blind Tom."""
+    """The piece that a word names in full, or in a short form with its number, such as `g2`.
+
+    The beginning of a name does not count: `blind` is a condition even if Blind Tom is on the board.
+    """
     names = Names(scene.board)
     numbered = names.begun(word) if word[-1].isdecimal() else []
     return names.exact.get(word) or next(iter(numbered), None)
 
 
 def _name_for(scene: Scene, piece: Piece) -> str:
-    """The rules' spelling if it is theirs, and otherwise as typed."""
+    """The name to store for the typed condition: the rules' spelling if it is one of theirs, and otherwise as typed."""
     typed, sheet, name = scene[CONDITION], scene.system.sheet(piece.kind), quoted(piece.name)
     word = _as_key(typed)
     if theirs := rules_word(scene, piece, word):

@@ -13,7 +13,8 @@ from . import timers, turns, wounds
 
 
 def follow_line(scene: Scene, first_event: int) -> None:
-    for event in islice(scene.events, first_event, None):  # the list grows, so a consequence has its own in turn
+    # The list grows as this runs, so a consequence can have consequences of its own.
+    for event in islice(scene.events, first_event, None):
         if follow := _FOLLOWS.get(type(event)):
             follow(scene, event)
     if scene.system.on_sight:
@@ -35,7 +36,7 @@ def _pool_reshaped(scene: Scene, event: ev.Tracked | ev.Untracked) -> None:
 def _joined(scene: Scene, event: ev.Joined) -> None:
     if HP not in event.record.pools or not (piece := scene.board.pieces.get(event.piece)):
         return
-    if piece.known_as:  # old wounds would tell players who it is
+    if piece.known_as:  # its wounds are not shown, since they would tell players who is under the disguise
         wounds.follow_hp(scene, piece, rose=False)
     else:
         _hp_changed(scene, piece, 0)
@@ -44,7 +45,7 @@ def _joined(scene: Scene, event: ev.Joined) -> None:
 def _hp_changed(scene: Scene, piece: Piece, by: int) -> None:
     wounds.follow_hp(scene, piece, rose=by > 0)
     if by < 0 and piece.pools[HP].value <= 0:
-        timers.set_timer(scene, piece, DOWN, None)  # it was only asleep, and now will not get up by itself
+        timers.set_timer(scene, piece, DOWN, None)  # a piece that was down for a time now stays down
     if piece.kind == "npc" and (piece.secret or not scene.secret):
         show_wounds(scene, piece, fell=by < 0)
 
@@ -80,7 +81,7 @@ def _left(scene: Scene, event: ev.Left) -> None:
 
 
 def _seated(scene: Scene, _: ev.Seated) -> None:
-    """The turn of one who has left the order passes on."""
+    """Pass the turn on if the piece whose turn it is has left the order."""
     now = scene.encounter
     is_settled = now.order.keys() <= scene.board.pieces.keys()
     if is_settled and now.turn and now.turn not in now.order:

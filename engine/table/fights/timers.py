@@ -12,7 +12,7 @@ from ....journal import events as ev
 from ....journal.pieces import Piece, Seat, Timer
 from ....projections.board.turn_order import still_to_come
 from ...contract import Scene
-from .held import lower_dormant_flags, set_held
+from .held_conditions import lower_dormant_flags, set_held
 
 
 def set_timer(scene: Scene, piece: Piece, condition: str, timer: Timer | None, *, told: bool = False) -> None:
@@ -22,7 +22,7 @@ def set_timer(scene: Scene, piece: Piece, condition: str, timer: Timer | None, *
 
 
 def end_by_the_clock(scene: Scene) -> None:
-    """By minutes and by rounds, wherever the GM has moved those."""
+    """End the conditions whose minute or round has come, even if the GM set the clock or the round by hand."""
     now = scene.encounter
 
     def is_due(timer: Timer) -> bool:
@@ -35,13 +35,16 @@ def end_by_the_clock(scene: Scene) -> None:
 
 
 def end_with_turn(scene: Scene, whose: Piece | None = None) -> None:
-    """By default, the turn that is under way."""
+    """End the conditions that last until the end of a piece's turn. By default, that is the present turn."""
     key = whose.id if whose else scene.encounter.turn
     _end(scene, lambda timer: timer.begun and timer.other == key)
 
 
 def end_up_to(scene: Scene, taker: Piece | None) -> None:
-    """The places after the present one come up: as far as the taker's or, without one, all that are left."""
+    """End the conditions that wait for a place in the order which the turn now passes.
+
+    Those are the places up to and including that of `taker` or, without one, all that are left in the round.
+    """
     now, later = scene.encounter, [piece.id for piece in still_to_come(scene.board)]
 
     def comes_up(timer: Timer) -> bool:

@@ -8,7 +8,7 @@ from ...contract import DiceField, OneOf, Scene, verb
 from ...dice import parse_dice
 from ...language.words import quoted
 from ..encounters import wait_for_choices
-from ..table_stats import INITIATIVE
+from ..shared_fields import INITIATIVE
 from . import timers
 
 
@@ -66,7 +66,7 @@ def round_(scene: Scene) -> None:
 
 
 def pass_turn_on(scene: Scene) -> None:
-    """To the next piece that takes one, in this round or the next."""
+    """Give the turn to the next piece that takes one, and begin a new round if none is left in this one."""
     timers.end_with_turn(scene)
     was_under_way = scene.encounter.turn is not None
     if scene.encounter.order and not _next_this_round(scene):
@@ -124,7 +124,7 @@ def _initiative_dice(scene: Scene, piece: Piece) -> str:
 
 
 def _last_arrival(scene: Scene) -> int:
-    """A seat that was given up still counts while the turn or a timer is there."""
+    """The highest arrival number in use. A seat that was given up counts while the turn or a timer refers to it."""
     waited_for = (timer.seat for piece in scene.board.pieces.values() for timer in piece.timers.values())
     seats = (*scene.encounter.order.values(), scene.encounter.place, *waited_for)
     return max((seat.arrival for seat in seats if seat), default=0)

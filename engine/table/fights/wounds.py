@@ -1,4 +1,4 @@
-"""Hurting and healing, and what hit points say of a piece."""
+"""The verbs `hurt` and `heal`, and how hit points put a piece down."""
 
 from ....journal.errors import Refusal
 from ....journal.pieces import DOWN, HP, Gauge, Piece
@@ -82,7 +82,7 @@ def pool_of(piece: Piece, pool: str) -> Gauge:
 
 
 def change_pool(scene: Scene, piece: Piece, pool: str, value: int, cause: str) -> None:
-    """The pool may be one of the rules', and then what they attach follows."""
+    """Set a pool. If it is one of the rules' pools, the rules then react as they do to `set`."""
     before = piece.pools[pool]
     scene.set_pool(piece, pool, value, cause)
     if any(theirs.name == pool for theirs in scene.system.sheet(piece.kind).pools):
@@ -103,7 +103,7 @@ def _pool_of_all(scene: Scene) -> str:
 
 
 def _amount(scene: Scene, pool: str, purpose: str) -> int:
-    """Players see the roll only if they see every pool that it goes to."""
+    """The amount of damage or healing, rolled if it is dice. Players see the roll only if they see every pool."""
     if scene[AMOUNT].isdecimal():
         return int(scene[AMOUNT])
     hidden = any(piece.secret or piece.pools[pool].visibility != "public" for piece in scene.targets)

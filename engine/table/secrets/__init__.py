@@ -1,1 +1,1 @@
-"""Disguises, and secrets that come out."""
+"""The verb `reveal`, and the ways in which each kind of secret is made public."""

@@ -23,7 +23,7 @@ class AlreadyTold(Refusal):
 
 
 def reveal_entry(scene: Scene, number: int, about: Piece | None) -> None:
-    """All of the entry, or only one piece's part in it."""
+    """Reveal a secret entry: all of it or, with `about`, only that piece's part in it."""
     events, then = scene.past.secret_entry(number)
     if about:
         events = [event for event in events if about.id in ev.pieces_in(event)]
@@ -42,7 +42,10 @@ def reveal_entry(scene: Scene, number: int, about: Piece | None) -> None:
 
 
 def _bring_to_light(scene: Scene, event: Event, then: Board) -> bool:
-    """Make public what the event put on the board, if it is still there. True if it then needs no telling."""
+    """Make public what the event put on the board, if it is still there.
+
+    Returns True if that is enough, and False if the event must also be told in words.
+    """
     board = scene.board
     piece = board.pieces.get(getattr(event, "piece", None) or "")
     laid = board.map if _is_same_encounter(board, then) else None
@@ -72,7 +75,10 @@ def _bring_to_light(scene: Scene, event: Event, then: Board) -> bool:
 
 
 def _bring_name_to_light(scene: Scene, naming: Naming, then: Board) -> bool:
-    """Players learn the name that it had then, and nothing of how it has come back since."""
+    """Tell players the name that a piece had at a secret entry, and nothing of how it has come back since.
+
+    Returns True if the entry needs no telling in words.
+    """
     key, is_arrival = naming.event.piece, isinstance(naming.event, ev.Joined)
     now = as_it_is_now(scene, key) or then.piece(key)
     is_back = key in scene.board.pieces and now.kind != "pc" and not _is_same_encounter(scene.board, then)
@@ -97,7 +103,7 @@ def _is_same_encounter(board: Board, then: Board) -> bool:
 
 
 def _present_title(scene: Scene, events: list[Event]) -> Literal["session", "encounter"] | None:
-    """Which title that is still in use the events gave, if any."""
+    """Whether the events gave the title of the present session or of the present encounter, if either."""
     for event in events:
         if isinstance(event, ev.SessionBegan) and event.session == scene.board.session:
             return "session"
@@ -107,7 +113,7 @@ def _present_title(scene: Scene, events: list[Event]) -> Literal["session", "enc
 
 
 def _take_present_names(scene: Scene, events: list[Event], then: Board) -> None:
-    """An old entry is told with names that players know, so it gives away no second secret."""
+    """Rename the pieces on the old board to names that players know, so that telling it reveals no second secret."""
     then.fog = None
     for key in {key for event in events for key in ev.pieces_in(event)}:
         was = then.piece(key)
@@ -116,7 +122,10 @@ def _take_present_names(scene: Scene, events: list[Event], then: Board) -> None:
 
 
 def _name_to_tell(was: Piece, now: Piece, same_encounter: bool) -> str:
-    """Its present name, unless that would show two faces to be one person's."""
+    """The name by which to tell of a piece's past.
+
+    It is the name that players know now, unless that would show two disguises to be the same person.
+    """
     if seen_as(now) == now.name and (was.secret or not was.known_as or same_encounter):
         return now.name
     if not was.secret:

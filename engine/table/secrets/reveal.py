@@ -1,4 +1,4 @@
-"""Secrets that come out."""
+"""The verb `reveal`, and working out which secret a line means."""
 
 from contextlib import suppress
 
@@ -156,7 +156,10 @@ def _reveal_thing(scene: Scene, typed: str, owner: Piece | None) -> None:
 
 
 def _show_things(scene: Scene, typed: str, holders: list[Piece], *, meter_too: bool = False) -> None:
-    """Players are told in words of one whose holder is secret, unless they have had another to look at."""
+    """Reveal the things of this name that the holders have.
+
+    If every holder is a secret piece, players are told in words that “Someone” has it.
+    """
     already = len(scene.events)
     if meter_too:
         show_pool(scene, None, keyword(typed))

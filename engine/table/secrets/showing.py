@@ -24,7 +24,7 @@ def next_known_as(piece: Piece) -> str:
 
 
 def unmask(scene: Scene, piece: Piece, name: str) -> None:
-    """Players come to know a piece by a name."""
+    """Give players this name for a piece, which can be on the board or from an earlier encounter."""
     if piece.id in scene.board.pieces:
         show_as(scene, piece, name)
         return
@@ -41,7 +41,7 @@ def unseen_presence(name: str) -> str:
 
 @contextmanager
 def on_the_board(scene: Scene, piece: Piece) -> Generator[Piece]:
-    """One from the past visits the board, so that what changes is remembered."""
+    """Put a piece from an earlier encounter on the board for a moment, so that changes to it are stored."""
     if piece.id in scene.board.pieces:
         yield piece
         return
@@ -52,7 +52,7 @@ def on_the_board(scene: Scene, piece: Piece) -> Generator[Piece]:
 
 
 def keeps_secret(piece: Piece, typed: str) -> bool:
-    """Whether it has a secret item, pool or condition of that name."""
+    """Whether the piece has a secret item, pool or condition of that name."""
     has_item = any(item.secret for item in _items(piece, typed))
     return has_item or bool(_conditions(piece, typed)) or is_secret_pool(piece.pools, keyword(typed))
 

@@ -1,4 +1,4 @@
-"""Whether a piece holds a condition: one of the GM's own, or a condition or a flag of the rules."""
+"""Giving and ending a condition, which can be the GM's own, or a condition or a flag of the rules."""
 
 from ....journal.commands import Change
 from ....journal.pieces import Piece
@@ -7,7 +7,7 @@ from ..assignments import assign
 
 
 def rules_word(scene: Scene, piece: Piece, word: str) -> str | None:
-    """The rules' own name for it, if they have such a condition or flag for this piece."""
+    """The rules' name for a word, if it is one of their conditions or flags for this piece."""
     sheet = scene.system.sheet(piece.kind)
     if isinstance(flag := sheet.fields.get(word), Flag):
         return flag.name
@@ -24,7 +24,7 @@ def set_held(scene: Scene, piece: Piece, condition: str, held: bool, *, secret: 
 
 
 def lower_dormant_flags(scene: Scene, piece: Piece, condition: str) -> None:
-    """A timed flag ends on time even while other rules are in play."""
+    """End a timed flag on the sheets of other systems, since it runs out even while they are not in play."""
     for sheet, stats in piece.sheets.items():
         if stats.get(condition) is True:
             scene.set_stat(piece, Flag(condition, ""), False, sheet=sheet, told=False)
