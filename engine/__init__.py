@@ -1,7 +1,7 @@
 """Deciding what happens. `Campaign` is the Python API, and a front end's only way in.
 
-Every command loads these names. Those that only some need are in `session`, `history`, `queries`, `odds` and
-`simulation`.
+Every command loads the names that are exported here. Names that only some commands need are in the packages `session`,
+`history`, `queries`, `odds` and `simulation`.
 """
 
 from ..journal.errors import Damage, FileError, FootfallError, Misuse, Refusal

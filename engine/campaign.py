@@ -1,4 +1,4 @@
-"""The Python API. What only some commands need is imported where it is used, to keep start-up short."""
+"""The Python API. Modules that only some commands need are imported where they are used, to keep start-up short."""
 
 from __future__ import annotations
 
@@ -67,14 +67,18 @@ class Campaign:
 
     def __init__(self, path: File, seed: int | None = None) -> None:
         self.on_notice: Notify = log_notice
-        """Is told what the GM should know about the file, such as that it was upgraded or replaced."""
+        """A callback that receives notices for the GM about the file, such as that it was upgraded or replaced."""
         self._file = OpenFile(Path(path), lambda notice: self.on_notice(notice))
         self._seed, self._rng = seed, Random(seed)
-        self._latest = ("", Board())  # by the hash of its entry, since another version of the file has other entries
+        # The latest board is cached by its entry's hash. A number would not do, since the file can be replaced.
+        self._latest = ("", Board())
 
     @property
     def _journal(self) -> OpenFile:
-        """The journal as its file is at this moment. Each method takes it before it reads or writes."""
+        """The journal, after checking that its file has not been replaced.
+
+        Every method reads or writes through this.
+        """
         self._file.make_ready()
         return self._file
 
@@ -82,7 +86,7 @@ class Campaign:
 
     @classmethod
     def open(cls, path: File, *, seed: int | None = None) -> Self:
-        """`seed` makes the generated dice repeatable."""
+        """Open an existing journal. `seed` makes the generated dice repeatable."""
         return cls(path, seed)
 
     @classmethod
@@ -93,7 +97,7 @@ class Campaign:
 
     @classmethod
     def demo(cls, path: File, name: str = "evening") -> Self:
-        """A bundled encounter, played into a new journal."""
+        """Play a bundled encounter into a new journal."""
         from ..journal.files import creating
         from .demos import demo_script
 
@@ -128,7 +132,7 @@ class Campaign:
         return export(self._journal, Path(path), progress)
 
     def backup(self, path: File) -> None:
-        """A damaged journal is refused, so that its copy never takes the place of a good backup."""
+        """Copy the journal to a new file. A damaged one is refused, so that its copy never replaces a good backup."""
         from ..journal.integrity import check_chain
 
         check_chain(self._journal)
@@ -190,7 +194,7 @@ class Campaign:
 
     @contextmanager
     def expecting(self, head_hash: str) -> Generator[None]:
-        """Within it, a change is refused unless the journal still has that `head_hash`."""
+        """Within this block, a change is refused unless the journal still has that `head_hash`."""
         journal = self._journal
         journal.expected = head_hash
         try:
@@ -233,7 +237,7 @@ class Campaign:
 
     @property
     def head_hash(self) -> str:
-        """It changes with every change, an undo or a switch included."""
+        """A hash of the journal's whole history. It changes with every change, even an undo or a switch."""
         return self._journal.operations.current().hash
 
     def board(self, *, at: int | None = None) -> Board:
@@ -285,7 +289,7 @@ class Campaign:
         return self._journal.pictures.get(hash)
 
     def rolls(self, entry: int) -> list[PastRoll]:
-        """Those of an entry, with the keys that `amend` takes for each."""
+        """The rolls of an entry, with the keys that `amend` takes for each."""
         from .queries.past_rolls import past_rolls
 
         return past_rolls(self._journal, entry)
@@ -312,7 +316,7 @@ class Campaign:
 
         if found := search(text):
             return found
-        # It may be a short name, such as "g1".
+        # The text may be a shortened name, such as "g1".
         board = self._board(lineage.head)
         meant = Names(public_board(board) if players else board).candidates(text)
         return search(meant[0].name) if len(meant) == 1 else []
@@ -341,21 +345,21 @@ class Campaign:
         return "".join(self.recap_pieces(request))
 
     def recap_pieces(self, request: Recap | None = None) -> Iterator[str]:
-        """The same a piece at a time, for a recap too long to hold."""
+        """Yield the same text as `recap` a piece at a time, for a recap that is too long to hold in memory."""
         from ..projections.recap import Recap, render_chunks
 
         request = request or Recap()
         return render_chunks(self._journal, self._position(request.branch, not request.gm), request)
 
     def explain(self, typed: str) -> Explanation:
-        """`why` for what a person typed: an entry, as "12" or "#12", or else a piece."""
+        """Call `why` with what a person typed: an entry, as "12" or "#12", or else a piece's name."""
         number = entry_number(typed)
         return self.why(typed if number is None else number)
 
     def search(
         self, text: str, *, players: bool = False, branch: str | None = None, everything: bool = False
     ) -> Findings:
-        """`find` for a person to read: the latest steps or `everything`, and who has such an item now."""
+        """Like `find`, for a person to read: the latest steps or `everything`, and who has such an item now."""
         from .queries.find import FOUND_SHOWN, findings
 
         most = None if everything else FOUND_SHOWN
@@ -428,7 +432,7 @@ class Campaign:
         return self.make_main(name).kept_as
 
     def make_main(self, name: str) -> Promoted:
-        """`promote` for a person to read: it also says how many lines are set aside. One `undo` restores them."""
+        """Like `promote`, and also report how many lines are set aside. One `undo` restores them."""
         from .history.what_ifs import promote
 
         return promote(self._journal, name)
@@ -495,7 +499,7 @@ class Campaign:
         return self._latest[1]
 
     def _status(self, board: Board, branch: str, entry: int | None) -> Status:
-        """Without an entry, it is for players."""
+        """The status of a board. It is the players' status if `entry` is None."""
         if entry is None:
             return status_of(public_board(board), branch)
         scene = looking_at(board, Lookback(self._file, entry))

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def ignoring_ctrl_c() -> Generator[None]:
-    """A process that is started within it is deaf to Ctrl-C even as it starts up."""
+    """A process that is started within this block ignores Ctrl-C, even while it starts up."""
     in_charge = threading.current_thread() is threading.main_thread()
     handler = signal.signal(signal.SIGINT, signal.SIG_IGN) if in_charge else None
     try:

@@ -5,7 +5,7 @@ from importlib import import_module
 
 
 def lazy_exports(package: str, names_by_module: Mapping[str, Sequence[str]]) -> Callable[[str], object]:
-    """The `__getattr__` for a package. Modules are named relative to it."""
+    """Make the module-level `__getattr__` for a package. The modules are named relative to that package."""
     modules = {name: module for module, names in names_by_module.items() for name in names}
 
     def load(name: str) -> object:

@@ -1,4 +1,4 @@
-"""The journal that a campaign has open. Beyond following its file, it mends caches and offers merges."""
+"""The journal that a campaign has open. It follows a replaced file, mends caches, and offers to merge copies."""
 
 from collections.abc import Generator
 from contextlib import contextmanager
@@ -26,7 +26,7 @@ class OpenFile(FollowedJournal):
         super().__init__(path, notify)
         self._copies_known: set[Path] = set()
         self._looked_for_copies_after = -1
-        """How many replacements there had been at the last look."""
+        """The count of `replacements` when the folder was last searched for copies."""
         self.expected: str | None = None
         """The head hash that the file must have for a change to be made, if any."""
 
@@ -39,7 +39,7 @@ class OpenFile(FollowedJournal):
             yield
 
     def make_ready(self) -> None:
-        """Call it before each use."""
+        """Catch up with whatever has happened to the file. Call this before each use."""
         self.follow()
         if self.caches_in_doubt:
             from .history.audit import mend_caches
@@ -52,7 +52,7 @@ class OpenFile(FollowedJournal):
             self._offer_copies()
 
     def know_of(self, copy: Path) -> None:
-        """The GM needs no word of this one."""
+        """Record that the GM knows of a copy, so that no notice offers to merge it."""
         self._copies_known.add(copy.resolve())
 
     def _offer_copies(self) -> None:

@@ -1,4 +1,4 @@
-"""A line with its names resolved, so that it can be decided again whatever pieces are called by then."""
+"""Commands: lines with their names resolved to ids, so that they can be decided again after a piece is renamed."""
 
 from base64 import urlsafe_b64encode
 from typing import Literal
@@ -9,11 +9,11 @@ from .maps import Map, Segment, Square
 from .pieces import PieceId, Record, Value
 
 UNWRITTEN = 0
-"""The id of a command that is only tried. No piece on a board has it."""
+"""The id of a command that is tried out but never stored. No piece on a board has an id made from it."""
 
 
 class Change(Record, frozen=True):
-    """A key whose meaning depends on the board, such as a stat. A bare flag has no text."""
+    """A `key=value` whose meaning depends on the board, such as a stat. `text` is None for a bare flag."""
 
     key: str
     text: str | None = None
@@ -21,14 +21,17 @@ class Change(Record, frozen=True):
 
 
 class Group(Record, frozen=True):
-    """`party`, `npcs` or `all Guard` on a line, so that an amend or a merge can see who is in it by then."""
+    """A group that a line named: `party`, `npcs` or `all Guard`.
+
+    It is stored so that an amend or a merge can work out its members again on the new board.
+    """
 
     of: Literal["party", "npcs", "all"]
     stem: str = ""
-    """For `all`: the name without its number."""
+    """The name after `all`, without its number, such as "Guard"."""
     members: tuple[PieceId, ...] = ()
     acts: bool = False
-    """Whether they are among the line's actors, and not its targets."""
+    """True if the members are actors of the line, and False if they are its targets."""
 
 
 class Place(Record, frozen=True):
@@ -36,21 +39,21 @@ class Place(Record, frozen=True):
 
     room: str = ""
     square: Square | None = None
-    """One of that room's, by which it is found if an amend gives it another name."""
+    """A square of the room, by which the room is found if an amend renames it."""
     door: Segment | None = None
     piece: PieceId | None = None
 
 
 class Command(Struct, omit_defaults=True, gc=False):
     id: int
-    """The number of the entry that first held it. An amend keeps it."""
+    """The number of the entry that first held this command. An amend keeps the id."""
     verb: str
     rules: str = ""
-    """The system whose verb it is. Empty for the verbs of every table."""
+    """The rule system that declares the verb. It is empty for the verbs that every table has."""
     actor: PieceId | None = None
-    """Of several, the first. While a rule runs, the one whose turn it is."""
+    """The piece that acts. If several do, this is the first, or while a rule runs the one that it runs for."""
     actors: dict[PieceId, dict[str, Value]] = {}
-    """Where a group or several pieces act: all of them in order, each with its own values, as in `Vex.to=3,4`."""
+    """All the actors in order, if a group or several pieces act. Each has its own values, as in `Vex.to=3,4`."""
     targets: tuple[PieceId, ...] = ()
     groups: tuple[Group, ...] = ()
     values: dict[str, Value] = {}
@@ -61,26 +64,26 @@ class Command(Struct, omit_defaults=True, gc=False):
     """Typed faces or a called result, by who rolled."""
     map: Map | None = None
     places: dict[str, Place] = {}
-    """By the word as typed."""
+    """What each word that names a place meant, keyed by the word as it was typed."""
     source: PieceId | None = None
     """The piece that `like=` or `again` meant. Format 1's commands have none, and look the name up."""
     secret: bool = False
     force: bool = False
     uid: str = ""
-    """Random, so that no other copy of the journal gives a line the same. Format 1's commands have none."""
+    """A random id, by which a merge recognises this line in another copy. Format 1's commands have none."""
 
     def piece_id(self, index: int) -> PieceId:
-        """For a piece that this command makes."""
+        """The id of one of the pieces that this command makes."""
         return f"{self.uid or self.id}.{index}"
 
 
 def uid_from(data: bytes) -> str:
-    """48 bits of random or hashed data, in 8 characters."""
+    """An 8-character uid, made from the first 48 bits of random or hashed data."""
     return urlsafe_b64encode(data[:6]).decode()
 
 
 def roll_slot(who: str, occurrence: int) -> str:
-    """Where `Command.dice` keeps a typed roll. A roller's second on one line is typed as `roll2=`."""
+    """The key of a typed roll in `Command.dice`. `occurrence` is 2 for the same roller's `roll2=`, and so on."""
     return who if occurrence == 1 else f"{who}#{occurrence}"
 
 

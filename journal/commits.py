@@ -1,4 +1,4 @@
-"""Whether a change has become lasting, for a front end that is cut off before it can show its reply."""
+"""Records whether a change has been saved, so that an interrupted front end can still report what happened."""
 
 from collections.abc import Generator
 from contextlib import contextmanager
@@ -6,7 +6,7 @@ from contextvars import ContextVar
 
 
 class Commits:
-    """A commit is the step that makes a change lasting: a journal's COMMIT, or the naming of a finished file."""
+    """Whether a commit is in progress or has been made. A commit is a SQL COMMIT, or the naming of a finished file."""
 
     made = False
     under_way = False
@@ -17,7 +17,10 @@ _watcher: ContextVar[Commits | None] = ContextVar("who is told of commits", defa
 
 @contextmanager
 def watching_commits(commits: Commits | None) -> Generator[None]:
-    """With None, nobody is told: that is for upkeep, which is no change that the GM asked for."""
+    """Record in `commits` any commit within this block.
+
+    Pass None around upkeep, such as an automatic backup, which is not a change that the GM asked for.
+    """
     token = _watcher.set(commits)
     try:
         yield
@@ -27,6 +30,7 @@ def watching_commits(commits: Commits | None) -> Generator[None]:
 
 @contextmanager
 def committing() -> Generator[None]:
+    """Wrap the step that makes a change permanent, so that the current watcher learns of it."""
     commits = _watcher.get() or Commits()
     commits.under_way = True
     try:

@@ -18,7 +18,8 @@ from .schema import ADDED_TABLE, APPLICATION_ID, FORMAT, FORMAT_1, UPGRADES
 LOCK_WAIT_SECONDS = 10
 RECOVER_HINT = "`footfall recover NEW.footfall` copies all that is sound into a new journal."
 
-# Not WAL: a copy of an open WAL database silently lacks its latest commits, and GMs copy and sync.
+# The rollback journal is used instead of WAL. A copy of an open WAL database silently lacks its latest commits, and GMs
+# copy and sync their files.
 _PRAGMAS = "PRAGMA trusted_schema=OFF; PRAGMA synchronous=EXTRA; PRAGMA fullfsync=ON;"
 
 _LOCKED = ("is locked by another program", "Close that program or let it finish, then try again.")
@@ -36,7 +37,7 @@ _FAILURES = {
 
 
 class NotAJournal(FileError):
-    """An empty file, someone else's, or a journal whose header is damaged."""
+    """The file is empty, belongs to another program, or is a journal with a damaged header."""
 
 
 class Locked(FileError):
@@ -44,15 +45,15 @@ class Locked(FileError):
 
 
 class NeedsRollback(FileError):
-    """A rollback file lies beside the journal, and a connection that only reads cannot play it."""
+    """A crash left a rollback file beside the journal, and a read-only connection cannot apply it."""
 
 
 class Rollback(Exception):
-    """Raise it inside a transaction to end that quietly, with nothing written."""
+    """Raise this inside `Journal.transaction` to leave the block with no error and nothing written."""
 
 
 Mode = Literal["mode=rw", "mode=ro", "immutable=1"]
-"""An immutable file is read with no lock, and with no look at the files beside it."""
+"""How a file is opened. With `immutable=1`, SQLite takes no lock and ignores any rollback file or log beside it."""
 
 
 _shorter_wait: ContextVar[float | None] = ContextVar("how long to wait for a lock, if not as usual", default=None)
@@ -60,7 +61,7 @@ _shorter_wait: ContextVar[float | None] = ContextVar("how long to wait for a loc
 
 @contextmanager
 def waiting_for_locks(seconds: float) -> Generator[None]:
-    """For a front end that must not stand still. It holds for every file that is used within it."""
+    """Change how long every database waits for a lock within this block, for a front end that must not freeze."""
     token = _shorter_wait.set(seconds)
     try:
         yield
@@ -78,10 +79,10 @@ def newer_format(path: Path, found: int, hint: str) -> FileError:
 
 
 class Database:
-    """One open file. No cursor outlives a call, so a slow reader never keeps a writer waiting."""
+    """A connection to one journal file. No cursor outlives a call, so a slow reader never keeps a writer waiting."""
 
     def __init__(self, path: Path, uri: str) -> None:
-        """`path` is what messages call it."""
+        """Connect to `uri`. Messages refer to the file as `path`, which differs from the URI for a draft."""
         self.path, self.location = path, path.absolute()
         self.writing = False
         """Whether the open transaction has added rows."""
@@ -94,7 +95,7 @@ class Database:
 
     @classmethod
     def create(cls, path: Path, draft: Path | None = None) -> "Database":
-        """An empty journal: in the empty file `draft`, or else in a temporary file that goes when it is closed."""
+        """Create an empty journal in the empty file `draft`, or else in a temporary file that is deleted on closing."""
         database = cls(path, _uri(draft) if draft else "")
         database._is_draft = True
         with database._translating():
@@ -105,7 +106,11 @@ class Database:
 
     @classmethod
     def open(cls, path: Path, mode: Mode = "mode=rw") -> "Database":
-        """It changes no byte, unless there is a write to roll back: `leftovers.py` must look at that first."""
+        """Open an existing journal.
+
+        This changes the file only if SQLite finds an unfinished write to roll back, so `leftovers.set_aside_leftovers`
+        must be called first.
+        """
         with reporting(path, "open"):
             if not path.is_file():
                 raise no_journal(path)
@@ -128,12 +133,12 @@ class Database:
             found, tables = self.format(), {name for (name,) in self.rows("SELECT name FROM sqlite_master")}
             if any((table in tables) != (found >= since) for since, table in ADDED_TABLE.items()):
                 raise self.damage(f"its tables are not those of its format number ({found})")
-            # SQLite notices when whole pages are missing, but takes the lost end of one for zeros.
+            # SQLite notices when whole pages are missing, but reads the missing end of a page as zeros.
             if self.path.stat().st_size % self.value("PRAGMA page_size"):
                 raise self.damage("it is cut short")
 
     def format(self) -> int:
-        """Read afresh each time, since another program can upgrade the file while it is open here."""
+        """The file's format number. It is not cached, since another program can upgrade the file while it is open."""
         found = self.value("PRAGMA user_version")
         if found > FORMAT:
             hint = f"If no newer Footfall has written to it, that number is damaged, and {RECOVER_HINT}"
@@ -143,14 +148,14 @@ class Database:
         return found
 
     def upgrade(self) -> None:
-        """To the present format, inside the open transaction."""
+        """Upgrade the file to the current format, inside the open transaction."""
         for newer in range(self.format() + 1, FORMAT + 1):
             for statement in (*UPGRADES[newer], f"PRAGMA user_version = {newer}"):
                 self.rows(statement)
 
     @contextmanager
     def _reading(self) -> Generator[None]:
-        """Keep writers out of the file."""
+        """Hold a read lock, which keeps other programs from committing to the file."""
         self.rows("BEGIN")
         try:
             self.rows("PRAGMA schema_version")
@@ -164,7 +169,7 @@ class Database:
             self._db.close()
 
     def take_over(self, other: "Database") -> None:
-        """Go on with the other's connection in place of this one's."""
+        """Close this connection, and use the connection of `other` from now on."""
         self.close()
         self._connection, self._db, self._wait = other._connection, other._db, other._wait
 
@@ -174,11 +179,15 @@ class Database:
             return self._connection.in_transaction
 
     def write_only_at_commit(self) -> None:
-        """A long write then stays in memory, so any change to the file before its commit is somebody else's."""
+        """Keep even a long write in memory until its commit, so that any earlier change to the file is not ours."""
         self.rows("PRAGMA cache_spill=OFF")
 
     def forget_pages(self) -> None:
-        """SQLite believes its cache while the file's count of commits is the same, as another copy's can be."""
+        """Drop SQLite's page cache.
+
+        SQLite trusts that cache while the file's count of commits is unchanged, but a copy that has replaced the file
+        can have the same count.
+        """
         self.rows("PRAGMA shrink_memory")
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
@@ -204,7 +213,10 @@ class Database:
 
     @contextmanager
     def transaction(self, *, keep: bool = True) -> Generator[None]:
-        """All or nothing, and durable on return. The write lock is taken first, so what is read stays true."""
+        """Run the block as one transaction, which is on the disk when the block ends, or rolled back if not `keep`.
+
+        The write lock is taken first, so nothing that the block reads can change before it commits.
+        """
         if self.in_transaction:
             raise Misuse("A change is already under way.", "Make the next one after that call has returned.")
         self._leave_wal_mode()
@@ -220,15 +232,18 @@ class Database:
                 self._db.rollback()
 
     def _leave_wal_mode(self) -> None:
-        """Another tool can leave the file in it. While that tool has the file open, the mode cannot be changed."""
+        """Switch back to the rollback journal if another tool has put the file in WAL mode.
+
+        The switch fails while that tool has the file open, and is then tried again at the next write.
+        """
         if self.value("PRAGMA journal_mode") == "wal":
             with suppress(FileError):
                 self.rows("PRAGMA journal_mode=DELETE")
 
     def copy_to(self, empty: Path) -> None:
-        """A consistent copy, even while others write."""
+        """Copy the database into an empty draft file. The copy is consistent even while other programs write."""
         copy = Database(destination_of(empty), _uri(empty))
-        # The backup call would wait for a lock for ever; a read gives up in time.
+        # Take the read lock first, because that has a timeout and `backup` would wait for a lock for ever.
         with closing(copy), self._reading(), copy._translating():
             self._connection.backup(copy._connection)
 
@@ -237,6 +252,7 @@ class Database:
 
     @contextmanager
     def _translating(self) -> Generator[None]:
+        """Turn SQLite's errors into `FootfallError`s."""
         try:
             yield
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
@@ -267,7 +283,7 @@ class Database:
 
 
 def _uri(path: Path, mode: Mode = "mode=rw") -> str:
-    """Given a plain path, SQLite would create a file that had just gone missing."""
+    """The URI that opens a file in the given mode. With a plain path, SQLite would create a missing file."""
     uri = path.absolute().as_uri()
-    # SQLite takes no host in a URI. It wants that of a Windows share in the path, as in file:////nas/share.
+    # SQLite accepts no host in a URI, so a Windows share's host goes in the path, as in file:////nas/share.
     return f"{uri if uri.startswith('file:///') else uri.replace('//', '////', 1)}?{mode}"

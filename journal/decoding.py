@@ -3,4 +3,4 @@
 from msgspec import DecodeError
 
 JSON_ERRORS = (DecodeError, RecursionError, UnicodeDecodeError)
-"""All that msgspec raises for bad input. Deep nesting gives the second, even in a field that the decoder skips."""
+"""Every exception that msgspec raises for bad JSON. Deep nesting gives `RecursionError`, even in a skipped field."""

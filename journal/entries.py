@@ -31,11 +31,11 @@ class Entry(NamedTuple):
     number: int
     parent: int
     start: int
-    """The entry that began this encounter, or the first of all."""
+    """The entry that began this encounter, or the branch's first entry if no encounter has begun."""
     depth: int
-    """How many entries it lies below `start`."""
+    """The number of entries since `start`."""
     stretch: int
-    """The first of the unbroken run of numbers that leads to it, so a branch is read as a few ranges."""
+    """The first entry of the run of consecutive numbers that ends here. It lets a branch be read as a few ranges."""
     at: str
     line: str
     command: str
@@ -55,10 +55,14 @@ class Entry(NamedTuple):
             raise Damage(f"The command of entry {self.number} cannot be read: {error}.", RECOVER_HINT) from error
 
     def follows(self, previous_hash: str) -> bool:
+        """Whether this entry's hash is right, given the hash of the entry that was written just before it."""
         return self.hash == chain_hash(previous_hash, self[:-1])
 
     def child(self, number: int, previous_hash: str, content: tuple[str, str, str, str], starts: bool) -> "Entry":
-        """The entry below this one. `content` is its time, line, command and events."""
+        """Make the next entry on this branch.
+
+        `content` is its time, line, command and events, and `starts` is whether it starts an encounter.
+        """
         start, depth = (number, 0) if starts or not self.number else (self.start, self.depth + 1)
         stretch = self.stretch if self.number and self.number == number - 1 else number
         columns = (number, self.number, start, depth, stretch, *content)
@@ -66,11 +70,11 @@ class Entry(NamedTuple):
 
 
 ROOT = Entry(0, 0, 0, 0, 0, "", "", "", "[]", "")
-"""What lies above the first entry."""
+"""A placeholder for the parent of the first entry."""
 
 
 class Lineage:
-    """The entries from some ancestor down to a head. Numbers only rise along the way."""
+    """The numbers of a branch's entries from some ancestor to a head, held as ranges in rising order."""
 
     def __init__(self, ranges: Iterable[range]) -> None:
         self.ranges = [numbers for numbers in ranges if numbers]
@@ -96,7 +100,7 @@ class Lineage:
 
     @classmethod
     def of(cls, numbers: Iterable[int]) -> "Lineage":
-        """Some entries of one branch, not necessarily next to each other."""
+        """A lineage of some entries of one branch, which need not be next to each other."""
         ranges: list[range] = []
         for number in sorted(numbers):
             first = ranges.pop().start if ranges and ranges[-1].stop == number else number
@@ -117,16 +121,17 @@ class Lineage:
 
 
 class Entries:
+    """The table `entries`."""
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def newest(self) -> tuple[int, str]:
-        """The number and hash that the next entry follows, on whichever branch."""
+        """The number and hash of the last entry written, on any branch."""
         rows = self._database.rows("SELECT number, hash FROM entries ORDER BY number DESC LIMIT 1")
         return rows[0] if rows else (0, "")
 
     def first_hash(self) -> str:
-        """All copies of a journal have the same. Empty until a line is played."""
+        """The hash of the first entry, which all copies of a journal share. It is empty until a line is played."""
         return str(self._database.value("SELECT hash FROM entries ORDER BY number LIMIT 1") or "")
 
     def before(self, number: int) -> int:
@@ -138,18 +143,18 @@ class Entries:
         return str(self._database.value(sql, number) or "")
 
     def get(self, number: int) -> Entry:
-        """An entry that the journal itself points to."""
+        """Read an entry that the journal itself refers to. If it is missing, the file is damaged."""
         return next(self.read(Lineage([range(number, number + 1)]))) if number else ROOT
 
     def named(self, number: int) -> Entry:
-        """An entry that a user asks for."""
+        """Read an entry whose number a user gave. If it is missing, the request is refused."""
         newest, _ = self.newest()
         if not 0 < number <= newest or not self._database.value("SELECT 1 FROM entries WHERE number = ?", number):
             raise Refusal(f"There is no entry {number}.", "`footfall log` shows each entry with its number.")
         return self.get(number)
 
     def lineage(self, head: int, length: int | None = None) -> Lineage:
-        """The way from the first entry to `head`, or only its last `length` entries."""
+        """The lineage from the first entry to `head`, or only its last `length` entries."""
         ranges: list[range] = []
         left = head if length is None else length
         while head and left:
@@ -168,7 +173,7 @@ class Entries:
         return Lineage(reversed(ranges))
 
     def read(self, lineage: Lineage) -> Iterator[Entry]:
-        """Each entry, checked against its hash."""
+        """Yield each entry of a lineage, and raise `Damage` at any that does not match its hash."""
         for numbers in lineage.ranges:
             previous = self.hash_before(numbers.start)
             found = self.scan(numbers.start, numbers[-1])
@@ -183,14 +188,15 @@ class Entries:
         deque(self.read(lineage), maxlen=0)
 
     def scan(self, first: int, last: int) -> Iterator[Entry]:
-        """The rows between two numbers, on all branches, unchecked."""
+        """Yield the entries from `first` to `last` on all branches, without checking their hashes."""
         sql = "SELECT * FROM entries WHERE number BETWEEN ? AND ? ORDER BY number"
         for low in range(first, last + 1, BATCH):
             yield from map(Entry._make, self._database.rows(sql, low, min(low + BATCH - 1, last)))
 
     def event_batches(self, lineage: Lineage) -> Iterator[bytes]:
-        """The stored events of many entries at a time, as one JSON list of lists, unchecked."""
-        # SQLite joins rows far faster than Python can. It promises no order, so the numbers come too, as proof.
+        """Yield the stored events of many entries at a time, as one JSON list of lists, without checking hashes."""
+        # SQLite joins the rows far faster than Python can. It promises no order, so the entries' numbers are joined
+        # too, and their order is checked.
         sql = (
             "SELECT group_concat(number), CAST(group_concat(events) AS BLOB) FROM entries WHERE number BETWEEN ? AND ?"
         )
@@ -203,7 +209,7 @@ class Entries:
                 yield b"[%b]" % (events or b"")
 
     def forks(self) -> list[tuple[int, int]]:
-        """Each stretch's first entry and that entry's parent: the whole shape of the tree."""
+        """The first entry of each stretch, with its parent. Together these give the whole shape of the tree."""
         return self._database.rows("SELECT number, parent FROM entries WHERE number = stretch ORDER BY number")
 
     def add(self, entries: Sequence[Entry]) -> None:

@@ -1,4 +1,4 @@
-"""Every failure that a user can meet is a cause and a hint."""
+"""Footfall's exceptions. Every failure that a user can meet has a cause and a hint."""
 
 
 class FootfallError(Exception):
@@ -14,7 +14,10 @@ class FootfallError(Exception):
 
 
 class Refusal(FootfallError):
-    """Input that cannot be played. `word` is the part of `line` at fault, and `place` is where it stood."""
+    """Input that cannot be played.
+
+    `word` is the part of `line` at fault, and `place` says where in a script that is.
+    """
 
     def __init__(self, cause: str, hint: str = "", *, word: str = "") -> None:
         super().__init__(cause, hint)
@@ -27,11 +30,11 @@ class Refusal(FootfallError):
 
 
 class Misuse(FootfallError):
-    """A program's own mistake: a call after `close`, from another thread, or from within another call."""
+    """A mistake in the calling program: a call after `close`, from another thread, or from within another call."""
 
 
 class FileError(FootfallError):
-    """A file that is missing, foreign, locked, read-only or on a full disk."""
+    """A file is missing, of the wrong kind, locked, read-only or on a full disk."""
 
 
 class Damage(FileError):

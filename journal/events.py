@@ -48,7 +48,7 @@ class SessionBegan(BaseEvent, frozen=True, tag="session_began"):
 
 
 class EncounterStarted(BaseEvent, frozen=True, tag="encounter_started"):
-    """Carries all that is brought forward, so a replay can begin here."""
+    """An encounter began. The event carries all that is brought forward, so that a replay can begin here."""
 
     name: str
     number: int
@@ -64,7 +64,7 @@ class EncounterStarted(BaseEvent, frozen=True, tag="encounter_started"):
 
 class EncounterEnded(BaseEvent, frozen=True, tag="encounter_ended"):
     outcome: str | None
-    """None opens the encounter again."""
+    """How the encounter ended. None opens it again."""
     cause: str = ""
 
 
@@ -79,7 +79,7 @@ class PhaseChanged(BaseEvent, frozen=True, tag="phase_changed"):
 
 
 class TimePassed(BaseEvent, frozen=True, tag="time_passed"):
-    """In minutes of game time since the encounter began."""
+    """Game time moved on. The values are minutes since the encounter began."""
 
     before: int
     after: int
@@ -93,7 +93,7 @@ class Seated(BaseEvent, frozen=True, tag="seated"):
 
 
 class TurnBegan(BaseEvent, frozen=True, tag="turn_began"):
-    """With None, no turn is under way."""
+    """A piece's turn began. If `piece` is None, it is nobody's turn."""
 
     piece: PieceId | None
 
@@ -115,7 +115,7 @@ class Left(BaseEvent, frozen=True, tag="left"):
 
 
 class Renamed(BaseEvent, frozen=True, tag="renamed"):
-    """A change to a piece's name, or to what players know of it. `seen` is their name for it, if any."""
+    """A piece's name changed, or what players call it. `seen_before` and `seen_after` are their names for it."""
 
     piece: PieceId
     before: str
@@ -123,14 +123,17 @@ class Renamed(BaseEvent, frozen=True, tag="renamed"):
     seen_before: str | None
     seen_after: str | None
     disguise: str = ""
-    """For a piece that stays secret: what players will call it once it is revealed."""
+    """What players will call the piece once it is revealed, if it is still secret."""
 
 
 # What happened
 
 
 class Acted(BaseEvent, frozen=True, tag="acted"):
-    """Reads as: piece, phrase, link, others. With a link, the sentence stands without the others."""
+    """A piece did something. Its sentence is `piece`, `phrase`, `link`, `others`, in that order.
+
+    If there is a `link`, such as "past", the sentence also makes sense without the link and the others.
+    """
 
     piece: PieceId | None
     verb: str
@@ -140,7 +143,7 @@ class Acted(BaseEvent, frozen=True, tag="acted"):
 
 
 class Resolved(BaseEvent, frozen=True, tag="resolved"):
-    """What came of an action, where no value shows it. `others` are those it came about against."""
+    """The result of an action, where no changed value shows it. `others` are the pieces that it was against."""
 
     piece: PieceId | None
     phrase: str
@@ -148,7 +151,7 @@ class Resolved(BaseEvent, frozen=True, tag="resolved"):
 
 
 class Rolled(BaseEvent, frozen=True, tag="rolled"):
-    """`called` is the result as a player gave it, in place of faces. `others` are those rolled against."""
+    """Dice were rolled, against `others` if any. `called` is a result that a player gave instead of the faces."""
 
     piece: PieceId | None
     purpose: str
@@ -163,11 +166,11 @@ class Rolled(BaseEvent, frozen=True, tag="rolled"):
     luck: int | None = None
     """The percentile of the result among all that these dice can give."""
     during: PieceId | None = None
-    """Where several act on one line: the actor whose part called for another's roll."""
+    """On a line with several actors, the actor whose action made this other piece roll."""
 
 
 class Compared(GmEvent, frozen=True, tag="compared"):
-    """A piece's number against another's, or against a difficulty."""
+    """A piece's number was compared with another piece's, or with a difficulty."""
 
     piece: PieceId | None
     label: str
@@ -180,7 +183,7 @@ class Compared(GmEvent, frozen=True, tag="compared"):
     modifiers: tuple[Modifier, ...] = ()
     other_modifiers: tuple[Modifier, ...] = ()
     chance: float | None = None
-    """How likely a win was before any die fell."""
+    """The probability of a win before any die was rolled."""
 
 
 class Noted(BaseEvent, frozen=True, tag="noted"):
@@ -192,7 +195,7 @@ class Disclosed(BaseEvent, frozen=True, tag="disclosed"):
 
     sentences: tuple[str, ...]
     title_of: Literal["session", "encounter"] | None = None
-    """Set if that entry gave the present session or encounter a secret title."""
+    """Which title is disclosed, if that entry gave the current session or encounter a secret one."""
 
 
 class Overruled(GmEvent, frozen=True, tag="overruled"):
@@ -202,7 +205,7 @@ class Overruled(GmEvent, frozen=True, tag="overruled"):
 
 
 class Remarked(GmEvent, frozen=True, tag="remarked"):
-    """A word to the GM about the line."""
+    """A remark to the GM about the line."""
 
     text: str
 
@@ -231,11 +234,11 @@ class MeterMoved(BaseEvent, frozen=True, tag="meter_moved"):
     after: int
     cause: str = ""
     filled: bool = False
-    """Set for a clock of the GM's own that this move fills."""
+    """True if this move fills a clock that the GM made."""
 
 
 class Tracked(BaseEvent, frozen=True, tag="tracked"):
-    """A pool, or without a piece a meter, was set up or given a new shape."""
+    """A piece's pool was set up or redefined. If `piece` is None, it is one of the table's meters."""
 
     piece: PieceId | None
     name: str
@@ -248,7 +251,7 @@ class Untracked(BaseEvent, frozen=True, tag="untracked"):
 
 
 class Paid(BaseEvent, frozen=True, tag="paid"):
-    """The piece gets an amount from `other`. It tells the story, and each pool changes by an event of its own."""
+    """`other` paid the piece an amount. This only tells the story: each pool changes by an event of its own."""
 
     piece: PieceId
     other: PieceId
@@ -284,7 +287,7 @@ class TimerSet(GmEvent, frozen=True, tag="timer_set"):
     condition: str
     timer: Timer | None
     minutes: int = 0
-    """How long it was set for, if that was in game time."""
+    """The timer's length, if it was given in game time."""
 
 
 class NoticeChanged(BaseEvent, frozen=True, tag="notice_changed"):
@@ -296,7 +299,7 @@ class NoticeChanged(BaseEvent, frozen=True, tag="notice_changed"):
 
 
 class KnownChanged(GmEvent, frozen=True, tag="known_changed"):
-    """The piece's state towards each of `others`. It is empty for those who keep watch no longer."""
+    """The piece's state towards each of `others` changed. `state` is empty if they no longer keep watch."""
 
     piece: PieceId
     others: tuple[PieceId, ...]
@@ -312,7 +315,7 @@ class ItemMoved(BaseEvent, frozen=True, tag="item_moved"):
     before: Item | None
     after: Item | None
     left: int = 0
-    """How many like it `other` still holds."""
+    """How many of the same item `other` still holds."""
 
 
 class ChoiceChanged(BaseEvent, frozen=True, tag="choice_changed"):
@@ -330,7 +333,7 @@ class StatSet(GmEvent, frozen=True, tag="stat_set"):
 
 
 class BearingSet(GmEvent, frozen=True, tag="bearing_set"):
-    """Without `other`, towards the whole party."""
+    """An NPC's or a token's bearing was set towards the PC `other`, or towards the whole party if that is None."""
 
     piece: PieceId
     other: PieceId | None
@@ -430,11 +433,14 @@ class Uncovered(GmEvent, frozen=True, tag="uncovered"):
 
 
 class FogEvent(BaseEvent, frozen=True):
-    """Worked out after a line's rule, from its events. No rule makes one, and none is an outcome."""
+    """A change in what the party sees. These are worked out from a line's events after its rule has run.
+
+    No rule makes one, and none counts as an outcome of the line.
+    """
 
 
 class FogFell(FogEvent, frozen=True, tag="fog_fell"):
-    """On a new map. `others` are the NPCs whom players have already been told of."""
+    """Fog covered a new map. `others` are the NPCs whom players have already been told of."""
 
     others: tuple[PieceId, ...] = ()
 
@@ -452,14 +458,14 @@ class RoomUncovered(FogEvent, frozen=True, tag="room_uncovered"):
 
 
 class SightChanged(FogEvent, frozen=True, tag="sight_changed"):
-    """All that a PC now sees."""
+    """A PC's field of view changed. `squares` is all that the PC now sees."""
 
     piece: PieceId
     squares: Strips = ()
 
 
 class ViewChanged(FogEvent, frozen=True, tag="view_changed"):
-    """A change to the plan that players know. Each set of squares holds those that enter or leave one of `Fog`'s."""
+    """The map as players know it changed. Each set of squares toggles those squares in the matching set of `Fog`."""
 
     uncovered: Strips = ()
     walls: tuple[Segment, ...] = ()
@@ -481,7 +487,7 @@ class Sighted(FogEvent, frozen=True, tag="sighted"):
 
 
 class SeenMoving(FogEvent, frozen=True, tag="seen_moving"):
-    """The part of a move that was in sight, where the rest was not."""
+    """The party saw only part of a move. `squares` is that part."""
 
     piece: PieceId
     squares: tuple[Square, ...]
@@ -493,7 +499,7 @@ class DoorSeenChanging(FogEvent, frozen=True, tag="door_seen_changing"):
 
 
 class Reported(FogEvent, frozen=True, tag="reported"):
-    """What `reveal` let out of pieces that the fog hides, in the words that players hear."""
+    """`reveal` disclosed something about pieces that the fog hides. `sentences` are the words that players hear."""
 
     sentences: tuple[str, ...]
 

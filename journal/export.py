@@ -1,4 +1,4 @@
-"""A journal as JSON Lines: a header that says what follows, every picture, every entry, then every operation."""
+"""Export and import of a journal as JSON Lines: a header, every picture, every entry, then every operation."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -115,7 +115,10 @@ def import_into(journal: Journal, path: Path, progress: Progress) -> None:
 
 
 def _entry_in(row: _EntryRow, previous_hash: str) -> Entry | None:
-    """None if it fails its hash, even with the spaces and escapes that another JSON tool may have added taken out."""
+    """The entry in a row, or None if it fails its hash.
+
+    Another JSON tool may have added spaces and escapes, so the row is also tried with its JSON made compact again.
+    """
     for restore in (bytes, _compact):
         command, events = (restore(part).decode() for part in (row.command, row.events))
         entry = Entry._make((*astuple(row)[:7], command, events, row.hash))
@@ -145,7 +148,10 @@ def _rows(path: Path) -> Iterator[tuple[int, object]]:
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
-    """A byte that is not UTF-8 becomes another character, so its row fails its hash and can be named."""
+    """Yield each line that is not blank, with its number.
+
+    A byte that is not UTF-8 is replaced, so that its row fails its hash and the error can name the row.
+    """
     with reporting(path, "read"), path.open(encoding="utf-8-sig", errors="replace") as file:
         lines = enumerate(iter(lambda: file.readline(LONGEST_ROW), ""), 1)
         yield from ((place, line) for place, line in lines if line.strip())

@@ -1,4 +1,4 @@
-"""Files are written whole or not at all, and never over a journal."""
+"""Safe writing of files. A file is written whole or not at all, and never over a journal."""
 
 import errno
 import os
@@ -11,13 +11,13 @@ from .errors import FileError
 
 SUFFIX = ".footfall"
 ROLLBACK, WAL = "-journal", "-wal"
-"""How the names of SQLite's own files end."""
+"""The endings that SQLite adds to a journal's name for its rollback file and its write-ahead log."""
 _SQLITE_HEADER = b"SQLite format 3\0"
 
 
 @contextmanager
 def reporting(path: Path | str, doing: str) -> Generator[None]:
-    """Turn the system's complaint about a file into a cause and a hint."""
+    """Turn an `OSError` into a `FileError` with a cause and a hint. `doing` is a verb, such as "open"."""
     try:
         yield
     except BrokenPipeError:
@@ -27,7 +27,7 @@ def reporting(path: Path | str, doing: str) -> Generator[None]:
 
 
 def _hint_for(error: OSError) -> str:
-    """Windows gives the same complaint for a file that is open elsewhere as for one that is forbidden."""
+    """The hint for an error. Windows gives the same error for a file that is open elsewhere as for a forbidden one."""
     if os.name == "nt" and error.errno == errno.EACCES:
         return "If it is open in another program, such as Excel, close it there. Otherwise check its permissions."
     if os.name == "nt" and error.errno == errno.EINVAL:
@@ -37,6 +37,7 @@ def _hint_for(error: OSError) -> str:
 
 @contextmanager
 def _draft(path: Path) -> Generator[Path]:
+    """Yield a new, empty, hidden file beside `path`, and delete it afterwards if it is still there."""
     with reporting(path, "write"):
         if os.name == "nt" and ":" in path.name:  # Windows would take it for a hidden stream of another file
             raise OSError(errno.EINVAL, os.strerror(errno.EINVAL))
@@ -50,14 +51,15 @@ def _draft(path: Path) -> Generator[Path]:
 
 
 def destination_of(draft: Path) -> Path:
+    """The path that a draft will have when it is finished."""
     return draft.with_name(draft.name[1:].rsplit(".", 2)[0])
 
 
 @contextmanager
 def creating(path: Path) -> Generator[Path]:
-    """A draft to write, which becomes the journal `path` if all goes well. `path` must not exist."""
+    """Yield a draft file, which becomes the journal `path` if the block succeeds. `path` must not exist."""
     _refuse_taken_name(path)
-    # SQLite would play another journal's unfinished write into the new one.
+    # SQLite would apply the earlier journal's unfinished write to the new one.
     for leftover in filter(os.path.lexists, (f"{path}{ROLLBACK}", f"{path}{WAL}")):
         raise FileError(
             f"{leftover} is left from an earlier journal of that name.",
@@ -69,7 +71,7 @@ def creating(path: Path) -> Generator[Path]:
         with _finishing(draft):
             try:
                 path.hardlink_to(draft)  # unlike a rename, it fails if the name has been taken meanwhile
-            except OSError:  # or the disk has no links, as on a memory stick
+            except OSError:  # the name is taken, or the disk has no hard links, as on a memory stick
                 _refuse_taken_name(path)
                 draft.rename(path)
             draft.unlink(missing_ok=True)
@@ -77,7 +79,7 @@ def creating(path: Path) -> Generator[Path]:
 
 @contextmanager
 def replacing(path: Path) -> Generator[Path]:
-    """A draft to write, which takes the place of `path`, or of what it links to, if all goes well."""
+    """Yield a draft file, which replaces `path`, or the file that it links to, if the block succeeds."""
     target = Path(os.path.realpath(path))
     with reporting(path, "write"):
         _refuse_rollback_name(target)
@@ -91,7 +93,7 @@ def replacing(path: Path) -> Generator[Path]:
 
 @contextmanager
 def _finishing(draft: Path) -> Generator[None]:
-    """Around the naming of a draft. Its bytes reach the disk before that, and the name after it."""
+    """Flush a draft to the disk before the block gives it its final name, and flush the folder afterwards."""
     with draft.open("rb+") as written:
         os.fsync(written.fileno())
     with committing():

@@ -1,4 +1,4 @@
-"""What the party has seen of a map, and of those on it."""
+"""What the party has seen of a map, and of the pieces on it."""
 
 from typing import Literal
 
@@ -8,7 +8,7 @@ from .maps import Door, Segment, Square
 from .pieces import Piece, PieceId, Record
 
 FogSetting = Literal["on", "off"] | int
-"""A number is on, and is how many squares a PC can see."""
+"""Whether fog is on. A number means that it is on, and is how many squares a PC can see."""
 
 Knowledge = Literal["seen", "glimpsed", "heard", "named", "lost", "remembered"]
 """How players know of an NPC or a token.
@@ -32,18 +32,21 @@ class Sighting(Record, frozen=True):
     at: Square | None = None
     """Where it last came into view, or went out of sight."""
     token: Piece | None = None
-    """One that is remembered, as it was then."""
+    """For a remembered token, the token as players last saw it."""
 
 
 class Fog(Struct, frozen=True, omit_defaults=True):
-    """Each `bytes` is a set of squares: see `projections/board/grid/masks.py`. The plan is as it was last seen."""
+    """What the party sees and remembers. Walls, doors, ground and rooms are as the party last saw them.
+
+    Each `bytes` is a set of squares, as `projections/board/grid/masks.py` encodes it.
+    """
 
     begun: bool = False
     """Until play begins, nothing is seen."""
     sight: bytes = b""
     """The squares that are seen now."""
     sights: dict[PieceId, bytes] = {}
-    """Each PC's share of them, so that one PC's move does not make all look again."""
+    """The squares that each PC sees. They are kept apart so that a move recomputes only the mover's sight."""
     known: bytes = b""
     """The squares that are seen or remembered."""
     walls: tuple[Segment, ...] = ()
@@ -52,6 +55,6 @@ class Fog(Struct, frozen=True, omit_defaults=True):
     """The squares that are "shadow", "cover" or "solid"."""
     rooms: dict[str, bytes] = {}
     sightings: dict[PieceId, Sighting] = {}
-    """A piece that is not here is one that players know nothing of."""
+    """How players know of each piece. They know nothing of a piece that is missing from here."""
     sneaking: tuple[PieceId, ...] = ()
     """The NPCs who are unseen wherever they stand, until a PC notices them."""

@@ -1,4 +1,4 @@
-"""Whether the stored bytes are the ones that were written."""
+"""Checks that the stored bytes are the ones that were written."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ def checked_entries(journal: Journal, last: int, after: int = 0) -> Iterator[Ent
 
 
 def _rows(journal: Journal, last: int, after: int) -> Iterator[Entry]:
-    """Up to the first that SQLite cannot read. When a batch fails, that one is found by reading them singly."""
+    """Yield entries until one is unreadable. When a batch fails, that entry is found by reading one at a time."""
     size = BATCH
     while True:
         try:
@@ -58,6 +58,7 @@ def checked_operations(journal: Journal, last: int) -> Iterator[Operation]:
 
 
 def check_chain(journal: Journal) -> None:
+    """Check every entry and operation against its hash."""
     now = journal.operations.current()
     deque(chain(checked_entries(journal, now.written), checked_operations(journal, now.number)), maxlen=0)
 
@@ -69,7 +70,7 @@ def check_pictures(journal: Journal) -> None:
 
 
 def check_pages(journal: Journal) -> None:
-    """SQLite's own check of its pages and indexes."""
+    """Run SQLite's own check of its pages and indexes."""
     verdict = journal.database.value("PRAGMA integrity_check(1)")
     if verdict != "ok":
         raise journal.database.damage(f"SQLite finds a fault ({' '.join(str(verdict).split())})")

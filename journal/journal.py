@@ -1,4 +1,4 @@
-"""One campaign's file, and its parts."""
+"""`Journal`: one campaign's file, with an object for each of its tables."""
 
 from collections.abc import Callable, Generator
 from contextlib import closing, contextmanager, suppress
@@ -17,7 +17,7 @@ from .pictures import Pictures
 from .schema import FORMAT
 
 Notify = Callable[[str], None]
-"""Is told what the GM should know about the file."""
+"""A callback that receives notices for the GM about the file."""
 
 
 class Journal:
@@ -30,17 +30,17 @@ class Journal:
         self.snapshots = Snapshots(database)
         self.index = Index(database)
         self.stand_in: tuple[str, Journal] | None = None
-        """While the index is stale: a temporary journal that holds a fresh one, after the hash of its last entry."""
+        """While the index is stale: the hash of the last entry indexed, and a temporary journal with a fresh index."""
 
     @classmethod
     def open(cls, path: Path) -> "Journal":
-        """For a file that a `FollowedJournal` has already found safe to open."""
+        """Open a journal without looking for a crash's leftovers, which the caller must already have dealt with."""
         return cls(Database.open(path))
 
     @classmethod
     @contextmanager
     def building(cls, path: Path) -> Generator["Journal"]:
-        """An empty journal to fill in one transaction. It appears at `path` only once it is whole."""
+        """Yield an empty journal to fill in one transaction. It appears at `path` only once it is complete."""
         with creating(path) as draft, closing(Database.create(path, draft)) as database, database.transaction():
             journal = cls(database)
             journal.snapshots.reset()
@@ -49,7 +49,10 @@ class Journal:
 
     @contextmanager
     def transaction(self, *, keep: bool = True) -> Generator[None]:
-        """Every write goes through here. A file in an older format is upgraded along with its first."""
+        """The transaction that every write goes through.
+
+        The first write to a file in an older format upgrades it, and leaves a copy in the old format beside it.
+        """
         copy, found = None, FORMAT
         try:
             with suppress(Rollback), self.database.transaction(keep=keep):
@@ -59,7 +62,7 @@ class Journal:
                 if found == FORMAT or not keep:
                     yield
                     return
-                # The copy holds what was last committed, and takes its name only if the write goes well.
+                # The copy holds what was last committed, and gets its name only if the write succeeds.
                 name = unused_copy_name(self.database.location, f"format-{found}")
                 with watching_commits(None), creating(name) as draft:
                     with closing(Database.open(self.database.location)) as committed:

@@ -17,13 +17,13 @@ class MergeRecord(Struct, frozen=True, omit_defaults=True):
 
     file: str
     operation: int
-    """The other copy's newest operation at the time."""
+    """The number of the other copy's newest operation at the time."""
     hash: str
-    """That operation's."""
+    """The hash of that operation."""
     head: int
-    """Where the other copy's `main` stood, by the numbers of this journal."""
+    """The head of the other copy's `main`, as an entry number of this journal."""
     origin: str = ""
-    """For a branch that arrived, its `origin_of` in the other copy."""
+    """If the operation brought in a branch, that branch's `origin_of` in the other copy."""
 
     @classmethod
     def of(cls, operation: Operation) -> "MergeRecord":
@@ -33,7 +33,7 @@ class MergeRecord(Struct, frozen=True, omit_defaults=True):
             raise Damage(f"The merge in operation {operation.number} cannot be read: {error}.", RECOVER_HINT) from error
 
     def is_of(self, journal: Journal) -> bool:
-        """Whether the copy that was merged is this journal, as it then stood."""
+        """Whether the copy that was merged is `journal`, or an earlier state of it."""
         return journal.operations.hash_of(self.operation) == self.hash
 
     def __str__(self) -> str:
@@ -41,13 +41,13 @@ class MergeRecord(Struct, frozen=True, omit_defaults=True):
 
 
 def standing_merges(journal: Journal) -> Iterator[tuple[Operation, MergeRecord]]:
-    """Those on `main` that have not been undone, newest first."""
+    """Yield the merges into `main` that have not been undone, newest first."""
     jumps = journal.branches.standing_jumps(journal.branches.find(MAIN))
     return ((jump, MergeRecord.of(jump)) for jump in jumps if jump.kind == "merge")
 
 
 def origin_of(journal: Journal, position: Operation) -> str:
-    """What every copy knows a branch by, whatever it is called there: the hash of the operation that first made it."""
+    """A branch's identity in every copy, whatever its name there: the hash of the operation that first made it."""
     first = journal.operations.first_of(position)
     return (first.kind == "arrive" and MergeRecord.of(first).origin) or first.hash
 

@@ -15,11 +15,11 @@ OperationKind = Literal[
     "recover",
 ]  # fmt: skip
 JUMPS = ("amend", "merge", "promote")
-"""The kinds that move a branch by more than a line, and are undone as one step."""
+"""The kinds of operation that move a branch by more than a line, and are undone as one step."""
 ENDINGS = ("retire", "discard")
-"""The kinds after which there is no branch of that name."""
+"""The kinds of operation after which there is no branch of that name."""
 
-# Each is one statement, so that a line which lands meanwhile is not taken for damage.
+# Each query is a single statement, so that a line which another program commits meanwhile is not mistaken for damage.
 _NEWEST_NUMBERS = (
     "SELECT (SELECT max(number) FROM operations), (SELECT number FROM entries ORDER BY number DESC LIMIT 1)"
 )
@@ -30,20 +30,20 @@ _HIDDEN_FROM_INDEX = (
 
 
 class Operation(NamedTuple):
-    """A row of `operations`. The latest one names the current branch; a link of 0 leads nowhere."""
+    """A row of `operations`. The newest row names the current branch. `undo`, `redo` and `prior` are 0 if unset."""
 
     number: int
     kind: OperationKind
     branch: str
     head: int
     undo: int
-    """The latest jump that still stands on this branch."""
+    """The latest jump on this branch that has not been undone. `JUMPS` lists the kinds."""
     redo: int
     """The operation whose result a redo restores."""
     prior: int
     """For a jump, the operation whose result undoing it restores."""
     written: int
-    """The newest entry at the time. Its hash is part of this one's."""
+    """The newest entry at the time. That entry's hash is part of this operation's hash."""
     at: str
     detail: str
     hash: str
@@ -54,10 +54,12 @@ class Operation(NamedTuple):
         return self.undo == self.number
 
     def seal(self, previous_hash: str, entry_hash: str) -> str:
+        """The hash that this row should have."""
         return chain_hash(previous_hash + entry_hash, self[:-1])
 
 
 class Operations:
+    """The table `operations`."""
     def __init__(self, database: Database, entries: Entries) -> None:
         self._database = database
         self._entries = entries
@@ -71,7 +73,7 @@ class Operations:
         return found
 
     def _check_is_the_end(self, operation: Operation) -> None:
-        """Damage to a page can hide the newest rows, and an older one would pass for the present."""
+        """Check that the operation is really the newest, since a damaged page can hide the rows after it."""
         last_operation, last_entry = self._database.rows(_NEWEST_NUMBERS)[0]
         if last_operation != operation.number or (last_entry or 0) == operation.written:
             return
@@ -86,7 +88,7 @@ class Operations:
         return found
 
     def latest(self, branch: str) -> Operation | None:
-        """Where a branch stands, if there is one of exactly that name."""
+        """The newest operation on a branch, which says where it stands. None if no branch has exactly that name."""
         found = self._one("WHERE branch = ? ORDER BY number DESC", branch)
         if found and self._database.value(_HIDDEN_FROM_INDEX, found.number, branch):
             raise self._database.damage(f"the index of its branches lacks operation {found.number + 1}")
@@ -99,7 +101,7 @@ class Operations:
         return self._one(clause, position.branch, position.number, *ENDINGS) or position
 
     def discards(self, after: int) -> list[Operation]:
-        """The operations since a number that threw a branch away."""
+        """The operations that discarded a branch, since operation number `after`."""
         rows = self._database.rows("SELECT number FROM operations WHERE number > ? AND kind = 'discard'", after)
         return [self.get(number) for (number,) in rows]
 
@@ -109,11 +111,11 @@ class Operations:
         return found.head if found else 0
 
     def hash_of(self, number: int) -> str:
-        """Empty if there is no such operation. It vouches for all that came before."""
+        """An operation's hash, which covers all history before it. It is empty if there is no such operation."""
         return str(self._database.value("SELECT hash FROM operations WHERE number = ?", number) or "")
 
     def names(self) -> list[str]:
-        """The branches, by one hop through the index for each, however many operations there are."""
+        """The names of the branches, with `main` first. Each costs one index lookup, however long the log is."""
         rows = self._database.rows(
             "WITH RECURSIVE names(name) AS (SELECT min(branch) FROM operations UNION"
             " SELECT (SELECT min(branch) FROM operations WHERE branch > name) FROM names WHERE name NOT NULL)"
@@ -126,7 +128,7 @@ class Operations:
         return sorted((name for name, kind in kinds.items() if kind not in ENDINGS), key=lambda name: name != MAIN)
 
     def scan(self, last: int, after: int = 0) -> Iterator[Operation]:
-        """The rows up to a number, unchecked."""
+        """Yield the operations numbered above `after` and up to `last`, without checking their hashes."""
         sql = f"SELECT * FROM operations WHERE number > ? AND number <= ? ORDER BY number LIMIT {BATCH}"
         while rows := self._database.rows(sql, after, last):
             yield from map(Operation._make, rows)
@@ -137,6 +139,7 @@ class Operations:
         return rows[0] if rows else (0, "")
 
     def is_sound(self, operation: Operation) -> bool:
+        """Whether the operation matches its hash, given the operation before it and the entry that it covers."""
         rows = self._database.rows(
             "SELECT (SELECT hash FROM operations WHERE number < ? ORDER BY number DESC LIMIT 1),"
             " (SELECT hash FROM entries WHERE number = ?)",

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from .maps import Square
 
 PieceId = str
-"""Given by the command that made the piece, and never changed. Names are only labels."""
+"""A piece's id. The command that makes the piece gives it, and it never changes. Names are only labels."""
 
 Kind = Literal["pc", "npc", "token"]
 Value = int | str | bool
@@ -21,7 +21,7 @@ NO_MEMO = Raw(b"{}")
 PARTY = "party"
 HP = "hp"
 TABLE_SHEET = "table"
-"""The sheet of the stats that a piece has under any rules."""
+"""The key in `Piece.sheets` for the stats that a piece has under any rules."""
 
 AWAY, DOWN, ALLY = TABLE_CONDITIONS = "away", "down", "ally"
 
@@ -29,6 +29,7 @@ Wounds = Literal["unhurt", "hurt", "badly hurt", "down"]
 
 
 class Record(Struct, frozen=True, omit_defaults=True, gc=False):
+    """The base of the immutable values that events and commands hold."""
     pass
 
 
@@ -53,7 +54,7 @@ class Item(Record, frozen=True):
     secret: bool = False
     count: int = 1
     veiled: bool = False
-    """Whether it is secret only because it would tell players who its holder is."""
+    """Whether the item is secret only because it would tell players who its disguised holder is."""
     known: bool = False
     """Whether players know that an NPC or a token holds it. They know of a PC's items without this."""
 
@@ -66,11 +67,11 @@ class Seat(Record, frozen=True):
 
     initiative: int
     arrival: int
-    """Counts up from 1 as seats are taken, and settles ties. It is 0 for players, whose seats give only the order."""
+    """The order in which seats were taken, from 1, which settles ties. It is always 0 on the players' board."""
 
     @property
     def rank(self) -> tuple[int, int]:
-        """The lowest goes first."""
+        """The key by which seats are sorted. The lowest goes first."""
         return -self.initiative, self.arrival
 
 
@@ -80,24 +81,24 @@ class Timer(Record, frozen=True):
     minute: int | None = None
     round: int | None = None
     other: PieceId | None = None
-    """Whose place it waits for: in that round or, without one, when it next comes up."""
+    """The piece whose turn ends the timer: its turn in `round`, or its next turn if `round` is None."""
     seat: Seat | None = None
-    """That place, in case the piece leaves the order."""
+    """That piece's seat, which is kept in case the piece leaves the order."""
     through_turn: bool = False
-    """Whether it lasts until that turn ends."""
+    """Whether the condition lasts until the end of that turn, instead of its start."""
     begun: bool = False
     """Whether that turn has begun."""
 
 
 class Bearing(Record, frozen=True):
-    """How an NPC or a token lies towards a PC, in the rule system's unit."""
+    """An NPC's or a token's distance from a PC, in the rule system's unit, and whether it has the PC in sight."""
 
     distance: int | None = None
     sight: bool = False
 
 
 class Modifier(Record, frozen=True):
-    """One cause that moved a total or, with `dice`, the number of dice."""
+    """One adjustment to a roll, with its cause. It changes the total or, if `dice` is set, the number of dice."""
 
     cause: str
     value: int
@@ -113,7 +114,10 @@ class Choice(Record, frozen=True):
 
 
 class Piece(Struct, omit_defaults=True, gc=False):
-    """The fold replaces a piece's fields and never changes them in place, so a shallow copy is a copy."""
+    """A PC, an NPC or a token.
+
+    The fold replaces its fields and never mutates their values, so a shallow copy is safe.
+    """
 
     id: PieceId
     name: str
@@ -126,7 +130,7 @@ class Piece(Struct, omit_defaults=True, gc=False):
     sheets: dict[str, dict[str, Value]] = {}
     """The stats that the GM gave, by rule system."""
     bearings: dict[str, Bearing] = {}
-    """By PC, or towards the whole `PARTY`."""
+    """The piece's bearings, keyed by a PC's id or by `PARTY`."""
     at: Square | None = None
     route: tuple[Square, ...] = ()
     memo: Raw = NO_MEMO
@@ -134,15 +138,15 @@ class Piece(Struct, omit_defaults=True, gc=False):
     secret: bool = False
     known_as: str = ""
     former_names: tuple[str, ...] = ()
-    """Those of this encounter, so that an old name does not pass to a neighbour."""
+    """The piece's earlier names in this encounter, so that an old name is never matched to a similar piece."""
     known_route: tuple[Square, ...] = ()
-    """Its patrol as players last learnt it."""
+    """The piece's patrol as players last learnt it."""
     timers: dict[str, Timer] = {}
-    """By condition."""
+    """When each timed condition ends."""
     secret_conditions: tuple[str, ...] = ()
-    """Those of its conditions that players are not told of."""
+    """The conditions that players are not told of."""
     wounds: Wounds | None = None
-    """What players know of an NPC's hit points. With none it looks unhurt, so they cannot tell whether it has any."""
+    """What players know of an NPC's hit points. None looks unhurt, so they cannot tell whether it has hit points."""
     known_by: dict[PieceId, str] = {}
     """A PC's state towards each NPC who keeps watch, under rules that have one for each."""
 
@@ -152,14 +156,14 @@ class Labels(Record, frozen=True):
 
     rules: str
     states: dict[Kind, dict[str, str]] = {}
-    """What a piece "is" in each state. A PC's run from best hidden to found."""
+    """What a piece "is" in each state. A PC's states are in order, from best hidden to found."""
     meanings: dict[str, str] = {}
     conditions: dict[str, tuple[str, str]] = {}
     """What is said when each begins and when it ends."""
     units: dict[str, tuple[str, str]] = {}
     """The singular and plural of what a pool counts."""
     shown: dict[str, str] = {}
-    """The stats that players see, each in one state of its piece or, if that is empty, in all."""
+    """The stats that players see, each with the state in which they see it. An empty state means every state."""
     per_turn: tuple[str, ...] = ()
     """The pools that count what is left of a turn."""
     out_of_action: tuple[str, ...] = ()
@@ -168,13 +172,13 @@ class Labels(Record, frozen=True):
     """The verbs that a recap tells even when nothing comes of them, and the conditions that it tells of NPCs."""
     fight_phases: tuple[str, ...] = ()
     towards: dict[str, str] = {}
-    """Where a PC has a state towards each NPC: what stands before the NPC's name in each, such as "hidden from"."""
+    """The words before an NPC's name for each state that a PC can have towards it, such as "hidden from"."""
     secret_as: str = ""
     """If set, players learn only whether a PC is found. In every other state, the PC "is" this to them."""
 
 
 def held_by(piece: Piece) -> list[str]:
-    """Its conditions, and the flags of every sheet, since a timed flag can outlast its rules."""
+    """A piece's conditions, and the flags on all its sheets, since a timed flag can outlast a change of rules."""
     flags = (stat for stats in piece.sheets.values() for stat, value in stats.items() if value is True)
     return [*piece.conditions, *flags]
 
@@ -185,12 +189,12 @@ def is_known_item(item: Item, holder: Piece) -> bool:
 
 
 def keeps_watch(piece: Piece) -> bool:
-    """Whether it has a part in the rules' checks, as an observer or as one who hides."""
+    """Whether a piece takes part in the rules' checks, either as an observer or as one who hides."""
     return not piece.conditions or all(condition not in piece.conditions for condition in TABLE_CONDITIONS)
 
 
 def side_of(kind: Kind, conditions: Container[str]) -> Kind | Literal["ally"]:
-    """Boards list an ally apart from the other NPCs."""
+    """The heading under which a board lists a piece: its kind, except that allies are apart from the other NPCs."""
     return ALLY if kind == "npc" and ALLY in conditions else kind
 
 
@@ -199,7 +203,7 @@ def is_with_party(piece: Piece) -> bool:
 
 
 def is_out_of_action(piece: Piece, labels: Labels) -> bool:
-    """Whether it watches nothing, and is in nobody's way."""
+    """Whether a piece watches nothing, and is in nobody's way."""
     return DOWN in piece.conditions or piece.state in labels.out_of_action
 
 

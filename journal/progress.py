@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 Progress = Callable[[int, int], None]
-"""Told how much of a long job is done, and of how much."""
+"""A callback that receives how much of a long job is done, and the total."""
 
 
 def silent(done: int, total: int) -> None:

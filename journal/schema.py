@@ -4,7 +4,7 @@ APPLICATION_ID = int.from_bytes(b"Foot")
 FORMAT = 3
 
 CACHE_VERSIONS = {"snapshots": 4, "marks": 4}
-"""Raise one when what its table holds changes. Journals then pass over the old rows, with no new format."""
+"""The version of each cache. Raise one when its contents change: old rows are then ignored, with no new format."""
 
 _APPEND_ONLY = """
 CREATE TRIGGER {table}_no_update BEFORE UPDATE ON {table}
@@ -80,4 +80,4 @@ They never rewrite an entry or an operation, so every hash still holds. `upcasts
 """
 
 ADDED_TABLE = {2: "caches"}
-"""A table that came with each format. It shows whether a file's format number is the right one."""
+"""A table that each format added. Its presence shows whether a file's format number is right."""

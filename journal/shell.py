@@ -12,23 +12,26 @@ _IN_CMD_QUOTES = r'"((?:[^"]|"")*+)"'
 _CMD_ARGUMENT = rf'{_IN_CMD_QUOTES}(?:(?<=%")[\w=]+{_IN_CMD_QUOTES})*'
 _SH_ARGUMENT = r"""'[^']*'(?:"'"'[^']*')*"""
 QUOTED_ARGUMENT = re.compile(rf"(?:{_CMD_ARGUMENT}|{_SH_ARGUMENT})(?!\S)")
-"""One argument, as it is quoted for either shell."""
+"""Matches one argument as it is quoted for either sh or cmd.exe."""
 
 
 def for_shell(text: str) -> str:
-    """One argument, for this system's own shell."""
+    """Quote one argument for this system's shell."""
     return for_cmd(text) if os.name == "nt" else for_sh(text)
 
 
 def for_sh(text: str) -> str:
-    """Double quotes where they are safe, since every shell knows them."""
+    """Quote one argument for sh. Double quotes are used where they are safe, since every shell knows them."""
     if _NEEDS_NO_QUOTES.fullmatch(text):
         return text
     return shlex.quote(text) if set(text) & set('"$`\\!') else f'"{text}"'
 
 
 def for_cmd(text: str) -> str:
-    """cmd.exe expands %NAME% even between quotes, so the name is left outside them: "a %"NAME"% b"."""
+    """Quote one argument for cmd.exe.
+
+    It expands %NAME% even between quotes, so the name is left outside them, as in "a %"NAME"% b".
+    """
     if _NEEDS_NO_QUOTES.fullmatch(text):
         return text
     parts = _VARIABLE_NAME.split(text)
@@ -37,7 +40,10 @@ def for_cmd(text: str) -> str:
 
 
 def _in_cmd_quotes(text: str) -> str:
-    """A quote is doubled. cmd.exe would take one after a backslash for the end, and obey an & that follows."""
+    """Put text in double quotes, and double each quote within it.
+
+    A backslash would not do: cmd.exe takes the quote after it as the closing one, and obeys an & that follows.
+    """
     return '"' + _BACKSLASHES_BEFORE_A_QUOTE.sub(r"\1\1", text).replace('"', '""') + '"'
 
 

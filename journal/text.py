@@ -1,4 +1,4 @@
-"""How people's words are compared, and how a slip is answered."""
+"""Helpers for users' words: comparing names, listing and counting things, and suggesting a fix for a typo."""
 
 import re
 from collections.abc import Iterable
@@ -8,12 +8,12 @@ from unicodedata import normalize
 NO_WIDTH = (
     "\xad\u034f\u061c\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff\U000e0000-\U000e01ef"
 )
-"""For a character class: soft hyphens, joiners, marks of direction, variation selectors and tags."""
+"""Invisible characters, for a regex class: soft hyphens, joiners, direction marks, variation selectors and tags."""
 
 _NO_WIDTH = f"[{NO_WIDTH}]"
 _APOSTROPHES = str.maketrans("’‘ʼ", "'''")
 _ACCENTS = "[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u0652]"
-"""Those of Latin, Greek and Cyrillic, and the points of Hebrew and Arabic. Other marks are part of a letter."""
+"""The accents of Latin, Greek and Cyrillic, and the points of Hebrew and Arabic. Other marks are part of a letter."""
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe"})
 _MOST_LISTED = 12
 
@@ -35,7 +35,7 @@ def unaccented(folded: str) -> str:
 
 
 def with_plain_minus(text: str) -> str:
-    """A word processor turns a hyphen into a minus sign or an en dash."""
+    """Turn a minus sign or an en dash back into the hyphen that a word processor made it from."""
     return text.replace("−", "-").replace("–", "-")
 
 
@@ -49,7 +49,7 @@ def counted(count: int, one: str, many: str = "") -> str:
 
 
 def near_misses(word: str, known: Iterable[str], cutoff: float = 0.6) -> list[str]:
-    """The known words that are most like it. `cutoff` is the least likeness that counts, from 0 to 1."""
+    """The known words that are most like `word`. `cutoff` is the least similarity that counts, from 0 to 1."""
     from difflib import get_close_matches
 
     spelled = {fold_text(name): name for name in known}
@@ -57,7 +57,7 @@ def near_misses(word: str, known: Iterable[str], cutoff: float = 0.6) -> list[st
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
-    """The nearest right words, or else what there is to choose from. Never the word that was refused."""
+    """A hint for a refused word: the closest known words, or else a list of the choices. It never offers `word`."""
     names = [name for name in dict.fromkeys(known) if name != word]
     if near := near_misses(word, names):
         return f"Did you mean {listed(near, 'or')}?"

@@ -1,7 +1,7 @@
-"""Events as older formats stored them, brought up to date as they are read.
+"""Upcasts: functions that bring an event of an older format up to date as it is read.
 
-An upcast knows an old event by what it lacks, and leaves a newer one as it is. So a row can be read anywhere: in an
-export, in a damaged file or in another copy of the journal.
+An upcast recognises an old event by what it lacks, and leaves a newer one as it is. So it needs no format number, and a
+row can be read anywhere: in an export, in a damaged file or in another copy of the journal.
 """
 
 from collections.abc import Callable
@@ -19,7 +19,7 @@ _TRAITS: dict[str, dict[str, tuple[str, ...]]] = {
 
 
 def _with_traits(start: EncounterStarted) -> EncounterStarted:
-    """Format 1's labels had no traits."""
+    """Add the traits that format 1 did not store in its labels, for the rule systems that it had."""
     if start.labels.rules not in _TRAITS or start.labels.notable:
         return start
     return replace(start, labels=replace(start.labels, **_TRAITS[start.labels.rules]))

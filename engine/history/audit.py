@@ -1,4 +1,4 @@
-"""Three separate verdicts: the bytes are intact, the events replay, and today's rules reach the same events."""
+"""The audit, which checks that the bytes are intact, the events replay, and today's rules give the same events."""
 
 from collections import deque
 from random import Random
@@ -28,7 +28,7 @@ SHORTEST_HASH = 8
 
 class Verdict(Struct):
     ok: bool | None = None
-    """None where earlier damage kept it from being checked."""
+    """None if earlier damage prevented this check."""
     problem: str = ""
     hint: str = ""
 
@@ -49,7 +49,7 @@ class Amend(Struct):
 
 
 class Audit(Struct):
-    """The verdicts cover every branch. Overrides and rolls are those of the current one."""
+    """The result of an audit. The verdicts cover every branch, and the overrides and rolls only the current one."""
 
     intact: Verdict
     replays: Verdict
@@ -59,7 +59,7 @@ class Audit(Struct):
     entries: int = 0
     disagreements: list[int] = []
     overrides: list[Override] = []
-    """The latest `MOST_LISTED` of `override_count`."""
+    """The latest overrides, up to `MOST_LISTED`. `override_count` counts them all."""
     override_count: int = 0
     amends: list[Amend] = []
     typed_rolls: int = 0
@@ -67,7 +67,10 @@ class Audit(Struct):
 
     @property
     def damage(self) -> Verdict | None:
-        """Rules that have changed since a line was played are no damage."""
+        """The first verdict that found damage, if any.
+
+        Rules that have changed since a line was played are not damage.
+        """
         return next((v for v in (self.intact, self.replays, self.expected) if v and v.ok is False), None)
 
 
@@ -88,14 +91,14 @@ def audit(journal: Journal, expect: str | None, progress: Progress) -> Audit:
 
 
 def mend_caches(journal: Journal) -> None:
-    """After a crash, the record can be whole while the caches lack their part of the last write."""
+    """Rebuild the caches if they do not match the events, as when a crash loses only their part of the last write."""
     if audit(journal, None, silent).replays.ok is False:
         with journal.transaction():
             reindex(journal, silent)
 
 
 def _check_bytes(journal: Journal, report: Audit, wanted: str | None) -> int:
-    """Returns the last entry. Lines that land meanwhile are left for the next audit."""
+    """Check every stored byte, and return the last entry checked. Lines played meanwhile wait for the next audit."""
     last_operation, report.head_hash = journal.operations.newest()
     last_entry, _ = journal.entries.newest()
     report.entries = sum(1 for _ in checked_entries(journal, last_entry))
@@ -126,6 +129,7 @@ def _note_amend(journal: Journal, operation: Operation, amends: dict[int, Amend]
 
 
 class _Replay:
+    """One pass over every entry, which fills in the report's verdicts on the replay and the rules."""
     def __init__(self, journal: Journal, report: Audit, last: int) -> None:
         self._journal, self._report, self._last = journal, report, last
         self._branch: Lineage = journal.entries.lineage(journal.operations.current().head)
@@ -134,7 +138,7 @@ class _Replay:
         self._disagreements = 0
         self._snapshots_match = True
         self._index_sum = 0
-        """A sum of hashes, so that the index can be compared in any order, without holding its rows."""
+        """The sum of the hashes of the rows that the index should have, so it can be compared without holding them."""
 
     def run(self, progress: Progress) -> None:
         report = self._report
@@ -187,7 +191,7 @@ class _Replay:
         return Verdict(False, "The index does not match the events.", "`footfall reindex` builds it again.")
 
     def _is_later(self, entry: object) -> bool:
-        """Written during the audit. A damaged row can hold anything in place of a number."""
+        """Whether an index row was written during the audit. In a damaged row, `entry` may not be a number."""
         return isinstance(entry, int) and entry > self._last
 
     def _rules_verdict(self) -> Verdict:

@@ -27,11 +27,12 @@ MOST_LINES = 20
 
 
 class LeftOut(Struct):
+    """A run of entries that could not be recovered, and why."""
     first: int
     last: int
     why: str
     lines: list[str]
-    """The first few, where their text is sound, to be typed again."""
+    """The first few of its lines whose text is sound, so that the GM can type them again."""
 
 
 class Recovery(Struct):
@@ -39,7 +40,7 @@ class Recovery(Struct):
     left: list[LeftOut]
     operations_lost: int
     end_in_doubt: bool
-    """The damage is such that the newest rows may be lost without a trace."""
+    """True if the damage may have removed the newest rows without a trace."""
     leftovers: list[Leftover]
     wrong_format: int | None
     """The format number that the file gave, if that was damaged."""
@@ -47,7 +48,10 @@ class Recovery(Struct):
 
 
 def recover(path: Path, into: Path, progress: Progress) -> Recovery:
-    """Entries keep their numbers. One whose parent is lost hangs from its nearest ancestor, if it fits there."""
+    """Copy what is sound in `path` to the new journal `into`.
+
+    Entries keep their numbers. An entry whose parent is lost follows its nearest ancestor, if it fits that board.
+    """
     with reporting(path, "read"), working_copy(path) as (copy, leftovers):
         stated = stated_format(copy)
         wrong_format = None if stated is None or renumber(copy) in (stated, None) else stated
@@ -91,12 +95,13 @@ def _nothing_in(path: Path) -> NotAJournal | Damage:
 
 
 class _Rescue:
+    """Takes the salvaged entries in order, writes each that can be kept, and records those that cannot."""
     def __init__(self, fresh: Journal) -> None:
         self.writer = Writer(fresh, ROOT, Board(), Random())
         self.kept = 0
         self.left: list[LeftOut] = []
         self.pictures: set[str] = set()
-        """The hashes of those that the kept maps have."""
+        """The hashes of the pictures that the recovered maps use."""
         self._stand_ins: dict[int, int] = {}
         """For each lost entry, its nearest ancestor that was kept."""
         self._seen = 0
@@ -117,10 +122,12 @@ class _Rescue:
             self._seen, self.kept = entry.number, self.kept + 1
 
     def miss_up_to(self, last: int) -> None:
+        """Record each entry up to `last` that has not been seen as lost."""
         while self._seen < last:
             self._lose(self.survivor(self._seen), "missing or unreadable")
 
     def survivor(self, number: int) -> int:
+        """The entry itself if it was kept, or else its nearest ancestor that was."""
         number = min(number, self._seen)
         return self._stand_ins.get(number, number)
 
@@ -128,7 +135,8 @@ class _Rescue:
         """Why a sound entry cannot be kept, if it cannot."""
         if not self.left or all(isinstance(event, Noted | SessionBegan) for event in events):
             return ""
-        # The first entry of all stands as the start for what comes before any encounter, and need not begin one.
+        # Before any encounter, `start` is entry 1, which need not begin one. So losing entry 1 matters only to a line
+        # of a rule system.
         if entry.start in self._stand_ins and (entry.start > 1 or entry.decode_command().rules):
             return "the start of its encounter is lost"
         try:

@@ -1,4 +1,4 @@
-"""What players have of `main`, kept up to date a line at a time."""
+"""The players' view of `main`, kept up to date one line at a time."""
 
 from collections import deque
 from collections.abc import Callable
@@ -20,6 +20,7 @@ _HEADS_KEPT = 10
 
 
 class _Reached(NamedTuple):
+    """The board and the players' story as they stood at one head of `main`."""
     head: Entry
     whole: Board
     """The GM's board."""
@@ -27,13 +28,13 @@ class _Reached(NamedTuple):
 
 
 class Audience:
-    """The players' board, status and story. They are shared with later boards, so do not change them.
+    """The players' board, status and story. Later boards share their parts, so callers must not change them.
 
-    `backdrop` alone is not safe to send to players: it says how to cut the picture for them.
+    `backdrop` is the one attribute that is not safe to send to players: it says how to cut the picture for them.
     """
 
     def __init__(self, journal: Callable[[], Journal]) -> None:
-        """`journal` gives the file as it is at that moment."""
+        """`journal` is called for each use, so that it can first check that the file has not been replaced."""
         self._journal, self._public = journal, PublicBoards()
         self._reached = deque([_Reached(ROOT, Board(), [])], _HEADS_KEPT)
         self.board = Board()
@@ -44,7 +45,7 @@ class Audience:
         self.catch_up()
 
     def catch_up(self) -> bool:
-        """Returns whether `main` has moved, which a secret line does too."""
+        """Update to the head of `main`, and return whether that has moved. A secret line moves it too."""
         journal = self._journal()
         head = journal.entries.get(journal.branches.find(MAIN).head)
         if head.hash == self._reached[-1].head.hash:
@@ -65,7 +66,10 @@ class Audience:
 
 
 def _latest_told(journal: Journal, head: int) -> list[Step]:
-    """The last `STEPS_TOLD` steps for players. A fixed window of entries would show how many of them were secret."""
+    """The last `STEPS_TOLD` steps for players.
+
+    It reads back until it has that many. With a fixed window of entries, a short story would show how many were secret.
+    """
     story, length = list[Step](), 2 * STEPS_TOLD
     while head and len(story) < STEPS_TOLD:
         lineage = journal.entries.lineage(head, length)

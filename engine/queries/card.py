@@ -1,4 +1,4 @@
-"""A card for somebody: who they are, what they hold, where they were met, what became of them, and their secrets."""
+"""A person's card: who they are, what they hold, where they were met, what became of them, and their secrets."""
 
 import re
 from bisect import bisect_right
@@ -32,20 +32,21 @@ _TITLE_WORD = re.compile(r"\b(?!The\b)[^\W\d_]{3,}\b")
 
 
 class Meeting(Struct):
+    """One stay of a person on the board."""
     entry: int
     date: str
     session: int | None
     session_title: str
     encounter: str | None
-    """None before the first."""
+    """The encounter's name, or None if no encounter had begun."""
     name: str
     known_as: str | None
     secret: bool
-    """Whether players had still not seen them when it was over."""
+    """Whether players had still not seen the person when the stay ended."""
     fate: list[str]
-    """How they were left, such as "ko" or "left the scene"."""
+    """The state that the person was left in, such as "ko" or "left the scene"."""
     outcome: str | None
-    """The encounter's, if it was given one."""
+    """The encounter's outcome, if it was given one."""
 
 
 class Mention(Struct):
@@ -55,7 +56,10 @@ class Mention(Struct):
 
 
 class Card(Struct):
-    """A PC who is on the board has no meetings and no story: the whole journal is theirs."""
+    """What `why NAME` says of a person.
+
+    A PC on the board has no meetings or story, which would be the whole journal.
+    """
 
     name: str
     kind: Kind
@@ -64,12 +68,12 @@ class Card(Struct):
     namesakes: int
     """How many others have had the name."""
     stats: dict[str, dict[str, Value]]
-    """By rule system."""
+    """The person's stats under each rule system."""
     pools: list[str]
     items: list[str]
     meetings: list[Meeting]
     story: list[Mention]
-    """The latest notes that name them, with what they gave, got and were called."""
+    """The latest notes that name the person, and the lines in which they gave, got or were renamed."""
     secrets: list[Secret]
     again: str | None
     """The line that brings them back."""
@@ -102,7 +106,7 @@ def card_of(journal: Journal, lineage: Lineage, board: Board, piece: Piece) -> C
 
 
 def _stats(stats: dict[str, Value], journal: Journal, own: list[int]) -> dict[str, Value]:
-    """A stat can hold a piece's id, which only a board of that time can name."""
+    """The stats with names in place of pieces' ids. The names come from the board at the piece's latest entry."""
     board = board_at(journal, own[0]) if any(isinstance(value, str) for value in stats.values()) else Board()
     return {stat: board.shown(value) for stat, value in stats.items()}
 
@@ -110,7 +114,10 @@ def _stats(stats: dict[str, Value], journal: Journal, own: list[int]) -> dict[st
 def _stays(
     journal: Journal, lineage: Lineage, piece: Piece, namings: list[Naming], own: list[int]
 ) -> Iterator[Lineage]:
-    """From each arrival to the end of that encounter, or to the next arrival. A PC stays on until they are removed."""
+    """Yield the entries of each stay: from an arrival to the end of that encounter, or to the next arrival.
+
+    A PC stays on through later encounters until they are removed.
+    """
     arrivals = [naming.entry for naming in namings if isinstance(naming.event, ev.Joined) and naming.event.told]
     starts = marked(journal, lineage, "start")
     for arrival, following in zip(arrivals, [*arrivals[1:], lineage.head + 1], strict=False):
@@ -165,7 +172,11 @@ def _story(journal: Journal, lineage: Lineage, piece: Piece, own: list[int], not
 def _notes_naming(
     journal: Journal, lineage: Lineage, piece: Piece, namings: list[Naming], stays: list[Lineage]
 ) -> list[int]:
-    """By their name or a word of it, if that is theirs alone. By any other name, only while they were there."""
+    """The entries of the notes that name a piece.
+
+    Its name, or a word of its name, counts anywhere if nobody else has had it. Any other name counts only during the
+    piece's stays.
+    """
     index, found = search_index(journal), set[int]()
 
     def is_theirs_alone(text: str) -> bool:
@@ -192,6 +203,9 @@ def _notes_naming(
 
 
 def _whole(term: str) -> re.Pattern[str]:
-    """Scripts without letter case often run words together, and there any place can begin or end one."""
+    """A pattern for the term as a whole word.
+
+    Scripts without letter case often have no spaces, so they match anywhere.
+    """
     edge = r"(?<!\w){}(?!\w)" if term != term.upper() else "{}"
     return re.compile(edge.format(re.escape(term)))

@@ -19,7 +19,7 @@ class Holding(Struct, frozen=True):
 
 class Findings(Struct):
     text: str
-    """What was looked for."""
+    """The text that was looked for."""
     steps: list[Step]
     """Oldest first."""
     has_earlier: bool

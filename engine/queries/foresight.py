@@ -1,4 +1,4 @@
-"""A line tried on a copy of the board: whether it can be played, the way that it takes, and who has sight of that."""
+"""Trying a line on a copy of the board, to see whether it can be played, where it moves, and who would see that."""
 
 from random import Random
 
@@ -16,22 +16,22 @@ from ..play import referee
 from ..play.table_dice import TableDice
 
 _SEED = 0
-"""The dice are thrown away, and the same ones each time keep the answer steady."""
+"""The seed for a trial's dice. The rolls are thrown away, and a fixed seed gives the same answer each time."""
 
 
 class Foresight(Struct, frozen=True):
     ways: list[tuple[Square, ...]] = []
-    """One for each who acts and moves, from the square where they stand."""
+    """The squares that each moving actor would walk, beginning with the one that it stands on."""
     watchers: list[str] = []
-    """Those of the other side who have sight of a step."""
+    """The names of the opponents who would have sight of some step."""
     watched: list[Square] = []
-    """Those steps."""
+    """The squares of the steps that they would see."""
 
 
 def foresee(board: Board, line: str, past: Past) -> Foresight:
-    """It is refused as the line would be. The board is left as it was."""
+    """Try a line without changing the board. It raises the `Refusal` that playing the line would."""
     command = referee.resolve(Line(clean(line)), board, UNWRITTEN)
-    if referee.reaches_back(command):  # only a real write looks that up
+    if referee.reaches_back(command):  # it names something from the past, which only a real write looks up
         return Foresight()
     scene = Scene(board.copy(), referee.system_of(board), command, TableDice(command, Random(_SEED)), past)
     referee.play(scene)
@@ -51,7 +51,7 @@ def foresee(board: Board, line: str, past: Past) -> Foresight:
 
 
 def _from(start: Square, way: tuple[Square, ...]) -> tuple[Square, ...]:
-    """The way of an NPC who keeps watch as it walks already begins there."""
+    """The way with `start` as its first square. That of an NPC who keeps watch as it walks already begins there."""
     return way if way[0] == start else (start, *way)
 
 

@@ -18,13 +18,13 @@ from ..play.table_dice import TableDice, prompt_for
 
 class PastRoll(Struct, frozen=True):
     prompt: str
-    """Who rolled what, as real dice are asked for."""
+    """Who rolled what, in the words that ask for real dice."""
     dice_key: str
     faces: str
-    """Empty for a total that was called."""
+    """The faces, with commas between them. It is empty if a player called the total."""
     roll_key: str
     total: int
-    """As a player would call it."""
+    """The total as a player would call it."""
 
 
 class _NotedDice(TableDice):
@@ -42,7 +42,7 @@ class _NotedDice(TableDice):
 
 
 def past_rolls(journal: Journal, number: int) -> list[PastRoll]:
-    """Only the rule knows a roll's key, so the line is decided again with its dice."""
+    """The rolls of an entry. Only the rule knows a roll's keys, so the line is decided again with its stored dice."""
     entry = journal.entries.named(number)
     command, events = entry.decode_command(), entry.decode_events()
     dice = _NotedDice(command, events)

@@ -48,7 +48,7 @@ class VerbHelp(Struct):
     aliases: tuple[str, ...]
     by: tuple[Kind, ...]
     keys: list[Term]
-    """Each is named as it is typed."""
+    """The verb's keys, each named as it is typed."""
 
 
 class SheetHelp(Struct):
@@ -72,7 +72,7 @@ class Reference(Struct):
 
     @property
     def sections(self) -> dict[str, list[Term]]:
-        """All but the verbs, by heading."""
+        """Everything but the verbs, by heading."""
         found = {"Keys and flags": self._keys(), "Options of `start`": self.options}
         found |= {"House rules": self.house_rules, "Meters": self.meters}
         for kind, sheet in self.pieces.items():
@@ -81,7 +81,10 @@ class Reference(Struct):
         return {heading: terms for heading, terms in found.items() if terms}
 
     def _keys(self) -> list[Term]:
-        """Those of all its verbs, each once. A name with several meanings says which verbs each is for."""
+        """The keys of all the system's verbs, each listed once.
+
+        A key with several meanings names the verbs for each.
+        """
         takers: dict[Term, list[str]] = {}
         for verb in self.verbs:
             for key in verb.keys:
@@ -95,7 +98,10 @@ class Reference(Struct):
         ]
 
     def _stats(self, kind: Kind) -> list[Term]:
-        """A token that can become an NPC need not list an NPC's stats again."""
+        """The stats of one kind of piece.
+
+        If a token takes all of an NPC's, one row says so instead of repeating them.
+        """
         stats, of_npcs = self.pieces[kind].stats, self.pieces["npc"].stats if "npc" in self.pieces else []
         if kind != "token" or not of_npcs or not set(of_npcs) <= set(stats):
             return stats
@@ -112,7 +118,7 @@ def reference(name: str) -> Reference:
 
 
 def reference_named(word: str) -> Reference | None:
-    """None if the word names no system, and so may be a verb."""
+    """The reference for a system's name, or None if the word names no system, and so may be a verb."""
     return reference(word) if keyword(word) in reference_names() else None
 
 
@@ -136,7 +142,7 @@ def references() -> list[Reference]:
 
 
 def verb_help(name: str, rules: str | None = None) -> list[VerbHelp]:
-    """Every verb of that name: in one system and at every table, or else in all systems."""
+    """The help for each verb of that name: in the system `rules` and the table's verbs, or by default everywhere."""
     books = [reference(book) for book in dict.fromkeys([keyword(rules), TABLE])] if rules else references()
     verbs = [verb for book in books for verb in book.verbs]
     if found := [verb for verb in verbs if keyword(name) in (verb.name, *verb.aliases)]:
@@ -157,7 +163,7 @@ def markdown(book: Reference) -> str:
 
 
 def _table(heading: str, head: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    """A column with nothing in it is left out."""
+    """A Markdown table under a heading. A column with nothing in it is left out."""
     used = [column for column in range(len(head)) if any(row[column] for row in rows)]
 
     def line(cells: Sequence[str]) -> str:
@@ -172,7 +178,7 @@ def _term(field: Field[object], name: str = "") -> Term:
 
 
 def _default(field: Field[object]) -> Value | None:
-    """None where the default only stands for "not given"."""
+    """The default to show for a field, or None if it only stands for "not given"."""
     default = field.default
     if field.required or not isinstance(default, int | str) or default == "":
         return None

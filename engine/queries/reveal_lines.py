@@ -1,4 +1,4 @@
-"""Wording the `reveal` line for one secret: as short as can be, and never one that means something else."""
+"""The `reveal` line for each kind of secret. Each is the shortest line that cannot be read as something else."""
 
 from ...journal import events as ev
 from ...journal.commands import Command
@@ -23,7 +23,7 @@ class RevealLines:
         self._journal, self._lineage, self._board, self._past = journal, lineage, board, past
 
     def piece(self, piece: Piece) -> str:
-        """It shows a secret piece, in its disguise if it has one."""
+        """The line that shows a secret piece, in its disguise if it has one."""
         bare = _line(quoted(piece.name))
         if piece.id in self._board.pieces:
             is_clear = (command := self._read(bare)) and command.targets == (piece.id,)
@@ -33,7 +33,7 @@ class RevealLines:
         return bare if is_clear else _line(self._whose(WHO.name, piece))
 
     def name(self, piece: Piece) -> str:
-        """It gives a piece's true name, even if players have not yet seen its disguise."""
+        """The line that tells a piece's true name, even if players have not yet seen its disguise."""
         if not piece.secret:
             return self.piece(piece)
         subject = self.piece(piece) if piece.id in self._board.pieces else _line(self._whose(WHO.name, piece))
@@ -55,12 +55,13 @@ class RevealLines:
         return _line(str(number))
 
     def part_of_entry(self, number: int, piece: Piece) -> str:
-        """It leaves alone any others whom the entry brought in."""
+        """The line that tells one piece's part in an entry, and nothing of any others whom that entry brought in."""
         events = self._journal.entries.get(number).decode_events()
         is_alone = all(event.piece == piece.id for event in events if isinstance(event, ev.Joined | ev.Renamed))
         return _line(str(number), "" if is_alone else self._whose("of", piece))
 
     def _whose(self, key: str, piece: Piece) -> str:
+        """The words that name a piece under `key`. They say where it was met if another has had the same name."""
         named = f"{key}={quoted(piece.name)}"
         if piece.id in self._board.pieces or self._is_only(piece):
             return named

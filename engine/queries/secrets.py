@@ -44,7 +44,7 @@ class Secret(Struct):
     who: str | None = None
     """The piece whose secret it is."""
     entry: int | None = None
-    """For what a line said or did, and for an area."""
+    """The entry that holds the secret, if it is something that a line said or did, or an area."""
     encounter: str | None = None
     """The earlier encounter that it is from. None for what is on the board, or was played in this encounter."""
 
@@ -65,7 +65,7 @@ class Untold:
         self._titles: dict[int, str | None] = {self._start: None}
 
     def everything(self) -> list[Secret]:
-        """By kind, and within a kind the present before the past. The lines can all be played, in this order."""
+        """Every secret, by kind, with those of the present before those of the past. The lines play in this order."""
         read = self._read(self._secret_entries)
         keepers = dict.fromkeys(key for _, events in read[::-1] for key in _keepers_in(events))
         found = [secret for piece in self._board.pieces.values() for secret in self._held_by(piece, None)]
@@ -77,7 +77,7 @@ class Untold:
         return _in_order([*found, *self._of_table(read), *self._of_entries(read)])
 
     def about(self, piece: Piece, entries: Iterable[int]) -> list[Secret]:
-        """A piece's own, and those of some entries."""
+        """The secrets of one piece, and any in the given entries."""
         return _in_order([*self._of_piece(piece), *self._of_entries(self._read(self._secret_entries & {*entries}))])
 
     # Pieces
@@ -172,7 +172,7 @@ class Untold:
 
 
 def _keepers_in(events: list[Event]) -> Iterator[PieceId]:
-    """The pieces that the events gave a secret to keep."""
+    """Yield the pieces that these events may have given a secret."""
     for event in events:
         match event:
             case ev.Joined() | ev.Renamed() if not is_visit(event):
@@ -211,7 +211,10 @@ def _what_is_said(event: Event) -> tuple[SecretKind, str] | None:
 
 
 def _is_done_unseen(entry: Entry, events: list[Event]) -> bool:
-    """A secret line, or a line by a secret piece. Not an open line in which a secret piece has some part."""
+    """Whether an entry is a secret line, or a line by a secret piece.
+
+    An open line in which a secret piece only has some part is neither.
+    """
     shown = {event.visibility for event in events if isinstance(event, _DOINGS) and event.told}
     if "secret" not in shown:
         return False

@@ -18,7 +18,7 @@ _DOWN = "One who is down sees nothing."
 class Sight(Struct):
     sees: bool
     distance: int | None
-    """In `unit`, that of the rules in play."""
+    """The distance in `unit`, which is that of the rules in play."""
     unit: str
     squares: int | None
     why: str
@@ -46,7 +46,7 @@ def sight(scene: Scene, a: str, b: str) -> Sight:
 
 
 def _piece_meant(names: Names, typed: str) -> Piece | None:
-    """None if it is a square."""
+    """The piece that a word names, or None if the word is a square."""
     return None if "," in typed and not names.candidates(typed) else names.find(typed)
 
 
@@ -59,6 +59,7 @@ def _square_of(scene: Scene, piece: Piece | None, typed: str) -> Square:
 
 
 def _as_set(scene: Scene, watcher: Piece, pc: Piece) -> Sight:
+    """The answer for pieces that are not both on a map, from the bearing that the GM has set."""
     as_set = f"They are not both on a map, so this is as the GM has set it for {watcher.name}."
     return Sight(
         sees=space.sees(scene, watcher, pc) and DOWN not in watcher.conditions,

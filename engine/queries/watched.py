@@ -9,12 +9,15 @@ from ..geometry import terrain_of
 
 
 def watched_squares(status: Status) -> set[Square]:
-    """It reads the status alone, so the players' status gives only what they could work out themselves."""
+    """The squares that any hostile NPC who is in action can see.
+
+    Only the status is read, so the players' status gives no more than they could work out themselves.
+    """
     seen = set[Square]()
     for piece in status.pieces.values():
         awake = not piece.out_of_action and ALLY not in piece.conditions
         if status.map and piece.at and piece.kind == "npc" and awake:
             seen |= terrain_of(status.map).seen_from(piece.at)
-    # Where players know of no wall, there may still be one.
+    # For players, leave out the unknown squares: a wall that they have not seen may be there.
     unknown = status.fog.squares("unknown") if status.fog and status.entry is UNSET else ()
     return seen.difference(unknown)

@@ -42,7 +42,7 @@ class Reason(Struct):
     entry: int
     line: str
     explains: list[str]
-    """For a piece: which of its present values this entry gave it."""
+    """When a piece is being explained, which of its present values this entry gave it."""
     rule: str
     points: list[Point]
     events: list[dict[str, object]]
@@ -55,7 +55,7 @@ class Explanation(Struct):
     summary: list[str]
     reasons: list[Reason]
     card: Card | None = None
-    """For a piece."""
+    """The piece's card, if the subject is a piece."""
 
 
 def explain_entry(journal: Journal, lineage: Lineage, number: int) -> Explanation:
@@ -108,7 +108,7 @@ def _in_words(values: dict[str, str], piece: Piece, board: Board) -> list[str]:
 
 
 def _meant(journal: Journal, lineage: Lineage, board: Board, typed: str) -> Piece:
-    """A full name wins, on the board and then in the past, before any shortened one."""
+    """The piece that a name means. A full name is tried on the board and then in the past, before a shortened one."""
     names, past = Names(board), Lookback(journal, lineage.head)
     if names.is_exact(typed) and names.is_here(typed):
         return names.find(typed)
@@ -144,6 +144,7 @@ def _sheet(journal: Journal, lineage: Lineage, board: Board, piece: Piece) -> li
 
 
 def _changes(event: Event, wanted: dict[str, str]) -> list[str]:
+    """Which keys of `wanted` an event set."""
     match event:
         case ev.StateChanged():
             return ["state"]

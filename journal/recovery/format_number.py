@@ -1,4 +1,7 @@
-"""Telling a damaged format number from a newer format. One flipped bit makes 7 of 3, so only the content can."""
+"""Telling a damaged format number from a newer format.
+
+One flipped bit turns 3 into 7, so only the file's content can show which it is.
+"""
 
 from contextlib import closing, suppress
 from pathlib import Path
@@ -17,7 +20,7 @@ from ..schema import APPLICATION_ID, FORMAT
 from .salvage import Salvage
 
 _NUMBER, _APPLICATION = slice(60, 64), slice(68, 72)
-"""Their places in a file's header."""
+"""Where a file's header holds the format number and the application id."""
 _COLUMNS = (
     "SELECT tables.name, columns.name FROM sqlite_master AS tables, pragma_table_info(tables.name) AS columns"
     " WHERE tables.type = 'table' AND tables.name NOT LIKE 'sqlite_%'"
@@ -25,7 +28,7 @@ _COLUMNS = (
 
 
 def stated_format(path: Path) -> int | None:
-    """None if the header is not a journal's."""
+    """The format number in a file's header, or None if the header is not a journal's."""
     with path.open("rb") as file:
         header = file.read(_APPLICATION.stop)
     is_ours = int.from_bytes(header[_APPLICATION]) == APPLICATION_ID
@@ -33,7 +36,7 @@ def stated_format(path: Path) -> int | None:
 
 
 def renumber(copy: Path) -> int | None:
-    """Give a working copy the format that its tables are in, and return that. None if they cannot be read."""
+    """Write into a working copy the format number that fits its tables, and return it. None if no number fits."""
     for number in range(FORMAT, 0, -1):
         with copy.open("rb+") as file:
             file.seek(_NUMBER.start)
@@ -68,7 +71,7 @@ def _reads_whole(stored: str, shape: Any) -> bool:
 
 
 def _has_every_field(read: Any, stored: Any) -> bool:
-    """Decoding passes over a field that it does not know."""
+    """Whether decoding kept every field of the stored JSON. The decoder silently skips fields that it does not know."""
     if isinstance(read, Struct):
         fields = dict(zip(read.__struct_encode_fields__, msgspec.structs.astuple(read), strict=True))
         keys = stored.keys() - {read.__struct_config__.tag_field}

@@ -15,25 +15,30 @@ _LEAF_HEADER = 8
 _INTEGER_WIDTHS = {1: 1, 2: 2, 3: 3, 4: 4, 5: 6, 6: 8}
 _CONSTANTS = {8: 0, 9: 1}
 _FIRST_BLOB_TYPE = 12
-"""From here on, an even type is a blob and an odd one is text."""
+"""The first of SQLite's column types that holds a length. From here on, even types are blobs and odd ones are text."""
 
 Row = tuple[int | str | bytes, ...]
 
 
 class Cell(NamedTuple):
+    """Where a row lies in the file."""
     page: int
     offset: int
 
 
 class Pages:
+    """A database file, read as pages of one size."""
     def __init__(self, file: BinaryIO, size: int, reserved: int) -> None:
-        """Some builds of SQLite reserve a few bytes at the end of each page."""
+        """`reserved` is the number of bytes that some builds of SQLite leave unused at the end of each page."""
         self._file, self._size, self._usable = file, size, size - reserved
         self._count = -(-file.seek(0, 2) // size)
         self._latest = (0, b"")
 
     def rows(self) -> Iterator[tuple[Cell, Row]]:
-        """Of every table whose first column is its rowid, in no order. The first page holds only the schema."""
+        """Yield the rows of every table whose first column is its rowid, in no particular order.
+
+        The first page is skipped, since it holds only the schema.
+        """
         for number in range(2, self._count + 1):
             page = self._page(number)
             if page[0] == _TABLE_LEAF:
@@ -44,7 +49,7 @@ class Pages:
                         yield cell, self.row(cell)
 
     def row(self, cell: Cell) -> Row:
-        """Raises `LookupError` where the bytes make no row."""
+        """Read the row at a cell. Raises `LookupError` if the bytes there are not a row."""
         page = self._page(cell.page)
         length, at = _varint(page, cell.offset)
         rowid, at = _varint(page, at)
@@ -77,7 +82,7 @@ class Pages:
 
 
 def readings(file: BinaryIO) -> list[Pages]:
-    """Each way to cut the file into pages. The header says which is right, but it may be what is damaged."""
+    """The file as read with each possible page size. The header gives the right size, but it may be damaged."""
     file.seek(0)
     header = file.read(21)
     stated = (int.from_bytes(header[16:18]), int.from_bytes(header[20:]))
@@ -86,7 +91,7 @@ def readings(file: BinaryIO) -> list[Pages]:
 
 
 def _columns(record: bytes) -> Iterator[int | str | bytes]:
-    """All but the first, which is null because the rowid stands for it."""
+    """Yield a record's columns, except the first: that is stored as null, because it is the rowid."""
     header_end, at = _varint(record, 0)
     _, at = _varint(record, at)
     body = header_end
@@ -103,7 +108,10 @@ def _columns(record: bytes) -> Iterator[int | str | bytes]:
 
 
 def _varint(data: bytes, at: int) -> tuple[int, int]:
-    """A number of seven bits a byte, and the place after it. None in a journal is long enough for a ninth byte."""
+    """Read a variable-length integer, and return it with the offset after it.
+
+    SQLite allows a ninth byte, but no number in a journal is large enough to need one.
+    """
     value = 0
     for place in range(at, at + 8):
         value = value << 7 | data[place] & 0x7F

@@ -16,15 +16,18 @@ _OPERATION_SHAPE = (int, str, str) + (int,) * 5 + (str,) * 3
 _PICTURE_SHAPE = (int, str, bytes)
 
 _Hashes = tuple[str, ...]
-"""What a row's hash may have been: as stored or, if the damage is to the hash itself, as its text gives it."""
+"""The hashes that a row may have had: the stored one and, in case that is what is damaged, the one that its text gives.
+"""
 
 
 class Salvage:
+    """The entries, operations and pictures that can be read straight from a file's pages."""
     def __init__(self, file: BinaryIO) -> None:
-        self._found = max(map(_Found, readings(file)), key=len)  # only the right one yields many rows
+        self._found = max(map(_Found, readings(file)), key=len)  # only the right page size yields many rows
         self._entry_hashes: dict[int, _Hashes] = {0: ("",)}
         self.has_strays = False
-        """Whether `entries` met a bad row beyond either end, whose true number is not known."""
+        """Whether `entries` met a damaged row numbered beyond either end of the journal, whose true number is unknown.
+        """
 
     def __bool__(self) -> bool:
         return bool(self._found)
@@ -34,7 +37,10 @@ class Salvage:
         return max(self._found.entries, default=0)
 
     def entries(self) -> Iterator[tuple[Entry, bool]]:
-        """Each entry that can be read, in order, and whether it is sound. A bad row's number may be what is bad."""
+        """Yield each entry that can be read, in order, with whether it matches its hash.
+
+        A damaged row is left out unless its number is the next one, since the number may be what is damaged.
+        """
         last, earlier = 0, self._entry_hashes[0]
         for number, cells in sorted(self._found.entries.items()):
             rows = [Entry._make(self._found.pages.row(cell)) for cell in cells]
@@ -48,7 +54,10 @@ class Salvage:
         self.has_strays = self.last_entry > last or 0 in self._found.entries
 
     def operations(self) -> Iterator[tuple[Operation, bool]]:
-        """The same for operations, after `entries`, whose hashes theirs cover."""
+        """Yield each operation that can be read, in order, with whether it matches its hash.
+
+        Call `entries` first, because an operation's hash covers an entry's.
+        """
         earlier: _Hashes = ("",)
         for _, cells in sorted(self._found.operations.items()):
             rows = [Operation._make(self._found.pages.row(cell)) for cell in cells]
@@ -58,7 +67,7 @@ class Salvage:
             yield sound or rows[0], bool(sound)
 
     def pictures(self) -> Iterator[bytes]:
-        """Whatever lies where a picture should. The caller knows a sound one by the hash that a map gives for it."""
+        """Yield the data of every row shaped like a picture's. The caller must check it against a map's hash."""
         rows = map(self._found.pages.row, self._found.pictures)
         return (data for _, _, data in rows if isinstance(data, bytes))
 
@@ -68,7 +77,7 @@ class Salvage:
 
 
 class _Found:
-    """Where the rows lie, by number. Damage to a number can put two rows under one."""
+    """Where a file's rows lie, by their numbers. If a number is damaged, two rows can share it."""
 
     def __init__(self, pages: Pages) -> None:
         self.pages = pages
@@ -87,9 +96,9 @@ class _Found:
 
 
 def copy_operations(salvage: Salvage, fresh: Journal, survivor: Callable[[int], int]) -> tuple[int, int]:
-    """Copy the sound operations, each head moved to its `survivor`.
+    """Copy the sound operations into a new journal. `survivor` gives a lost head's nearest ancestor that was kept.
 
-    Returns how many are known to be lost, and the newest entry that any of the others knew of.
+    Returns how many operations are known to be lost, and the newest entry that the sound ones refer to.
     """
     kept, last, known, unsound_since = {0}, None, 0, 0
     for old, sound in salvage.operations():
@@ -97,14 +106,17 @@ def copy_operations(salvage: Salvage, fresh: Journal, survivor: Callable[[int], 
         if sound:
             known = old.written
             last = _copied(old, last, fresh, survivor(old.head), kept)
-    # An entry that no operation knows of has lost the one that wrote it.
+    # An entry that is newer than every sound operation has lost the operation that wrote it.
     lost_at_the_end = max(unsound_since, int(last is None or fresh.entries.newest()[0] > known))
     _place_branches(fresh, last, known)
     return (last.number if last else 0) - (len(kept) - 1) + lost_at_the_end, known
 
 
 def _copied(old: Operation, last: Operation | None, fresh: Journal, head: int, kept: set[int]) -> Operation:
-    """A link to a lost operation is cut, so an undo there takes back one line at a time."""
+    """Add one operation to the new journal, with a new hash.
+
+    A link to a lost operation is cleared, so an undo there takes back one line at a time.
+    """
     undo, redo = (number if number in kept else 0 for number in (old.undo, old.redo))
     prior = old.prior if old.prior in kept else 0
     if old.is_jump and old.kind == "promote" and PromotionRecord.of(old).what_if not in kept:
@@ -121,12 +133,15 @@ def _copied(old: Operation, last: Operation | None, fresh: Journal, head: int, k
 
 
 def _place_branches(fresh: Journal, last: Operation | None, known: int) -> None:
-    """Entries newer than every sound operation were played on the branch that was current, as far as is known."""
+    """Make sure that the new journal has a `main` and a current branch.
+
+    Entries that are newer than every sound operation are put on the branch that was last known to be current.
+    """
     newest, _ = fresh.entries.newest()
     branch = last.branch if last and last.kind not in ENDINGS else MAIN
     if last is None or newest > known:
         fresh.operations.record("recover", branch, newest)
-    elif last.kind in ENDINGS:  # the operation that went on to another branch is lost
+    elif last.kind in ENDINGS:  # the operation that switched to another branch is lost
         fresh.operations.record("recover", MAIN, (fresh.operations.latest(MAIN) or last).head)
     if fresh.operations.latest(MAIN) is None:
         fresh.operations.record("recover", MAIN, fresh.operations.current().head)

@@ -1,10 +1,10 @@
 """A private copy of a damaged journal, as of its last commit. The journal and the files beside it are only read.
 
-SQLite can leave two kinds of file beside a journal, and neither says whose it is. So each is tried on a copy, and
-judged by the sound rows that this has before and after:
+SQLite can leave two kinds of file beside a journal, and neither says which journal it belongs to. So each is applied to
+a copy, and judged by the copy's sound rows before and after:
 
-    a write-ahead log holds later commits    it belongs if every row is still there
-    a rollback file takes back one write     it belongs if no more than the last write is gone
+- A write-ahead log holds later commits. It belongs to the journal if every row is still there.
+- A rollback file takes back one write. It belongs if no more than the last write is gone.
 """
 
 import filecmp
@@ -27,7 +27,7 @@ from .write_ahead_log import play_log
 
 _TRIES = 20
 _HAS_NO_LOG = slice(18, 20), b"\1\1"
-"""Where a file's header says that it keeps no write-ahead log, and how."""
+"""The place in a file's header, and the bytes there, that mark it as having no write-ahead log."""
 _COMMIT_COUNT = slice(24, 28)
 
 Fate = Literal["read", "read in part", "rolled back", "not its own"]
@@ -54,7 +54,7 @@ def working_copy(path: Path) -> Generator[tuple[Path, list[Leftover]]]:
     with TemporaryDirectory() as folder:
         copy, rollback, log = (Path(folder, name) for name in ("journal", "rollback", "log"))
         rollback_file, log_file = beside(path, ROLLBACK), beside(path, WAL)
-        # A command that met a damaged header may have taken the journal's own log for another's.
+        # If the header is damaged, an earlier command may have set aside the journal's own log by mistake.
         if not (log_file.exists() or _has_no_log(path)):
             log_file = beside(path, WAL + SET_ASIDE)
         _copy_at_one_moment(path, {path: copy, rollback_file: rollback, log_file: log})
@@ -66,7 +66,10 @@ def working_copy(path: Path) -> Generator[tuple[Path, list[Leftover]]]:
 
 
 def _copy_at_one_moment(journal: Path, copies: dict[Path, Path]) -> None:
-    """Another program may be writing, and no lock can be had on a file that SQLite cannot open."""
+    """Copy the files, and try again if any of them changed meanwhile.
+
+    Another program may be writing, and a file that SQLite cannot open cannot be locked.
+    """
     for _ in range(_TRIES):
         before = list(map(_stamp, copies))
         for source, copy in copies.items():
@@ -86,10 +89,10 @@ def _stamp(path: Path) -> tuple[int, int, int] | None:
 
 
 def _roll_back(copy: Path, rollback: Path) -> Fate | None:
-    """As for any command, a file that is sound as it stands needs no rollback."""
+    """Apply a rollback file to the copy, if it belongs there. None if the copy needs no rollback."""
     trial = _trial_of(copy)
     rollback.rename(f"{trial}{ROLLBACK}")
-    with suppress(FileError):  # SQLite plays it before it looks at the header
+    with suppress(FileError):  # SQLite applies the rollback file before it looks at the header
         Database.open(trial).close()
     if filecmp.cmp(copy, trial, shallow=False) or _is_sound(copy):
         return None
@@ -100,7 +103,10 @@ def _roll_back(copy: Path, rollback: Path) -> Fate | None:
 
 
 def _lacks_only_the_last_write(before: Path, after: Path) -> bool:
-    """One write can make several operations, such as a merge does. SQLite's count of commits then shows it as one."""
+    """Whether `after` is `before` with no more than one write taken back.
+
+    One write can make several operations, as a merge does. SQLite's count of commits then shows that it was one.
+    """
     old, new = _rows_in(before), _rows_in(after)
     for old_rows, new_rows in zip(old, new, strict=True):
         newest = max(new_rows, default=0)
@@ -111,6 +117,7 @@ def _lacks_only_the_last_write(before: Path, after: Path) -> bool:
 
 
 def _play_log(copy: Path, log: Path) -> Fate | None:
+    """Apply a write-ahead log to the copy, if it belongs there. None if the log holds no commit."""
     trial = _trial_of(copy)
     with log.open("rb") as frames, trial.open("rb+") as file:
         commits, whole = play_log(frames, file)
@@ -125,7 +132,7 @@ def _play_log(copy: Path, log: Path) -> Fate | None:
 
 
 def _trial_of(copy: Path) -> Path:
-    """Under a new name each time, so that nothing which SQLite left beside an earlier one is played into it."""
+    """Make a scratch copy. It has a new name each time, so that SQLite applies no earlier trial's leftovers to it."""
     return shutil.copyfile(copy, copy.with_name(os.urandom(4).hex()))
 
 

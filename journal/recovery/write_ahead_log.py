@@ -1,6 +1,6 @@
-"""Playing the write-ahead log that another tool left, by SQLite's published file format.
+"""Applying a write-ahead log that another tool left, by SQLite's published file format.
 
-SQLite does so only for a file that it can open, and gives up the rest of a log at the first bad byte.
+SQLite itself does so only for a file that it can open, and ignores the rest of a log after the first bad byte.
 """
 
 import struct
@@ -9,7 +9,7 @@ from typing import BinaryIO, NamedTuple
 from .pages import PAGE_SIZES
 
 _MAGIC = 0x377F0682
-"""Its last bit is set if the checksums read their words with the high byte first."""
+"""The number that begins a log. A log sets its lowest bit if the checksums are of big-endian words."""
 _HEADER = struct.Struct(">8I")
 _FRAME = struct.Struct(">6I")
 
@@ -29,12 +29,13 @@ def play_log(log: BinaryIO, file: BinaryIO) -> Played:
     if magic & ~1 != _MAGIC or size not in PAGE_SIZES:
         return Played(0, whole=not header)
     order = ">" if magic & 1 else "<"
-    # Each checksum goes on from the one before: as that was stored or, if the damage is to it, as it should be.
+    # Each checksum continues from the one before. That one may itself be damaged, so both its stored value and its
+    # computed value are tried.
     earlier = {(first, second), _checksum(header[:24], order, (0, 0))}
     commits, whole, pages = 0, True, dict[int, bytes]()
     while len(frame := log.read(_FRAME.size + size)) >= _FRAME.size:
         number, pages_in_file, *own_salts, first, second = _FRAME.unpack_from(frame)
-        if set(salts).isdisjoint(own_salts):  # it is left from before the log was last begun again
+        if set(salts).isdisjoint(own_salts):  # a stale frame, from before the log was last restarted
             continue
         page = frame[_FRAME.size :].ljust(size, b"\0")
         sums = [_checksum(frame[:8] + page, order, each) for each in earlier]
@@ -42,7 +43,7 @@ def play_log(log: BinaryIO, file: BinaryIO) -> Played:
             earlier, whole = {(first, second), sums[0]}, False
             continue
         earlier, pages[number] = {(first, second)}, page
-        if pages_in_file:  # only the last frame of a commit has it
+        if pages_in_file:  # only the last frame of a commit gives the file's size
             _commit(file, pages, size, pages_in_file)
             commits, pages = commits + 1, {}
     return Played(commits, whole)

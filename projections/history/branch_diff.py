@@ -17,7 +17,7 @@ class Side(Struct):
     name: str
     entries_since_fork: int
     lines: dict[int, str]
-    """The first of those entries."""
+    """The lines of the first `MOST_LINES` of those entries, by number."""
     status: Status
 
 

@@ -10,19 +10,19 @@ from .timeline import Beat, Step
 
 
 class Disclosures:
-    """The disclosures of one branch. They are read from the newest back, only as far as the entry that is asked about.
+    """The disclosures of one branch, read lazily from the newest back to the entry that is asked about.
 
-    An entry is known by its command's id, since an amend gives the entry a new number.
+    An entry is identified by its command's id, since an amend gives the entry a new number.
     """
 
     def __init__(self, journal: Journal, lineage: Lineage) -> None:
         self._journal, self._unread = journal, _newest_first(journal, lineage)
         self._read_back_to = lineage.head + 1
         self._told: set[tuple[int, PieceId | None]] = set()
-        """Each command that was told, with the one piece that `of=` kept the telling to."""
+        """The id of each disclosed command, with the piece that `of=` limited the disclosure to, if any."""
 
     def is_told(self, number: int, about: Iterable[PieceId] = ()) -> bool:
-        """Whether players were told the whole entry, or the part in it of one of these pieces."""
+        """Whether players were told the whole entry, or the part of it that concerns one of the pieces in `about`."""
         command = self._command_of(number)
         while self._read_back_to > command:
             self._read_back_to = next(self._unread, 0)
@@ -50,5 +50,5 @@ def _can_be_revealed(beat: Beat) -> bool:
 
 
 def _newest_first(journal: Journal, lineage: Lineage) -> Iterator[int]:
-    """A generator, so that the index is not opened for a story that has no secret."""
+    """Yield the branch's `reveal N` entries. This is lazy, so that a story with no secret never opens the index."""
     yield from (number for number, _ in search_index(journal).newest_first("disclosure") if number in lineage)

@@ -17,7 +17,7 @@ _CHUNK = 50
 
 
 def find(journal: Journal, lineage: Lineage, text: str, *, players: bool = False) -> Iterator[Step]:
-    """Newest first, and read only as far as the caller goes."""
+    """Yield the matching steps, newest first. Entries are read only as the caller asks for more."""
     query = plain_term(text).encode(errors="replace").decode()
     if not query:
         raise Refusal("There is nothing to look for.", "Give a name, an item, a condition or a word from a note.")
@@ -47,11 +47,14 @@ def _with_something_public(journal: Journal, entries: Lineage) -> Lineage:
 
 
 def _holds(term: str, query: str) -> bool:
-    """At the start of a word, so "mira" misses "admiral", and not inside a number, so "g1" misses "g10"."""
+    """Whether the query occurs at the start of a word in the term, and does not end inside a number.
+
+    So "mira" does not match "admiral", and "g1" does not match "g10".
+    """
     at = term.find(query)
     while at >= 0:
         before, after = term[:at][-1:], term[at + len(query) :][:1]
-        # Scripts without letter case often run words together, and there any place can start one.
+        # Scripts without letter case often have no spaces, so in those a word can start anywhere.
         inside_word = (before.islower() or before.isdecimal()) and (query[0].islower() or query[0].isdecimal())
         if not inside_word and not (after.isdecimal() and query[-1].isdecimal()):
             return True
@@ -60,7 +63,10 @@ def _holds(term: str, query: str) -> bool:
 
 
 def _known_names(journal: Journal, lineage: Lineage, pieces: set[str], query: str) -> set[str]:
-    """The other names that players have seen to be the same person's. A disguise links nothing until it drops."""
+    """The names that players know to belong to a person who matches the query.
+
+    A disguise is not linked to the true name until players see it dropped.
+    """
     rows = [(entry, piece) for _, entry, piece in search_index(journal).containing("name", "") if piece in pieces]
     namings = Counter(piece for _, piece in rows)
     changes = Lineage.of({entry for entry, piece in rows if namings[piece] > 1 and entry in lineage})
@@ -77,7 +83,7 @@ def _known_names(journal: Journal, lineage: Lineage, pieces: set[str], query: st
 
 
 def _shows(step: Step, query: str, names: set[str]) -> bool:
-    """The index knows secrets, so a step counts for players only by what they can read in it."""
+    """Whether players can read a match in the step. The index holds secrets, so a hit there is not enough."""
     for event, text, *_ in step.beats:
         people = pieces_in(event) if text else []
         value = value_named(event) if text else ""

@@ -41,6 +41,7 @@ def plain_term(text: str) -> str:
 
 
 def index_rows(number: int, command_id: int, events: Iterable[Event], after: Board) -> set[IndexRow]:
+    """The rows that the index holds for one entry. `after` is the board just after that entry."""
     rows: set[IndexRow] = set()
     pieces: list[str] = []
     for event in events:
@@ -68,7 +69,10 @@ def value_named(event: Event) -> str:
 
 @lru_cache(maxsize=1024)
 def _value_terms(name: str) -> list[str]:
-    """From each of its words on. These rows are many, so they are found by their beginning and never scanned."""
+    """The terms for a condition, pool or meter: its name from each word onwards, such as "off guard" and "guard".
+
+    There are too many of these rows to scan, so they are stored in a form that a search by prefix can find.
+    """
     parts = plain_term(words(name)).split()
     return [" ".join(parts[start:]) for start in range(len(parts))]
 
@@ -94,6 +98,7 @@ def _word_rows(number: int, command_id: int, event: Event) -> list[IndexRow]:
 
 
 def words_in(event: Event) -> tuple[TermKind, Iterable[str]]:
+    """The texts in an event that can be searched for, and which kind of term they are."""
     match event:
         case ev.Joined(record=record):
             return "name", filter(None, (record.name, record.known_as))
@@ -114,7 +119,7 @@ def words_in(event: Event) -> tuple[TermKind, Iterable[str]]:
 
 
 def search_index(journal: Journal) -> Index:
-    """The journal's own or, while that is stale, a temporary one, since reading must not change the file."""
+    """The journal's index. While that is stale, a temporary one is built, since reading must not change the file."""
     if journal.index.is_current():
         return journal.index
     _, newest = journal.entries.newest()
@@ -129,11 +134,11 @@ def search_index(journal: Journal) -> Index:
 
 
 def refresh_caches(journal: Journal, head: Entry) -> None:
-    """Make stale caches fit to be added to, inside the caller's transaction."""
+    """Bring stale caches up to date so that new rows can be added, inside the caller's transaction."""
     if not journal.index.is_current():
         reindex(journal, silent)
     elif not journal.snapshots.is_current():
-        # Only the snapshot that play goes on from is worth the wait. A missing one just makes a replay longer.
+        # Rebuild only the snapshot that play continues from. A missing snapshot just makes a replay longer.
         journal.snapshots.reset()
         if head.depth >= SNAPSHOT_EVERY:
             latest = journal.entries.lineage(head.number, head.depth % SNAPSHOT_EVERY + 1).first

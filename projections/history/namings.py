@@ -13,6 +13,7 @@ from .indexing import search_index, search_term
 
 
 class Naming(NamedTuple):
+    """An event that gave a piece a name or a disguise, and the entry that holds it."""
     entry: int
     event: ev.Joined | ev.Renamed
 
@@ -33,18 +34,18 @@ class Naming(NamedTuple):
 
 
 class Disguise(Struct):
-    """One that players can follow from its first name to its last."""
+    """One disguise, under each of the names that players have seen it go by."""
 
     namings: list[Naming]
     fate: Literal["worn", "dropped", "left behind"] = "worn"
-    """It is left behind when the piece comes back as somebody else, so that players never learn who wore it."""
+    """A disguise is "left behind" if the piece comes back as somebody else, so players never learn who wore it."""
 
 
 def namings_of(journal: Journal, lineage: Lineage, piece: Piece) -> list[Naming]:
-    """Oldest first. The index is by name, so each rename leads on to the name before it."""
+    """Every naming of a piece, oldest first. The index is by name, so each rename is followed to the name before."""
     index, found = search_index(journal), dict[int, list[Naming]]()
     names = [piece.name]
-    for name in names:  # the list grows
+    for name in names:  # the loop adds each earlier name to this list
         for number, key in index.newest_first("name", search_term(name)):
             if key != piece.id or number not in lineage or number in found:
                 continue
@@ -55,7 +56,7 @@ def namings_of(journal: Journal, lineage: Lineage, piece: Piece) -> list[Naming]
 
 
 def bearers_of(journal: Journal, lineage: Lineage, name: str) -> Iterator[PieceId]:
-    """Whoever has had a name, as their own or as a disguise: the latest first, and with repeats."""
+    """Yield each piece that has had a name, as its own or as a disguise. The latest is first, and there are repeats."""
     return (key for number, key in search_index(journal).newest_first("name", search_term(name)) if number in lineage)
 
 
@@ -75,7 +76,11 @@ def disguises_in(namings: Iterable[Naming]) -> list[Disguise]:
 
 
 def is_visit(event: ev.Event) -> bool:
-    """Somebody from the past comes and goes within one line, so that a secret of theirs can be revealed for good."""
+    """Whether an event is the arrival or departure of a visitor.
+
+    A visitor is a piece from an earlier encounter that joins and leaves within one line, so that what the line reveals
+    about it is remembered.
+    """
     return isinstance(event, ev.Joined | ev.Left) and event.visibility == "gm"
 
 

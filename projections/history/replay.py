@@ -24,14 +24,18 @@ _MANY_GONE = 200
 
 
 _Folds = dict[type, Fold | None]
-"""For every kind of event. None is for one that changes nothing."""
+"""The fold for each type of event, or None for a type that does not change the board."""
 
 _FOLDS: _Folds = dict.fromkeys(get_args(Event)) | FOLDS
 
 
 @cache
 def _for_stored_events() -> tuple[msgspec.json.Decoder[list[list[Event]]], _Folds]:
-    """An event that changes nothing is read as its type alone, which is much quicker. Few kinds pay for an upcast."""
+    """A decoder and a table of folds that are tuned for a fast replay.
+
+    An event that does not change the board is decoded to an empty struct, which is much quicker. An upcast is applied
+    only to the types that have one.
+    """
     folds: _Folds = {kind: _upcasting(kind) if kind in UPCASTS else fold for kind, fold in FOLDS.items()}
     for kind in (kind for kind in get_args(Event) if kind not in FOLDS):
         folds[msgspec.defstruct(kind.__name__, (), tag=kind.__struct_config__.tag, gc=False)] = None
@@ -71,7 +75,11 @@ def replay(journal: Journal, lineage: Lineage, board: Board) -> Board:
 
 
 def has_snapshot(entry: Entry, after: Board) -> bool:
-    """A snapshot holds all who have left the encounter. The interval doubles with them, so the file grows linearly."""
+    """Whether a snapshot is stored after this entry.
+
+    A snapshot holds every piece that has left the encounter. The interval doubles as their number does, so that the
+    file still grows linearly.
+    """
     if entry.depth == 0 or entry.depth % SNAPSHOT_EVERY:
         return False
     return entry.depth % (SNAPSHOT_EVERY << (len(after.gone) // _MANY_GONE).bit_length()) == 0
@@ -82,7 +90,7 @@ def snapshot_of(board: Board) -> str:
 
 
 def board_at(journal: Journal, number: int) -> Board:
-    """A board of the caller's own, as it stood just after an entry. Entry 0 is the empty table."""
+    """The board just after an entry, which the caller is free to change. Entry 0 gives the empty table."""
     board, lineage = _nearest_stored_board(journal, journal.entries.get(number))
     return _replay_checked(journal, lineage.between(lineage.first + 1), board)
 
@@ -93,7 +101,7 @@ def _replay_checked(journal: Journal, lineage: Lineage, board: Board) -> Board:
 
 
 def _nearest_stored_board(journal: Journal, entry: Entry) -> tuple[Board, Lineage]:
-    """The board of the latest snapshot, or else of the encounter's start, and the entries from that one to this."""
+    """The board at the latest snapshot, or else at the encounter's start, and the lineage from there to `entry`."""
     interval = SNAPSHOT_EVERY
     while interval <= entry.depth:
         lineage = journal.entries.lineage(entry.number, entry.depth % interval + 1)
@@ -105,7 +113,10 @@ def _nearest_stored_board(journal: Journal, entry: Entry) -> tuple[Board, Lineag
 
 
 def _opening(start: Entry) -> Board:
-    """A `start` line first ends the encounter before it, and those events are of no use on an empty table."""
+    """The board just after an encounter's first entry.
+
+    A `start` line first ends the encounter before it. Those events are skipped, since they do not fit an empty board.
+    """
     board, events = Board(), start.decode_events()
     kinds = list(map(type, events))
     fold_entry(board, start, events[kinds.index(EncounterStarted) if EncounterStarted in kinds else 0 :])
@@ -115,9 +126,9 @@ def _opening(start: Entry) -> Board:
 def visit(
     journal: Journal, entries: Iterable[Entry], known: tuple[int, Board] | None = None
 ) -> Iterator[tuple[Entry, Board]]:
-    """Each entry, on whichever branch, with the board before it. The caller folds the entry onto that board.
+    """Yield each entry, on any branch, with the board before it. The caller must fold the entry onto that board.
 
-    `known` is an entry and its board, which saves a replay if the first entry follows it.
+    `known` is an entry's number and the board after it, which saves a replay if the first entry follows that one.
     """
     number, board = known or (0, Board())
     for entry in entries:

@@ -1,4 +1,4 @@
-"""The evenings and encounters of one branch, and which entries belong to each."""
+"""The sessions and encounters of one branch, and which entries belong to each."""
 
 from bisect import bisect_left, bisect_right
 
@@ -15,7 +15,7 @@ from .replay import board_at
 
 
 class SessionSummary(Struct):
-    """Play before the first `session` line is session 1, unless it only set things up."""
+    """One evening's play. Whatever comes before the first `session` line is session 1, unless it is only set-up."""
 
     number: int
     title: str
@@ -23,7 +23,7 @@ class SessionSummary(Struct):
     first: int
     last: int
     encounters: list[str]
-    """Those played in it, one carried over from the session before included."""
+    """The names of the session's encounters, including one that was carried over from the session before."""
     encounter_numbers: list[int]
 
 
@@ -39,7 +39,7 @@ def session_span(journal: Journal, lineage: Lineage, number: int | None) -> Line
 
 
 def encounter_span(journal: Journal, lineage: Lineage, number: int) -> Lineage:
-    """From an encounter's start up to the next one's."""
+    """The entries from an encounter's start up to the next encounter's."""
     return _span(lineage, marked(journal, lineage, "start"), number, "encounter")
 
 
@@ -48,7 +48,7 @@ def session_summaries(journal: Journal, lineage: Lineage) -> list[SessionSummary
         return []
     firsts, starts = _session_firsts(journal, lineage), marked(journal, lineage, "start")
     openings = marked(journal, lineage, "session")
-    if len(openings) < len(firsts):  # the first has no `session` line
+    if len(openings) < len(firsts):  # the first session has no `session` line
         openings.insert(0, lineage.first)
     found: list[SessionSummary] = []
     for number, opened_at in enumerate(openings, 1):

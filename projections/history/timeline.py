@@ -31,7 +31,7 @@ class Beat(NamedTuple):
     secret: bool = False
     """Whether some or all of it was kept from players as a secret."""
     unseen: bool = False
-    """Whether players missed it only because it happened out of their sight, in the fog or in an NPC's pockets."""
+    """Whether players missed it only because it was out of their sight: in the fog, or among an NPC's items."""
     revealed: bool = False
     """Whether it was a secret that `reveal` has told since."""
 
@@ -45,7 +45,7 @@ class Beat(NamedTuple):
 
 
 class Step(NamedTuple):
-    """One entry. A step for players has no number, line or time."""
+    """One entry, as the story tells it. A step for players has no number, line or time."""
 
     entry: int | None
     line: str | None
@@ -96,7 +96,7 @@ def tell(entry: Entry, events: Iterable[Event], board: Board, *, players: bool =
 def walk(
     journal: Journal, lineage: Lineage, *, players: bool = False, known: tuple[int, Board] | None = None
 ) -> Iterator[tuple[Step, Board]]:
-    """Each step with the GM's board just after it. The board changes as the walk goes on."""
+    """Yield each step with the GM's board just after it. The same board is changed as the walk goes on."""
     for entry, board in visit(journal, journal.entries.read(lineage), known):
         step = tell(entry, entry.decode_events(), board, players=players)
         if step.beats or not players:
@@ -121,6 +121,7 @@ def _step(entry: Entry | None, beats: list[Beat], board: Board) -> Step:
 
 
 def _named(event: Event, board: Board) -> Event:
+    """The event with a name in place of each piece's id."""
     names = _held_within(event, board)
     for field in PIECE_FIELDS:
         if not (held := getattr(event, field, None)):
@@ -133,7 +134,7 @@ def _named(event: Event, board: Board) -> Event:
 
 
 def _held_within(event: Event, board: Board) -> dict[str, object]:
-    """The other fields that can hold a piece's id, with names in their place."""
+    """The fields of an event that hold pieces' ids inside other values, with names in place of those ids."""
     match event:
         case ev.StatSet(before=before, after=after):
             return {"before": before and board.shown(before), "after": after and board.shown(after)}
@@ -192,7 +193,7 @@ def _is_unseen(event: Event, board: Board) -> bool:
 
 
 def _still_unseen(beats: list[Beat]) -> list[Beat]:
-    """What a piece does on its way into view is not marked, or the GM would take it for hidden."""
+    """Clear `unseen` for what a piece does on its way into view, or the GM would think that it is still hidden."""
     in_view, marked = set[str](), list[Beat]()
     for beat in reversed(beats):
         if isinstance(beat.event, ev.Sighted) and beat.event.after in IN_VIEW:
@@ -202,7 +203,10 @@ def _still_unseen(beats: list[Beat]) -> list[Beat]:
 
 
 def _sightings_first(beats: list[Beat]) -> list[Beat]:
-    """A piece comes into view before its move is told. It is stored after, so that players do not get the whole way."""
+    """Tell that a piece comes into view before telling its move.
+
+    The events are stored in the other order, so that players do not get the whole of the move.
+    """
     for place in range(len(beats) - 2):
         match [beat.event for beat in beats[place : place + 3]]:
             case [ev.Moved(mover), ev.Sighted(piece), ev.SeenMoving()] if mover == piece:
@@ -213,7 +217,10 @@ def _sightings_first(beats: list[Beat]) -> list[Beat]:
 
 
 def _explained(beats: list[Beat], board: Board) -> list[Beat]:
-    """A change that its action would have explained is told after all when the action is secret."""
+    """If none of the players' beats has a sentence, give each of them one.
+
+    A change is usually left for its action to explain, but players do not get that action when it is secret.
+    """
     if any(beat.text for beat in beats):
         return beats
     return [Beat(beat.event, sentence(beat.event, board.labels)) for beat in beats]

@@ -15,15 +15,15 @@ MOST_LINES = 8
 
 
 class Limb(Struct):
-    """Entries `first` to `last`, with no fork or branch head before the last. It grows from entry `parent`."""
+    """A run of entries from `first` to `last` that follows `parent`. Only `last` can be a fork or a branch's head."""
 
     first: int
     last: int
     parent: int
     lines: dict[int, str]
-    """All of them or, of more than `MOST_LINES`, the first two and the last two."""
+    """The run's lines. If there are more than `MOST_LINES`, only the first two and the last two are given."""
     branches: list[str]
-    """Those whose head is `last`."""
+    """The branches whose head is `last`."""
     live: bool = False
     """Whether any branch holds these entries. If none does, an undo or an amend left them behind."""
     on_main: bool = False
@@ -57,7 +57,7 @@ def tree_of(journal: Journal) -> Tree:
 
 
 def _runs(journal: Journal, heads: Iterable[int]) -> Iterator[tuple[int, int, int]]:
-    """First, last and parent: the stretches of the tree, cut after each entry where a branch ends or forks."""
+    """Yield each limb's first entry, last entry and parent: the tree's stretches, cut at each head and fork."""
     forks = [(first, journal.entries.get(first).parent) for first, _ in journal.entries.forks()]  # checked by hash
     cuts = sorted({*heads, *(parent for _, parent in forks)})
     lasts = [*(journal.entries.before(first) for first, _ in forks[1:]), journal.entries.newest()[0]]

@@ -12,7 +12,7 @@ class Undone(NamedTuple):
 
     entry: int
     line: str
-    """For an amend, its edits. For a merge, the other copy's name. For a promotion, the what-if's."""
+    """The line's text. For an amend this is its edits, and for a merge or a promotion the copy's or what-if's name."""
     amend: bool
     merge: bool = False
     promotion: bool = False
