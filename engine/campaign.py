@@ -227,9 +227,10 @@ class Campaign:
 
     @property
     def version(self) -> int:
-        """Rises with every change, whichever process makes it. It is cheap to poll.
+        """A number that rises with every change, whichever process makes it. It is cheap to poll.
 
-        A program that polls it is showing the journal, so from then on the newest lines outlive an overwrite.
+        A program that polls it is taken to be showing the journal. From then on the newest lines are held in memory, so
+        that they can be saved if the file is overwritten.
         """
         journal = self._journal
         journal.hold_newest_rows()

@@ -37,7 +37,7 @@ class PromotionRecord(Struct, frozen=True):
     """The `detail` of a promotion."""
 
     name: str
-    """The what-if's."""
+    """The name of the what-if."""
     kept_as: str
     """The name that the old `main` was given."""
     what_if: int
@@ -57,7 +57,10 @@ class Branches:
         self._operations = operations
 
     def find(self, name: str | None) -> Operation:
-        """Where a branch stands: the current one, or one named in any letter case."""
+        """The operation that says where a branch stands.
+
+        `name` can be in any letter case, or None for the current one.
+        """
         if name is None:
             return self._operations.current()
         found = self.look_up(name)
@@ -66,9 +69,9 @@ class Branches:
         return found
 
     def standing_jumps(self, position: Operation) -> Iterator[Operation]:
-        """The amends and merges that made a branch what it is, and have not been undone, newest first.
+        """Yield the amends and merges in a branch's history that have not been undone, newest first.
 
-        Behind a promotion they are the what-if's. Those of the old `main` were set aside with it.
+        Beyond a promotion they are those of the what-if. The old `main`'s were set aside with it.
         """
         while position.undo:
             jump = self._operations.get(position.undo)
@@ -128,7 +131,7 @@ class Branches:
         return record
 
     def discard(self, name: str) -> Operation:
-        """Throw a branch away, and return where it stood. Whoever was on it is then on `main`."""
+        """Throw a branch away, and return where it stood. If it was the current branch, switch to `main`."""
         unwanted, now = self.find(name), self._operations.current()
         if unwanted.branch == MAIN:
             raise Refusal(f"“{MAIN}” is the real game, and cannot be discarded.", _NAME_A_WHAT_IF)
@@ -150,6 +153,7 @@ class Branches:
         return self._operations.latest(alike[0]) if alike else None
 
     def _restore(self, kind: OperationKind, branch: str, like: Operation) -> Operation:
+        """Record an operation that gives `branch` the head and the undo and redo links of `like`."""
         return self._operations.record(kind, branch, like.head, like.undo, like.redo)
 
     def _jump_to(self, position: Operation) -> Operation | None:
@@ -165,24 +169,24 @@ class Branches:
             self._name_as_after(jump, old_main=now)
         if self._operations.get(jump.prior).undo == now.undo:
             return self._restore("redo", now.branch, undone)
-        # The jump was made on a what-if that has been promoted since. Its own links lead past that promotion,
-        # which could then never be undone, so the jump is made afresh from here.
+        # The jump was made on a what-if that has been promoted since. Its own links skip that promotion, which could
+        # then never be undone, so the jump is recorded afresh from here.
         return record(jump.kind, now.branch, undone.head, redo=undone.redo, prior=now.number, detail=jump.detail)
 
     def _name_as_before(self, promotion: Operation, old_main: Operation) -> None:
-        """For the undo of a promotion: the what-if is a branch again, and the old `main` needs no other name."""
+        """Undo a promotion's renaming: the what-if is a branch again, and the old `main` loses its other name."""
         record = PromotionRecord.of(promotion)
         self._retire_if_at(record.kept_as, old_main.head)
         self._restore("branch", self.unused_name(record.name), self._operations.get(record.what_if))
 
     def _name_as_after(self, promotion: Operation, old_main: Operation) -> None:
-        """For the redo of a promotion."""
+        """Redo a promotion's renaming: the old `main` gets its other name, and the what-if's name goes."""
         record = PromotionRecord.of(promotion)
         self._restore("branch", self.unused_name(record.kept_as), old_main)
         self._retire_if_at(record.name, promotion.head)
 
     def _retire_if_at(self, name: str, head: int) -> None:
-        """A branch that has moved from that head since holds other play, and stays."""
+        """Remove a branch's name if its head is still `head`. If it has moved, it holds other play, and stays."""
         if (branch := self._operations.latest(name)) and branch.head == head:
             self._restore("retire", name, branch)
 

@@ -25,17 +25,17 @@ _FROM_A_SYNC_CLIENT = "|".join(
     )
 )
 _FROM_ICLOUD = r" \d+"
-"""A GM may give a second campaign such a name too, so the name alone does not make a file a copy."""
+"""iCloud adds a number. A GM may name a second campaign that way too, so the name alone does not prove a copy."""
 
 
 def journals_in(folder: Path) -> list[Path]:
-    """A copy does not count while the journal that it was made from is there."""
+    """The journals in a folder, leaving out any copy whose original is there too."""
     found = _named_as_journals(folder)
     return [path for path in found if not any(_is_copy_of(other, path) for other in found)]
 
 
 def copies_to_merge(journal: Path) -> dict[Path, str]:
-    """Those that can hold lines which the journal lacks, and what each is."""
+    """The copies beside a journal that may hold lines which it lacks, each with a phrase that says what it is."""
     kinds = {
         _is_unmerged_copy: "holds what was played on a version of this journal that was then replaced",
         _is_conflicted_copy: "is a sync client's conflicted copy: the journal was changed on two computers at once",
@@ -61,7 +61,7 @@ def merge_command(other: Path, journal: Path) -> str:
 
 
 def unused_copy_name(journal: Path, label: str) -> Path:
-    """Such as `campaign.format-1.footfall`, or else `campaign.format-1-2.footfall`."""
+    """A free name for a copy, such as `campaign.format-1.footfall`, or else `campaign.format-1-2.footfall`."""
     numbers = (f"-{number}" if number > 1 else "" for number in count(1))
     paths = (journal.with_name(f"{journal.stem}.{label}{number}{SUFFIX}") for number in numbers)
     return next(path for path in paths if not os.path.lexists(path))

@@ -31,42 +31,43 @@ T = TypeVar("T")
 
 
 class _Stamp(NamedTuple):
-    """What the system says of a file. All are 0 for a missing one."""
+    """What the file system says of a file, by which a change is noticed. Every value is 0 for a missing file."""
 
     identity: tuple[int, int] = (0, 0)
     content: tuple[int, int] = (0, 0)
     status: int = 0
-    """It changes with the permissions too."""
+    """The time of the last change of status, which includes a change of permissions."""
 
 
 class FollowedJournal(Journal):
+    """A journal that notices when its file is replaced, and saves the lines that would be lost."""
     def __init__(self, path: Path, notify: Notify) -> None:
         self._stamp, self._rollback_file = _stamp_of(path), beside(path, ROLLBACK)
         self._set_aside = set_aside_leftovers(path)
         super().__init__(_opened(path), notify)
         self.caches_in_doubt = False
-        """A crash may have left them half written. Whoever checks them clears this."""
+        """True if a crash may have left the caches half written. Whoever checks them clears this."""
         self.replacements = 0
         self.kept: Path | None = None
         """The latest file in which this program has kept its lines."""
         self._last = _newest_in(self)
         """The number and hash of the newest operation that this program has seen."""
         self._tail: Tail | None = None
-        """The newest rows that this program has written or read. If it is not None, it holds some."""
+        """The newest rows that this program has written or read. It is None rather than empty."""
         self._tail_tried_at: _Stamp | None = None
         self._has_written = False
         self._tail_is_kept = False
         self._may_be_mixed = False
-        """A copy that overwrites the file bit by bit leaves pages of both versions in it for a while."""
+        """True if the file may hold pages of two versions, as it does while a copy overwrites it bit by bit."""
         self._version_base = 0
 
     @property
     def version(self) -> int:
-        """It rises with each operation, and with each replacement of the file."""
+        """A number that rises with each operation, and with each replacement of the file."""
         return self._version_base + self._last[0]
 
     def follow(self) -> None:
-        """Call it before each use."""
+        """Open the file again if it has changed since it was last used. Call this before each use."""
         if self.database.in_transaction:
             return
         self.database.forget_pages()  # it also refuses a call after closing, or from another thread
@@ -78,13 +79,16 @@ class FollowedJournal(Journal):
             self.notify(f"A crash left a file that {self.database.path} is sound without. It is now {unused.name}.")
 
     def hold_newest_rows(self) -> None:
-        """For a program that stays open and shows the journal. Call it after `follow`, as often as you like."""
+        """Begin to hold the newest rows in memory, for a program that stays open and shows the journal.
+
+        Call it after `follow`. Further calls cost almost nothing.
+        """
         if not self._tail and self._tail_tried_at != self._stamp and not self.database.in_transaction:
             self._read_into_tail(self)
             self._tail_tried_at = self._stamp
 
     def steadily(self, items: Iterable[T]) -> Iterator[T]:
-        """For what is read bit by bit: it must not begin in one file and end in another."""
+        """Pass on items that are read lazily, and raise `FileError` if the file is replaced before the last one."""
         replacements = self.replacements
 
         def read() -> Iterator[T]:
@@ -115,18 +119,18 @@ class FollowedJournal(Journal):
             try:
                 yield
                 rows = tail and tail.newer_rows(self)
-            finally:  # also in place of any damage that the other version's pages made it seem to have
+            finally:  # this also replaces any `Damage` that reading the other version's pages has raised
                 if _stamp_of(self.database.location)[:2] != locked[:2]:
                     raise self._replaced_meanwhile()
         if tail and rows:
             tail.add(rows)
             self._tail, self._tail_is_kept, self._has_written, self._last = tail, False, True, tail.newest
-            # If the file was moved just now, the old stamp stays, so that the next look finds that out.
+            # If the file was moved just now, keep the old stamp, so that the next `follow` notices.
             if (now := _stamp_of(self.database.location)).identity == self._stamp.identity:
                 self._stamp = now
 
     def close(self) -> None:
-        """A replacement that nobody has noticed yet is the last chance to keep our lines."""
+        """Close the journal, after a last check for a replacement, which is the last chance to save our lines."""
         if self._tail:
             with suppress(FootfallError):
                 self.follow()
@@ -135,13 +139,13 @@ class FollowedJournal(Journal):
     # Noticing
 
     def _is_as_left(self) -> bool:
-        """File times can be too coarse to show a change, so the newest operation is read from the disk as well."""
+        """Whether the file is unchanged. File times can be too coarse to show a change, so its last row is read too."""
         if _stamp_of(self.database.location) != self._stamp or self._rollback_file.exists():
             return False
         return _newest_in(self) == self._last
 
     def _stamp_once_locked(self) -> _Stamp:
-        """While we waited for the lock, another program may have written, or the file may have been replaced."""
+        """The file's stamp once the write lock is held. It raises if the file was replaced during the wait for it."""
         stamp = _stamp_of(self.database.location)
         if stamp != self._stamp:
             self.database.forget_pages()
@@ -174,6 +178,7 @@ class FollowedJournal(Journal):
         self._stamp = stamp
 
     def _take_up(self, new: Journal, stamp: _Stamp) -> None:
+        """Accept the file that is now at the path. If it lacks lines that we hold, save those and tell the GM."""
         path, newest = self.database.path, _newest_in(new)
         if _holds(new, self._last):
             self._may_be_mixed |= newest == self._last and stamp.content != self._stamp.content
@@ -193,15 +198,18 @@ class FollowedJournal(Journal):
     # Keeping our lines
 
     def _read_into_tail(self, journal: Journal) -> None:
-        """Damage is left for the use itself to meet. The rows are read again when the file next changes."""
+        """Add the journal's newest rows to the tail.
+
+        Damage is ignored here, for the command itself to report. The rows are read again when the file next changes.
+        """
         with suppress(Damage):
             tail = self._tail or Tail(journal)
             tail.catch_up(journal)
-            if tail.operations:  # a line may have landed since the last look, and the next look must know of it too
+            if tail.operations:  # a line may have been added since the last check, so `_last` moves on too
                 self._tail, self._last = tail, max(self._last, tail.newest)
 
     def _keep_lines(self, tail: Tail, new: Journal | None, stamp: _Stamp) -> str:
-        """Save the tail beside the journal, unless that is done, and return what to tell the GM."""
+        """Save the tail beside the journal unless that is already done, and return what to tell the GM."""
         if not self._tail_is_kept:
             try:
                 self.kept = self._copy_that_holds(tail) or self._save(tail, new, stamp)
@@ -220,7 +228,7 @@ class FollowedJournal(Journal):
         return f"That is kept in {kept}. To bring it back:\n  {merge_command(kept, self.database.path)}"
 
     def _copy_that_holds(self, tail: Tail) -> Path | None:
-        """A file in which another program has kept all these rows already, so that the GM has only one to merge."""
+        """Find a file in which another program has already saved these rows, so that the GM has only one to merge."""
         for path in unmerged_copies(self.database.location):
             with suppress(FileError), closing(Journal(Database.open(path, "immutable=1"))) as copy:
                 if _holds(copy, tail.newest) and copy.operations.hash_of(tail.operations[0].number):
@@ -228,9 +236,12 @@ class FollowedJournal(Journal):
         return None
 
     def _save(self, tail: Tail, new: Journal | None, stamp: _Stamp) -> Path:
-        """A file that was moved or deleted can still be read through our connection, and is the better source."""
+        """Save our version beside the journal, and return its path.
+
+        A file that was moved or deleted can still be read through our connection, and is a better source than the tail.
+        """
         kept = unused_copy_name(self.database.location, UNMERGED)
-        # That connection would take a rollback file at the path for its own.
+        # Our connection is not used if there is a rollback file at the path, which it would take for its own.
         moved = stamp.identity != self._stamp.identity and not self._rollback_file.exists()
         if moved and _newest_in(self)[0] and _holds(self, tail.newest):
             self.backup(kept)
@@ -257,7 +268,7 @@ def _lacks(journal: Journal, operation: tuple[int, str]) -> bool:
 
 
 def _newest_in(journal: Journal) -> tuple[int, str]:
-    """Damage is left for the use itself to meet, since `audit` must be able to report it."""
+    """The number and hash of the newest operation. Damage is not raised here, since `audit` must open the file."""
     try:
         return journal.operations.newest()
     except Damage:

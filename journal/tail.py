@@ -13,7 +13,7 @@ from .operations import Operation
 from .pictures import hash_of
 
 EARLIER_ROWS = 1_000
-"""Of each table, from before the tail began. The other version may have parted from ours that early."""
+"""How many existing rows of each table a new tail takes, since the other version may have diverged that early."""
 MOST_ROWS = 100_000
 
 Rows = tuple[list[Entry], list[Operation], list[bytes]]
@@ -21,7 +21,10 @@ _Row = TypeVar("_Row")
 
 
 class Tail:
-    """It begins empty. With `whole`, it takes every row and picture, and otherwise only the latest."""
+    """The newest entries and operations of a journal, and its new pictures.
+
+    A tail begins empty. With `whole` it takes in every row and picture, and otherwise only the latest.
+    """
 
     def __init__(self, journal: Journal, *, whole: bool = False) -> None:
         self._first_hash = ""
@@ -29,7 +32,7 @@ class Tail:
         self.operations: deque[Operation] = deque(maxlen=MOST_ROWS)
         self._pictures: list[bytes] = []
         self._passed_over = set[str]() if whole else journal.pictures.hashes()
-        """The hashes of the pictures that are held, and of older ones, which would slow every first write."""
+        """The hashes of pictures not to read: those already held, and older ones, which would slow the first write."""
         self._first_rows = MOST_ROWS if whole else EARLIER_ROWS
 
     @property
@@ -38,7 +41,7 @@ class Tail:
         return self.operations[-1].number, self.operations[-1].hash
 
     def newer_rows(self, journal: Journal) -> Rows:
-        """The rows that follow those held, unchecked."""
+        """Read the rows that follow those held, without checking their hashes."""
         most = MOST_ROWS if self.operations else self._first_rows
 
         def after(table: str, held: deque[Entry] | deque[Operation]) -> list[tuple[object, ...]]:
@@ -46,13 +49,13 @@ class Tail:
             return journal.database.rows(sql, held[-1].number if held else 0, most)[::-1]
 
         self._first_hash = self._first_hash or journal.entries.first_hash()
-        # Operations are read first, so that a line which lands meanwhile leaves none of them without its entry.
+        # Operations are read first, so that if a line is added meanwhile, no operation is held without its entry.
         operations = [*map(Operation._make, after("operations", self.operations))]
         entries = [*map(Entry._make, after("entries", self.entries))]
         return entries, operations, list(journal.pictures.sound(besides=self._passed_over))
 
     def catch_up(self, journal: Journal) -> None:
-        """Hold the rows that other programs wrote. It raises `Damage`, and holds none, if any fails its hash.
+        """Hold the rows that other programs have written. If any fails its hash, raise `Damage` and hold none.
 
         A file that is being overwritten can be read with pages of two versions, and those rows would spoil the tail.
         """
@@ -72,7 +75,7 @@ class Tail:
         self._passed_over.update(map(hash_of, rows[2]))
 
     def goes_on_from(self, other: Journal | None) -> bool:
-        """Whether all that came before these rows is in the other version, if anything did."""
+        """Whether `other` has all the rows that came before these. With None, whether no rows came before them."""
         entry_is_linked = all(entry.follows(_hash_before(entry, other)) for entry in islice(self.entries, 1))
         first = self.operations[0]
         if other is None or first.number == 1:
@@ -82,13 +85,13 @@ class Tail:
         return entry_is_linked and first.hash == first.seal(other.operations.hash_of(first.number - 1), written)
 
     def is_of_another(self, journal: Journal) -> bool:
-        """Whether the journal is no copy of the one that these rows came from."""
+        """Whether `journal` is another campaign, and not a copy of the one that these rows came from."""
         return bool(self._first_hash) and journal.entries.first_hash() not in ("", self._first_hash)
 
     def save(self, path: Path, other: Journal | None) -> None:
-        """Write the journal that these rows ended, with its beginning from the other version.
+        """Write these rows as a journal, taking the rows before them from the other version.
 
-        If that lacks it, the file is a fragment, which `merge` completes. Its caches are left stale.
+        If that lacks them, the file is a fragment, which `merge` completes. Its caches are left stale.
         """
         other = other if self.goes_on_from(other) else None
         entries: Iterable[Entry] = self.entries
@@ -109,7 +112,7 @@ class Tail:
 
 
 def is_fragment(journal: Journal) -> bool:
-    """Whether its first entry or operation follows from a row that it lacks."""
+    """Whether a journal lacks its beginning: its first entry or operation follows a row that is not there."""
     sql = "SELECT * FROM {0} WHERE number = (SELECT min(number) FROM {0}) AND number > 1"
     entries = map(Entry._make, journal.database.rows(sql.format("entries")))
     operations = map(Operation._make, journal.database.rows(sql.format("operations")))

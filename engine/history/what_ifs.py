@@ -1,4 +1,4 @@
-"""The two ends that a what-if can meet, promotion and discarding, and what each reports."""
+"""Promoting or discarding a what-if, and the report of each."""
 
 from msgspec import Struct
 
@@ -34,7 +34,7 @@ class Discarded(Struct, frozen=True):
     branch: str
     """The current branch, afterwards."""
     revive: str | None
-    """The command that makes it a branch again, if it had any entry."""
+    """The command that makes it a branch again, or None if it had no entries."""
 
     @property
     def text(self) -> str:

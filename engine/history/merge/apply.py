@@ -1,4 +1,4 @@
-"""Merging: graft the other copy's entries, see how the two `main` branches stand, and move ours."""
+"""The steps of a merge: copy the other journal's entries, compare the two `main` branches, and move ours."""
 
 from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
@@ -41,7 +41,7 @@ class NotACopy(Refusal):
 
 
 class _StuckOnOurs(Stuck):
-    """The line that no longer holds is one of this copy's, played again after the other's."""
+    """A stop at one of this copy's lines, which was being played again after the other copy's."""
 
 
 class Merge(Struct, kw_only=True):
@@ -51,21 +51,21 @@ class Merge(Struct, kw_only=True):
     crossed: bool = False
     """Whether the copies had the same lines in different orders, or with different outcomes."""
     because: str = ""
-    """Why it became a what-if, unless that was asked for."""
+    """Why the other copy's `main` became a what-if, unless the GM asked for that."""
     what_if: str | None = None
     lines: list[str] = []
-    """Its lines that ours lacked."""
+    """The other copy's lines that ours lacked."""
     taken_back: list[str] = []
-    """Our lines that it had undone, amended or left out, where its `main` was taken."""
+    """Our lines that the other copy had undone, amended or left out, if its `main` was taken."""
     outcomes: list[ChangedLine] = []
     """The lines that came out differently. `old_entry` is the other copy's number if they were played after ours."""
     board: list[Row] = []
     board_there: list[Row] = []
-    """Where ours is kept: what will change in the other copy when it merges this one."""
+    """If our `main` was kept, what will change in the other copy when it merges this one."""
     branches: dict[str, str] = {}
-    """Its other branches that had something new, each with its name here."""
+    """The other copy's what-ifs that had something new, each with its name here."""
     discarded: dict[str, str] = {}
-    """Its branches that have new lines but were discarded here, each with the command that revives it."""
+    """The other copy's what-ifs that have new lines but were discarded here, each with the command that revives it."""
     head: int
     newly_seen: list[str] = []
     """The pieces, rooms, squares and doors that players had in neither copy."""
@@ -78,7 +78,10 @@ class Merge(Struct, kw_only=True):
 def merge(
     journal: Journal, other: Path, what_if: str | None, edits: Sequence[Edit], seed: int | None, dry_run: bool
 ) -> Merge:
-    """`edits` get past a stop, and name entries by their numbers in the copy whose lines are played again."""
+    """Merge the journal at `other` into this one.
+
+    `edits` get past a line that stops the merge. They use the entry numbers of the copy whose lines are played again.
+    """
     with _opened(other, journal) as theirs:
 
         def attempt(edits: Sequence[Edit], dry_run: bool) -> Merge:
@@ -98,7 +101,7 @@ def merge(
 
 @contextmanager
 def _opened(other: Path, ours: Journal) -> Generator[Journal]:
-    """A fragment, which a program saved from its memory, is first given its beginning from our journal."""
+    """Open the other copy. If it is a fragment (see `journal/tail.py`), first complete it from our journal."""
     with ExitStack() as stack:
         theirs = stack.enter_context(closing(FollowedJournal(other, ours.notify)))
         if is_fragment(theirs):
@@ -125,7 +128,7 @@ def _command_for(other: Path, edits: Sequence[Edit], *, dry_run: bool) -> str:
 
 
 def _changes_worth_telling(before: Board, after: Board) -> list[Row]:
-    """If the merge has brought a later encounter, all is new but what the campaign carries."""
+    """The differences between two boards. If their encounters differ, only what the campaign carries is compared."""
     if (before.encounter and before.encounter.number) != (after.encounter and after.encounter.number):
         before, after = _what_lasts(before), _what_lasts(after)
     return board_changes(before, after)
@@ -138,7 +141,7 @@ def _what_lasts(board: Board) -> Board:
 
 
 def _changed_outcomes(journal: Journal, before: int, after: int) -> Iterator[ChangedLine]:
-    """The lines that are on the way to both heads, and are told differently."""
+    """Yield the lines that lead to both heads but have different outcomes."""
     old, new = map(journal.entries.lineage, (before, after))
     since = old.fork(new) + 1
     was = dict(_tellings(journal, old.between(since)))
@@ -150,12 +153,13 @@ def _changed_outcomes(journal: Journal, before: int, after: int) -> Iterator[Cha
 
 
 def _tellings(journal: Journal, lineage: Lineage) -> Iterator[tuple[int, Telling]]:
-    """Each line's events and their story, by the id of its command."""
+    """Yield the id of each line's command, with the line's events and its step."""
     for entry, step in zip(journal.entries.read(lineage), steps(journal, lineage), strict=True):
         yield entry.decode_command().id, (entry.decode_events(), step)
 
 
 class _Attempt:
+    """One try at a merge, with one set of edits, in a transaction of its own."""
     def __init__(self, ours: Journal, theirs: Journal, edits: Sequence[Edit], seed: int | None) -> None:
         self._ours, self._theirs, self._edits, self._seed = ours, theirs, edits, seed
 
@@ -258,7 +262,10 @@ class _Attempt:
         return rewrite
 
     def _finish(self, before: Operation, *, main_moved: bool) -> None:
-        """The GM ends on `main` if that moved, so that `undo` takes the merge back, and otherwise where they were."""
+        """Roll back if nothing changed, and otherwise choose the current branch.
+
+        The GM ends on `main` if that moved, so that `undo` takes the merge back, and otherwise where they were.
+        """
         if self._ours.operations.current().number == before.number:
             raise Rollback
         if not main_moved:
@@ -268,6 +275,7 @@ class _Attempt:
         return [entry.line for entry in self._ours.entries.read(lineage)]
 
     def _lost(self, before: int, after: int, besides: Lineage | None = None) -> list[str]:
+        """The lines that lead to the head `before`, but are not on the way to `after` or in `besides`."""
         old, new = map(self._ours.entries.lineage, (before, after))
         since = old.fork(new) + 1
         staying = self._lines(new.between(since)) + (self._lines(besides) if besides else [])

@@ -1,5 +1,6 @@
-"""Where the other copy's branches go. No branch of ours loses a line, none arrives twice, and none that was
-discarded here comes back.
+"""Placing the other copy's branches in this journal.
+
+No branch of ours loses a line, no branch arrives twice, and none that was discarded here comes back.
 """
 
 import re
@@ -23,23 +24,26 @@ class Arrival(NamedTuple):
     is_new: bool
     """False if the branch was here already, with all those lines."""
     is_discarded: bool = False
-    """Whether it is left out because it was discarded here. Its lines are in the tree all the same."""
+    """Whether the branch is left out because it was discarded here. Its lines are still added to the tree."""
 
 
 class Arrivals:
-    """Inside the caller's transaction."""
+    """Names and records the branches that one merge brings in, inside the caller's transaction."""
 
     def __init__(self, journal: Journal, record: MergeRecord, parting: int) -> None:
-        """`parting` is the last operation that both copies have. The other one knows of any discard before it."""
+        """`parting` is the last operation that both copies have. The other copy knows of any discard before it."""
         self._journal, self._record = journal, record
         self._ours = [journal.branches.find(name) for name in journal.operations.names()]
         self._discarded = [(gone, origin_of(journal, gone)) for gone in journal.operations.discards(after=parting)]
         self._moved: set[str] = set()
         self._standing_in: set[str] = set()
-        """Our branches that are one of theirs under another name. If one moved, the next merge would bring that."""
+        """Our branches that equal one of theirs under another name.
+
+        They must not move, or the next merge would bring that branch in again.
+        """
 
     def place(self, name: str, head: int, origin: str = "") -> Arrival:
-        """Under its own name or, where ours of that name has gone another way, with a number.
+        """Place a branch under its own name, or with a number added if our branch of that name has diverged.
 
         The other copy's `main` has no `origin`, so new lines there arrive even after an earlier arrival was discarded.
         """
@@ -55,7 +59,7 @@ class Arrivals:
         return self._as_discarded(name, head, origin) or self._move(self._free_name(name), head, origin)
 
     def place_as(self, typed: str, head: int) -> Arrival:
-        """Under the very name that the GM gave."""
+        """Place a branch under exactly the name that the GM gave."""
         name = branch_name(typed)
         ours = self._journal.branches.look_up(name)
         if ours is None:
@@ -67,7 +71,10 @@ class Arrivals:
         raise Refusal(f"There is already a branch “{ours.branch}”.", "Give `--as` another name.")
 
     def _as_discarded(self, name: str, head: int, origin: str) -> Arrival | None:
-        """It is the same branch if it has the same origin, or if one of its name had all its lines."""
+        """The arrival of a branch that was discarded here, or None if it was not.
+
+        It counts as discarded if a discarded branch had the same origin, or had its name and all its lines.
+        """
         for gone, _ in self._discarded:
             is_kin = _stem(gone.branch) == _stem(name) or (not origin and gone.head == head)
             if is_kin and self._holds(gone.head, head):
@@ -91,6 +98,7 @@ class Arrivals:
         return is_theirs and is_free and self._holds(head, ours.head)
 
     def _kin(self, name: str) -> Iterator[Operation]:
+        """Our branches with the same name as this, apart from any number at the end."""
         return (ours for ours in self._ours if _stem(ours.branch) == _stem(name))
 
     def _holds(self, head: int, entry: int) -> bool:

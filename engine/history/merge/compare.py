@@ -12,7 +12,7 @@ from .crossing import Lines, Played, Version, are_alike, is_in_another_order, le
 from .graft import Graft, last_alike
 
 How = Literal["nothing new", "taken as played", "played after ours", "played before ours", "ours kept", "as a what-if"]
-"""What becomes of the other copy's `main`. Only copies that have crossed meet the fourth and the fifth."""
+"""What becomes of the other copy's `main`. "played before ours" and "ours kept" arise only as in `crossing.py`."""
 
 
 class Comparison(NamedTuple):
@@ -20,9 +20,9 @@ class Comparison(NamedTuple):
     new: Lineage
     """The entries of their `main` whose lines ours lacks."""
     because: str = ""
-    """Why they cannot simply follow ours."""
+    """Why their lines cannot simply follow ours."""
     crossed: bool = False
-    """Whether the copies had each settled the same lines in a way of its own. See `crossing.py`."""
+    """Whether the copies have the same lines in different orders, or with different outcomes. See `crossing.py`."""
     our_new: Lineage = Lineage([])
     """The entries of our `main` that are to be played again, where theirs is played before ours."""
 
@@ -31,16 +31,16 @@ _NOTHING_NEW = Comparison("nothing new", Lineage([]))
 
 
 class _Side(NamedTuple):
-    """One copy at a meeting."""
+    """Where one copy's `main` stood at a `_Meeting`."""
 
     head: int
     operation: int
     taken_in: bool
-    """Whether the other copy then had all that this one did."""
+    """Whether the other copy then had everything that this one had."""
 
 
 class _Meeting(NamedTuple):
-    """A moment at which the copies were set against each other: as they parted, or in a merge either way."""
+    """A moment at which the state of both copies is known: when they parted, or at a merge in either direction."""
 
     ours: _Side
     theirs: _Side
@@ -76,7 +76,7 @@ def compare(ours: Journal, theirs: Journal, graft: Graft, their_head: int) -> Co
 
 
 def _version(head: int, other_head: int, sides: list[_Side], lines: dict[int, Lines]) -> Version:
-    """A line that the other copy left out in an earlier merge is not new to it."""
+    """One copy's lines, and which of them are new. A line that the other copy left out in a merge is not new to it."""
     seen = {line for side in sides if side.taken_in for line in lines[side.head]}
     return Version(lines[head], [line for line in lines[head] if line not in lines[other_head] and line not in seen])
 
@@ -86,7 +86,7 @@ def _entries(version: Version, lines: Iterable[int]) -> Lineage:
 
 
 def _have_crossed(here: Version, there: Version, meetings: list[_Meeting]) -> bool:
-    """Whether they differ on lines that both have had, so that adding each other's new lines cannot make them agree.
+    """Whether the copies differ on lines that both have had, so that exchanging new lines cannot make them agree.
 
     After an ordinary merge the other copy can differ on those too, but it takes ours whole when it merges in turn.
     """
@@ -109,7 +109,7 @@ def last_shared_operation(ours: Journal, theirs: Journal) -> int:
 
 
 def _meetings(ours: Journal, theirs: Journal, graft: Graft) -> Iterator[_Meeting]:
-    """The parting first, and then the latest merge each way that still stands."""
+    """Yield the moment when the copies parted, and then the latest merge in each direction that is not undone."""
     parting = last_shared_operation(ours, theirs)
     side = _Side(ours.operations.head_of_main(parting), parting, taken_in=True)
     yield _Meeting(side, side)
@@ -152,7 +152,10 @@ def _lines_since_parting(journal: Journal, heads: set[int]) -> dict[int, Lines]:
 
 
 def _conflict(ours: Lines, theirs: Lines, meetings: list[tuple[Lines, Lines]]) -> str:
-    """A line that both copies have had and now differ on, unless a merge has already left them differing so."""
+    """Describe a line that both copies have had and now differ on, or return "" if there is none.
+
+    A difference that an earlier merge has already accepted does not count.
+    """
 
     def texts(line: int, pair: tuple[Lines, Lines]) -> tuple[str, str]:
         here, there = (side[line].text if line in side else "" for side in pair)

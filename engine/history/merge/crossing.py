@@ -51,12 +51,12 @@ def is_in_another_order(ours: Lines, theirs: Lines) -> bool:
 
 
 def are_alike(ours: Lines, theirs: Lines) -> bool:
-    """Whether they are the same lines in the same order with the same events, in whatever entries."""
+    """Whether two branches have the same lines in the same order with the same events, whatever their numbers."""
     return _content(ours) == _content(theirs)
 
 
 def leads(journal: Journal, ours: Version, theirs: Version, meetings: Sequence[tuple[Lines, Lines]]) -> bool:
-    """Whether our order is the one that stands. Asked in the other copy, it gives the opposite answer.
+    """Whether our order is the one that stands. The other copy gets the opposite answer.
 
     `meetings` are both copies' lines as they parted, and at their latest merges.
     """
@@ -67,8 +67,9 @@ def leads(journal: Journal, ours: Version, theirs: Version, meetings: Sequence[t
     ]
 
     def claim(version: Version) -> tuple[bool, bool, int]:
-        # A copy that has changed an order on which both had agreed did so later, as by an amend. Next comes one that
-        # alone has played on, since no line then has to be played again, and then the one that left out fewer lines.
+        # The highest claim leads. First comes a copy that has changed an agreed order, as by an amend, since that is
+        # the later decision. Next comes the only copy to have played on, since then no line has to be played again.
+        # Last comes the copy that left out fewer lines.
         has_moved_lines = any(is_in_another_order(version.lines, lines) for lines in agreed)
         return has_moved_lines, bool(version.new), len(version.old)
 
@@ -80,7 +81,7 @@ def leads(journal: Journal, ours: Version, theirs: Version, meetings: Sequence[t
 
 
 def _rank(journal: Journal, played: Played) -> tuple[datetime, str, str, str]:
-    """The line that was played first comes first. The rest only breaks ties."""
+    """The key that orders two lines: the time when each was played, and then other values to break a tie."""
     entry = journal.entries.get(played.entry)
     command = entry.decode_command()
     name = command.uid or name_everywhere(journal.entries.get(command.id), command)

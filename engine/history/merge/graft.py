@@ -32,14 +32,17 @@ _NAMES_AN_ENTRY = re.compile(r"^((?:force\s+)?(?:rev|fe|om)\w*\s+(?:entry=)?#?)(
 
 
 class _Ids(NamedTuple):
-    """What a journal knows a line by."""
+    """The ids by which one journal knows a line."""
 
     id: int
     uid: str
 
 
 def last_alike(ours: Callable[[int], str], theirs: Callable[[int], str], most: int) -> int:
-    """The last row that has the same hash in both copies. Each hash covers all the rows before it."""
+    """The number of the last row whose hash is the same in both copies.
+
+    Each hash covers all the rows before it, so the row can be found by bisection.
+    """
     return bisect_left(range(1, most + 1), True, key=lambda number: ours(number) != theirs(number))
 
 
@@ -51,15 +54,15 @@ def _last_shared_entry(ours: Journal, theirs: Journal) -> int:
 
 
 class Graft:
-    """Inside the caller's transaction."""
+    """Copies their entries into our tree, inside the caller's transaction, and maps their numbers to ours."""
 
     def __init__(self, ours: Journal, theirs: Journal, their_last: int) -> None:
         self._shared = _last_shared_entry(ours, theirs)
         self._numbers: dict[int, int] = {}
         self._lines: dict[str, _Ids] = {}
-        """Our lines since the copies parted, by what they are called in every copy."""
+        """Our lines since the copies parted, by `name_everywhere`."""
         self._held: defaultdict[bytes, deque[int]] = defaultdict(deque)
-        """Our entries since then, by content."""
+        """The numbers of our entries since the copies parted, by a hash of their content."""
         self._ids: dict[int, _Ids] = {}
         self._stems: dict[str, str] = {}
         if their_last > self._shared:
@@ -75,7 +78,7 @@ class Graft:
         return number if number <= self._shared else self._numbers.get(number)
 
     def our_line(self, line: str) -> str:
-        """`reveal 12` names one of their entries. Under that number we may have another secret."""
+        """Renumber the entry in a line such as `reveal 12`, since our entry 12 may be a different secret."""
         return _NAMES_AN_ENTRY.sub(lambda found: f"{found[1]}{self.ours(int(found[2])) or found[2]}", line)
 
     def theirs(self) -> dict[int, int]:
@@ -107,7 +110,7 @@ class Graft:
             return _Ids(command.id, command.uid)
         if command.id not in self._ids:
             name, number = name_everywhere(entry, command), self._writer.next_number
-            # A line that keeps its number keeps its bytes, so that the two hash chains go on together.
+            # A line that keeps its number is copied byte for byte, so that the two hash chains stay the same.
             keeps_its_bytes = number == command.id and not self._stems
             ids = self._lines.get(name) or _Ids(number, command.uid if keeps_its_bytes else name)
             self._ids[command.id] = ids
@@ -116,7 +119,10 @@ class Graft:
         return self._ids[command.id]
 
     def _translated(self, entry: Entry, command: Command, ids: _Ids) -> Entry:
-        """It works on the JSON as stored, so that an entry which goes there and back is the same to the byte."""
+        """Their entry with our numbers and ids.
+
+        The stored JSON is edited directly, so that an entry which is merged there and back is the same to the byte.
+        """
         stored = json.decode(entry.command) | {"id": ids.id, "uid": ids.uid}
         if not ids.uid:
             del stored["uid"]
@@ -132,7 +138,7 @@ class Graft:
 
 
 def name_everywhere(first: Entry, command: Command) -> str:
-    """A line's uid. One of format 1 has none, and gets one from the entry that first held it."""
+    """The name of a line in every copy: its uid. A line of format 1 has none, so one is made from its first entry."""
     return command.uid or uid_from(sha256(f"{command.id} {first.at} {first.line} {first.events}".encode()).digest())
 
 

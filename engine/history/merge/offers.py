@@ -12,14 +12,14 @@ from .apply import NotACopy, merge
 
 
 def offer_merge(journal: Journal, copy: Path, what: str) -> None:
-    """`what` says what the copy is."""
+    """Tell the GM how to merge a copy, if it has anything new. `what` is a phrase that says what the copy is."""
     if _has_news(journal, copy):
         command = merge_command(copy, journal.database.path)
         journal.notify(f"{copy} {what}. It can be deleted once its lines are brought in:\n  {command}")
 
 
 def _has_news(journal: Journal, copy: Path) -> bool:
-    """If that cannot be found out, the merge will say why."""
+    """Whether merging the copy would change anything. True if that cannot be found out, as the merge will say why."""
     with suppress(FootfallError):
         with closing(Journal(Database.open(copy, "immutable=1"))) as other:
             if has_seen(journal, *other.operations.newest()):

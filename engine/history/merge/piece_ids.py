@@ -1,4 +1,4 @@
-"""Giving pieces other ids, in stored JSON. Format 1 numbered its pieces by entry, so two copies made the same ids."""
+"""Changing pieces' ids in stored JSON. Format 1 made ids from entry numbers, so two copies can have the same ids."""
 
 import re
 from collections.abc import Mapping
@@ -7,14 +7,14 @@ from typing import Any, cast
 from ...table.notes import TEXT
 
 _ID = re.compile(r"([\w-]+)(\.\d+(?:#\d+)?)")
-"""A stem and an index. As the key of a typed roll, it can end in which roll it is."""
+"""Matches a piece's id, as its stem and its index. The key of a typed roll can also end in `#2` or the like."""
 
 _IN_EVENTS = {"piece", "other", "others", "during", "id", "noticed_by", "known_by", "bearings", "sheets", "memo"}
-"""A stat or a memo can hold an id at any depth, and only its rule system knows where."""
+"""The fields of events that can hold ids. A stat or a memo can hold one at any depth, so all of it is searched."""
 _IN_COMMANDS = {"actor", "actors", "targets", "groups", "scoped", "dice", "source", "places"}
 
 Stems = Mapping[str, str]
-"""For each command whose pieces get other ids: how those began, and how they begin now."""
+"""The new stem for each old one. A stem is the part of a piece's id that comes from its command."""
 
 
 def in_events(events: list[dict[str, Any]], stems: Stems) -> list[dict[str, Any]]:
@@ -29,7 +29,7 @@ def in_command(command: dict[str, Any], stems: Stems) -> dict[str, Any]:
 
 
 def _in_record(record: dict[str, Any], stems: Stems) -> dict[str, Any]:
-    """An event, or a piece that it carries."""
+    """Change the ids in an event, or in a piece that an event carries."""
     keys = _IN_EVENTS | {"before", "after"} if record.get("type") == "stat_set" else _IN_EVENTS
     changed = {key: _anywhere(value, stems) for key, value in record.items() if key in keys}
     if "record" in record:
