@@ -27,7 +27,7 @@ class Walk:
     """Runs `work` once for every way in which its calls of `pick` can go."""
 
     def each(self, work, most=None):
-        """What each run returned, with its chance."""
+        """Yield what each run returned, with its probability."""
         self.waiting, self.most, self.done = [[]], most, 0
         while self.waiting:
             self.given, self.taken, self.chance, self.ways = self.waiting.pop(), [], Fraction(1), 1
@@ -56,7 +56,7 @@ class Walk:
 
 
 def every_face(board, command, most=None):
-    """The scene after each way that the dice can fall, or the refusal, with its chance."""
+    """For each way that the dice can fall: the resulting scene or refusal, and its probability."""
     walk = Walk()
 
     def draw(source, die, count):
@@ -101,7 +101,7 @@ def check_odds(campaign, line, most=None):
 
 
 def _observe(before, played):
-    """Each value that was on the board before the line, as it is afterwards, and any new choice, refusal or total."""
+    """Yield the result of one play: each value of the board before, as it is now, and any choice, refusal or total."""
     refused = isinstance(played, Refusal)
     after = before if refused else played.board
     if refused:
@@ -120,7 +120,7 @@ def _observe(before, played):
 
 
 def _claimed(odds, board, kind, key=None, name=None):
-    """The chance of each value by the odds, which leave out what cannot change."""
+    """The probability that the odds give to each value. A value that they leave out is taken to be unchanged."""
     if kind in ("choices", "refused", "totals"):
         return getattr(odds, kind)
     if kind == "meter":

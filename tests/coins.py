@@ -129,7 +129,7 @@ SYSTEM = System(
 
 
 def install(folder, monkeypatch):
-    """Register it as an installer would, until the test ends."""
+    """Register the coins system as an installed plug-in, until the test ends."""
     record = folder / "site" / "coins-1.0.dist-info"
     record.mkdir(parents=True)
     (record / "METADATA").write_text("Name: coins\nVersion: 1.0\n")

@@ -1,4 +1,4 @@
-"""The GM's page as a hand uses it: by what is written on buttons and labels, and by squares of the map."""
+"""Drives the GM's page as a person does: by what is written on buttons and labels, and by squares of the map."""
 
 import re
 
@@ -19,7 +19,10 @@ _IS_SETTLED = """async () => {
 
 
 def opened(browser, link, faults, script="", **options):
-    """Whatever the page logs or throws is added to `faults`, but for a tile that was replaced as it was fetched."""
+    """Open a link in a new page. Whatever it logs or throws is added to `faults`.
+
+    A failed fetch of a picture's tile is no fault, since a tile can be replaced while it is being fetched.
+    """
     page = browser.new_page(reduced_motion="reduce", **options)
     page.on("pageerror", faults.append)
     page.on("console", lambda said: "/picture/" in said.location["url"] or faults.append(said.text))
@@ -41,7 +44,7 @@ class GmPage:
         return self
 
     def played(self, line):
-        """The page says that it played that line, and is ready for the next."""
+        """Wait until the page says that it played the line, and is ready for the next."""
         expect(self.part("reply").locator("p:not(.error) > code").first).to_have_text(line)
         return self.settled()
 

@@ -1,4 +1,4 @@
-"""What the tests of the HTML page share: some play, and questions that any browser can answer."""
+"""What the tests of the recap's page share: lines to play, and scripts that question the page in any browser."""
 
 HEIST = (
     *('start "Vault" rules=tokens', "map 8x4", "add pc Vex", "add npc Guard perception=3 alertness=3"),
@@ -23,7 +23,7 @@ PAWN_ON_SCREEN = """(name) => {
     const inside = pawn.left >= map.left && pawn.right <= map.right && pawn.top >= map.top && pawn.bottom <= map.bottom;
     return inside ? Math.round(pawn.width) : 0;
 }"""
-"""How wide the PC is drawn, in pixels, or 0 if it is outside the map's frame."""
+"""A script that gives how wide a PC is drawn, in pixels, or 0 if it is outside the map's frame."""
 
 SQUARES_ACROSS = """() => document.querySelector("footfall-map > svg").viewBox.baseVal.width"""
 
@@ -42,4 +42,4 @@ AS_READ = """(selector) => {
     }
     return letters.sort((a, b) => a[0] - b[0]).map(([, letter]) => letter).join("");
 }"""
-"""The digits and arrows in one line, as they stand from left to right."""
+"""A script that gives the digits and arrows of one line, in their order on the screen from left to right."""

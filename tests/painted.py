@@ -9,11 +9,11 @@ from PIL import Image
 
 WIDTH, HEIGHT, PIXELS = 12, 6, 100
 VAULT = 6
-"""Its first column."""
+"""The vault's first column."""
 
 
 def picture(seed=0, hidden=(), hidden_seed=1, size=(WIDTH, HEIGHT), pixels=PIXELS):
-    """Blotches, with others on the `hidden` squares."""
+    """A PNG of random blotches. Those on the `hidden` squares come from `hidden_seed`, and the rest from `seed`."""
 
     def blotches(seed):
         across, down = (4 * squares for squares in size)

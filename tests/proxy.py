@@ -13,7 +13,7 @@ class Proxy(ThreadingHTTPServer):
         self.target, self.origin = urlsplit(link), urlsplit(origin or link)
         self.link = self.target._replace(netloc=f"127.0.0.1:{self.server_port}").geturl()
         self.fault_for = lambda path: None
-        """What becomes of a response once it has come: None to pass it on, "lost" for silence, or another status."""
+        """Gives the fault for a path's response: None to pass it on, "lost" to send nothing, or a status to send."""
         self.lost, self.closed = [], Event()
 
 
@@ -52,7 +52,7 @@ class _Relay(BaseHTTPRequestHandler):
 
 @contextmanager
 def proxy_to(link, origin=None):
-    """`origin` is the public address that it presents to the server. By default it presents the link's own."""
+    """Run a proxy to a link. `origin` is the address that it presents to the server, by default the link's own."""
     with Proxy(link, origin) as proxy:
         Thread(target=proxy.serve_forever, args=(0.05,), daemon=True).start()
         try:

@@ -1,4 +1,4 @@
-"""`footfall serve` in a process of its own, and the two ways in: the wire, and a browser."""
+"""Runs `footfall serve` in a process of its own, and talks to it over HTTP as its pages do."""
 
 import json
 import os
@@ -18,7 +18,7 @@ CHROMIUM = shutil.which("chromium")
 PHONE = {"viewport": {"width": 390, "height": 780}, "is_mobile": True, "has_touch": True}
 LAPTOP = {"viewport": {"width": 1440, "height": 860}}
 PATIENCE = 30
-"""Seconds, after which something that should have come is taken to be missing."""
+"""How many seconds to wait for something before the test fails."""
 
 
 def serve_command(journal, *options, program=("-m", "footfall.cli")):
@@ -61,7 +61,7 @@ class Served:
         return self.gm.post("play", json={"given": {"type": "typed", "text": line}, "seen": seen or self.head()}).json()
 
     def all_for_players(self):
-        """By path, the headers and body of all that a new page is sent."""
+        """The headers and body of everything that a newly opened players' page is sent, by path."""
         page = Stream(self.players)
         paths = ["", *re.findall(r'"(static/[\w.]+)"', self.players.get("").text), "static/live.js", "static/map.js"]
         got = {path: self.players.get(path).raise_for_status() for path in [*paths, *page.pictures()]}
@@ -70,14 +70,14 @@ class Served:
         }
 
     def stop(self):
-        """Returns the exit status, and all else that it printed."""
+        """Stop the server, and return its exit status and whatever else it printed."""
         self.process.send_signal(signal.SIGTERM if os.name == "nt" else signal.SIGINT)
         return self.process.wait(PATIENCE), self.process.stdout.read() + self.process.stderr.read()
 
 
 @contextmanager
 def served(journal, *options, state=None, **how):
-    """`state` is the user's state folder."""
+    """Run a server until the block ends. `state` is the folder that it takes for the user's state folder."""
     environment = with_state_in(state or journal.parent / "state")
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
     with subprocess.Popen(serve_command(journal, *options, **how), env=environment, **pipes) as process:

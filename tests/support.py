@@ -38,13 +38,13 @@ class Table:
         return self.campaign.do(line)
 
     def then(self, expectations, *, players=False):
-        """For example `Vex.tokens=4 suspicion.max=8 G1.has=will_search pending=no`. See `fixtures/README.md`."""
+        """Assert on the status, as in `Vex.tokens=4 suspicion.max=8 G1.has=will_search`. See `fixtures/README.md`."""
         status = self.campaign.status(players=players)
         wanted = dict.fromkeys(tuple(word.split("=", 1)) for word in _words(expectations))
         assert [(path, _look_up(status, path, value)) for path, value in wanted] == list(wanted)
 
     def refuses(self, line, saying):
-        """The line is refused with a hint, in a message that holds `saying`, and nothing changes."""
+        """Assert that the line is refused with a hint, in a message that holds `saying`, and that nothing changes."""
         assert saying.strip(), f"Say which refusal `{line}` should meet."
         before = self.campaign.status(), self.campaign.version
         with pytest.raises(Refusal) as caught:

@@ -39,7 +39,7 @@ class Terminal:
         self._process.send_signal(signal.SIGWINCH)
 
     def shows(self, test):
-        """Whether its rows come to pass the test."""
+        """Wait until the screen's rows pass the test. False if they have not after 30 seconds."""
         deadline = time.monotonic() + 30
         while not test(self.rows):
             if not select.select([self._device], [], [], max(deadline - time.monotonic(), 0))[0]:
@@ -70,7 +70,7 @@ def footfall_in_terminal(*arguments, size):
 
 
 def _hear_ctrl_c():
-    """Tests that run as a shell's background job ignore it, and their children would too."""
+    """Restore Ctrl-C in the child. Tests that run as a shell's background job ignore it, and it would inherit that."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 

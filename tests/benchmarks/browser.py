@@ -100,7 +100,7 @@ def _at_a_table(bench, browser, times, prefix):
         Stream(server.gm).until("picture", "href")
 
         def delays(write):
-            """From the disk to the socket, to the page's script, and to its next frame."""
+            """Time a write from the disk to the socket, to the page's script, and to the page's next frame."""
             for line in moves():
                 shown, latest = phone.evaluate("updates.length"), wire.parts["story"]
                 on_disk = write(line)
@@ -108,7 +108,8 @@ def _at_a_table(bench, browser, times, prefix):
                 while wire.parts["story"] is latest:
                     wire.next()
                 yield [at - on_disk for at in (wire.arrived, *phone.evaluate("updates.at(-1)"))]
-                time.sleep(bench.size(0.4, 0))  # as between two moves, in which the picture follows
+                # a pause like that between two moves, in which the picture's tiles arrive
+                time.sleep(bench.size(0.4, 0))
 
         def by_the_gm(line):
             assert server.play(line)["done"]

@@ -9,7 +9,7 @@ from harness import Figure, peak_megabytes
 
 OBSERVERS = 8
 GOAL = 1e6 / 100_000
-"""In microseconds a line."""
+"""The goal for a simulation, in microseconds a line."""
 
 _SEARCHERS = [
     *("start Job rules=tokens", "add pc Vex stealth=12", f"add npc G x{OBSERVERS} perception=2 searching=3 sight=yes"),
@@ -24,7 +24,7 @@ _HEIST = [
 
 
 def _questions():
-    """Each is a name, a board, a line, the state asked about, and the same question in icepool."""
+    """The questions to time. Each is a name, a board, a line, the state asked about, and the same in icepool."""
     from icepool import Die, d
 
     def red(count):
@@ -58,7 +58,7 @@ def _questions():
 
 
 def _plans():
-    """Each with its runs, from few boards to many. In the last, four PCs and four guards all affect each other."""
+    """The plans to time, with their runs, from few boards to many. In the last, four PCs and four guards interact."""
     yield "one PC, 3 rounds", ["Vex sneak past G1", "Vex dash past G2", "round"] * 3, 100_000
     yield "four PCs, 2 rounds", [*(f"{name} sneak past G{n}" for n, name in enumerate(_PARTY, 1)), "round"] * 2, 10_000
     yield "four PCs, 6 rounds", [*(f"{name} dash past G1 G2 G3 G4" for name in _PARTY), "round"] * 6, 3_000

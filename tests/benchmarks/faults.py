@@ -20,7 +20,8 @@ _MOST_STATEMENTS = 120
 
 
 def _processes():
-    """Forked from a server that has Footfall loaded, where the system can, since starting Python outweighs a trial."""
+    """A multiprocessing context that forks with Footfall loaded, if it can: starting Python takes longer than a trial.
+    """
     if "forkserver" not in multiprocessing.get_all_start_methods():
         return multiprocessing.get_context("spawn")
     context = multiprocessing.get_context("forkserver")
@@ -70,7 +71,10 @@ def _write_until_killed(path, first, last_statement, pipe):
 
 
 def _rollback_file_time(path):
-    """SQLite makes the file at a transaction's first write. One from an earlier kill can stay until the next."""
+    """When the rollback file was last written.
+
+    SQLite makes it at a transaction's first write. One from an earlier kill can stay until the next.
+    """
     file = Path(f"{path}-journal")
     return file.stat().st_mtime_ns if file.exists() else None
 
@@ -101,7 +105,7 @@ def kills(folder, times, seed):
         seen["inside a transaction"] += _rollback_file_time(path) not in (None, left_over)
         with Campaign.open(path) as campaign:
             found = lines_in(campaign)
-            if found != lines:  # it died between its commit and its word
+            if found != lines:  # it was killed after its commit, and before it reported that
                 lines, number = _step(number, lines)[1], number + 1
                 seen["committed, unacknowledged"] += 1
             assert found == lines, f"kill {trial}"

@@ -29,7 +29,7 @@ class Unplayable(Exception):
 class Fight:
     hp: dict = field(default_factory=dict)
     marks: dict = field(default_factory=dict)
-    """For each (name, condition): None, or what it waits for."""
+    """For each (name, condition), what its timer waits for, or None if it has no timer."""
     seats: dict = field(default_factory=dict)
     turn: str | None = None
     place: tuple = (-99, 0)
@@ -116,7 +116,7 @@ class Fight:
 
 
 def fight_after(lines):
-    """None if the lines cannot be played."""
+    """The fight after these lines, or None if they cannot be played."""
     fight = Fight()
     try:
         for line in lines:

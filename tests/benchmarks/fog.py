@@ -23,7 +23,7 @@ def measure(bench):
 
 
 def _line(bench, journals, work, line):
-    """From cold: the journal is opened and replayed, and the map made ready, as in a new process."""
+    """Time a line from cold: the journal is opened and replayed, and the map made ready, as in a new process."""
     copy, turns, sizes = bench.folder / "copy.footfall", cycle(journals), []
 
     def forget():

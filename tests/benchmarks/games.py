@@ -27,7 +27,10 @@ _QUESTIONS = {
 
 
 def _opening(system, npcs):
-    """The NPCs have four different scores, or each their own if there are no more than eight."""
+    """The lines that set up the table.
+
+    The NPCs have four different scores, or each its own if there are up to eight.
+    """
     scores = 4 if npcs > OBSERVERS else OBSERVERS
     return [
         f"start Job rules={system}",

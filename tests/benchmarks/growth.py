@@ -71,7 +71,7 @@ def _passers_by(count):
 
 
 def _playing(bench, script):
-    """The time that a script takes in a new journal, and the megabytes of that."""
+    """The time that a script takes in a new journal, and that journal's size in megabytes."""
     path = bench.folder / "grown.footfall"
 
     def play():

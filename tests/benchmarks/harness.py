@@ -28,7 +28,7 @@ _PEAK = (
 
 @dataclass
 class Figure:
-    """Ours beside a peer or a floor from the same run. Less is better, in `unit`."""
+    """One measurement, beside that of a peer or a baseline from the same run. Less is better, in `unit`."""
 
     work: str
     ours: float
@@ -43,17 +43,17 @@ class Figure:
 class Bench:
     folder: Path
     quick: bool
-    """A smoke run, on tiny inputs."""
+    """True for a smoke run, on tiny inputs."""
 
     def size(self, full, quick):
         return quick if self.quick else full
 
     def seconds(self, work, repeat=7, before=lambda: None, clock=time.perf_counter):
-        """The median. `before` runs ahead of each go, untimed."""
+        """The median time that `work` takes. `before` is called ahead of each repeat, and is not timed."""
         return self.race([work], repeat, before, clock)[0]
 
     def race(self, works, repeat=7, before=lambda: None, clock=time.perf_counter):
-        """The median of each, taking turns so that a busy moment costs all alike."""
+        """The median time of each of `works`. They take turns, so that a busy moment slows them all alike."""
         times = [[] for _ in works]
         for _ in range(self.size(repeat, 1)):
             for work, taken in zip(works, times, strict=True):

@@ -14,7 +14,7 @@ from harness import Figure, command, peak_megabytes
 from scripts import PARTY, encounter_script
 
 SAME_COST = 1.2
-"""The ratio that counts as no dearer, given the noise of starting a process."""
+"""The largest ratio that counts as the same cost, given the noise of starting a process."""
 
 
 def measure(bench):

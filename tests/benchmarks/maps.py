@@ -86,7 +86,7 @@ def _cell(number, side=5):
 
 
 def _cells(count, *steps):
-    """Each step for all the cells, before the next step."""
+    """The lines that build the cells. Each step is done for all the cells before the next step."""
     return [step(*_cell(number)) for step in steps for number in range(count)]
 
 
@@ -121,7 +121,7 @@ def _drawn_encounter(bench):
 
 
 def _drawing(bench, rooms, across=20):
-    """Cells of 3x3, each with a door to the next. There are too few letters to go round, so rooms share them."""
+    """A text map of 3x3 cells, each with a door to the next. There are too few letters, so rooms share them."""
     rows, marks = ["####" * across + "#"], cycle(ascii_lowercase)
     for _ in range(max(rooms // across, 2)):
         middle = "".join(f".{next(marks)}.+" for _ in range(across))
@@ -132,7 +132,7 @@ def _drawing(bench, rooms, across=20):
 
 
 def _line(bench, journal, work, line):
-    """From cold: the journal is opened and replayed, and the map made ready, as in a new process."""
+    """Time a line from cold: the journal is opened and replayed, and the map made ready, as in a new process."""
 
     def play():
         with Campaign.open(bench.folder / "copy.footfall", seed=1) as campaign:

@@ -23,21 +23,21 @@ OPENING = ["track count=0", *fight_model.OPENING]
 class Branch:
     lines: list
     earlier: list = field(default_factory=list)
-    """A `Step` for each that can be undone. Below them, undo takes off one line at a time."""
+    """The steps that can be undone. Once they are used up, undo takes off one line at a time."""
     undone: list = field(default_factory=list)
-    """A `Step` for each that can be redone."""
+    """The steps that can be redone."""
 
 
 @dataclass
 class Step:
     lines: list
-    """Those that the branch has once the step is undone, or redone."""
+    """The lines that the branch has once the step is undone, or redone."""
     promotion: tuple = ()
     """The what-if's name, the what-if, and the name under which the old `main` was kept."""
 
 
 def meter_after(lines):
-    """None if the lines cannot be played: the meter would fall below 0."""
+    """The meter's value after these lines, or None if they cannot be played because it would fall below 0."""
     value = 0
     for line in lines:
         if line.startswith("set"):

@@ -14,7 +14,7 @@ PAGE = 1_000
 
 
 def _twin(kind):
-    """The same fields, array-like and untagged, since the recorder has a column for the type."""
+    """An array-like, untagged struct with an event's fields. The recorder has its own column for the type."""
     fields = [
         (field.name, bytes if field.type is msgspec.Raw else field.type) for field in msgspec.structs.fields(kind)
     ]
@@ -42,7 +42,7 @@ class Peer:
         )
 
     def replay(self):
-        """Through Footfall's own fold."""
+        """Replay the stored events through Footfall's own fold."""
         board, seen = Board(), 0
         while page := self._recorder.select_events("c", gt=seen, limit=PAGE):
             for stored in page:
@@ -54,7 +54,7 @@ class Peer:
         return board
 
     def replay_changes(self):
-        """The same, with no decoding at all of the events that change nothing."""
+        """Like `replay`, but without decoding the events that do not change the board."""
         board, seen = Board(), 0
         while page := self._recorder.select_events("c", gt=seen, limit=PAGE):
             for stored in page:

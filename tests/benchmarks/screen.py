@@ -27,7 +27,7 @@ FIGHT_DEMO = "evening"
 
 
 _NOT_ROUTINE = ("note", "init", "remove", "add", "set", "end")
-"""In a fight."""
+"""The verbs that do not count as routine actions in a fight."""
 
 
 class Count(NamedTuple):
@@ -88,7 +88,7 @@ def keystrokes(folder, demo, called, letters=1):
 
 
 def _with_totals(campaign, line):
-    """The line as it goes when each roll's total is called out, in place of its faces."""
+    """Rewrite a line to give each roll's total, in place of its faces."""
 
     def totals(text):
         return [event.total for event in campaign.run(text, dry_run=True).steps[0].events if isinstance(event, Rolled)]
@@ -107,7 +107,7 @@ def _gives(function, argument):
 
 
 def _shortened(shorthand, line, letters):
-    """Each word in turn becomes its shortest form that still gives the same command. None is cut to under `letters`."""
+    """Cut each word in turn to its shortest form that gives the same command, keeping at least `letters` letters."""
 
     def meaning(text):
         command = parse(shorthand.whole(text), shorthand.board, shorthand.lexicon, 0)[0]
@@ -141,7 +141,7 @@ def _beginnings(word):
 
 
 def _initials(given):
-    """`hit,hit,blank` is `hhb`."""
+    """Shorten typed faces to their initials, so that `hit,hit,blank` is `hhb`."""
     return "".join(face[0] for face in given.split(",")) if re.fullmatch(r"[a-z]+(,[a-z]+)+", str(given)) else given
 
 
@@ -149,7 +149,7 @@ def _initials(given):
 
 
 def _repaint(bench, journal, lines, size):
-    """The real program on a terminal, until the new entry's number has been drawn."""
+    """Time the real program on a terminal, from Enter until the new entry's number has been drawn."""
     with Campaign.open(journal) as campaign:
         newest = campaign.status().entry
     times = []

@@ -54,7 +54,7 @@ def campaign_script(encounters, length):
 
 @cache
 def _encounter(system, length, seed):
-    """Every roll is typed, so the lines play the same way again."""
+    """The script of one encounter. Every roll is typed, so the lines play the same way again."""
     rng = Random(seed)
     lines = [f'start "Job {seed}" rules={system}', f"add npc Guard x{GUARDS}"]
     with TemporaryDirectory() as folder, Campaign.create(Path(folder, "trial.footfall")) as campaign:

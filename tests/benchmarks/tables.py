@@ -20,13 +20,13 @@ _HIDING = {"tokens": "set party stealth=6", "states": "set party state=hidden dc
 
 class Table(NamedTuple):
     script: list[str]
-    """It ends with play begun, under fog. Each PC stands near a patrol, so that there are rolls to make."""
+    """The lines that set the table up and begin play, under fog. Each PC is near a patrol, so there are rolls."""
     goal: str
     """A free square that Vex can reach in one move."""
 
 
 def table(bench, system, times=1, pcs=6, seed=11):
-    """`times` multiplies the squares, the walls and the patrols."""
+    """The usual table under one rule system. `times` multiplies the squares, the walls and the patrols."""
     side, random = ROOM * round(SIDE * sqrt(times) / ROOM), Random(seed)
     export = write_export(bench.folder / f"table-{side}-{seed}.dd2vtt", seeded_map(seed, side))
     land, taken = terrain_of(load_map(export).map), set()
@@ -68,7 +68,7 @@ def evenings(bench):
 
 
 def _with_doom(script):
-    """A secret meter rises all through the campaign, which is the worst case for `find --players`."""
+    """Add a secret meter that rises all through the campaign, which is the worst case for `find --players`."""
     for number, line in enumerate(script):
         yield line
         if line.startswith("start"):
@@ -78,7 +78,7 @@ def _with_doom(script):
 
 
 def play_on(campaign, count, seed=5):
-    """Moves and the guards' turns, until so many more lines have been played."""
+    """Play moves and the guards' turns, until `count` more lines have been played."""
     random, last = Random(seed), campaign.status().entry + count
     while (status := campaign.status()).entry < last:
         name = random.choice(PARTY)
@@ -92,7 +92,7 @@ def play_on(campaign, count, seed=5):
 
 
 def write_export(path, laid, image=""):
-    """An open door is left out as an arch, since a portal that is not closed would load as a window."""
+    """Write a map as a Universal VTT file. An open door becomes an arch, since an open portal loads as a window."""
 
     def points(segment):
         return [{"x": x, "y": y} for x, y in (segment[:2], segment[2:])]

@@ -17,7 +17,7 @@ from footfall.engine import Campaign
 from footfall.engine.history.amend.stops import Stopped
 
 SIDES = st.integers(0, 5)
-"""A copy, once taken modulo their number."""
+"""Picks one of the copies, when taken modulo their number."""
 NAMES = st.sampled_from(["a", "b"])
 PLACES = st.integers(0, 30)
 KINDS = st.sampled_from(["gain", "lose", "lose", "add", "give", "start"])
@@ -25,14 +25,14 @@ MOVES_MAIN = ("taken as played", "played after ours", "played before ours")
 
 
 def branches_of(campaign):
-    """A line that was forced is still that line."""
+    """The lines of each branch. A line that was forced counts as the same line."""
     return {
         name: [step.line.removeprefix("force ") for step in campaign.log(branch=name)] for name in campaign.branches()
     }
 
 
 def main_of(campaign):
-    """All that two copies must have alike to agree."""
+    """Everything about `main` that must be equal for two copies to agree."""
     status = campaign.status(branch="main")
     return [(step.line, step.text) for step in campaign.log(branch="main")], status.pieces, status.meters
 
@@ -42,7 +42,7 @@ def all_lines(branches):
 
 
 def check_board(campaign, branch, lines):
-    """The board is what the lines say, so none was played on the wrong piece or the wrong value."""
+    """Check that the board is what the lines say, so that none was played on the wrong piece or the wrong value."""
     status = campaign.status(branch=branch)
     words = [line.split() for line in lines]
     assert len(set(lines)) == len(lines), "a line is there twice"
@@ -73,7 +73,7 @@ class TwoCopies(RuleBasedStateMachine):
 
     @initialize(as_in_format_1=st.booleans())
     def part(self, as_in_format_1):
-        """Without uids, the copies give their pieces the same ids."""
+        """Make the copies. As in format 1, with no uids, they give their pieces the same ids."""
         self.has_uids = not as_in_format_1
         with Campaign.create(Path(self.folder.name, "first.footfall")) as first:
             first.run('track count=0\nadd pc Vex\nset count+=1 because="shared"')
@@ -94,7 +94,7 @@ class TwoCopies(RuleBasedStateMachine):
 
     @contextmanager
     def by_the_gm(self, side):
-        """Gives a copy, and notes the lines that then leave any of its branches."""
+        """Yield a copy to change, and record the lines that then leave any of its branches."""
         before = branches_of(campaign := self.copies[side])
         yield campaign
         after = branches_of(campaign)
@@ -160,7 +160,7 @@ class TwoCopies(RuleBasedStateMachine):
 
     @rule(sides=SIDES, ours=KINDS, theirs=st.lists(KINDS, min_size=1, max_size=3), place=PLACES, then=st.integers(0, 2))
     def play_on_both_and_merge(self, sides, ours, theirs, place, then):
-        """One merges the other, or they cross, or they cross twice."""
+        """Play on two copies. Then one merges the other, or they merge each other at the same time, once or twice."""
         side, other = self.pair(sides)
         for each, kinds in ((side, [ours]), (other, theirs)):
             self.copies[each].switch("main")
@@ -172,7 +172,7 @@ class TwoCopies(RuleBasedStateMachine):
 
     @rule(sides=SIDES)
     def settle_for_theirs(self, sides):
-        """As a GM does who wants the copies to agree again."""
+        """Choose the other copy's `main`, as a GM does who wants the copies to agree again."""
         side, other = self.pair(sides)
         if what_if := self.checked_merge(side, self.copies[other]).what_if:
             with self.by_the_gm(side) as campaign:
@@ -180,7 +180,7 @@ class TwoCopies(RuleBasedStateMachine):
 
     @rule(sides=SIDES, at_once=st.booleans())
     def merge_each_other(self, sides, at_once):
-        """In turn, that leaves one board. At once, it does by the next time, even if that is at once too."""
+        """Two copies merge each other. In turn, they agree at once. At the same time, they agree by the second try."""
         side, other = self.pair(sides)
         both_ways = [(side, other), (other, side)]
         rounds = [both_ways, both_ways] if at_once else [both_ways[:1], both_ways[1:]]
@@ -189,7 +189,7 @@ class TwoCopies(RuleBasedStateMachine):
             assert main_of(self.copies[side]) == main_of(self.copies[other])
 
     def merge_at_once(self, pairs):
-        """Each copy merges the other of its pair as that was before any of these merges."""
+        """Each copy merges the other of its pair, as that copy was before any of these merges."""
         with ExitStack() as stack:
             folder = stack.enter_context(TemporaryDirectory())
             sent = [stack.enter_context(Campaign.open(shutil.copy(self.copies[b].path, folder))) for _, b in pairs]
@@ -229,7 +229,7 @@ class TwoCopies(RuleBasedStateMachine):
         return merge
 
     def merged(self, ours, theirs):
-        """With the edits that get past any stop."""
+        """Merge a copy, adding whichever edits get past any stop."""
         edits = []
         while True:
             try:
@@ -249,7 +249,7 @@ class ThreeCopies(TwoCopies):
 
     @rule(backwards=st.booleans())
     def merge_in_a_ring(self, backwards):
-        """Each merges its neighbour, all at once. Going on so, they come to one board and do not pass three around.
+        """Each copy merges its neighbour at the same time. Repeated, this must reach one board, and not rotate three.
 
         That holds while no line has been taken out, since a removal reaches only copies that merge both ways.
         """
@@ -260,7 +260,7 @@ class ThreeCopies(TwoCopies):
 
     @rule(hub=st.integers(0, 2))
     def merge_through_one(self, hub):
-        """One takes in the other two and they take it back, twice over."""
+        """One copy merges the other two, and they merge it back. This is done twice."""
         others = [side for side in range(3) if side != hub]
         pairs = [(hub, other) for other in others] + [(other, hub) for other in others]
         merges = [self.checked_merge(side, self.copies[other]) for side, other in pairs * 2]

@@ -19,7 +19,7 @@ _WRITING = (
     *(("amend {recent} --then round", "undo"), ("amend {guards} --drop", "undo"), ("merge {laptop}", "undo")),
 )
 _UNHURRIED = (("amend {first} --drop", "undo"), ("audit",), ("log",))
-"""Nobody waits for these. The first two show their progress."""
+"""The commands that no player waits for. The first two show their progress."""
 
 
 def measure(bench):
