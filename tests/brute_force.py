@@ -1,4 +1,4 @@
-"""An oracle for odds: a line is played with the dice of real play for every face of every die, and the boards counted.
+"""An oracle for odds. It plays a line with the dice of real play for every face of every die, and counts the boards.
 
 It shares nothing with `engine/odds/`, so it also checks how odds read a result from a line's events.
 """
@@ -27,7 +27,7 @@ class Walk:
     """Runs `work` once for every way in which its calls of `pick` can go."""
 
     def each(self, work, most=None):
-        """Yield what each run returned, with its probability."""
+        """Yield what `work` returns on each way, with that way's chance."""
         self.waiting, self.most, self.done = [[]], most, 0
         while self.waiting:
             self.given, self.taken, self.chance, self.ways = self.waiting.pop(), [], Fraction(1), 1
@@ -56,7 +56,7 @@ class Walk:
 
 
 def every_face(board, command, most=None):
-    """For each way that the dice can fall: the resulting scene or refusal, and its probability."""
+    """For each way that the dice can fall, the resulting scene or refusal, with its chance."""
     walk = Walk()
 
     def draw(source, die, count):
@@ -73,7 +73,7 @@ def every_face(board, command, most=None):
             return refusal
         return scene
 
-    with patch.object(throwing._Generated, "draw", draw):
+    with patch.object(throwing._RandomFaces, "draw", draw):
         return list(walk.each(work, most))
 
 
@@ -101,7 +101,7 @@ def check_odds(campaign, line, most=None):
 
 
 def _observe(before, played):
-    """Yield the result of one play: each value of the board before, as it is now, and any choice, refusal or total."""
+    """Each value that was on the board before the line, as it is afterwards, and any new choice, refusal or total."""
     refused = isinstance(played, Refusal)
     after = before if refused else played.board
     if refused:
@@ -120,7 +120,7 @@ def _observe(before, played):
 
 
 def _claimed(odds, board, kind, key=None, name=None):
-    """The probability that the odds give to each value. A value that they leave out is taken to be unchanged."""
+    """The chance of each value according to the odds. A value that the odds leave out is taken to be unchanged."""
     if kind in ("choices", "refused", "totals"):
         return getattr(odds, kind)
     if kind == "meter":
