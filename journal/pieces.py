@@ -167,6 +167,8 @@ class Labels(Record, frozen=True):
     notable: tuple[str, ...] = ()
     """The verbs that a recap tells even when nothing comes of them, and the conditions that it tells of NPCs."""
     fight_phases: tuple[str, ...] = ()
+    plain_phases: tuple[str, ...] | None = None
+    """The phases that a heading does not name. Formats 1 and 2 stored none, and an upcast fills them in."""
     towards: dict[str, str] = {}
     """Where a PC has a state towards each NPC: what stands before the NPC's name in each, such as "hidden from"."""
     secret_as: str = ""

@@ -25,7 +25,15 @@ def _with_traits(start: EncounterStarted) -> EncounterStarted:
     return replace(start, labels=replace(start.labels, **_TRAITS[start.labels.rules]))
 
 
-UPCASTS: dict[type, Callable[[Any], Event]] = {EncounterStarted: _with_traits}
+def _with_plain_phases(start: EncounterStarted) -> EncounterStarted:
+    """The labels of formats 1 and 2 did not say which phases a heading leaves out."""
+    if start.labels.plain_phases is not None:
+        return start
+    plain = "scene" if start.labels.rules == "none" else "stealth"
+    return replace(start, labels=replace(start.labels, plain_phases=(plain,)))
+
+
+UPCASTS: dict[type, Callable[[Any], Event]] = {EncounterStarted: lambda start: _with_plain_phases(_with_traits(start))}
 
 
 def upcast(events: list[Event]) -> list[Event]:

@@ -37,6 +37,11 @@ def with_code(text: str) -> Markup:
     )
 
 
+def in_span(text: str, classes: str) -> Markup:
+    """People's words inside a span with these classes, or bare if there are none."""
+    return Markup("<span class='{}'>{}</span>").format(classes, said(text)) if classes else said(text)
+
+
 def styled(text: Text) -> Markup:
     """Its styles become classes, since the pages allow no inline style."""
     return _spans(text.render(_CONSOLE)) if text.spans else _span(text.plain, _CONSOLE.get_style(text.style or "none"))
@@ -84,7 +89,8 @@ def _templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(said=said, with_code=with_code, styled=styled, in_quotes=in_quotes)
+    filters: tuple[Callable[..., str], ...] = (said, with_code, in_span, styled, in_quotes)
+    templates.filters.update({function.__name__: function for function in filters})
     return templates
 
 
@@ -97,8 +103,7 @@ def _spans(segments: Iterable[Segment]) -> Markup:
 
 
 def _span(text: str, style: Style | None) -> Markup:
-    classes = style and _classes(style)
-    return Markup("<span class='{}'>{}</span>").format(classes, said(text)) if classes else said(text)
+    return in_span(text, _classes(style) if style else "")
 
 
 @cache

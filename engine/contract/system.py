@@ -143,6 +143,7 @@ def _same_dice(scene: "Scene", piece: Piece, dice: str) -> str:
 
 
 _BLANK = Sheet()
+_USUAL_PHASE = "stealth"
 
 
 class System(Struct, frozen=True, kw_only=True, dict=True):
@@ -154,13 +155,15 @@ class System(Struct, frozen=True, kw_only=True, dict=True):
     sheets: dict[Kind, Sheet] = {}
     options: tuple[Field[object], ...] = ()
     meters: tuple[Pool, ...] = ()
-    phases: tuple[str, ...] = ("stealth",)
+    phases: tuple[str, ...] = (_USUAL_PHASE,)
     meanings: dict[str, str] = {}
     """What a state allows, for the board."""
     notable: tuple[str, ...] = ()
     """The verbs that a recap tells even when nothing comes of them, and the conditions that it tells of NPCs."""
     fight_phases: tuple[str, ...] = ()
     """The phases that a recap tells as a fight."""
+    plain_phases: tuple[str, ...] = (_USUAL_PHASE,)
+    """The phases that go without saying, so that a board's heading does not name them."""
     unit: str = "squares"
     square: int = 1
     """How many units a square of the map spans."""
@@ -221,6 +224,7 @@ class System(Struct, frozen=True, kw_only=True, dict=True):
             out_of_action=tuple({state: None for sheet in sheets for state in sheet.out_of_action}),
             notable=self.notable,
             fight_phases=self.fight_phases,
+            plain_phases=self.plain_phases,
             towards=self.sheet("pc").towards,
             secret_as=self.sheet("pc").secret_as,
         )

@@ -23,4 +23,5 @@ SYSTEM = System(
     verbs=(move, guards),
     sheets={"npc": Sheet(stats=(SPEED,))},
     phases=("scene",),
+    plain_phases=("scene",),
 )

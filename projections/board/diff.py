@@ -7,7 +7,7 @@ from msgspec import Struct
 from ..formatting import spelled, square, words
 from .board import Board
 from .stacks import stack_text
-from .status import GaugeStatus, Status
+from .status import Status
 
 _DETAILS = ("stats", "readout")
 
@@ -41,17 +41,13 @@ def compare(left: Status, right: Status, renamed: dict[str, str]) -> list[Row]:
     return [row for row in rows if row.differs or row.what not in _DETAILS]
 
 
-def _gauge(gauge: GaugeStatus) -> str:
-    return str(gauge.value) if gauge.max is None else f"{gauge.value}/{gauge.max}"
-
-
 def _values(status: Status, renamed: dict[str, str]) -> Iterator[tuple[tuple[str, str], str]]:
     """Pieces go by their new names, so that a new name is one difference, however many values hold it."""
 
     def called(name: str) -> str:
         return renamed.get(name, name)
 
-    table = {words(name): _gauge(meter) for name, meter in status.meters.items()}
+    table = {words(name): meter.level for name, meter in status.meters.items()}
     if encounter := status.encounter:
         table = {"encounter": encounter.name, "round": str(encounter.round), "phase": encounter.phase, **table}
         table |= {"outcome": encounter.outcome or "", "minutes": str(encounter.minutes or "")}
@@ -71,7 +67,7 @@ def _values(status: Status, renamed: dict[str, str]) -> Iterator[tuple[tuple[str
     for name, piece in status.pieces.items():
         values = {
             "state": words(piece.state or "present"),
-            **{words(pool): _gauge(gauge) for pool, gauge in piece.pools.items()},
+            **{words(pool): gauge.level for pool, gauge in piece.pools.items()},
             "conditions": words(", ".join(sorted(piece.conditions))),
             "time left": ", ".join(f"{words(held)} {left}" for held, left in sorted(piece.timers.items())),
             "noticed by": ", ".join(sorted(map(called, piece.noticed_by))),

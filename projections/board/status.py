@@ -26,12 +26,19 @@ class GaugeStatus(Struct):
     per_turn: bool
     """Whether it counts what is left of a turn."""
 
+    @property
+    def level(self) -> str:
+        """The value with its maximum, if it has one, such as `21/28`."""
+        return str(self.value) if self.max is None else f"{self.value}/{self.max}"
+
 
 class EncounterStatus(Struct):
     name: str
     rules: str
     round: int
     phase: str
+    plain_phase: bool
+    """Whether the phase is the ordinary one under these rules, which a heading does not name."""
     outcome: str | None
     minutes: int
     options: dict[str, Value]
@@ -114,7 +121,7 @@ def status_of(board: Board, branch: str, entry: int | None = None, readout: Read
         session=board.session,
         encounter=board.encounter and _encounter(board.encounter, board),
         meters=_gauges(board.meters),
-        pieces={piece.name: _piece(piece, board, readout) for piece in board.pieces.values()},
+        pieces={piece.name: piece_status(piece, board, readout) for piece in board.pieces.values()},
         pending=choices[0] if choices else None,
         choices=choices,
         map=board.map,
@@ -123,7 +130,7 @@ def status_of(board: Board, branch: str, entry: int | None = None, readout: Read
     )
 
 
-def known_by(piece: Piece, board: Board) -> dict[str, str]:
+def _known_by(piece: Piece, board: Board) -> dict[str, str]:
     """By name, in the board's order."""
     states = piece.known_by
     return {npc.name: states[key] for key, npc in board.pieces.items() if key in states} if states else {}
@@ -136,6 +143,7 @@ def _encounter(encounter: Encounter, board: Board) -> EncounterStatus:
         rules=encounter.labels.rules,
         round=encounter.round,
         phase=encounter.phase,
+        plain_phase=encounter.phase in (encounter.labels.plain_phases or ()),
         outcome=encounter.outcome,
         minutes=encounter.minutes,
         options=dict(encounter.options),
@@ -154,7 +162,7 @@ def _gauges(gauges: dict[str, Gauge], per_turn: tuple[str, ...] = ()) -> dict[st
     }
 
 
-def _piece(piece: Piece, board: Board, readout: Readout | None) -> PieceStatus:
+def piece_status(piece: Piece, board: Board, readout: Readout | None = None) -> PieceStatus:
     labels = board.labels
     seat = board.encounter and board.encounter.order.get(piece.id)
     stats = {**piece.sheets.get(TABLE_SHEET, {}), **piece.sheets.get(labels.rules, {})}
@@ -171,7 +179,7 @@ def _piece(piece: Piece, board: Board, readout: Readout | None) -> PieceStatus:
         secret_conditions=piece.secret_conditions,
         timers={condition: time_left(timer, board) for condition, timer in piece.timers.items()},
         noticed_by=[board.piece(key).name for key in piece.noticed_by],
-        known_by=known_by(piece, board),
+        known_by=_known_by(piece, board),
         at=piece.at,
         room=room_at(board.map, piece.at) or None,
         route=piece.route,

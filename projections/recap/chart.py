@@ -11,7 +11,8 @@ from msgspec import Struct
 
 from ...journal.pieces import AWAY, Gauge, Piece
 from ..formatting import words
-from .page_cards import marked, pools_of
+from .page_cards import pools_of
+from .piece_phrases import marked
 
 HEIGHT = 100
 

@@ -4,20 +4,22 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...journal.maps import Square
-from ...journal.pieces import HP, Gauge, Item, Kind, Labels, Piece, PieceId, is_out_of_action
+from ...journal.pieces import HP, Gauge, Item, Kind, Labels, Piece, PieceId
 from ..board import Board
-from ..board.fog import is_unseen
-from ..board.ladder import Ladder
 from ..board.rooms import room_at, the_room
-from ..board.stacks import counts_of, stack_text
-from ..board.status import known_by
+from ..board.stacks import counts_of
+from ..board.status import piece_status
+from ..description import PieceFact, describe
 from ..formatting import gauge_text, words
 from ..svg import face_of
 from ..text.escaping import escape_controls
-from ..text.sentences import known_phrases
-from .sentences import names
+from .piece_phrases import fact_phrases, marked, state_phrase
+
+_NOT_DETAILS = {"hidden_piece", "state", "room", "square", "readout", "meaning"}
+"""The kinds of fact that a card's details leave out: the card or the map shows them, or they matter only in play."""
 
 
 class Appearance(NamedTuple):
@@ -43,10 +45,6 @@ class ReplayCard(Struct):
     """Among the PCs' cards. A new name has a new card, in the place of the old one."""
 
 
-def marked(text: str, secret: bool) -> str:
-    return f"{text} (secret)" if secret else text
-
-
 def pools_of(piece: Piece) -> dict[str, Gauge]:
     """Of those that players can never see, such as the Actions left this round, only hit points tell the story."""
     return {name: pool for name, pool in piece.pools.items() if pool.visibility != "gm" or name == HP}
@@ -57,17 +55,21 @@ def meter_look(meter: Gauge) -> Appearance:
     return Appearance(gauge_text(meter), full, marks="secret" * (meter.visibility != "public"))
 
 
-def piece_look(piece: Piece, board: Board, ladder: Ladder, found_to_be: str = "") -> Appearance:
-    """`found_to_be` is what was said of a token as it was turned over."""
-    labels, unseen = board.labels, is_unseen(piece, board.fog)
-    if piece.kind == "pc":
-        state, danger = words(piece.state), ladder.danger(piece.state)
-    else:
-        state, danger = labels.states.get(piece.kind, {}).get(piece.state) or words(piece.state), 0
-    marks = ("secret" * piece.secret, "unseen" * unseen, "out" * is_out_of_action(piece, labels))
-    details = [*_identity(piece, labels, found_to_be), *_details(piece, board), "out of sight" * unseen]
-    detail = escape_controls(" · ".join(filter(None, details)))
-    return Appearance(state, danger, detail, piece.at, " ".join(filter(None, marks)))
+def piece_look(piece: Piece, board: Board, found_to_be: str = "") -> Appearance:
+    """A piece's card. For a token, `found_to_be` is what was said of it as it was turned over."""
+    labels, status = board.labels, piece_status(_with_told_pools(piece), board)
+    description = describe(status, stacks=_stacks(piece.items))
+    state = description.state
+    told = (fact for fact in description.facts if _is_on_card(fact, piece))
+    details = [_face(piece, labels, found_to_be), *(phrase for fact in told for phrase in fact_phrases(fact, labels))]
+    marks = ("secret" * status.secret, "unseen" * status.unseen, "out" * status.out_of_action)
+    return Appearance(
+        words(state.name) if piece.kind == "pc" else state_phrase(state, piece.kind, labels),
+        status.danger,
+        escape_controls(" · ".join(filter(None, details))),
+        piece.at,
+        " ".join(filter(None, marks)),
+    )
 
 
 def last_seen_look(at: Square, board: Board) -> Appearance:
@@ -76,31 +78,30 @@ def last_seen_look(at: Square, board: Board) -> Appearance:
     return Appearance("", 0, detail, at, "unseen")
 
 
-def _identity(piece: Piece, labels: Labels, found_to_be: str) -> Iterator[str]:
-    face = face_of(piece, labels)
-    yield marked(face.words, True) if face and face.secret else found_to_be or (face.words if face else "")
-    if piece.known_as:
-        yield f"players know it as {piece.known_as}"
+def _with_told_pools(piece: Piece) -> Piece:
+    """The piece with only the pools that a replay tells. An NPC's hit points are told with no secret mark."""
+    pools = pools_of(piece)
+    if (hp := pools.get(HP)) and hp.visibility == "gm":
+        pools[HP] = replace(hp, visibility="public")
+    return replace(piece, pools=pools)
 
 
-def _details(piece: Piece, board: Board) -> Iterator[str]:
-    for name, pool in pools_of(piece).items():
-        if pool.value or pool.max:
-            one, many = board.labels.units.get(name) or (words(name), words(name))
-            unit = one if (pool.value, pool.max) == (1, None) else many
-            yield marked(f"{gauge_text(pool)} {unit}", pool.visibility == "secret")
-    if piece.wounds and piece.wounds not in ("unhurt", *piece.conditions):
-        yield piece.wounds
-    for condition in piece.conditions:
-        yield marked(words(condition), condition in piece.secret_conditions)
-    if piece.noticed_by:
-        yield f"noticed by {names([board.piece(key).name for key in piece.noticed_by])}"
-    yield from (marked(phrase, True) for phrase in known_phrases(known_by(piece, board), board.labels))
-    if piece.items:
-        yield from _loot(piece.items)
-
-
-def _loot(items: tuple[Item, ...]) -> Iterator[str]:
-    for secret in (False, True):
+def _stacks(items: tuple[Item, ...]) -> Iterator[tuple[str, int, bool]]:
+    """The open items and then the secret ones, counted apart even where they have the same name."""
+    for secret in (False, True) if items else ():
         for name, count in counts_of(item for item in items if item.secret == secret).items():
-            yield marked(stack_text(f"“{name}”", count), secret)
+            yield name, count, secret
+
+
+def _is_on_card(fact: PieceFact, piece: Piece) -> bool:
+    if fact.gauge:
+        return bool(fact.gauge.value or fact.gauge.max)
+    if fact.kind == "wounds":
+        return fact.name not in ("unhurt", *piece.conditions)
+    return fact.kind not in _NOT_DETAILS
+
+
+def _face(piece: Piece, labels: Labels, found_to_be: str) -> str:
+    """What a token is. While it lies face down, that is a secret."""
+    face = face_of(piece, labels)
+    return marked(face.words, True) if face and face.secret else found_to_be or (face.words if face else "")

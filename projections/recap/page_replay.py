@@ -22,9 +22,10 @@ from ..text.bidi import Isolator, has_rtl
 from ..text.escaping import as_json, escape_controls
 from .chart import ChartBuilder, Lane
 from .moment import Moment
-from .page_cards import Appearance, ReplayCard, last_seen_look, marked, meter_look, piece_look
+from .page_cards import Appearance, ReplayCard, last_seen_look, meter_look, piece_look
 from .page_map import MapRecorder, ReplayMap
 from .passages import emphasis_spans
+from .piece_phrases import marked
 from .reader import Reader
 from .sentences import paragraph
 
@@ -127,7 +128,7 @@ class Recorder:
             self._frames.append(ReplayFrame(text, step.round))
         self._read(step, board)
         self._show_meters(board)
-        self._show_pieces(board, moment.context.ladder)
+        self._show_pieces(board)
         self._show_turns(board)
         if board.map:
             self._map.add(len(self._frames) - 1, step, board, self._reader.backdrop())
@@ -204,7 +205,7 @@ class Recorder:
                 self._show(_title(name), None, meter_look(meter))
                 self._chart.note_meter(len(self._frames) - 1, _title(name), meter)
 
-    def _show_pieces(self, board: Board, ladder: Ladder) -> None:
+    def _show_pieces(self, board: Board) -> None:
         before, frame = self._board.pieces, len(self._frames) - 1
         changed = [piece for key, piece in board.pieces.items() if piece != before.get(key)]
         gone = [old for key, old in before.items() if key not in board.pieces or board.pieces[key].name != old.name]
@@ -219,7 +220,7 @@ class Recorder:
         if resighted or gone:
             changed = list(board.pieces.values())
         for piece in changed:
-            look = piece_look(piece, board, ladder, self._found_to_be.get(piece.name, ""))
+            look = piece_look(piece, board, self._found_to_be.get(piece.name, ""))
             self._show(piece.name, piece.kind, look).piece = piece.id
             self._chart.note_piece(frame, piece, look.danger)
         if resighted:

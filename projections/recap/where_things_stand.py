@@ -7,13 +7,15 @@ from msgspec.structs import replace
 from ...journal.pieces import AWAY, DOWN, HP, Gauge, Labels
 from ...journal.text import listed
 from ..board import Board
-from ..board.stacks import counts_of, stack_text
+from ..board.stacks import counts_of
 from ..board.status import GaugeStatus, PieceStatus, Status, status_of
-from ..formatting import gauge_text, words
+from ..description import Description, PieceFact, describe
+from ..formatting import words
 from ..players.states import is_secret_state
-from ..text.sentences import condition_phrases, known_phrases
+from ..text.sentences import condition_phrases
 from .passages import plain
-from .sentences import Predicate, Sentence, merged, names, paragraph, with_full_stop
+from .piece_phrases import fact_phrases, level_phrase, marked, state_phrase
+from .sentences import Predicate, Sentence, merged, paragraph, with_full_stop
 from .story.loot import is_holding
 from .story.naming import StoryNames
 
@@ -79,12 +81,15 @@ def _counts(meter: GaugeStatus, playing: bool) -> bool:
 
 
 def _troubles(piece: PieceStatus, labels: Labels, playing: bool) -> list[str]:
-    is_pc, hp = piece.kind == "pc", piece.pools.get(HP)
-    phrases = [f"is {state_text(piece, labels)}"] if playing and is_pc and piece.state else []
-    held = [name for name in piece.conditions if name not in labels.conditions or (playing and is_pc)]
+    """The phrases for a piece's state, conditions and wounds. All that begin with "is" are joined into one."""
+    description, is_pc = describe(piece), piece.kind == "pc"
+    phrases = [f"is {state_phrase(description.state, 'pc', labels)}"] if playing and is_pc and piece.state else []
+    conditions = (fact.name for fact in description.of_kind("condition"))
+    held = [name for name in conditions if name not in labels.conditions or (playing and is_pc)]
     phrases += [f"is {DOWN}" if name == DOWN else condition_phrases(name, labels)[0] for name in held]
-    if is_pc and hp and 0 < hp.value <= _WOUNDED * (hp.max or 0):
-        phrases.append(f"is on {level(hp)} hp")
+    for fact in description.about("health") if is_pc else ():
+        if (hp := fact.gauge) and 0 < hp.value <= _WOUNDED * (hp.max or 0):
+            phrases.append(f"is on {level_phrase(hp)} hp")
     ways = listed(phrase.removeprefix("is ") for phrase in phrases if phrase.startswith("is "))
     return [f"is {ways}"] * bool(ways) + [phrase for phrase in phrases if phrase and not phrase.startswith("is ")]
 
@@ -92,36 +97,22 @@ def _troubles(piece: PieceStatus, labels: Labels, playing: bool) -> list[str]:
 def in_short(board: Board) -> str:
     """The meters, and the state of each PC."""
     status = status_of(board, "")
-    pcs = [(name, piece) for name, piece in status.pieces.items() if piece.kind == "pc" and piece.state]
-    states = (Sentence([name], [Predicate(f"is {state_text(pc, board.labels)}")], routine=True) for name, pc in pcs)
+    states = (
+        Sentence([name], [Predicate(f"is {state_phrase(describe(pc).state, 'pc', board.labels)}")], routine=True)
+        for name, pc in status.pieces.items()
+        if pc.kind == "pc" and pc.state
+    )
     return f"{paragraph(states)} {_meters(status, True)}".strip()
-
-
-def level(gauge: GaugeStatus) -> str:
-    return gauge_text(Gauge(gauge.value, gauge.max))
-
-
-def pool_text(pool: str, gauge: GaugeStatus, labels: Labels) -> str:
-    one, many = labels.units.get(pool, (words(pool), words(pool)))
-    return f"{level(gauge)} {one if (gauge.value, gauge.max) == (1, None) else many}{_secret(gauge.secret)}"
-
-
-def state_text(piece: PieceStatus, labels: Labels) -> str:
-    return labels.states.get(piece.kind, {}).get(piece.state or "", words(piece.state or ""))
 
 
 def _mark(piece: PieceStatus) -> str:
     return "secret" if piece.secret else "unseen" if piece.unseen else ""
 
 
-def _secret(secret: bool) -> str:
-    return " (secret)" if secret else ""
-
-
 def _meters(status: Status, playing: bool) -> str:
     levels = [
-        f"{words(name).capitalize()} {'stands' if playing or meter.lasting else 'ends'} at {level(meter)}"
-        + _secret(meter.secret)
+        f"{words(name).capitalize()} {'stands' if playing or meter.lasting else 'ends'} at "
+        + marked(level_phrase(meter), meter.secret)
         for name, meter in status.meters.items()
         if meter.value or (playing and meter.max)
     ]
@@ -129,23 +120,21 @@ def _meters(status: Status, playing: bool) -> str:
 
 
 def _pc(name: str, piece: PieceStatus, labels: Labels, playing: bool) -> Sentence:
+    description = describe(piece)
+
+    def told(facts: list[PieceFact]) -> list[str]:
+        return [phrase for fact in facts for phrase in fact_phrases(fact, labels)]
+
     predicates = ["is away"] if AWAY in piece.conditions else []
     if piece.state and not predicates:
-        is_secret = is_secret_state(piece.state, labels)
-        predicates.append(f"{'is' if playing else 'ends up'} {state_text(piece, labels)}{_secret(is_secret)}")
-        predicates += _conditions(piece, labels) if playing else []
-    if piece.noticed_by:
-        predicates.append(f"has been noticed by {names(piece.noticed_by)}")
-    predicates += (f"is {phrase}{_secret(True)}" for phrase in known_phrases(piece.known_by, labels) if playing)
-    pools = [
-        pool_text(pool, gauge, labels) for pool, gauge in piece.pools.items() if _is_worth_telling(pool, gauge, playing)
-    ]
-    if pools:
+        state = marked(state_phrase(description.state, "pc", labels), is_secret_state(piece.state, labels))
+        predicates.append(f"{'is' if playing else 'ends up'} {state}")
+        predicates += _conditions(description, labels) if playing else []
+    predicates += (f"has been {phrase}" for phrase in told(description.of_kind("noticed_by")))
+    predicates += (f"is {phrase}" for phrase in told(description.of_kind("known_by")) if playing)
+    if pools := told([f for f in description.facts if f.gauge and _is_worth_telling(f.name, f.gauge, playing)]):
         predicates.append(f"has {listed(pools)}")
-    if piece.items:
-        items = (
-            stack_text(f"“{item}”", count) + _secret(item in piece.secret_items) for item, count in piece.counts.items()
-        )
+    if items := told(description.of_kind("item")):
         predicates.append(f"carries {listed(items)}")
     return Sentence([name], [Predicate(predicate) for predicate in predicates], _mark(piece), routine=True)
 
@@ -157,9 +146,10 @@ def _is_worth_telling(pool: str, gauge: GaugeStatus, playing: bool) -> bool:
 
 
 def _npc(name: str, piece: PieceStatus, labels: Labels) -> Sentence:
-    predicates = [f"is {state_text(piece, labels) or 'there'}", *_conditions(piece, labels)]
+    description = describe(piece)
+    predicates = [f"is {state_phrase(description.state, 'npc', labels) or 'there'}", *_conditions(description, labels)]
     return Sentence([name], [Predicate(predicate) for predicate in predicates], _mark(piece), routine=True)
 
 
-def _conditions(piece: PieceStatus, labels: Labels) -> list[str]:
-    return [phrase for name in piece.conditions if (phrase := condition_phrases(name, labels)[0])]
+def _conditions(description: Description, labels: Labels) -> list[str]:
+    return [phrase for fact in description.of_kind("condition") if (phrase := condition_phrases(fact.name, labels)[0])]

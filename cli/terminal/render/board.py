@@ -6,21 +6,18 @@ from msgspec import UNSET
 from rich.console import Console, ConsoleOptions, Group, RenderableType
 from rich.text import Text
 
-from ....engine import MAIN, NO_RULES, Status
+from ....engine import MAIN, Status
 from ....journal.pieces import ALLY, side_of
-from ....projections.board.rooms import room_at
 from ....projections.board.status import GaugeStatus
-from ....projections.formatting import duration, words
-from ....projections.text.sentences import ENDED
+from ....projections.description import encounter_facts, encounter_title, last_seen_places, level_text
+from ....projections.formatting import words
 from ...output import plain, what_if
-from .facts import MOST_PIPS, count, place
 from .fitting import packed
-from .known_by import KnownBy
+from .known_by import KnownByColumns
+from .piece_facts import MOST_PIPS
 from .roster import TURN, Detail, Roster
-from .story import SECRET
 
 _KINDS = {"pc": "Party", ALLY: "Allies", "npc": "NPCs", "token": "Tokens"}
-_PLAIN_PHASES = ("stealth", "scene")
 
 
 def board(status: Status, width: int) -> RenderableType:
@@ -45,17 +42,8 @@ def heading(status: Status) -> list[Text]:
     if encounter is None:
         hint = "" if status.entry is UNSET else ' Begin one with `start "Name" rules=tokens`.'
         return [Text(f"No encounter yet.{hint}")]
-    facts = [] if encounter.rules == NO_RULES else [encounter.rules]
-    facts.append(f"round {encounter.round}")
-    if encounter.phase not in _PLAIN_PHASES:
-        facts.append(encounter.phase)
-    if encounter.minutes:
-        facts.append(duration(encounter.minutes))
-    if encounter.outcome:
-        facts.append(ENDED if encounter.outcome == ENDED else f"{ENDED}: {encounter.outcome}")
-    if status.entry is not UNSET:
-        facts.append(f"entry {status.entry}")
-    return [plain(f"{encounter.name} {SECRET}" if encounter.secret else encounter.name, "bold"), *map(plain, facts)]
+    entry = [] if status.entry is UNSET else [f"entry {status.entry}"]
+    return [plain(encounter_title(encounter), "bold"), *map(plain, [*encounter_facts(encounter), *entry])]
 
 
 def meters(status: Status, *, longest_bar: int = 2 * MOST_PIPS) -> list[Text]:
@@ -72,26 +60,23 @@ def fog_notice(status: Status) -> Text:
     return Text("Players have no map until play begins: `begin`, or a PC's move.", "magenta")
 
 
-def last_seen(status: Status) -> dict[str, str]:
-    """Where, for each NPC that players have lost sight of."""
-    return {name: place(at, room_at(status.map, at)) for name, at in status.last_seen.items()}
-
-
 def pieces(status: Status, width: int) -> Iterator[Text]:
     """The turn order, and then every piece under its kind."""
     if status.encounter and status.encounter.order:
         yield Text("Turn order", "dim underline")
         yield from packed(_seats(status), width, " · ", indent=1)
+    roster = Roster.of(status)
     for kind, title in _KINDS.items():
         if names := [name for name, piece in status.pieces.items() if side_of(piece.kind, piece.conditions) == kind]:
             yield Text(title, "dim underline")
-            if kind == "pc" and (known_by := KnownBy.of(status)):
-                yield from Roster(status).with_known_by(names, width, Detail.ALL, known_by)
+            if kind == "pc" and (known_by := KnownByColumns.of(status)):
+                yield from roster.with_known_by(names, width, Detail.ALL, known_by)
             else:
-                yield from Roster(status).rows(names, width, Detail.ALL)
+                yield from roster.rows(names, width, Detail.ALL)
     if status.last_seen:
         yield Text("Last seen", "dim underline")
-        yield from (Text.assemble(" ", plain(name, "bold"), " ", plain(at)) for name, at in last_seen(status).items())
+        for name, place in last_seen_places(status).items():
+            yield Text.assemble(" ", plain(name, "bold"), " ", plain(place))
 
 
 class AllPieces:
@@ -122,4 +107,4 @@ def _meter(name: str, meter: GaugeStatus, longest_bar: int) -> Text:
         filled = max(min(meter.value, meter.max), 0) * size // meter.max
         text.append("█" * filled, "bold red" if filled == size else "yellow").append("░" * (size - filled), "dim")
         text.append(" ")
-    return text.append(count(meter))
+    return text.append(level_text(meter))

@@ -6,11 +6,11 @@ from rich.text import Text
 
 from ....engine.queries import Card, Meeting
 from ....journal.text import counted, listed
+from ....projections.description import SECRET
 from ....projections.formatting import spelled, words
 from ...output import plain
 from .secrets import secret_rows
 from .sessions import session_name
-from .story import SECRET
 
 
 def card_lines(card: Card) -> Iterator[Text]:

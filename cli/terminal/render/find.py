@@ -9,9 +9,10 @@ from ....engine import Step
 from ....engine.queries import Findings
 from ....journal.pieces import Session
 from ....projections.board.stacks import stack_text
+from ....projections.description import SECRET
 from ...output import plain
 from .sessions import session_name
-from .story import SECRET, story_lines
+from .story import story_lines
 
 
 def findings_lines(found: Findings) -> Iterator[Text]:

@@ -5,11 +5,12 @@
 *O Orn        hp  9/30 ▸▸ spotted
 """
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from enum import IntEnum
+from functools import cache
 from itertools import chain
 from math import ceil
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from msgspec import UNSET
 from rich.cells import cell_len
@@ -17,10 +18,11 @@ from rich.text import Text
 
 from ....engine import Status
 from ....journal.pieces import AWAY
+from ....projections.description import Description, describe
 from ....projections.text.escaping import escape_controls
-from . import facts
 from .fitting import MORE, packed, padded, shortened, wrapped
-from .known_by import KnownBy
+from .known_by import KnownByColumns
+from .piece_facts import fact_text, lone_counter, one_cell, with_pips
 
 TURN, CHANGED = "»", "*"
 
@@ -54,15 +56,29 @@ class _Measures(NamedTuple):
 
 
 class Roster(NamedTuple):
+    """Draws the pieces of one status in rows."""
+
     status: Status
+    description: Callable[[str], Description]
+    """Gives the description of a piece by its name."""
     labels: Mapping[str, tuple[str, str]] = {}
     """What stands for each piece on the map, and its style."""
     changed: Container[str] = ()
     stirred: Container[str] = ()
     """Those whose state is worth saying even in brief."""
     longest_name: int = _LONGEST_NAME
-    known_by: KnownBy | None = None
+    known_by: KnownByColumns | None = None
     """Its cells go after the state. `with_known_by` sets it, where they fit."""
+
+    @classmethod
+    def of(cls, status: Status, changed: Container[str] = (), stirred: Container[str] = ()) -> Self:
+        """A frame lays out the same pieces many times as it looks for a fit, so each is described only once."""
+
+        @cache
+        def description(name: str) -> Description:
+            return describe(status.pieces[name], players=status.entry is UNSET)
+
+        return cls(status, description, changed=changed, stirred=stirred)
 
     def rows(self, names: Sequence[str], width: int, detail: Detail, across: int = 1) -> list[Text]:
         """In `across` columns, each read downwards. With `Detail.ALL`, no name is shortened."""
@@ -76,7 +92,7 @@ class Roster(NamedTuple):
             for y in range(max(map(len, columns), default=0))
         ]
 
-    def with_known_by(self, pcs: Sequence[str], width: int, detail: Detail, known_by: KnownBy) -> list[Text]:
+    def with_known_by(self, pcs: Sequence[str], width: int, detail: Detail, known_by: KnownByColumns) -> list[Text]:
         """The party's rows and who is hidden from whom: in the same rows if there is room, and otherwise under them."""
         measures = self._measured(pcs, width, detail)
         lead = measures.lead + sum(size + 1 for size in measures.sizes if size) + 2
@@ -136,24 +152,21 @@ class Roster(NamedTuple):
         return cells
 
     def _aligned(self, name: str, *, cramped: bool) -> tuple[Text, ...]:
-        piece = self.status.pieces[name]
-        return (
-            facts.health(piece),
-            facts.actions(piece),
-            facts.state(piece),
-            facts.counter(piece) if cramped else Text(),
-        )
+        piece = self.description(name)
+        counter = lone_counter(piece.counters(even_empty=True)) if cramped else Text()
+        return one_cell(piece.about("health")), one_cell(piece.about("actions")), fact_text(piece.state), counter
 
     def _add_facts(
         self, rows: list[Text], name: str, width: int, indent: int, detail: Detail, *, counted: bool
     ) -> None:
         """`counted` is for a piece whose only counter is shown already."""
-        piece, roomy = self.status.pieces[name], width >= ROOMY
+        piece, roomy = self.description(name), width >= ROOMY
+        pool_text = with_pips if roomy else fact_text
         tiers: list[Iterable[Text]] = [
-            facts.conditions(piece, timed=detail > Detail.CONDITIONS),
-            () if counted else facts.counters(piece, pips=roomy, even_empty=detail is Detail.ALL),
-            facts.stealth(piece, players=self.status.entry is UNSET),
-            chain(facts.other_pools(piece, pips=roomy), facts.whereabouts(piece), facts.belongings(piece)),
+            map(fact_text, piece.conditions(timed=detail > Detail.CONDITIONS)),
+            () if counted else map(pool_text, piece.counters(even_empty=detail is Detail.ALL)),
+            map(fact_text, piece.about("stealth")),
+            map(pool_text, piece.about("other_pools", "whereabouts", "belongings")),
         ]
         gap = " · " if roomy else "  "
         joint = gap if _add(rows, chain(*tiers[: detail + 1]), width, indent, gap) else "  "

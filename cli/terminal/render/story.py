@@ -7,9 +7,9 @@ from rich.text import Text
 from ....engine import Beat, Run, Step
 from ....journal import events as ev
 from ....journal.text import counted
+from ....projections.description import SECRET
 from ...output import plain
 
-SECRET = "[secret]"
 GM_ONLY = "[GM]"
 UNSEEN = "[unseen]"
 REVEALED = "[revealed]"

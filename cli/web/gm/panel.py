@@ -7,9 +7,8 @@ from msgspec.structs import replace
 from ....engine import FootfallError
 from ....engine.queries import watched_squares
 from ....engine.session import TableSession, door_offers, piece_offers, short_lock_timeout
+from ....projections.description import describe
 from ....projections.svg import watched_markup
-from ...terminal.render import facts
-from ..board import possessions
 from ..feed import Parts
 from ..markup import macros
 from .requests import Subject
@@ -34,8 +33,8 @@ def _panel(session: TableSession, subject: Subject) -> list[str]:
         offers = door_offers(session, subject.door) if is_live else []
         return [parts["door"](subject.door, board.map.doors[subject.door - 1]), parts["verbs"](offers)]
     if piece := board.pieces.get(subject.piece):
-        status = view.status.pieces[piece.name]
-        title = parts["piece"](piece.name, [*facts.whereabouts(status), *possessions(status)])
+        description = describe(view.status.pieces[piece.name])
+        title = parts["piece"](piece.name, description.about("whereabouts", "other_pools", "belongings"))
     elif subject.piece in _GROUPS:
         title = parts["group"](_GROUPS[subject.piece])
     else:

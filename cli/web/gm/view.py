@@ -8,8 +8,8 @@ from uuid import uuid4
 from ....engine import MAIN, FootfallError, Status, Step
 from ....engine.session import TableSession, short_lock_timeout, table_offers
 from ....journal.maps import Map
+from ....projections.description import KnownByGrid
 from ....projections.svg import door_handles, key_markup
-from ...terminal.render.known_by import KnownBy
 from ...terminal.render.story import beat_line
 from ..board import BoardParts
 from ..feed import PageFrame, Parts
@@ -71,8 +71,8 @@ class GmView:
 
     def _known_by(self, status: Status) -> list[str]:
         """Who is hidden from whom, under rules that have a state for each pair."""
-        known_by = KnownBy.of(status)
-        return [self._parts["known_by"](known_by.without_the_unaware(), self._board.labels)] if known_by else []
+        grid = KnownByGrid.of(status)
+        return [self._parts["known_by"](grid.without_the_unaware(), self._board.labels)] if grid else []
 
     def _branch_names(self, session: TableSession) -> list[str]:
         """While the file cannot be read, they are as they last were."""

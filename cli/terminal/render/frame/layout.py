@@ -62,7 +62,7 @@ class Layout:
     ) -> None:
         self._status, self._story, self._width = status, Story(steps), width
         self._meter_moved, self._focus, self._grids = meter_moved, focus, grids or Grids()
-        self._roster = Roster(status, changed=changed, stirred=stirred_pieces(status))
+        self._roster = Roster.of(status, changed, stirred_pieces(status))
         self._idle = idle_pieces(status) - {focus}
 
     def vitals(self, height: int) -> list[Row]:

@@ -7,8 +7,8 @@ from msgspec import UNSET
 from rich.text import Text
 
 from .....journal.maps import Map
+from .....projections.description import last_seen_places
 from ....output import plain
-from ..board import last_seen
 from ..fitting import packed
 from ..map.canvas import ROOM_STYLE
 from ..map.draw import Grid
@@ -43,7 +43,7 @@ class Legend(NamedTuple):
             lines = other_rows(self.roster, self.idle, width, usual - len(last), most - len(last))
         if lines is None or len(lines) + len(last) > most:
             return None
-        lost = (plain(f"{name} last seen {where}", "dim") for name, where in last_seen(status).items())
+        lost = (plain(f"{name} last seen {where}", "dim") for name, where in last_seen_places(status).items())
         lines += packed(lost, width, indent=1)[: max(usual - len(lines) - len(last), 0)]
         marks, room = list(key(status, laid, self.watched)), usual - len(lines)
         rooms = [plain(each.name, ROOM_STYLE) for each in laid.rooms]  # the map can cut their names short

@@ -7,10 +7,10 @@ from math import ceil
 from rich.text import Text
 
 from .....engine.session import is_wounded
-from .....journal.pieces import ALLY, HP
-from .. import facts
+from .....journal.pieces import ALLY
 from ..fitting import packed
-from ..known_by import KnownBy
+from ..known_by import KnownByColumns
+from ..piece_facts import fact_text, short_text
 from ..roster import ROOMY, Detail, Roster
 
 _NARROWEST_COLUMN = 39
@@ -69,7 +69,7 @@ def _with_known_by(roster: Roster, pcs: Sequence[str], width: int, wanted: int, 
 
     NPCs who know of nobody give up their columns where that saves a row.
     """
-    if not (known_by := KnownBy.of(roster.status)):
+    if not (known_by := KnownByColumns.of(roster.status)):
         return None
     roster, forms = roster._replace(longest_name=_NAME_BY_KNOWN), (known_by, known_by.without_the_unaware())
     for detail, room in ((Detail.STEALTH, wanted), (Detail.TIMERS_AND_COUNTERS, most), (Detail.CONDITIONS, 2 * most)):
@@ -124,17 +124,16 @@ def _folded(roster: Roster, names: Sequence[str], out_of: int, idle: Container[s
 
 
 def _in_brief(roster: Roster, name: str, is_idle: bool) -> Iterator[Text]:
-    piece = roster.status.pieces[name]
     if is_idle:
         yield roster.title(name, _FOLDED_NAME)
         return
+    piece, description = roster.status.pieces[name], roster.description(name)
     yield Text.assemble(roster.mark(name), roster.title(name, _FOLDED_NAME))
     if is_wounded(piece) and not piece.out_of_action:
-        health = facts.health(piece)
-        yield Text(health.plain.removeprefix(f"{HP} "), health.style)
+        yield from map(short_text, description.about("health"))
     if piece.out_of_action or name in roster.stirred:
-        yield facts.state(piece)
-    yield Text(", ").join(facts.conditions(piece, timed=False))
+        yield fact_text(description.state)
+    yield Text(", ").join(map(fact_text, description.conditions(timed=False)))
 
 
 def _left_out(count: int, width: int) -> list[Text]:

@@ -14,9 +14,9 @@ from .....journal.text import counted
 from .....projections.board.grid.sides import sides_of
 from .....projections.board.rooms import room_at
 from .....projections.board.status import PieceStatus, Status
+from .....projections.description import SECRET, describe
 from .....projections.formatting import square
 from ....output import plain
-from ..story import SECRET
 from .canvas import DOORS, GROUND, ROOM_STYLE, STOP, WATCHED_INK, Ink, door_state, door_style
 from .fog import fog_key
 
@@ -80,8 +80,12 @@ def _style(piece: PieceStatus) -> str:
 
 
 def _about(name: str, piece: PieceStatus) -> str:
-    facts = (name, piece.at and square(piece.at), piece.out_of_action and piece.state, piece.secret and SECRET)
-    return " ".join(fact for fact in facts if fact)
+    """A piece's entry in the legend: its name, its square, its state if it is out of action, and any secret mark."""
+    description = describe(piece)
+    squares = (fact.value for fact in description.of_kind("square"))
+    state = description.state.name if piece.out_of_action else ""
+    marks = (fact.text for fact in description.of_kind("hidden_piece"))
+    return " ".join(filter(None, (name, *squares, state, *marks)))
 
 
 def key(status: Status, laid: Map, watched: bool) -> Iterator[Text]:
