@@ -1,4 +1,4 @@
-"""What can follow `4d6`. Each modifier turns the values of a pool into new values."""
+"""The modifiers that can follow a pool such as `4d6`. Each turns the pool's values into new values."""
 
 from typing import Literal
 
@@ -6,13 +6,13 @@ from msgspec import Struct
 
 from ...journal.errors import Refusal
 from .die import NumberDie
-from .expression import Source
+from .expression import FaceSource
 from .limits import MAX_EXTRA_DICE
 from .weights import Weights
 
 
 class Target(Struct, frozen=True):
-    """The values that a modifier looks for."""
+    """The values that a modifier applies to, such as `>=5`."""
 
     comparison: Literal["=", "<=", ">="]
     number: int
@@ -32,7 +32,7 @@ class Reroll(Struct, frozen=True):
     target: Target
     once: bool
 
-    def apply(self, values: list[int], die: NumberDie, source: Source) -> list[int]:
+    def apply(self, values: list[int], die: NumberDie, source: FaceSource) -> list[int]:
         settled: list[int] = []
         extra = 0
         while again := sum(value in self.target for value in values):
@@ -49,20 +49,21 @@ class Reroll(Struct, frozen=True):
         kept = [side for side in sides if side not in self.target]
         if not self.once:
             return dict.fromkeys(kept, 1)
-        # Count pairs of throws: any side after a rerolled one, or a kept side and then anything.
+        # Count all pairs of a first and a second throw. A side results when it follows a rerolled side, or when it
+        # comes first and is kept, whatever the second throw is.
         rerolled = len(sides) - len(kept)
         return dict.fromkeys(sides, rerolled) | dict.fromkeys(kept, rerolled + len(sides))
 
 
 class Explode(Struct, frozen=True):
-    """Each die that shows the target earns another, which compounding adds to the die that earned it."""
+    """Rolls an extra die for each die that shows the target. With `compound`, it is added to that die's value."""
 
     text: str
     target: Target
     once: bool
     compound: bool
 
-    def apply(self, values: list[int], die: NumberDie, source: Source) -> list[int]:
+    def apply(self, values: list[int], die: NumberDie, source: FaceSource) -> list[int]:
         # Extra dice come in waves, as they do at a table: all the first dice, then all that those earned.
         live = [place for place, value in enumerate(values) if value in self.target]
         extra = 0
@@ -87,12 +88,12 @@ class Clamp(Struct, frozen=True):
     def clamp(self, value: int) -> int:
         return max(value, self.bound) if self.is_minimum else min(value, self.bound)
 
-    def apply(self, values: list[int], die: NumberDie, source: Source) -> list[int]:
+    def apply(self, values: list[int], die: NumberDie, source: FaceSource) -> list[int]:
         return [self.clamp(value) for value in values]
 
 
 class Keep(Struct, frozen=True):
-    """Keeping and dropping are both a slice of the values, sorted from the lowest."""
+    """Keeps or drops dice. Either way, the result is a slice of the values sorted from the lowest."""
 
     text: str
     ranks: slice
@@ -103,12 +104,12 @@ class Keep(Struct, frozen=True):
         start, stop = {"kh": (-count, None), "kl": (0, count), "dh": (0, -count), "dl": (count, None)}[name]
         return cls(f"{name}{count}", slice(start, stop))
 
-    def apply(self, values: list[int], die: NumberDie, source: Source) -> list[int]:
+    def apply(self, values: list[int], die: NumberDie, source: FaceSource) -> list[int]:
         return sorted(values)[self.ranks]
 
 
 class Successes(Struct, frozen=True):
-    """Successes, less any failures."""
+    """Counts the dice that meet the `success` target, less those that meet the `failure` target."""
 
     text: str
     success: Target
@@ -117,11 +118,11 @@ class Successes(Struct, frozen=True):
     def worth(self, value: int) -> int:
         return (value in self.success) - (self.failure is not None and value in self.failure)
 
-    def apply(self, values: list[int], die: NumberDie, source: Source) -> list[int]:
+    def apply(self, values: list[int], die: NumberDie, source: FaceSource) -> list[int]:
         return [self.worth(value) for value in values]
 
 
-Modifier = Reroll | Explode | Clamp | Keep | Successes
+PoolModifier = Reroll | Explode | Clamp | Keep | Successes
 
 
 def _check_extra(extra: int) -> None:

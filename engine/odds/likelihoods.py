@@ -1,4 +1,4 @@
-"""How likely the result of a line that has been played was, seen from the board before it. `why` shows this."""
+"""How likely the result of a past line was, worked out from the board before it. `why` shows this."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -11,23 +11,25 @@ from ...journal.errors import Refusal
 from ...journal.events import Event, Rolled
 from ...projections.board import Board
 from ...projections.formatting import words
-from ..contract.scene import Past
-from .confidence import margin
-from .distribution import MODEST, distribution_of
+from ..contract.resolving import Past
+from .distribution import MODEST, distribution_of, margin
 from .effects import Effects, effects_of
 from .separate_rolls import are_separate_rolls
 
 
 class Likelihood(Struct):
     of: str
-    """In words, with any states that the dice decided."""
+    """The result in words, naming any states that depended on the dice."""
     chance: Fraction
     margin: float
-    """0 if it is exact."""
+    """The margin of error, or 0 if the chance is exact."""
 
 
 def likelihood(board: Board, command: Command, events: Sequence[Event], past: Past) -> Likelihood | None:
-    """With the line's typed dice set aside. None if it has no one result, or today's rules cannot play it."""
+    """The chance of the result that a line had, with its typed dice treated as unknown.
+
+    It is None if the line rolled nothing, is a group's separate rolls, or cannot be played under today's rules.
+    """
     if Rolled not in map(type, events) or are_separate_rolls(command):
         return None
     try:
@@ -41,15 +43,17 @@ def likelihood(board: Board, command: Command, events: Sequence[Event], past: Pa
         chances = [chance for effects, chance in possible.items() if states[effects] == states[actual]]
     else:
         of = "this result"
-        chances = [chance for effects, chance in possible.items() if _unremarked(effects) == _unremarked(actual)]
+        chances = [
+            chance for effects, chance in possible.items() if _without_remarks(effects) == _without_remarks(actual)
+        ]
     return Likelihood(of, sum(chances, Fraction()), margin(distribution.samples))
 
 
 def _states(board: Board, effects: Effects) -> dict[str, str]:
-    """Of every piece after the line, by name."""
+    """The state of every piece after the line, by the piece's name."""
     changed = {effect.piece: str(effect.value) for effect in effects if effect.kind == "state"}
     return {piece.name: changed.get(key, piece.state) for key, piece in board.pieces.items()}
 
 
-def _unremarked(effects: Effects) -> Effects:
+def _without_remarks(effects: Effects) -> Effects:
     return frozenset(effect for effect in effects if effect.kind != "remark")
