@@ -12,7 +12,7 @@ from ...journal import events as ev
 from ...journal.commands import Command
 from ...journal.errors import Refusal
 from ...journal.events import Event
-from ...journal.maps import Square
+from ...journal.maps import DoorId, Square
 from ...journal.pieces import ALLY, DOWN, Choice, Item, Modifier, Piece, PieceId, Value, keeps_watch
 from ...projections.board import Board, Encounter
 from ...projections.board.folds import FOLDS
@@ -49,8 +49,8 @@ class Scene:
 
         For a watching NPC they include the square where it began.
         """
-        self.opened: dict[int, tuple[PieceId, Square]] = {}
-        """The doors that were opened on those ways, by index, each with who did it and from where."""
+        self.opened: dict[DoorId, tuple[PieceId, Square]] = {}
+        """The doors that were opened on those ways, by id, each with who did it and from where."""
         self.consulted: set[PieceId] = set()
         """The pieces for which a rule has read a key of this line, such as `G1.blinded`."""
         self.own_roll = ""

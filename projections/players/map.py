@@ -45,7 +45,10 @@ def public_walls(laid: Map) -> tuple[Segment, ...]:
 
 
 def public_door(door: Door) -> Door:
-    """A door as players know it. It counts as locked only once a PC has tried it."""
+    """A door as players know it. It counts as locked only once a PC has tried it.
+
+    It has no id, since the gaps between ids would tell players of secret and unseen doors.
+    """
     locked = door.locked and door.tried
     return Door(door.bounds, door.closed, door.secret, door.window, locked, locked, door.fills)
 
