@@ -18,6 +18,7 @@ from footfall.engine.simulation import Trial
 from footfall.journal.commands import Command
 from footfall.journal.copies import journals_in
 from footfall.journal.events import EncounterStarted, Event
+from footfall.journal.operations import OperationKind
 from footfall.journal.schema import CACHE_VERSIONS, FORMAT
 from footfall.projections.board import Board
 from footfall.projections.history.replay import replay
@@ -29,7 +30,12 @@ RELEASED = {
 }
 """The head hash of each frozen journal, as its own release printed it."""
 
-NOTE = {1: 10, 2: 85}
+UNFROZEN = {3: json.loads((FIXTURES / "format-3.jsonl").read_text(encoding="utf-8").partition("\n")[0])["head_hash"]}
+"""The same for the format that can still change. `fixtures/format-3.py` makes its journal again."""
+
+HEADS = RELEASED | UNFROZEN
+
+NOTE = {1: 10, 2: 85, 3: 95}
 """An entry of each that is a note, and so can be amended whatever today's rules say."""
 
 PICTURE = "4456fe5301c327ec5b57e26fa3c626098165f045f58b90217db3174559235781"
@@ -37,7 +43,7 @@ PICTURE = "4456fe5301c327ec5b57e26fa3c626098165f045f58b90217db3174559235781"
 
 in_older_formats = pytest.mark.parametrize("number", [number for number in RELEASED if number < FORMAT])
 in_format_1 = pytest.mark.parametrize("number", [1])
-in_format_2 = pytest.mark.parametrize("number", [2])
+since_format_2 = pytest.mark.parametrize("number", [2, 3])
 
 
 def shapes_of(number):
@@ -104,7 +110,7 @@ def test_all_that_a_release_stored_still_reads(table, number):
         assert [field for field, kind in now[name].items() if field not in fields and " = " not in kind] == []
 
 
-@pytest.fixture(params=RELEASED)
+@pytest.fixture(params=HEADS)
 def number(request):
     return request.param
 
@@ -126,32 +132,30 @@ def test_a_frozen_journal_uses_every_type_of_event_of_its_format(frozen, number)
 def test_every_type_of_event_is_in_a_frozen_journal():
     """If this fails, see "Changing the format" in `docs/dev/architecture.md`."""
     used = set()
-    for number in RELEASED:
+    for number in HEADS:
         with closing(sqlite3.connect(f"{(FIXTURES / f'format-{number}.footfall').as_uri()}?mode=ro", uri=True)) as file:
             used |= {kind for (kind,) in file.execute("SELECT type FROM events")}
 
     assert used == {kind.__struct_config__.tag for kind in get_args(Event)}
 
 
-@in_format_2
-def test_the_frozen_journal_has_every_system_and_every_move_of_a_branch(frozen):
+@since_format_2
+def test_the_frozen_journal_has_every_system_and_every_move_of_a_branch(frozen, number):
     events = [event for step in frozen.log() for event in step.events]
     _, operations, _ = rows_and_format(frozen.path)
 
     systems = [event.labels.rules for event in events if isinstance(event, EncounterStarted)]
     assert systems == ["tokens", "opposed", "alert", "states", "dnd", "none", "pf2e"]
-    assert {kind for _, kind, *_ in operations} == {
-        *("new", "append", "undo", "redo", "amend", "merge", "arrive"),
-        *("branch", "switch", "retire", "promote"),
-    }
+    unused = set(get_args(OperationKind)) - {kind for _, kind, *_ in operations}
+    assert unused == {2: {"discard", "recover"}, 3: set()}[number]
 
 
 def opens_whole(campaign, number):
     """It asks nothing of `rules_agree`, since rules get corrected."""
-    report = campaign.audit(RELEASED[number])
+    report = campaign.audit(HEADS[number])
 
     assert (report.intact.ok, report.replays.ok, report.expected.ok, len(report.amends)) == (True, True, True, 1)
-    {1: shows_format_1, 2: shows_format_2}[number](campaign)
+    {1: shows_format_1, 2: shows_format_2, 3: shows_format_3}[number](campaign)
 
 
 def shows_format_1(campaign):
@@ -193,6 +197,22 @@ def shows_format_2(campaign):
     assert [step.entry for step in campaign.find("bribed")] == [18, 19]
 
 
+def shows_format_3(campaign):
+    vex, orn = (campaign.status().pieces[name] for name in ("Vex", "Orn"))
+    assert (vex.state, vex.known_by) == ("observed", {"Ghoul": "hidden", "Wight": "observed"})
+    assert (vex.counts, orn.items) == ({"Arrow": 20, "Rope": 1}, ["Lantern"])
+
+    market = campaign.board(at=next(step.entry for step in campaign.log() if step.line == "reveal map")).map
+    assert ([door.name for door in market.doors], market.last_door) == (["D2", "D4"], 4)
+    assert ([(room.id, room.name) for room in market.rooms], market.last_room) == ([(2, "Square")], 2)
+    assert [market.wall_id(position) for position in range(len(market.walls))] == [1, 3, 4, 5]
+    assert campaign.board(at=24).map.picture.hash == sha256(campaign.picture(PICTURE)).hexdigest() == PICTURE
+
+    assert list(campaign.branches()) == ["main", "long night", "old-main"]
+    assert campaign.status(branch="long night").pieces["Vex"].pools["hp"].value == 7
+    assert [step.entry for step in campaign.find("bribed")] == [18, 19]
+
+
 def test_a_frozen_journal_opens_whole(frozen, number):
     opens_whole(frozen, number)
 
@@ -200,7 +220,7 @@ def test_a_frozen_journal_opens_whole(frozen, number):
 def test_a_frozen_export_opens_whole(number, tmp_path):
     with Campaign.import_(FIXTURES / f"format-{number}.jsonl", tmp_path / "new.footfall") as campaign:
         opens_whole(campaign, number)
-        assert campaign.audit().head_hash == RELEASED[number]
+        assert campaign.audit().head_hash == HEADS[number]
 
 
 def test_a_frozen_journal_is_recovered_with_its_head_hash(frozen, number, tmp_path):
@@ -248,11 +268,11 @@ def test_a_frozen_journal_takes_a_new_line_and_keeps_its_rows(frozen, number):
     after = rows_and_format(frozen.path)
     assert (after[0][:-1], after[1][:-1], after[2]) == (entries, operations, FORMAT)
     assert "Candle" in frozen.status().pieces["Vex"].items
-    assert frozen.audit(RELEASED[number]).damage is None
+    assert frozen.audit(HEADS[number]).damage is None
     assert bool(frozen.notices) == (number < FORMAT)
 
 
-@in_format_2
+@since_format_2
 def test_what_was_undone_in_a_frozen_journal_can_be_redone(frozen):
     frozen.redo()
 
@@ -281,7 +301,7 @@ def test_the_first_write_upgrades_keeps_a_copy_and_says_so_once(frozen, number, 
     assert (after[0][: len(entries)], after[1][: len(operations)], after[2]) == (entries, operations, FORMAT)
     assert rows_and_format(copy) == before
     assert len(frozen.notices) == 1 and "every computer" in frozen.notices[0] and copy.name in frozen.notices[0]
-    assert frozen.audit(RELEASED[number]).damage is None
+    assert frozen.audit(HEADS[number]).damage is None
     assert journals_in(copy.parent) == [frozen.path]
 
 
