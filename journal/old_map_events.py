@@ -1,11 +1,12 @@
 """Reading the map events of formats 1 and 2, which address doors, walls and rooms by their position in a list.
 
 In those formats a door's number was its position plus one, so erasing a door renumbered all the later ones. The GM saw
-those numbers and the log holds them, so old events still renumber when they are replayed. An old event is therefore
-always applied to a map whose doors are numbered 1, 2, 3 without a gap, and its door's id follows from its index alone.
+those numbers and the log holds them, so old events still renumber when they are replayed. The id of an old event's door
+is therefore always its index plus one, and can be filled in without the map.
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
@@ -48,10 +49,12 @@ def with_old_cut(laid: Map, cut: MapCut) -> Map:
         walls[index : index + 1] = cut.walls[index]
     if not cut.doors:
         return replace(laid, walls=tuple(walls))
-    by_index = dict(enumerate(laid.doors)) | dict(sorted(cut.doors.items()))
-    left = enumerate(filter(None, by_index.values()), 1)
+    by_index = {door.id - 1: door for door in laid.doors} | cut.doors
+    gone = sorted(index for index, left in cut.doors.items() if left is None)
+    left = ((index + 1 - bisect_left(gone, index), door) for index, door in sorted(by_index.items()) if door)
     doors = tuple([door if door.id == number else replace(door, id=number) for number, door in left])
-    return replace(laid, walls=tuple(walls), doors=doors, last_door=max(laid.last_door, len(doors)))
+    last_door = max(laid.last_door, doors[-1].id if doors else NO_ID)
+    return replace(laid, walls=tuple(walls), doors=doors, last_door=last_door)
 
 
 def renumbers_doors(event: Event) -> bool:

@@ -69,9 +69,8 @@ def board_changes(before: Board, after: Board) -> list[Row]:
     """The values that differ between two boards. A piece that is on only one of them gets a single row."""
     rows = [row for row in compare(status_of(before, ""), status_of(after, ""), renames(before, after)) if row.differs]
     one_sided = {row.subject for row in rows if row.what == "state" and None in (row.left, row.right)}
-    return _renumbered_doors(before, after) + [
-        row for row in rows if row.what == "state" or row.subject not in one_sided
-    ]
+    rows = [row for row in rows if row.what == "state" or row.subject not in one_sided]
+    return _renumbered_doors(before, after) + rows
 
 
 def pending_on(board: Board) -> str | None:
