@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from .maps import Door, Segment, Square
+from .maps import Door, DoorId, Segment, Square
 from .pieces import Piece, PieceId, Record
 
 FogSetting = Literal["on", "off"] | int
@@ -58,3 +58,5 @@ class Fog(Struct, frozen=True, omit_defaults=True):
     """How players know of each piece. They know nothing of a piece that is missing from here."""
     sneaking: tuple[PieceId, ...] = ()
     """The NPCs who are unseen wherever they stand, until a PC notices them."""
+    seen_as_wall: tuple[DoorId, ...] = ()
+    """The secret doors that were put in where players had already seen the picture, and had seen no door."""

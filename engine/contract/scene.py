@@ -252,7 +252,7 @@ class Scene:
         self.events.append(event)
 
     def _leave_square(self, piece: Piece) -> None:
-        """Clear the stats that describe the square a piece is leaving, such as cover, unless this line sets them anew."""
+        """Clear the stats of the square that a piece is leaving, such as cover, unless this line sets them anew."""
         for stat in self.system.sheet(piece.kind).until_moved:
             is_set_now = any(change.key.rpartition(".")[2] in stat.names for change in self.command.changes)
             if not (is_set_now or self.gives(piece, stat)):

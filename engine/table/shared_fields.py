@@ -1,4 +1,4 @@
-"""Fields that several of the table's verbs use: a count such as `x3`, and the stats that pieces have under any rules."""
+"""Fields that several verbs use: a count such as `x3`, and the stats that pieces have under any rules."""
 
 from ...journal.pieces import TABLE_SHEET, Value
 from ..contract import DiceField, Number, Sheet, System

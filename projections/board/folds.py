@@ -254,6 +254,7 @@ def _walls_built(board: Board, event: ev.WallsBuilt) -> None:
 
 def _door_changed(board: Board, event: ev.DoorChanged) -> None:
     board.map = map_changes.with_door(_map(board), event.after)
+    board.fog = board.fog and fog.with_door(board.fog, event, board.map)
 
 
 def _lock_found(board: Board, event: ev.LockFound) -> None:

@@ -31,7 +31,7 @@ def backdrop_of(board: Board, *, gm: bool) -> Backdrop | None:
         return None
     if gm:
         return Backdrop(laid.picture, Map(laid.width, laid.height))
-    remembered = fog and Fog(known=fog.known, walls=fog.walls, doors=fog.doors)
+    remembered = fog and Fog(known=fog.known, walls=fog.walls, doors=fog.doors, seen_as_wall=fog.seen_as_wall)
     return Backdrop(laid.picture, Map(laid.width, laid.height, laid.walls, laid.doors), remembered)
 
 
@@ -60,7 +60,7 @@ class Cover(NamedTuple):
         seen = {_ends(door.bounds) for door in fog.doors}
         unseen = [door for door in laid.doors if _ends(door.bounds) not in seen]
         # A door that players remember stays painted, or its going would tell them of a change that nobody saw.
-        secret = seamless(tuple(door.bounds for door in unseen if door.secret))
+        secret = seamless(tuple(door.bounds for door in unseen if door.secret and door.id not in fog.seen_as_wall))
         walls = public_walls(laid)
         return cls(
             size=(laid.width, laid.height),
