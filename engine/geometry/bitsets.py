@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 _FEW = 64
-"""Setting one bit copies the whole int, so past this many it is quicker to go by way of bytes."""
+"""Above this many numbers, a bitset is built as bytes first, because setting one bit of an int copies all of it."""
 
 
 def bits_of(numbers: Iterable[int]) -> int:

@@ -1,4 +1,4 @@
-"""A spatial hash: things filed by where their lines run, which can be added and removed one at a time."""
+"""A spatial hash, which files things by the cells that their lines cross. They can be added and removed singly."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
@@ -24,12 +24,15 @@ class Buckets(Generic[T]):
             self._cells[cell].discard(thing)
 
     def near(self, line: ExactLine, reach: int) -> set[T]:
-        """All that comes within reach of a line, and some that does not."""
+        """Every thing within reach of a line, and possibly some that are a little farther away."""
         return set[T]().union(*(self._cells.get(cell, ()) for cell in _cells_along(line, reach)))
 
 
 def _cells_along(line: ExactLine, reach: int) -> Iterator[tuple[int, int]]:
-    """A slanted line is taken in short parts, since the rectangle round all of it could be the whole map."""
+    """The cells within reach of a line.
+
+    A slanted line is taken in short parts, since its bounding box could be the whole map.
+    """
     x, y, run, rise = line[0], line[1], line[2] - line[0], line[3] - line[1]
     parts = min(abs(run), abs(rise)) // _CELL + 1
     reach += parts > 1  # for the rounding of the parts' ends

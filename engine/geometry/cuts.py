@@ -1,7 +1,8 @@
-"""Making way on a map: what a new wall or door replaces, and what `erase` removes.
+"""Working out what a new wall or door replaces, and what `erase` removes.
 
-A line runs between corners, but a drawing's walls and doors are whole squares. A line along the side of such a square
-means that square. Where there is one on each side, it means the one that its corners name: below, or to the right.
+A typed line runs between corners, but on a map that was drawn as text the walls and doors are whole squares, called
+blocks here. A line along the side of a block means that block. If there is one on each side, the line means the one
+below it or to its right, since that is the square which its corners name.
 """
 
 from collections.abc import Iterator
@@ -26,6 +27,8 @@ _ERASER = 0.6
 
 
 class Clearing(NamedTuple):
+    """What must be changed to make way for a new wall or door."""
+
     cut: MapCut | None
     patches: tuple[Segment, ...] = ()
     """Short walls that seal what the cut would leave open."""
@@ -38,13 +41,14 @@ class NewDoor(NamedTuple):
 
 
 def for_walls(map: Map, walls: tuple[Segment, ...]) -> Clearing:
-    """The doors lose what lies along the walls. The walls themselves are not added."""
+    """The clearing for new walls, in which doors lose the parts that lie along them. It does not add the walls."""
     cutter = _Cutter(map)
     patches = [patch for wall in walls for patch in cutter.cut_doors(to_line(wall))]
     return Clearing(cutter.cut(walls, told=False), _segments(patches))
 
 
 def for_door(map: Map, typed: Segment) -> NewDoor:
+    """A new door along a typed line, with the clearing that makes way for it."""
     cutter = _Cutter(map)
     if blocks := cutter.blocks_along(typed):
         return _for_doorway(map, cutter, typed, blocks)
@@ -68,7 +72,10 @@ def for_door(map: Map, typed: Segment) -> NewDoor:
 
 
 def erased(map: Map, lines: tuple[Segment, ...]) -> MapCut | None:
-    """None if nothing lies along the lines. One of no length means its square."""
+    """The cut that erases all that lies along the lines, or None if nothing does.
+
+    A line of no length means its square.
+    """
     cutter = _Cutter(map)
     for segment in lines:
         for square in cutter.blocks_along(segment):
@@ -81,7 +88,7 @@ def erased(map: Map, lines: tuple[Segment, ...]) -> MapCut | None:
 
 
 def stands_free(map: Map, door: Door) -> bool:
-    """Whether nothing meets either end. A door across the whole map needs no wall."""
+    """Whether no wall or door meets either end of a door. One that runs across the whole map needs no wall."""
     ends = door.bounds[:2], door.bounds[2:]
     if all(x in (0, map.width) or y in (0, map.height) for x, y in ends) and _crosses(map, door.bounds):
         return False
@@ -117,7 +124,7 @@ def _door_on(map: Map, square: Square) -> Door:
 
 
 class _Cutter:
-    """Gathers a `MapCut`. A later line cuts what the earlier ones left."""
+    """Collects the changes for one `MapCut`. Each line cuts what the earlier lines have left."""
 
     def __init__(self, map: Map) -> None:
         self._map = map
@@ -149,7 +156,10 @@ class _Cutter:
                 self._walls[wall] = left
 
     def cut_doors(self, line: ExactLine) -> list[ExactLine]:
-        """Returns what the doors lost and the line does not cover exactly, which would leave a crack."""
+        """Cuts a line out of the doors.
+
+        Returns the lost parts that the line does not cover exactly, which would be cracks.
+        """
         cracks: list[ExactLine] = []
         for door in [door for door in self._doors_near(line) if _lies_along(door, line)]:
             split = None if door.fills else split_along(to_line(door.bounds), line)
@@ -164,7 +174,9 @@ class _Cutter:
         return cracks
 
     def open_steps(self, segment: Segment) -> None:
-        """Take out what still stops a step across a line of the grid. That is what the terminal draws on the line."""
+        """Removes any off-grid wall or door that still stops a step across a grid line, since the terminal draws it on
+        that line.
+        """
         left, top, right, bottom = (*map(min, (segment[::2], segment[1::2])), *map(max, (segment[::2], segment[1::2])))
         if left != right and top != bottom:
             return
@@ -190,7 +202,7 @@ class _Cutter:
         return bridges(self._map.width, self._map.height, lines, ends)
 
     def blocks_along(self, segment: Segment) -> list[Square]:
-        """The solid squares, and those that doors fill, which a line means."""
+        """The blocks that a line means: solid squares, and squares that doors fill."""
         if not (self._map.solid or any(door.fills for door in doors_of(self._map).near(to_line(segment)))):
             return []
         blocks = (next((at for at in beside if _is_block(self._map, at)), None) for beside in _squares_beside(segment))
@@ -221,7 +233,10 @@ def _lines_near(map: Map, line: ExactLine) -> set[ExactLine]:
 
 
 def _lies_along(door: Door, line: ExactLine) -> bool:
-    """A door that fills a square lies along that square's front and back, and not along its jambs."""
+    """Whether a door lies along a line.
+
+    One that fills a square lies along that square's front and back, but not its jambs.
+    """
     x1, y1, x2, y2 = to_line(door.bounds)
     dx, dy = (UNIT // 2, 0) if x1 == x2 else (0, UNIT // 2)
     shifts = ((dx, dy), (-dx, -dy)) if door.fills else ((0, 0),)
@@ -229,6 +244,7 @@ def _lies_along(door: Door, line: ExactLine) -> bool:
 
 
 def _outside(wall: ExactLine, rectangle: Segment) -> list[ExactLine]:
+    """The parts of a wall that lie outside a rectangle."""
     inside = clipped(to_segment(wall), rectangle)
     if inside is None:
         return [wall]
@@ -237,7 +253,7 @@ def _outside(wall: ExactLine, rectangle: Segment) -> list[ExactLine]:
 
 
 def _squares_beside(segment: Segment) -> Iterator[tuple[Square, ...]]:
-    """For each square's length of a line, the square that it crosses or the two that it parts."""
+    """For each square's length of a line, the square that it crosses or the two squares that it divides."""
     x1, y1, x2, y2 = segment
     parts = round(max(abs(x2 - x1), abs(y2 - y1)))
     if not parts:

@@ -11,7 +11,7 @@ from .bitsets import bits_of, members
 from .wall_index import WallIndex
 
 _ARMS_LENGTH = 1.2 * UNIT
-"""From a square's centre. It allows for doors that are off the grid."""
+"""How far a piece reaches from its square's centre. It is over one square to allow for doors that are off the grid."""
 
 
 def distance_to(square: Square, door: ExactLine) -> float:
@@ -19,7 +19,7 @@ def distance_to(square: Square, door: ExactLine) -> float:
 
 
 def within_reach(index: WallIndex, shut: int, square: Square, door_of_line: Mapping[int, int]) -> list[int]:
-    """The doors that can be touched past the `shut` lines of the index."""
+    """The doors that a piece on a square can touch, without reaching through any of the index's `shut` lines."""
     lines = defaultdict[int, list[int]](list)
     for number in members(index.around(centre_of(square), 2 * UNIT)):
         if number in door_of_line:

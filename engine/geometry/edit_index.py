@@ -1,7 +1,7 @@
-"""What lies where on a map that is being built.
+"""A spatial index of a map's walls, doors and rooms, for the lines that edit the map.
 
-Each line of a map script makes a new map, so an index built for each would make the script cost the square of its
-length. A survey follows the map instead: it finds what differs from the last one that it saw, and files only that.
+Each such line makes a new map, so building an index for each would make a long script take quadratic time. This index
+is updated instead: it compares the map with the last one that it saw, and files only the differences.
 """
 
 from bisect import bisect_left
@@ -22,7 +22,7 @@ T = TypeVar("T", bound=Hashable)
 
 
 class Lines(Generic[T]):
-    """A map's walls, or its doors."""
+    """An index of either a map's walls or its doors, by where they lie."""
 
     def __init__(self, segment_of: Callable[[T], Segment]) -> None:
         self._segment_of = segment_of
@@ -30,7 +30,10 @@ class Lines(Generic[T]):
         self._copies = Counter[T]()
         self._buckets = Buckets[T]()
         self._not_before: dict[T, int] = {}
-        """Where to begin looking for each. It is wrong only if earlier ones have since been taken out."""
+        """For each thing, the position from which to search `_all` for it.
+
+        Removing earlier things can make it too high.
+        """
         self._length = 0
 
     def follow(self, now: tuple[T, ...]) -> None:
@@ -49,15 +52,15 @@ class Lines(Generic[T]):
 
     @property
     def length(self) -> float:
-        """Of all together, in squares."""
+        """The total length of the lines, in squares."""
         return self._length / UNIT
 
     def near(self, line: ExactLine, reach: int = UNIT) -> set[T]:
-        """All that comes within reach of a line, and some that does not."""
+        """Every thing within reach of a line, and possibly some that are a little farther away."""
         return self._buckets.near(line, reach)
 
     def positions(self, thing: T) -> list[int]:
-        """Where it is in the map's tuple. A wall can be there twice."""
+        """The positions of a thing in the map's list. The same wall can be there twice."""
         if self._copies[thing] > 1:
             return [index for index, other in enumerate(self._all) if other == thing]
         with suppress(ValueError):
@@ -66,6 +69,8 @@ class Lines(Generic[T]):
 
 
 class Rooms:
+    """An index of a map's rooms, by name and by square."""
+
     def __init__(self) -> None:
         self._all: tuple[Room, ...] = ()
         self._by_name: dict[str, Room] = {}
@@ -90,7 +95,7 @@ class Rooms:
 
 
 class _Survey(local):
-    """One for each thread."""
+    """The indexes of the map that was last asked about. Each thread has its own."""
 
     def __init__(self) -> None:
         self.walls = Lines[Segment](lambda wall: wall)
@@ -102,7 +107,7 @@ _survey = _Survey()
 
 
 def walls_of(map: Map) -> Lines[Segment]:
-    """It holds until this is next asked about another map, as do `doors_of` and `rooms_of`."""
+    """The index of a map's walls. It is valid until the next call with another map, as are those of doors and rooms."""
     _survey.walls.follow(map.walls)
     return _survey.walls
 
@@ -118,7 +123,10 @@ def rooms_of(map: Map) -> Rooms:
 
 
 def _differences(old: tuple[T, ...], new: tuple[T, ...]) -> tuple[int, list[tuple[T, int]]]:
-    """The index of the first difference, and the change in the count of each thing. Shared ends are skipped quickly."""
+    """The position of the first difference between two lists, and the change in the count of each thing.
+
+    Only the middle of the lists is counted, since an edit leaves most of their beginning and end alone.
+    """
     if old is new:
         return 0, []
     start = _shared_beginning(old, new)
@@ -131,6 +139,7 @@ def _differences(old: tuple[T, ...], new: tuple[T, ...]) -> tuple[int, list[tupl
 
 
 def _shared_beginning(old: tuple[T, ...], new: tuple[T, ...]) -> int:
+    """How many items at the start of the two lists are the same."""
     most = min(len(old), len(new))
     if old[:most] == new[:most]:
         return most

@@ -34,11 +34,14 @@ Beam = tuple[float, float]
 """The slopes strictly between two bounds, since a line that touches a wall is blocked."""
 
 Rows = defaultdict[int, int]
-"""Squares by their row, with bit x for column x."""
+"""A set of squares: for each row, an int with bit x set for column x."""
 
 _SLACK = 1e-7
-"""The edge of a shadow meets a level at a fraction whose denominator is a length on the map. So it hits a
-corner or misses it by over 1e-6 units, while floats err by under 1e-9: a margin between them is exact."""
+"""The margin for rounding errors when a shadow's edge is compared with a corner.
+
+The edge meets a level at a fraction whose denominator is a length on the map. So it either hits a corner exactly or
+misses it by over 1e-6 units, while floats err by under 1e-9. Any margin between those two gives the exact answer.
+"""
 
 
 def seen_from(index: WallIndex, solid: int, square: Square, reach: int | None) -> frozenset[Square]:
@@ -46,7 +49,7 @@ def seen_from(index: WallIndex, solid: int, square: Square, reach: int | None) -
 
 
 def seen_from_any(index: WallIndex, solid: int, squares: Iterable[Square], reach: int | None) -> Mask:
-    """All that any of the squares sees. Along a way most is seen many times, and is asked about only once."""
+    """Every square that any of the squares sees. A cut square that one of them has seen is not tested again."""
     seen: Rows = defaultdict(int)
 
     @cache
@@ -83,11 +86,12 @@ def _lit_from(index: WallIndex, solid: int, square: Square, reach: int | None) -
 
 
 def _even_bits(bits: int) -> int:
-    """Bit x of the result is bit 2x."""
+    """Keeps every other bit: bit x of the result is bit 2x of the argument."""
     return int(f"{bits:b}"[::-2][::-1], 2)
 
 
 def _around(middle: int, reach: int | None, size: int) -> range:
+    """The columns or rows within `reach` of the middle one, or all of them if there is no limit."""
     return range(size) if reach is None else range(max(middle - reach, 0), min(middle + reach + 1, size))
 
 
@@ -124,7 +128,10 @@ class _Light:
         return left, right
 
     def _sweep(self, levels: list[int], down: int) -> Iterator[tuple[int, int]]:
-        """`down` is 1 for the levels below the eye, and -1 for those above."""
+        """Carries the light through the levels in turn, and yields the lit corners of each.
+
+        `down` is 1 for the levels below the eye, and -1 for those above.
+        """
         index, x, left, right = self._index, self._x, self._left, self._right
         beams: list[Beam] = [(left - x, right - x)]  # Already as wide as the columns at a depth of 1.
         last_row, last_depth = self._y // UNIT, 0
@@ -178,6 +185,7 @@ class _Light:
 
 
 def _without(beams: list[Beam], start: float, end: float) -> list[Beam]:
+    """The beams, less the slopes from `start` to `end`."""
     remaining: list[Beam] = []
     for low, high in beams:
         if low < start:
@@ -188,7 +196,7 @@ def _without(beams: list[Beam], start: float, end: float) -> list[Beam]:
 
 
 def _corners_between(start: float, end: float) -> int:
-    """The bits of the corners on a level that lie strictly between two places."""
+    """The bits of the corners on a level that lie strictly between two x coordinates."""
     first, last = floor(start + _SLACK), floor(end - _SLACK)
     # How many corners lie at or before each: the left ones, plus the right ones.
     skipped = (first + UNIT - INSET) // UNIT + (first + INSET) // UNIT

@@ -77,7 +77,10 @@ def _lines_near(index: WallIndex, end: Point) -> list[ExactLine]:
 
 
 def _not_joined(start: ExactLine, lines: list[ExactLine]) -> list[ExactLine]:
-    """The lines that no chain of them joins to `start`. So the short pieces of a curve are not taken for gaps."""
+    """The lines that are not connected to `start`, directly or through one another.
+
+    This keeps the short pieces of a curve from being taken for gaps.
+    """
     joined = [start]
     for link in joined:
         apart: list[ExactLine] = []
@@ -88,7 +91,10 @@ def _not_joined(start: ExactLine, lines: list[ExactLine]) -> list[ExactLine]:
 
 
 def _bridge(end: Point, line: ExactLine) -> ExactLine:
-    """A short line from the end that touches the other. On a slant, rounding could leave it just short."""
+    """A short line from the end to the other line.
+
+    Nearby landing points are tried too, since rounding can leave the nearest just short of a slanted line.
+    """
     x, y = map(round, nearest_point(end, line))
     landings = [(x, y), *product((x - 1, x, x + 1), (y - 1, y, y + 1)), line[:2], line[2:]]
     return end + min((at for at in landings if touches(end + at, line)), key=lambda at: dist(at, (x, y)))

@@ -1,4 +1,5 @@
-"""What maps with the same walls and doors share, whichever doors are open: their indexes, and answers so far.
+"""The spatial indexes of a map, and caches of sight and routes. Maps that differ only in the state of their doors share
+them.
 
 Odds play a line thousands of times, and each play makes new maps as guards open doors. So answers are cached by
 which doors are in the way, and not by which map asked. Each index is built on first use.
@@ -30,17 +31,22 @@ _ROUTES_KEPT = 512
 
 
 Walk = tuple[Route, tuple[tuple[DoorId, int], ...]]
-"""The squares that a piece crossed, and the doors that it opened, each with how many of those squares came before."""
+"""The squares that a piece crossed, and the doors that it opened, each with the number of squares before it."""
 
 
 class Sights(NamedTuple):
+    """The cached sight functions for one state of the doors."""
+
     sees: Callable[[Square, Square], bool]
     seen_from: Callable[[Square, int | None], frozenset[Square]]
     seen_from_any: Callable[[tuple[Square, ...], int | None], Mask]
 
 
 class Routes(NamedTuple):
-    """Each takes a start, a goal or a choice of goals, and the squares to keep off."""
+    """The route finders for one state of the doors.
+
+    Each takes a start, a goal or a set of goals, and the squares to avoid.
+    """
 
     grid: StepGrid
     to: Callable[[Square, Square, frozenset[Square]], Route | None]
@@ -67,6 +73,7 @@ class Layout:
         self.routes = lru_cache(_DOOR_STATES_KEPT)(self._routes)
 
     def fits(self, map: Map) -> bool:
+        """Whether another map has the same walls and doorways, and so can share this layout."""
         own = self._map
         same_walls = (map.width, map.height, map.walls, map.solid) == (own.width, own.height, own.walls, own.solid)
         return same_walls and _doorways(map) == self._doorways
@@ -80,7 +87,7 @@ class Layout:
 
     @cached_property
     def index(self) -> WallIndex:
-        """The walls, followed by the lines of all the doors."""
+        """The spatial index. Its lines are the walls, followed by the lines of all the doors."""
         return WallIndex(self._map.width, self._map.height, [*self._walls, *chain.from_iterable(self._door_lines)])
 
     @cached_property
@@ -107,13 +114,13 @@ class Layout:
         return door_reach.within_reach(self.index, self.walls_and(closed_doors), square, self.door_of_line)
 
     def _walls_and(self, doors: int) -> int:
-        """The set of the index's lines that are walls, or belong to these doors."""
+        """A bitset of the index's lines that are walls, or belong to these doors."""
         shut = bits_of(line for line, position in self._position_of_line.items() if doors >> position & 1)
         return shut | (1 << len(self._walls)) - 1
 
     @cached_property
     def _walls(self) -> list[ExactLine]:
-        """With the outline of the solid squares."""
+        """The map's walls, followed by the outline of its solid squares."""
         return [to_line(wall) for wall in (*self._map.walls, *outline(self._map.solid))]
 
     @cached_property

@@ -9,26 +9,29 @@ from .edit_index import doors_of, walls_of
 
 MAX_FILE_BYTES = 256 * 2**20
 MAX_FILE_POINTS = 200_000
-"""A cropped export keeps the walls of its whole level, so a file may hold far more than its map."""
+"""The limit on a file's points.
+
+A cropped export keeps its whole level's walls, so it can hold far more than its map.
+"""
 MAX_COORDINATE = 100_000
 MAX_DRAWING_BYTES = 2_000_000
 
 MAX_SOURCE_PIXELS = 160_000_000
-"""Of a picture in a file. Reading it takes four bytes of memory for each."""
+"""The limit on the pixels of a picture in a file. Reading it takes four bytes of memory for each."""
 MAX_PICTURE_SIDE = 4096
-"""This and `MAX_PICTURE_BYTES` are what a journal keeps. A larger picture is reduced."""
+"""The longest side of a picture in a journal. A picture that is over this or `MAX_PICTURE_BYTES` is reduced."""
 MAX_PICTURE_BYTES = 3_000_000
 
 MAX_SIDE = 500
 MAX_SQUARES = 100_000
 MAX_WALLS = 20_000
 MAX_WALLS_AT_A_POINT = 200
-"""Within a hairline of it. Closing gaps compares each of them with every other."""
+"""The limit on walls within a hairline of one point. Closing gaps compares each of them with every other."""
 MAX_DOORS = 2_000
 MAX_AREAS = 2_000
 MAX_ROOMS = 2_000
 MAX_WALL_LENGTH = 100_000
-"""Of all walls and doors together, in squares."""
+"""The limit on the total length of walls and doors, in squares."""
 
 
 def check_limits(map: Map) -> None:
@@ -44,7 +47,7 @@ def check_limits(map: Map) -> None:
 
 
 def check_growth(map: Map) -> None:
-    """Refuse a map that a line has made too large. The cost is that of what the line changed."""
+    """Refuse a map that a line has made too large. Unlike `check_limits`, this looks only at what the line changed."""
     _check_counts(map, len(map.walls))
     _check_length(walls_of(map).length + doors_of(map).length)
 

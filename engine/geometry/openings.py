@@ -1,4 +1,4 @@
-"""What replaces what, where walls, doors and windows lie along each other.
+"""Overlaps between walls, doors and windows: finding them, and cutting one line out of another.
 
 One line lies along another where the two are nearly parallel and less than a hairline apart.
 """
@@ -17,13 +17,14 @@ _MOST_SLANT = 0.5
 
 
 class Overlap(NamedTuple):
-    """A line in parts: the one that lies along another line, and any before and after that."""
+    """A line split into the part that lies along another line, and any parts before and after that."""
 
     along: ExactLine
     rest: list[ExactLine]
 
 
 def without_walls_along(walls: Iterable[Segment], openings: Sequence[Segment]) -> tuple[Segment, ...]:
+    """The walls, less the parts that lie along any of the openings."""
     lines, filed = [to_line(opening) for opening in openings], Buckets[int]()
     for place, line in enumerate(lines):
         filed.add(place, line)
@@ -37,7 +38,7 @@ def without_walls_along(walls: Iterable[Segment], openings: Sequence[Segment]) -
 
 
 def merge_overlapping(doors: Iterable[Door]) -> tuple[Door, ...]:
-    """Those that overlap become one, in the place of the first. It is a window only if all of them are."""
+    """Joins overlapping doors into one, at the position of the first. It is a window only if all of them are."""
     merged: dict[int, Door] = {}
     filed = Buckets[int]()
     for place, door in enumerate(doors):
@@ -57,7 +58,7 @@ def merge_overlapping(doors: Iterable[Door]) -> tuple[Door, ...]:
 
 
 def _overlap(door: ExactLine, other: ExactLine) -> bool:
-    """The leaves of a double door can overlap by a hair, and are still two."""
+    """Whether two doors overlap by more than a hairline. The leaves of a double door can overlap by less."""
     split = split_along(door, other)
     return split is not None and length_of(split.along) >= min(HAIRLINE, length_of(other) / 2)
 
@@ -80,6 +81,7 @@ def settled(line: ExactLine, others: list[ExactLine]) -> ExactLine:
 
 
 def split_along(line: ExactLine, other: ExactLine) -> Overlap | None:
+    """Splits a line at the ends of the part that lies along another. None if no part does."""
     # Measure the line's ends along the other and across it. Both measures are scaled by its length.
     x, y, run, rise, length = other[0], other[1], other[2] - other[0], other[3] - other[1], length_of(other)
     (u1, v1), (u2, v2) = (
@@ -98,6 +100,7 @@ def split_along(line: ExactLine, other: ExactLine) -> Overlap | None:
 
 
 def covers(line: ExactLine, part: ExactLine) -> bool:
+    """Whether both ends of the part lie exactly on the line."""
     return all(touches(line, end + end) for end in (part[:2], part[2:]))
 
 
@@ -106,7 +109,10 @@ def length_of(line: ExactLine) -> float:
 
 
 def clipped(segment: Segment, rectangle: Segment) -> Segment | None:
-    """The part of a segment that is within left, top, right and bottom, rounded, if that has any length."""
+    """The part of a segment inside a rectangle, rounded, or None if it has no length.
+
+    The rectangle is given as left, top, right and bottom.
+    """
     x1, y1, x2, y2 = segment
     left, top, right, bottom = rectangle
     run, rise = x2 - x1, y2 - y1

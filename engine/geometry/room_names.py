@@ -11,7 +11,7 @@ _MEANS_SOMETHING_ELSE = re.compile(r"off|d\d+|[-−]?\d+ ?, ?[-−]?\d+", re.IGN
 
 
 def room_name(typed: str) -> str:
-    """As it is stored: with no characters of no width, and single spaces."""
+    """The name as it is stored, without zero-width characters or repeated spaces. Refuses one that cannot be used."""
     name = " ".join("".join(c for c in typed if category(c) != "Cf").split())
     if not 0 < len(name) <= LONGEST_ROOM_NAME:
         raise Refusal(f"A room's name has from 1 to {LONGEST_ROOM_NAME} characters.", "For example: Great Hall.")

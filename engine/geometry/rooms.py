@@ -1,4 +1,4 @@
-"""Which squares make up a room."""
+"""Finding the squares of a room, and checking its name."""
 
 from collections import deque
 from collections.abc import Collection, Iterable, Mapping
@@ -13,11 +13,14 @@ from .step_grid import StepGrid
 T = TypeVar("T")
 
 _FIRST_REACH = 6
-"""How far from its square a room is first looked for. That doubles until the room fits."""
+"""How far around its starting square a room is first searched for. The distance doubles until the room fits."""
 
 
 def walkable_from(map: Map, start: Square) -> list[Square]:
-    """All that can be walked to without passing a door or a window. It costs by the room, and not by the map."""
+    """The squares that can be walked to without passing a door or a window.
+
+    The cost grows with the room, not the map.
+    """
     x, y = start
     reach = _FIRST_REACH
     while True:
@@ -30,12 +33,12 @@ def walkable_from(map: Map, start: Square) -> list[Square]:
 
 
 def largest_within(map: Map, first: Square, last: Square) -> list[Square]:
-    """The largest part of a rectangle that hangs together, which leaves out the insides of pillars and tables."""
+    """The largest connected part of a rectangle. This leaves out the insides of pillars and tables."""
     return _Window(map, first, last).largest_part()
 
 
 def shared_out(floor: Collection[Square], marks: Mapping[Square, T]) -> dict[Square, T]:
-    """Each square of a drawing's floor goes to the mark that is the shortest walk away, if any can be walked to."""
+    """Gives each floor square to the mark that is the shortest walk away. A square that reaches no mark is left out."""
     owners, waiting = dict(marks), deque(marks)
     while waiting:
         x, y = square = waiting.popleft()
@@ -47,7 +50,10 @@ def shared_out(floor: Collection[Square], marks: Mapping[Square, T]) -> dict[Squ
 
 
 class _Window:
-    """The steps within a rectangle of the map, with every door shut."""
+    """The steps that can be taken within a rectangle of the map, with every door shut.
+
+    Its grid has its own coordinates.
+    """
 
     def __init__(self, map: Map, first: Square, last: Square) -> None:
         self._left, self._top = left, top = first

@@ -16,6 +16,7 @@ _DIAGONAL: tuple[Heading, ...] = ((1, 1), (-1, 1), (-1, -1), (1, -1))
 
 
 def route(grid: StepGrid, start: Square, goal: Square, blocked: frozenset[Square]) -> Route | None:
+    """A shortest route that enters no `blocked` square, or None if there is none."""
     avoid = grid.region(blocked - {start})
     if grid.holds(avoid, goal):
         return None
@@ -28,6 +29,7 @@ def route(grid: StepGrid, start: Square, goal: Square, blocked: frozenset[Square
 
 
 def route_towards(grid: StepGrid, start: Square, goal: Square, blocked: frozenset[Square]) -> Route:
+    """The route to the goal or, if that cannot be reached, to the nearest square that can."""
     if (way := route(grid, start, goal, blocked)) is not None:
         return way
     return route(grid, start, _nearest_reachable(grid, start, goal, grid.region(blocked - {start})), blocked) or ()
@@ -36,14 +38,14 @@ def route_towards(grid: StepGrid, start: Square, goal: Square, blocked: frozense
 def route_to_nearest(
     grid: StepGrid, start: Square, goals: frozenset[Square], blocked: frozenset[Square]
 ) -> Route | None:
-    """Of goals that are equally many steps away, the nearest as the crow flies."""
+    """The route to the goal that is fewest steps away. A tie goes to the goal that is nearest as the crow flies."""
     soonest = _first_meeting(grid, grid.region([start]), grid.region(goals), grid.region(blocked - {start}))
     goal = min(sorted(grid.squares(soonest)), key=lambda square: dist(square, start), default=None)
     return goal and route(grid, start, goal, blocked)
 
 
 def _nearest_reachable(grid: StepGrid, start: Square, goal: Square, avoid: Region) -> Square:
-    """The goal, or else the best place to stop short of it."""
+    """The goal if it can be reached, or else the best square on which to stop short of it."""
     origin = grid.region([start])
     reachable = sum(grid.waves(origin, avoid))  # No two waves share a square, so their sum is their union.
     # Where only pieces are in the way, nearness is counted on foot: the far side of a wall is not near.
@@ -90,7 +92,11 @@ def _detour(grid: StepGrid, start: Square, goal: Square, avoid: Region) -> Route
 
 
 def _best_heading(grid: StepGrid, square: Square, last: Heading, nearer: Region, goal: Square) -> Heading:
-    """Prefer a straight step, and then the last heading. Diagonals cost no more, so a route would otherwise zigzag."""
+    """The heading of the next step into `nearer`.
+
+    It prefers a straight step, and then the last heading, because diagonals cost no more and a route would otherwise
+    zigzag.
+    """
     x, y = square
 
     def onward(headings: tuple[Heading, ...]) -> list[Heading]:

@@ -16,10 +16,13 @@ from .viewpoints import INSET, name_of, viewpoints
 from .wall_index import WallIndex
 
 _HALF = UNIT // 2 - INSET
-"""From the centre of a square to its corners, along each axis."""
+"""The distance from the centre of a square to its inset corners, along each axis."""
 
 _STRIDE = 5
-"""Squares searched at a time. Most questions end at a wall near A, so the far ones are never fetched."""
+"""How many squares of the lane are searched at a time.
+
+Most searches end at a wall near A, so far walls are never fetched.
+"""
 
 
 class Clear(Struct, frozen=True):
@@ -51,7 +54,10 @@ def sees(index: WallIndex, solid: int, a: Square, b: Square) -> bool:
 def explain(
     index: WallIndex, solid: int, a: Square, b: Square, door_of_line: Mapping[int, DoorId], windows: Collection[DoorId]
 ) -> Clear | Blocked:
-    """`door_of_line` says which of the index's lines belong to which door. `windows` are some of those doors."""
+    """Why A sees B, or why not.
+
+    `door_of_line` says which of the index's lines belong to doors, and `windows` which of those doors are windows.
+    """
     if a == b:
         solid = 0
     eyes, targets = viewpoints(index, solid, a), viewpoints(index, solid, b)
@@ -78,7 +84,10 @@ def _lines_needed(targets: Sequence[Point]) -> int:
 
 
 def _blame(eyes: Sequence[Point], targets: Sequence[Point], walls: dict[int, ExactLine]) -> list[int]:
-    """Few walls, chosen greedily: each time the one that blocks most of the lines left, and of those the nearest."""
+    """A few walls that together block the sight, for the explanation.
+
+    They are chosen greedily: each is the wall that blocks most of the remaining lines, and of those the nearest.
+    """
     blamed: list[int] = []
     fans = [[eye + target for target in targets] for eye in eyes]
     while fans := [fan for fan in fans if len(fan) >= _lines_needed(targets)]:
@@ -90,7 +99,10 @@ def _blame(eyes: Sequence[Point], targets: Sequence[Point], walls: dict[int, Exa
 
 
 def _clear_lines(eyes: Sequence[Point], targets: Sequence[Point], walls: list[ExactLine]) -> list[ExactLine]:
-    """As many lines from one eye as sight needs, which touch no wall, or else none. This reorders `walls`."""
+    """The clear lines from one eye, as many as sight needs, or an empty list if no eye has enough.
+
+    This reorders `walls`.
+    """
     needed = _lines_needed(targets)
     for eye in eyes:
         clear: list[ExactLine] = []
@@ -114,7 +126,8 @@ def _clear_lines(eyes: Sequence[Point], targets: Sequence[Point], walls: list[Ex
 
 
 def _walls_in_the_way(index: WallIndex, solid: int, a: Square, b: Square) -> tuple[list[int], bool]:
-    """The walls that may block a line, from A onwards. One that blocks all sixteen comes alone, with True.
+    """The walls that may block a line from A to B, starting with those near A, and False. If one wall blocks all
+    sixteen lines, this returns that wall alone, and True.
 
     All the lines lie in the lane that A covers as it slides to B.
 

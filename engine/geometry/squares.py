@@ -10,7 +10,7 @@ _SQUARE = re.compile(r"\s*([-−–]?\d{1,9})\s*,\s*([-−–]?\d{1,9})\s*")
 
 
 def parse_square(text: str) -> Square:
-    """Read `12,4`. Whether that lies on the map is for `Terrain.require` to say."""
+    """Reads a square such as `12,4`. It does not check that the square is on the map."""
     match = _SQUARE.fullmatch(text)
     if match is None:
         raise Refusal(
@@ -29,6 +29,6 @@ def off_the_map(map: Map, square: Square) -> Refusal:
 
 
 def distance(a: Square, b: Square) -> int:
-    """Squares from A to B, ignoring walls. A diagonal step is 1."""
+    """The number of steps from A to B, ignoring walls. A diagonal step counts as 1."""
     across, down = abs(a[0] - b[0]), abs(a[1] - b[1])
     return across if across > down else down  # twice as quick as `max`, and odds ask millions of times

@@ -18,7 +18,7 @@ Region = int
 
 class StepGrid:
     def __init__(self, width: int, height: int, exits: dict[Heading, Region]) -> None:
-        """`exits` holds, for each of `HEADINGS`, the squares that can be left on it."""
+        """`exits` holds, for each of `HEADINGS`, the squares from which a step on that heading can be taken."""
         self._width = width
         self._height = height
         self._exits = exits
@@ -40,7 +40,7 @@ class StepGrid:
         return StepGrid(self._width, self._height, exits)
 
     def without(self, squares: Region) -> "StepGrid":
-        """No step enters or leaves these squares, or cuts a corner of one."""
+        """A grid on which no step enters or leaves these squares, or cuts a corner of one."""
         exits: dict[Heading, Region] = {}
         for (dx, dy), region in self._exits.items():
             below, beside = squares >> dy * self._width, squares >> dx if dx >= 0 else squares << -dx
@@ -52,12 +52,12 @@ class StepGrid:
         return StepGrid.bare(self._width, self._height)
 
     def region(self, squares: Iterable[Square]) -> Region:
-        """Squares off the map are left out."""
+        """The squares as a region, leaving out any that are off the map."""
         width, height = self._width, self._height
         return bits_of({y * width + x for x, y in squares if 0 <= x < width and 0 <= y < height})
 
     def squares(self, region: Region) -> Iterator[Square]:
-        """From the last to the first. Taking a row at a time keeps the numbers small."""
+        """The squares of a region, in reverse reading order. They are taken a row at a time, to keep the ints small."""
         while region:
             y = (region.bit_length() - 1) // self._width
             row = region >> y * self._width

@@ -1,4 +1,4 @@
-"""The questions that can be asked of a map."""
+"""`Terrain`, which answers questions about sight, routes and doors on one map."""
 
 from collections import deque
 from collections.abc import Collection, Iterator
@@ -19,14 +19,14 @@ _TERRAINS_KEPT = 8
 
 
 class PassableDoors(TypedDict, total=False):
-    """The closed doors that a route takes for open."""
+    """Which closed doors a route may pass through."""
 
     through_doors: bool
     through_windows: bool
     through_locks: bool
-    """Without it, no locked door or window is among those."""
+    """Unless this is set, locked doors and windows stay shut."""
     through_secrets: bool
-    """Without it, no secret one is."""
+    """Unless this is set, secret doors stay shut."""
     besides: Collection[DoorId]
     """These doors stay shut whatever else is set."""
 
@@ -77,7 +77,7 @@ class Terrain:
         return self._sights.sees(a, b)
 
     def sights_along(self, watcher: Walk, other: Walk) -> tuple[bool, ...]:
-        """`sees` for each square of the watcher's walk in turn, and each of the other's."""
+        """Whether the watcher sees the other, for every pair of a square of its walk and a square of the other's."""
         self.require(watcher[0][0], other[0][0])
         return self.layout.sights_along(self._opaque, watcher, other)
 
@@ -93,7 +93,7 @@ class Terrain:
         return frozenset() if reach is not None and reach < 0 else self._sights.seen_from(a, reach)
 
     def seen_from_any(self, squares: Collection[Square], reach: int | None = None) -> Mask:
-        """All that `seen_from` gives for any of the squares."""
+        """Every square that any of the squares sees."""
         self.require(*squares)
         return self._sights.seen_from_any(tuple(squares), reach)
 
@@ -139,7 +139,10 @@ class Terrain:
         return list(self.layout.doors_in_reach(self._closed, square))
 
     def nearest_doors(self, square: Square) -> list[DoorId]:
-        """Those of `doors_in_reach` that no other is nearer than. A door that fills the square is the nearest."""
+        """The nearest of the doors in reach, which can be several.
+
+        A door that fills the square is always the nearest.
+        """
         away = {
             door: min(door_reach.distance_to(square, line) for line in self.layout.lines_of(door))
             for door in self.doors_in_reach(square)
@@ -148,7 +151,7 @@ class Terrain:
         return filling or [door for door in away if away[door] == min(away.values())]
 
     def squares_at_door(self, door: DoorId) -> frozenset[Square]:
-        """Those from which a door can be opened, on either side."""
+        """The squares from which a door can be opened, on either side."""
         x1, y1, x2, y2 = self.map.door(door).bounds
         columns = range(max(int(min(x1, x2)) - 1, 0), min(int(max(x1, x2)) + 2, self.map.width))
         rows = range(max(int(min(y1, y2)) - 1, 0), min(int(max(y1, y2)) + 2, self.map.height))

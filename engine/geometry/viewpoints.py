@@ -26,7 +26,7 @@ _SQUARES_KEPT = 2**14
 
 
 def corners(square: Square) -> tuple[Point, Point, Point, Point]:
-    """In the order of `CORNER_NAMES`."""
+    """A square's inset corners, in the order of `CORNER_NAMES`."""
     left, top = square[0] * UNIT + INSET, square[1] * UNIT + INSET
     right, bottom = left + UNIT - 2 * INSET, top + UNIT - 2 * INSET
     return (left, top), (right, top), (left, bottom), (right, bottom)
@@ -44,6 +44,7 @@ def name_of(point: Point, square: Square) -> str:
 
 @lru_cache(_SQUARES_KEPT)
 def _among(square: Square, walls: tuple[ExactLine, ...]) -> tuple[Point, ...]:
+    """The viewpoints of a square that these walls may pass through."""
     own = own_point(square, walls)
     if own is None:
         return ()

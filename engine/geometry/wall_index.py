@@ -10,7 +10,7 @@ from .bitsets import bits_of
 
 
 class Axis:
-    """The walls that reach into a run of columns, or of rows, as a set of bits.
+    """Finds the walls that reach into a run of columns, or of rows, as a bitset.
 
     Such a wall begins at or before the run's last square, and ends at or after its first. Both sets are
     precomputed for every square, so a query is one `&`, however long the wall or the run.
@@ -31,11 +31,11 @@ class Axis:
         self._ending_from = list(accumulate(reversed(self._by_square(ending)), int.__or__))[::-1]
 
     def between(self, first: int, last: int) -> int:
-        """Both squares are included, and must be on the map."""
+        """The walls that reach into a run of squares. Both ends are included, and must be on the map."""
         return self._begun_by[last] & self._ending_from[first]
 
     def covering(self, low: int, high: int) -> int:
-        """As `between`, for two places in thousandths. Walls on the edge of the map are included."""
+        """The walls between two coordinates that are given in thousandths, including any on the edge of the map."""
         return self.between(min(max(low // UNIT, 0), self.size - 1), min(high // UNIT, self.size - 1))
 
     def _by_square(self, walls: dict[int, int]) -> list[int]:
@@ -46,7 +46,10 @@ class Axis:
 
 
 class WallIndex:
-    """Bit N stands for `lines[N]`, and `columns.between(...) & rows.between(...)` is a rectangle's walls."""
+    """Finds walls as bitsets, in which bit N stands for `lines[N]`.
+
+    The walls in a rectangle are `columns.between(...) & rows.between(...)`.
+    """
 
     def __init__(self, width: int, height: int, lines: Sequence[ExactLine]) -> None:
         self.lines = lines
@@ -60,7 +63,7 @@ class WallIndex:
         return self.columns.between(x, x) & self.rows.between(y, y)
 
     def columns_with_walls(self, row: int) -> int:
-        """Bit x is set if anything is `inside` square x of the row."""
+        """A bitset of the squares in a row that have a wall `inside` them."""
         if row not in self._columns_with_walls:
             self._columns_with_walls[row] = bits_of(x for x in range(self.columns.size) if self.inside((x, row)))
         return self._columns_with_walls[row]

@@ -1,4 +1,7 @@
-"""A loaded map's picture, checked and reduced to what a journal keeps. Only a `map load` imports this, for Pillow."""
+"""Checking a map's picture, and reducing it to fit in a journal.
+
+Only `map load` imports this, since Pillow is slow to load.
+"""
 
 import binascii
 from io import BytesIO
@@ -16,11 +19,14 @@ _QUALITIES = (85, 50, 15)
 
 
 class UnusablePicture(Exception):
-    """Its text says why, such as "it is damaged"."""
+    """A picture cannot be kept. The message says why, such as "it is damaged"."""
 
 
 def kept_picture(encoded: msgspec.Raw, covers: tuple[float, float]) -> tuple[Picture, bytes]:
-    """`encoded` is a JSON string of base64. A picture that is within the limits is kept byte for byte."""
+    """The picture's record and the bytes to store, from a JSON string of base64.
+
+    A picture that is within the limits is kept byte for byte.
+    """
     try:
         data = binascii.a2b_base64(msgspec.json.decode(encoded, type=str).rpartition(",")[2])  # it can be a data URL
         image = _upright(data)
@@ -45,10 +51,10 @@ def _too_large() -> UnusablePicture:
 
 
 def _reduced(image: Image.Image, covers: tuple[float, float]) -> tuple[Image.Image, bytes, tuple[float, float]]:
-    """Each square becomes whole JPEG blocks, made from its own pixels alone.
+    """Reduces a picture to a JPEG in which each square is whole blocks, made from that square's pixels alone.
 
-    So no trace of a square bleeds into its neighbours, which players may see while it is still hidden. The
-    squares that the result covers are returned too, since part of a square at the edge is cut to whole pixels.
+    That way nothing of a hidden square bleeds into a neighbour that players can see. It also returns the size in
+    squares that the result covers, which can shrink because a part square at the edge is cut to whole pixels.
     """
     across, down = covers
     per_square = min(image.width / across, image.height / down, MAX_PICTURE_SIDE / max(covers))

@@ -46,7 +46,7 @@ _MOST_FAULTS_NAMED = 5
 
 class _Row(NamedTuple):
     number: int
-    """In the file, from 1, as an editor counts."""
+    """The line's number in the file, counted from 1 as an editor does."""
     text: str
 
 
@@ -80,7 +80,10 @@ def _decoded(data: bytes, file: str) -> str:
 
 
 def _parts(text: str, file: str) -> tuple[list[_Row], list[_Row]]:
-    """The drawing's rows, and the lines that name rooms. A row of spaces is floor if the drawing goes on below it."""
+    """Splits the text into the drawing's rows and the lines that name rooms.
+
+    A row of spaces is floor if the drawing goes on below it.
+    """
     lines = [_Row(number, line) for number, line in enumerate(text.splitlines(), 1)]
     written = [index for index, line in enumerate(lines) if line.text.strip()]
     if not written:
@@ -105,7 +108,7 @@ def _place(rows: Sequence[_Row], square: Square) -> str:
 
 
 def _check_characters(rows: list[_Row], file: str) -> None:
-    """Each unknown character is named once, where it first comes."""
+    """Refuses a drawing with unknown characters, and names each one once, where it first appears."""
     unknown: dict[str, Square] = {}
     for y, row in enumerate(rows):
         for character in sorted(set(row.text) - _FLOOR - {_SOLID, *_DOORS, *unknown}, key=row.text.index):
@@ -133,7 +136,7 @@ def _described(character: str) -> str:
 
 
 def _doors(drawn: dict[str, list[Square]]) -> tuple[Door, ...]:
-    """In reading order."""
+    """The drawing's doors, in reading order."""
     doors = {square: door for mark, door in _DOORS.items() for square in drawn[mark]}
     is_wall = {*drawn[_SOLID], *doors}.__contains__
     in_order = squares_of(strips_of(doors))
@@ -141,7 +144,7 @@ def _doors(drawn: dict[str, list[Square]]) -> tuple[Door, ...]:
 
 
 def _names(namings: list[_Row], file: str) -> dict[str, _Row]:
-    """The name for each letter, with its row."""
+    """The room's name for each letter, with the row of the file that gave it."""
     names: dict[str, _Row] = {}
     for number, line in namings:
         naming = _NAMING.fullmatch(line)
@@ -159,7 +162,7 @@ def _names(namings: list[_Row], file: str) -> dict[str, _Row]:
 
 
 def _rooms(drawn: dict[str, list[Square]], names: dict[str, _Row], rows: list[_Row], file: str) -> tuple[Room, ...]:
-    """Letters that are given one name make one room."""
+    """The rooms, each made of the floor nearest to its letters. Letters that are given the same name make one room."""
     marks = {square: mark for mark, squares in drawn.items() if _is_room_mark(mark) for square in squares}
     for (x, y), mark in marks.items():
         if mark not in names:

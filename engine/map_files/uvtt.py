@@ -37,11 +37,11 @@ class _Resolution(Struct):
 class _Portal(Struct):
     bounds: tuple[_Point, _Point]
     closed: bool = True
-    """Whether it blocks light. Dungeondraft's windows are the portals that do not."""
+    """Whether the portal blocks light. Dungeondraft's windows are the portals that do not."""
 
 
 class _Export(Struct):
-    """What all versions of the format share. The decoder skips the rest."""
+    """The fields that all versions of the format share. The decoder skips the rest."""
 
     resolution: _Resolution | None = None
     line_of_sight: list[list[_Point]] | None = None
@@ -54,7 +54,7 @@ class LoadedMap(NamedTuple):
     map: Map
     gaps_closed: int = 0
     walls_outside: int = 0
-    """These and `portals_outside` lay wholly outside the picture. A cropped export keeps its whole level."""
+    """How many walls lay wholly outside the picture, as happens when a cropped export keeps its whole level."""
     portals_outside: int = 0
     image: Raw | None = None
     """The picture as the file holds it, unread."""
@@ -104,6 +104,7 @@ def read_export(data: bytes, name: str) -> LoadedMap:
 
 
 def _with_doors_let_in(map: Map) -> Map:
+    """The map with overlapping doors joined, and with the walls cut away wherever there is a door."""
     check_limits(map)  # before the costly part
     doors = merge_overlapping(map.doors)
     return Map(map.width, map.height, without_walls_along(map.walls, [door.bounds for door in doors]), doors)

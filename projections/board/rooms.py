@@ -12,7 +12,7 @@ _NEEDS_NO_ARTICLE = re.compile(r"^(the|an?) |^\S+['’]s? |\d$|(^| )[a-z]$", re.
 
 
 def room_at(laid: Map | None, square: Square | None) -> str:
-    """The room's name. Empty for a square that is in none."""
+    """The name of the room that a square is in, or an empty string."""
     if laid is None or square is None:
         return ""
     row = square[1]
@@ -27,7 +27,7 @@ def rooms_joined(laid: Map, door: Door) -> tuple[str, ...]:
 
 
 def room_names(laid: Map | None) -> list[str]:
-    """In the order in which they were named."""
+    """The names of a map's rooms, in the order in which they were first named."""
     return [room.name for room in laid.rooms] if laid else []
 
 
@@ -45,5 +45,5 @@ def rooms_in(event: Event) -> list[str]:
 
 
 def the_room(name: str) -> str:
-    """“the Kitchen”, but “Cell 3”, “B”, “Mara's Room” and “The Pit”."""
+    """A room's name with any article that it needs: “the Kitchen”, but “Cell 3”, “B”, “Mara's Room” and “The Pit”."""
     return name if _NEEDS_NO_ARTICLE.search(name) else f"the {name}"

@@ -10,24 +10,27 @@ from .grid.lines import to_line
 
 _Point = tuple[float, float]
 _Run = tuple[_Point, _Point]
-"""Its ends, in order."""
+"""The two ends of a straight run of wall, the lesser first."""
 
 _STRAIGHT = 0.002
 """How far from a line, in squares, a point on it can be after rounding."""
 _MAPS_KEPT = 8
 _WALLS_KEPT = 2**14
-"""Under fog the known walls are joined again each time that there are more."""
+"""The size of the cache of walls. Under fog, all the known walls are joined again whenever more are seen."""
 
 
 @lru_cache(_MAPS_KEPT)
 def seamless(walls: tuple[Segment, ...]) -> tuple[Segment, ...]:
-    """Each straight run as one wall, so that no seam, direction or order shows where a secret door was let in."""
+    """Joins each straight run into one wall, so that no seam, direction or order shows where a secret door is."""
     return tuple(sorted((*start, *end) for start, end in _straightened(sorted(_united(walls)))))
 
 
 @lru_cache(_WALLS_KEPT)
 def _on_its_line(wall: Segment) -> tuple[tuple[int, int, int], _Run]:
-    """0, 0.0 and -0.0 are one key, so the answer must not depend on which came first."""
+    """The line that a wall lies on, and its run.
+
+    Coordinates are normalised, because the cache takes 0, 0.0 and -0.0 for one key.
+    """
     x1, y1, x2, y2 = (value + 0.0 for value in wall)
     a, b = (x1, y1), (x2, y2)
     run = (a, b) if a < b else (b, a)
@@ -35,7 +38,7 @@ def _on_its_line(wall: Segment) -> tuple[tuple[int, int, int], _Run]:
 
 
 def _line_of(run: _Run) -> tuple[int, int, int]:
-    """The same for all runs on one line: its direction in lowest terms, and its offset."""
+    """A key that is the same for all runs on one line: its direction in lowest terms, and its offset."""
     x1, y1, x2, y2 = to_line(run[0] + run[1])
     common = gcd(x2 - x1, y2 - y1) or 1
     across, down = (x2 - x1) // common, (y2 - y1) // common
@@ -43,7 +46,7 @@ def _line_of(run: _Run) -> tuple[int, int, int]:
 
 
 def _united(walls: Iterable[Segment]) -> Iterator[_Run]:
-    """Runs that touch or overlap on the very same line become one."""
+    """Joins the walls that touch or overlap on exactly the same line."""
     lines = defaultdict[tuple[int, int, int], list[_Run]](list)
     for line, run in map(_on_its_line, walls):
         lines[line].append(run)
@@ -60,7 +63,10 @@ def _united(walls: Iterable[Segment]) -> Iterator[_Run]:
 
 
 def _straightened(runs: list[_Run]) -> list[_Run]:
-    """Rounding puts a slight bend at each end of a door in a slanted wall. The runs must be sorted."""
+    """Joins runs that are nearly in line, since rounding bends a slanted wall at a door's ends.
+
+    The runs must be sorted.
+    """
     starts_by_end = defaultdict[_Point, list[_Point]](list)
     for joint, end in runs:
         first = joint

@@ -9,12 +9,16 @@ _NEAR = 7
 
 
 def ways_in(events: list[ev.Event]) -> list[tuple[Square, ...]]:
+    """The squares of each move among the events, from its start to its end."""
     moves = (event for event in events if isinstance(event, ev.Moved))
     return [(move.before, *move.way, move.after) for move in moves if move.before and move.after]
 
 
 def action_in(events: list[ev.Event], board: Board) -> list[Square]:
-    """The squares of all who took part. Where any of them is by a PC, those far from the party are left out."""
+    """The squares to keep in view for some events, in which pieces are given by name.
+
+    They are the squares of all who took part, but if any is near a PC then those far from the party are left out.
+    """
     pieces = {piece.name: piece for piece in board.pieces.values() if piece.at}
     actors = [pieces[name] for event in events if event.told for name in ev.pieces_in(event) if name in pieces]
     squares = [at for piece in actors if (at := piece.at)] + [square for way in ways_in(events) for square in way]

@@ -15,17 +15,17 @@ Bounds = tuple[int, int, int, int]
 
 
 class Backdrop(NamedTuple):
-    """A stored picture, and what decides how much of it is shown. It is the GM's: only what is cut is for players."""
+    """A stored picture, and what decides how much of it is shown. It holds secrets, so it is never sent to players."""
 
     picture: Picture
     map: Map
-    """For the GM's own view, it has no walls or doors."""
+    """The map's size, walls and doors. For the GM's own view it has no walls or doors, since nothing is hidden."""
     fog: Fog | None = None
-    """Only the known squares and the remembered plan. None shows every square."""
+    """The known squares and the remembered plan, without the rest of the fog. None shows every square."""
 
 
 def backdrop_of(board: Board, *, gm: bool) -> Backdrop | None:
-    """From the GM's board, whoever it is for."""
+    """The backdrop for the GM or for players, or None if the map has no picture. `board` is the GM's in both cases."""
     laid, fog = board.map, board.fog
     if not (laid and laid.picture):
         return None
@@ -39,18 +39,18 @@ class Cover(NamedTuple):
     """A backdrop's squares and lines, sorted by what they do to the picture."""
 
     size: tuple[int, int]
-    """Of the map."""
+    """The map's width and height."""
     known: Mask | None
     remembered: tuple[Segment, ...] = ()
     """The walls and closed doors as players last saw them."""
     standing: tuple[Segment, ...] = ()
     """The walls as they are now, with every door that players have not seen, open or not."""
     walls: tuple[Segment, ...] = ()
-    """The map's own, which are not joined or rounded."""
+    """The map's walls as they are stored, not joined or rounded."""
     doors: tuple[Segment, ...] = ()
-    """All that can stop sight, whatever their state."""
+    """All the doors that can stop sight, whether open or closed."""
     secret: tuple[Segment, ...] = ()
-    """The doors to paint over. The two leaves of a double door are one."""
+    """The secret doors to paint over. The two leaves of a double door are joined."""
     models: tuple[Segment, ...] = ()
     """The walls that players know of, whose paint can take the place of those doors."""
 
@@ -74,7 +74,7 @@ class Cover(NamedTuple):
         )
 
     def within(self, squares: Bounds) -> "Cover":
-        """Only what lies in a rectangle of squares, which must overlap the map."""
+        """The part of the cover that lies in a rectangle of squares, which must overlap the map."""
         (width, height), (left, top, right, bottom) = self.size, squares
         inside = box((max(left, 0), max(top, 0)), (min(right, width) - 1, min(bottom, height) - 1), width)
         lines = self.remembered, self.standing, self.walls, self.doors, self.secret, self.models
@@ -82,7 +82,7 @@ class Cover(NamedTuple):
 
 
 def lines_within(squares: Bounds, lines: Iterable[Segment]) -> tuple[Segment, ...]:
-    """Those whose bounding boxes touch the rectangle."""
+    """The lines whose bounding boxes touch the rectangle."""
     left, top, right, bottom = squares
     return tuple(
         line

@@ -28,10 +28,10 @@ Polygon = tuple[tuple[float, float], ...]
 """The corners of a convex shape, in order."""
 
 REACH = 3
-"""What is hidden of a square depends on nothing that is more than this many squares away."""
+"""The hidden part of a square depends on nothing that is more than this many squares away."""
 
 _AROUND = tuple(sorted(product((-1, 0, 1), repeat=2), key=lambda step: abs(step[0]) + abs(step[1])))
-"""A square itself, and then its neighbours."""
+"""The offsets of a square itself, and then of its neighbours."""
 _ROUNDING = 3
 """How far, in thousandths, the parts of a wall can lie from the wall itself."""
 _THINNEST = 0.5
@@ -40,7 +40,7 @@ _SQUARES_KEPT = 4096
 
 
 def behind_walls(cover: Cover, squares: Mask) -> Iterator[Polygon]:
-    """What is hidden of those of the squares that are known. The corners are measured in squares."""
+    """The hidden parts of those `squares` that are known, with their corners measured in squares."""
     (width, height), known = cover.size, cover.known
     if not known:
         return
@@ -78,7 +78,7 @@ def _parts(lines: Iterable[Segment]) -> set[ExactLine]:
 
 
 def _by_square(parts: Iterable[ExactLine]) -> dict[Square, list[ExactLine]]:
-    """A part on a grid line is filed with the square below it, or to its right."""
+    """The parts, by the square that each lies in. One on a grid line goes with the square below it or to its right."""
     filed = defaultdict[Square, list[ExactLine]](list)
     for part in parts:
         filed[min(part[0], part[2]) // UNIT, min(part[1], part[3]) // UNIT].append(part)
@@ -161,7 +161,7 @@ def _split(shape: Polygon, shadow: tuple[ExactLine, ...]) -> tuple[list[Polygon]
 
 
 def _clipped(shape: Polygon, line: ExactLine) -> Polygon:
-    """What lies on the line's positive side (Sutherland and Hodgman), or nothing if that is only a hair."""
+    """The part of a shape on the line's positive side (Sutherland and Hodgman), or nothing if that is too thin."""
     sides = [_side(line, corner) for corner in shape]
     if max(sides) <= _THINNEST * dist(line[:2], line[2:]):
         return ()

@@ -1,4 +1,4 @@
-"""A picture's file as upright pixels of 8 bits a channel, with how far its compression has smeared them."""
+"""Decoding a picture's file into upright pixels of 8 bits a channel, and finding how far compression smeared them."""
 
 import struct
 import warnings
@@ -60,7 +60,7 @@ def decoded(file: ImageFile) -> tuple[Image.Image, Blocks | None]:
 
 
 def _turn_of(file: Image.Image) -> _Turn:
-    """Damaged EXIF data is ignored, as viewers ignore it."""
+    """The turn that a file's EXIF orientation asks for. Damaged EXIF data is ignored, as image viewers ignore it."""
     try:
         with warnings.catch_warnings(action="ignore"):
             return _TURNS.get(file.getexif().get(ExifTags.Base.Orientation), _Turn(None))
@@ -81,7 +81,7 @@ def _in_colour(file: ImageFile) -> Image.Image:
 
 
 def _from_deep_grey(file: Image.Image) -> Image.Image:
-    """Pillow's own conversion clips 16-bit values to 255, which turns all but the darkest greys white."""
+    """Converts 16-bit grey to RGB. Pillow's own conversion clips values at 255, which turns nearly all greys white."""
     values = file.convert("I")
     values.info = {}
     image = values.point(lambda value: value / 256).convert("L").convert("RGB")  # pyright: ignore[reportUnknownMemberType]
@@ -92,7 +92,7 @@ def _from_deep_grey(file: Image.Image) -> Image.Image:
 
 
 def _blocks_of(file: JpegImageFile, turn: _Turn, size: tuple[int, int]) -> Blocks:
-    """Where colour is stored at half the resolution, as it usually is, one block of it spans 16 pixels."""
+    """A JPEG's grid of blocks. Where colour is stored at half the resolution, as is usual, a block spans 16 pixels."""
     across, down = (JPEG_BLOCK * max(channel[axis] for channel in file.layer) for axis in (1, 2))
     if turn.swaps:
         across, down = down, across

@@ -20,27 +20,27 @@ Box = tuple[int, int, int, int]
 """x, y, width and height, in squares."""
 
 GROUPS = ("room", "patrol", "mark", "seen", "token", "turn", "npc", "pc")
-"""The sprites that lie over the paths, in drawing order. A `picture` lies on the floor."""
+"""The groups of sprites that lie over the paths, in drawing order. The group `picture` lies just above the floor."""
 
 TURN_RING = grown("<circle class='turn' r='60'/>")
 
 
 class Drawing(Struct, frozen=True):
     paths: dict[str, str] = {}
-    """By layer."""
+    """The SVG path of each layer."""
     sprites: dict[str, Sprite] = {}
-    """By `group:name`. The name of a piece's pawn and of its patrol is the piece's id."""
+    """The sprites, keyed by `group:name`. A piece's pawn and its patrol have the piece's id as their name."""
     extent: Box | None = None
-    """All that there is to see."""
+    """The box around all that there is to see."""
     action: Box | None = None
-    """What to keep in view."""
+    """The box that the page should keep in view."""
 
 
 class Drawer:
     """Draws one board after another, and draws again only what has changed."""
 
     def __init__(self, labels: dict[str, str], *, gm: bool) -> None:
-        """`labels` are by name, from `labels_for`."""
+        """`labels` gives the short label for each piece's name, from `labels_for`."""
         self._labels, self._gm = labels, gm
         self._map: Map | None = None
         self._plan = Drawing()
@@ -50,7 +50,11 @@ class Drawer:
     def draw(
         self, board: Board, ways: Iterable[Sequence[Square]] = (), action: Sequence[Square] = (), picture: str = ""
     ) -> Drawing:
-        """`ways` are the moves just made. Without `action` it is where the party is. `picture` is SVG markup."""
+        """Draws a board.
+
+        `ways` are the moves just made, and `picture` is SVG markup. `action` is the squares to keep in view, by default
+        those of the party.
+        """
         if board.map is None:
             return Drawing()
         plan, fog = self._plan_of(board.map), self._fog_of(board.fog, board.map)
@@ -95,7 +99,7 @@ class Drawer:
         return sprites
 
     def _pawns(self, board: Board) -> Iterator[tuple[str, Square, Pawn]]:
-        """The PCs come first."""
+        """Each pawn with its key and its square, the PCs first."""
         ladder = Ladder.of(board.labels)
         for kind in ("pc", "npc", "token"):
             for piece in board.pieces.values():
@@ -120,7 +124,7 @@ class Drawer:
 
 
 def _crowd(taken: Container[Square], x: int, y: int) -> int:
-    """How much would cover a word that is written across a square."""
+    """How much pawns would cover a word that is written across a square. A pawn on the square itself counts twice."""
     return sum((x + step, y) in taken for step in (-1, 0, 0, 1))
 
 

@@ -1,4 +1,4 @@
-"""Taking out of a picture every pixel that could tell of what is hidden. Live tiles and the recap both do it here."""
+"""Erasing every pixel of a picture that could give away something hidden, for both the live tiles and the recap."""
 
 from collections.abc import Callable, Iterable
 from math import ceil, floor
@@ -13,7 +13,7 @@ from .decoding import Blocks
 from .secret_doors import HALF_WIDTH, SURROUNDINGS, Surroundings, paint_over, strip_of
 
 _SOFT_EDGE = 3
-"""How far, in pixels, paint is taken to bleed in a file that is no JPEG. It is less where squares are small."""
+"""How many pixels paint is taken to bleed in a file that is not a JPEG. Less is used where squares are small."""
 _ROUGHNESS = 2
 """How far, in pixels, a polygon as Pillow draws it can fall short of the pixels that the true shape touches."""
 _ANY = [0] + [255] * 255
@@ -21,7 +21,10 @@ _ANY = [0] + [255] * 255
 
 
 class Eraser:
-    """For one stored picture. An `area` is in its pixels, and a mask is 255 on the pixels that it names."""
+    """Erases from one stored picture.
+
+    An `area` is measured in its pixels, and a mask is 255 on the pixels it selects.
+    """
 
     def __init__(self, picture: Picture, size: tuple[int, int], blocks: Blocks | None) -> None:
         self._size, self._covers = size, picture.covers
@@ -29,10 +32,10 @@ class Eraser:
         """Pixels to a square."""
         self._blocks = blocks or Blocks((1, 1), (0, 0), min(_SOFT_EDGE, int(self.across) // 16))
         self._smear = _ROUGHNESS + max(self._blocks.size) + self._blocks.smoothing
-        """The most pixels that can go with a shape, on each side of it."""
+        """The most pixels that can be erased along with a shape, on each side of it."""
 
     def on_the_map(self, size: tuple[int, int]) -> Bounds | None:
-        """The area that a map of this size has of the picture. None if a square has less than a pixel."""
+        """The area of the picture that a map of this size covers. None if a square has less than a pixel."""
         return self._area_of((0, 0, *size)) if min(self.across, self.down) >= 1 else None
 
     def cover_of(self, area: Bounds, cover: Cover) -> Cover:
@@ -123,7 +126,10 @@ def _grow(mask: Image.Image, pixels: int) -> None:
 
 
 def _in_whole_blocks(mask: Image.Image, width: int, height: int) -> Image.Image:
-    """Each axis is averaged in turn, since one pixel in a whole block could round to nothing."""
+    """Widens a mask to whole blocks.
+
+    The axes are averaged one at a time, since one pixel in a block could round to 0.
+    """
     if width == height == 1:
         return mask
     blocks = _any(_any(mask.reduce((width, 1))).reduce((1, height)))

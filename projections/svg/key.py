@@ -20,7 +20,7 @@ _LINES = {
     "trail": "last move",
 }
 _SPRITES = {
-    # What a sprite's markup holds, then its sample and its meaning.
+    # Each key is text to look for in a sprite's markup. Its value is the sample to draw, and what that means.
     "'pawn pc": (pawn_markup(Pawn("pc", "", "")), "PC"),
     "'pawn npc": (pawn_markup(Pawn("npc", "", "")), "NPC"),
     "'pawn ally": (pawn_markup(Pawn("ally", "", "")), "ally"),
@@ -37,7 +37,7 @@ _SPRITES = {
 
 
 def key_markup(drawings: Iterable[Drawing], name: str, *, gm: bool) -> str:
-    """For all that is in any of the drawings. `name` is the map's."""
+    """The key to everything that is in any of the drawings, as an HTML list. `name` is that of the map's element."""
     layers, sprites = set[str](), set[str]()
     for drawing in drawings:
         layers.update(layer for layer, path in drawing.paths.items() if path)

@@ -13,7 +13,7 @@ _ROOM = 3
 
 
 def labels_for(names: Iterable[str]) -> dict[str, str]:
-    """By name. An earlier name has the first choice, and the members of a numbered group share their letters."""
+    """The label for each name. Earlier names choose first, and the members of a numbered group share their letters."""
     groups: dict[tuple[str, bool], dict[str, str]] = {}
     for name in names:
         stem, number = _split(name)
@@ -31,7 +31,7 @@ def labels_for(names: Iterable[str]) -> dict[str, str]:
 
 
 def width_of(text: str) -> int:
-    """In Latin letters."""
+    """The width of a text, counted in Latin letters."""
     return sum(2 if east_asian_width(letter[0]) in "WF" else 1 for letter in _letters(text))
 
 
@@ -46,7 +46,10 @@ def _initial(stem: str) -> str:
 
 
 def _abbreviations(stem: str, numbered: bool, alone: bool) -> Iterator[str]:
-    """The best first, and without end. `alone` is for a group whose initial no other group has."""
+    """An endless series of abbreviations, the best first.
+
+    `alone` is true if no other numbered group has its initial.
+    """
     words = _words(stem)
     first, *rest = [letter for word in words for letter in word] or [""]
     if numbered and alone:
@@ -60,14 +63,17 @@ def _abbreviations(stem: str, numbered: bool, alone: bool) -> Iterator[str]:
 
 
 def _words(stem: str) -> list[list[str]]:
-    """Each as its letters and digits. A name that has none keeps what it has."""
+    """The words of a name, each as a list of its letters and digits.
+
+    A name that has none keeps its other characters.
+    """
     words = [_letters(word) for word in stem.split()]
     plain = [kept for word in words if (kept := [letter for letter in word if letter[0].isalnum()])]
     return plain or words or [[]]
 
 
 def _letters(word: str) -> list[str]:
-    """An accent stays with its letter, and a joined emoji stays whole."""
+    """Splits a word into letters. An accent stays with its letter, and a joined emoji stays whole."""
     letters: list[str] = []
     for character in word:
         if letters and (category(character) in ("Mn", "Mc", "Me", "Cf") or letters[-1].endswith(_JOINER)):

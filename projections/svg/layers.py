@@ -16,7 +16,7 @@ LAYERS = (
     *("floor", "shadow", "cover", "grid", "remembered", "unknown", "behind-walls", "solid"),
     *("secret-areas", "walls", *_OPENINGS, "trail"),
 )
-"""In drawing order."""
+"""The names of the layers, in drawing order."""
 
 _PARTS_KEPT = 2**14
 
@@ -38,7 +38,11 @@ def plan_layers(laid: Map) -> dict[str, str]:
 
 
 def fog_layers(fog: Fog, laid: Map) -> dict[str, str]:
-    """Fog changes at most steps, so it has the shortest paths: a line a square wide along the top of each strip."""
+    """The paths of the remembered and the unknown squares.
+
+    Fog changes at most steps, so these are kept short: each strip is one line, which the style sheet makes a square
+    wide.
+    """
     known, everything = unpacked(fog.known), (1 << laid.width * laid.height) - 1
     layers = {"remembered": known & ~unpacked(fog.sight), "unknown": everything & ~known}
     return {layer: "".join(map(_row, rows_of(squares, laid), range(laid.height))) for layer, squares in layers.items()}
@@ -68,7 +72,7 @@ def secret_ground(laid: Map) -> Strips:
 
 
 def through(squares: Sequence[Square]) -> str:
-    """A path through the middle of each square. It names only those where it turns."""
+    """A path through the middle of each square. It has a point only where it turns."""
     steps = [None, *((x - from_x, y - from_y) for (from_x, from_y), (x, y) in pairwise(squares)), ()]
     turns = (square for square, (into, out_of) in zip(squares, pairwise(steps), strict=True) if into != out_of)
     return "M" + " ".join(f"{x}.5 {y}.5" for x, y in turns)
@@ -81,7 +85,7 @@ def _layer_of(door: Door) -> str:
 
 
 def _ground(areas: Iterable[Area], width: int) -> dict[str, Mask]:
-    """A later area lies over an earlier one."""
+    """The squares of shadow and of cover. A later area lies over an earlier one."""
     ground = {"shadow": 0, "cover": 0}
     for area in areas:
         (left, right), (top, bottom) = map(sorted, zip(area.first, area.last, strict=True))
@@ -91,7 +95,7 @@ def _ground(areas: Iterable[Area], width: int) -> dict[str, Mask]:
 
 
 def boxes(strips: Strips) -> str:
-    """Equal strips that lie one under another make one box."""
+    """A path that fills some strips. Equal strips that lie one under another are joined into one rectangle."""
     tops: dict[tuple[int, int, int], int] = {}
     for x, y, length in strips:
         tops[x, y, length] = tops.pop((x, y - 1, length), y)

@@ -13,7 +13,7 @@ const SCALE = {
 const MARGIN = 1.5; // squares around the action
 const GLIDE_MS = 380;
 const ZOOM_STEP = 1.5;
-const PAWN_WIDTH = 0.8; // squares, less an overlap that hides no label
+const PAWN_WIDTH = 0.8; // in squares. Pawns may overlap a little, as long as no label is hidden
 const PAPER_SQUARES = 34; // across a printed page, at a legible size
 const GOLDEN_ANGLE = 2.4;
 const MOST_ATTEMPTS = 400;
@@ -47,7 +47,7 @@ function madeRoom(crowds, size, [left, top, width, height]) {
   });
 }
 
-/** All that a run of changes adds up to. */
+/** The drawing that results from a run of changes. */
 class Drawing {
   paths = {};
   sprites = new Map();
@@ -110,7 +110,7 @@ class FootfallMap extends HTMLElement {
     this.#drawing = new Drawing();
   }
 
-  /** Show what some changes, in order, make of the drawing. */
+  /** Apply some changes to the drawing, in order, and show the result. */
   apply(changes) {
     const drawing = this.#drawing;
     for (const change of changes) drawing.apply(change);
@@ -181,7 +181,7 @@ class FootfallMap extends HTMLElement {
     return { x: x + width / 2, y: y + height / 2, scale };
   }
 
-  /** The whole map if that can be read, and otherwise the box, as closely as it allows. */
+  /** The view of the whole map if that is legible, and otherwise the closest view that holds the box. */
   #framed(box) {
     const whole = this.#whole();
     if (whole.scale >= this.#scales.overview) return whole;
@@ -193,7 +193,7 @@ class FootfallMap extends HTMLElement {
     return [x - width / 2, y - height / 2, width, height];
   }
 
-  /** A reader who has zoomed keeps that scale. A view that already holds the box stays still. */
+  /** Bring a box into view, unless it is in view already. A reader who has zoomed keeps that scale. */
   #bringIntoView(box) {
     if (!this.#goal) return;
     const wanted = this.#following ? this.#framed(box) : this.#centred(box, this.#goal.scale);
@@ -240,7 +240,7 @@ class FootfallMap extends HTMLElement {
     this.#spread(grow);
   }
 
-  /** The party has the first choice of places. */
+  /** Move crowded pawns apart when the map is small. The party's pawns are placed first. */
   #spread(grow) {
     const squares = new Map();
     for (const figure of [...this.#svg.querySelectorAll(".pawn, .turn")].reverse()) {
@@ -341,7 +341,7 @@ class FootfallMap extends HTMLElement {
     this.#move(before.spread ? after.spread / before.spread : 1, [after.x, after.y], shift);
   }
 
-  /** The middle of the first two pointers, and how far apart they are. */
+  /** The point between the first two pointers, and how far apart they are. */
   #grip() {
     const [[x1, y1], [x2, y2] = [x1, y1]] = this.#pointers.values();
     return { x: (x1 + x2) / 2, y: (y1 + y2) / 2, spread: Math.hypot(x2 - x1, y2 - y1) };

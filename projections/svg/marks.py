@@ -15,7 +15,7 @@ LOCK = "<path d='M-11-2h3v-5a8 8 0 0 1 16 0v5h3v15h-22zM-4-2h8v-5a4 4 0 0 0-8 0z
 
 
 class Sprite(NamedTuple):
-    """Markup that is drawn about a point."""
+    """SVG markup, and the point on the map at which its origin is placed."""
 
     x: float
     y: float
@@ -23,11 +23,12 @@ class Sprite(NamedTuple):
 
 
 def text(words: str) -> str:
+    """A user's words, made safe to put in SVG."""
     return isolated(escape(escape_controls(words)))
 
 
 def grown(markup: str) -> str:
-    """Inside it, a square is 100 units."""
+    """Wraps markup so that it stays legible when the map is small. Inside the wrapper, a square is 100 units."""
     return f"<g class='grown'>{markup}</g>"
 
 
@@ -62,7 +63,7 @@ def patrol(route: tuple[Square, ...], name: str, label: str) -> Sprite:
 
 
 def _signs(door: Door) -> Iterator[str]:
-    """A lock that no PC has tried is a secret too."""
+    """The badges on a door. A lock that no PC has tried is drawn as a secret."""
     apart = 22 * (door.secret and door.locked)
     if door.secret:
         yield badge("S", -apart, kind="secret")
@@ -76,7 +77,7 @@ def middle_of(door: Door) -> tuple[float, float]:
 
 
 def _name_of(room: Room, laid: Map) -> Sprite:
-    """Away from the pieces: along the room's first long row, or on a solid wall above it."""
+    """A room's name, placed away from the pieces: along its first long row, or on a solid wall above that."""
     longest = max(length for _, _, length in room.squares)
     x, y, length = next(strip for strip in room.squares if 2 * strip[2] > longest)
     walled = holds(laid.solid, (x + length // 2, y - 1))

@@ -1,4 +1,4 @@
-"""What a GM's live map has over its drawing: a handle on each door, a way that is planned, and who has sight."""
+"""The overlays of the GM's live map: a handle on each door, a planned way, and who has sight."""
 
 from collections.abc import Iterable, Sequence
 
@@ -19,7 +19,7 @@ def door_handles(laid: Map) -> list[str]:
 
 
 def watched_markup(squares: Iterable[Square], laid: Map) -> str:
-    """Hatched, so that it shows on any picture."""
+    """The squares that guards see. They are hatched, so that they show on any picture."""
     ground = boxes(strips_in(mask_of(squares, laid.width), laid.width))
     return f"<g class='watched'>{_HATCHING}<path fill='url(#watched)' d='{ground}'/></g>"
 
@@ -31,20 +31,20 @@ def steps_markup(steps: Iterable[Square]) -> str:
 
 
 def way_markup(way: Sequence[Square], kind: str, *, corners: bool = False) -> str:
-    """From the first square to a ring on the last or, with `corners`, through the top left corner of each."""
+    """A path that ends in a ring. It runs through the squares' centres or, with `corners`, their top left corners."""
     (x, y), shift = way[-1], " transform='translate(-.5 -.5)'" * corners
     ring = f"<circle cx='{x}.5' cy='{y}.5' r='{0.15 if corners else 0.42}'/>"
     return f"<g class='{kind}'{shift}><path d='{through(way)}'/>{ring}</g>"
 
 
 def sight_markup(watcher: Square) -> str:
-    """A ring round one who has sight."""
+    """A ring round a piece that has sight."""
     x, y = watcher
     return f"<g transform='translate({x}.5 {y}.5)'>{grown(_RING)}</g>"
 
 
 def _handle(door: Door) -> str:
-    """Once the door is picked, a click plays `data-line`. One that is locked or secret has none."""
+    """A door's click target. Once it is picked, a click plays its `data-line`, which a locked or secret door lacks."""
     x, y = middle_of(door)
     verb = "close" if not door.closed else "" if door.locked or door.secret else "open"
     line = f" data-line='{verb} {door.name}'" if verb else ""

@@ -1,4 +1,4 @@
-"""How a piece looks on the map. Its shape says what it is, and a badge how it is, so nothing rests on colour."""
+"""A piece's pawn on the map. A shape shows its kind and a badge its state, so that nothing depends on colour alone."""
 
 import re
 from functools import lru_cache
@@ -23,12 +23,12 @@ _CROSS = "<path class='cross' d='M-38-38 38 38M38-38-38 38'/>"
 _DANGER_SIGNS = ("", "?", "!")
 _SHARED_SIZE = 0.78
 _SHARED_GAP = 36
-"""Half the way between the middles of two neighbours who share a square, in hundredths of one."""
+"""Half the distance between the centres of two pawns that share a square, in hundredths of a square."""
 _BEFORE_DIGITS = re.compile(r"(?<=[^\W\d])(?=\d)")
 
 
 class Face(NamedTuple):
-    """What a token is."""
+    """What a token is when it lies face up, in words, and whether that is still a secret."""
 
     words: str
     secret: bool
@@ -40,15 +40,18 @@ class Pawn(NamedTuple):
     label: str
     danger: Danger = 0
     out: bool = False
-    """Whether it is down, or otherwise out of action."""
+    """Whether the piece is down, or otherwise out of action."""
     secret: bool = False
     unseen: bool = False
-    """For the GM: whether it is out of the party's sight."""
+    """Whether the piece is out of the party's sight. Only the GM's map sets this."""
     face: Face | None = None
 
 
 def face_of(piece: Piece, labels: Labels) -> Face | None:
-    """The stats that a token shows in one of its states. In any other state they are a secret."""
+    """A token's face, made of the stats that players see in one of its states.
+
+    In any other state the face is secret.
+    """
     if piece.kind != "token":
         return None
     sheet = piece.sheets.get(labels.rules, {})
@@ -59,7 +62,7 @@ def face_of(piece: Piece, labels: Labels) -> Face | None:
 
 @lru_cache(4096)
 def pawn_markup(pawn: Pawn, place: int = 0, among: int = 1, *, face_above: bool = False) -> str:
-    """Those who share a square stand in a ring, the first at its top left."""
+    """The SVG of a pawn. Pawns that share a square stand in a ring, in which this is number `place` of `among`."""
     flags = {f"danger{pawn.danger}": pawn.danger, "out": pawn.out, "secret": pawn.secret, "unseen": pawn.unseen}
     classes = " ".join(["pawn", pawn.shape, *(name for name, held in flags.items() if held)])
     size = {3: " long"}.get(width := width_of(pawn.label), " longer" * (width > 3))

@@ -19,22 +19,22 @@ _QUALITY = 72
 class CutPicture(NamedTuple):
     webp: bytes
     box: tuple[float, float, float, float]
-    """Its x, y, width and height on the map, in squares."""
+    """The picture's x, y, width and height on the map, in squares."""
 
     @property
     def data_address(self) -> str:
-        """For a page that must hold all of itself."""
+        """The picture as a data URL, for a page that must be a single file."""
         return f"data:image/webp;base64,{b64encode(self.webp).decode()}"
 
     def markup(self, address: str) -> str:
-        """`address` is where the page finds `webp`."""
+        """The SVG element that shows the picture. `address` is the URL from which the page gets `webp`."""
         x, y, width, height = self.box
         place = f"x='{x:g}' y='{y:g}' width='{width:g}' height='{height:g}'"
         return f"<image {place} preserveAspectRatio='none' href='{address}'/>"
 
 
 def cut(backdrop: Backdrop, pictures: Pictures) -> CutPicture | None:
-    """None if the picture is lost, or nothing of it may be shown.
+    """The part of a picture that its viewer may see. None if the picture is lost, or none of it may be shown.
 
     Hidden pixels are erased first, so that no cropping, scaling or encoding can depend on them.
     """
@@ -54,7 +54,10 @@ def cut(backdrop: Backdrop, pictures: Pictures) -> CutPicture | None:
 
 
 def encoded(image: "Image", corner: tuple[int, int], across: float, down: float) -> CutPicture:
-    """`corner` is where the image lies in the stored picture, which has `across` by `down` pixels to a square."""
+    """Scales an image down and encodes it as WebP.
+
+    `corner` is where it lies in the stored picture, which has `across` by `down` pixels to a square.
+    """
     box = corner[0] / across, corner[1] / down, image.width / across, image.height / down
     longest_side = min(_MOST_PIXELS, ceil(max(image.size) * _MOST_TO_A_SQUARE / across))
     image.info.clear()  # the stored file's metadata is not for players

@@ -19,7 +19,7 @@ SURROUNDINGS = 2.5
 """How far from a door, in squares, its replacement can come from."""
 
 _LONGEST_STRETCH = 1.0
-"""A stretch of one square repeats in step with a floor's tiles or a painted grid."""
+"""The longest stretch to copy. One square repeats in step with a floor's tiles or a painted grid."""
 _SHORTEST_STRETCH = 0.1
 _MOST_WALLS = 8
 
@@ -31,7 +31,7 @@ class Surroundings(NamedTuple):
     usable: Image.Image
     """A mask of the pixels that are neither hidden nor part of any secret door."""
     corner: tuple[int, int]
-    """Where it lies in the whole picture, in pixels."""
+    """Where the image lies in the whole picture, in pixels."""
     scale: tuple[float, float]
     """Pixels to a square, across and down."""
 
@@ -39,11 +39,12 @@ class Surroundings(NamedTuple):
 class _Stretch(NamedTuple):
     start: complex
     along: complex
-    """A unit vector. It runs the way that the door does, for one who follows the wall from the door."""
+    """The stretch's direction, as a unit vector. It continues the door's direction along the wall, round any corner."""
     length: float
 
 
 def strip_of(door: Segment) -> Polygon:
+    """The rectangle of the picture in which a door is taken to be painted."""
     start, end = _ends(door)
     aside = (end - start) / abs(end - start) * 1j * HALF_WIDTH
     return tuple((corner.real, corner.imag) for corner in (start - aside, end - aside, end + aside, start + aside))
@@ -101,7 +102,10 @@ def _runs_from(joint: complex, walls: Sequence[Segment]) -> Iterator[tuple[compl
 
 
 def _average_colour(around: Surroundings) -> tuple[int, ...]:
-    """For what no wall can fill, as where a door stands alone. A hole would show players where the door is."""
+    """The colour for pixels that no wall can fill, as where a door stands alone.
+
+    A hole would show where the door is.
+    """
     if not around.usable.getbbox():
         return 0, 0, 0, 0
     return tuple(map(round, ImageStat.Stat(around.image, around.usable).mean))
@@ -122,7 +126,7 @@ def _to_pixels(origin: complex, right: complex, down: complex, around: Surroundi
 
 
 def _transformed(image: Image.Image, size: tuple[int, int], frame: _Frame) -> Image.Image:
-    """Each new pixel is a copy of one old one, so that a mask which is moved in the same way still fits."""
+    """Moves an image into a frame. Each new pixel copies one old pixel, so a mask that is moved alike still fits."""
     origin, right, down = frame
     matrix = right.real, down.real, origin.real, right.imag, down.imag, origin.imag
     return image.transform(size, Image.Transform.AFFINE, matrix, Image.Resampling.NEAREST)

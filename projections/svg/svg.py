@@ -1,4 +1,4 @@
-"""A drawing as the markup of a `<footfall-map>`, and as changes to one. map.js and map.css are the other half.
+"""A drawing as the markup of a `<footfall-map>`, and as changes to one. map.js and map.css show them in a browser.
 
 The markup has no inline style and no script, so it suits a strict content security policy.
 """
@@ -15,7 +15,7 @@ _NOTHING = (0, 0, 1, 1)
 _IMAGE_SQUARE, _IMAGE_SIDE = 80, 2400
 """The most pixels for a square of an image file, and for its longer side."""
 _WORTH_EDITING = 200
-"""A shorter path is sent whole."""
+"""A path with fewer characters than this is sent whole, and not as an edit."""
 
 _PATTERNS = {"shadow": "M.125.125h.001M.375.375h.001", "cover": "M-.1.35.35-.1M.15.6.6.15"}
 _TOOLS = {
@@ -33,7 +33,10 @@ def assets() -> tuple[str, str]:
 
 
 def markup(drawing: Drawing, name: str, description: str, *, gm: bool) -> str:
-    """`name` must be fit for an id, and no other map on the page may have it."""
+    """A drawing as a `<footfall-map>` element.
+
+    `name` is used in HTML ids, so it must be valid and unique on the page.
+    """
     extent = drawing.extent or _NOTHING
     return (
         f"<footfall-map data-extent='{list(extent)}' data-action='{list(drawing.action or extent)}'>"
@@ -44,7 +47,7 @@ def markup(drawing: Drawing, name: str, description: str, *, gm: bool) -> str:
 
 
 def image_file(drawing: Drawing) -> str:
-    """An SVG file that stands alone. Its one style sheet is that of `assets`."""
+    """A drawing as a standalone SVG file, with the maps' style sheet inside it."""
     extent = drawing.extent or _NOTHING
     width, height = (length + 2 * _MARGIN for length in extent[2:])
     scale = min(_IMAGE_SQUARE, _IMAGE_SIDE / max(width, height))
@@ -56,7 +59,7 @@ def image_file(drawing: Drawing) -> str:
 
 
 def changes(before: Drawing, after: Drawing, sent: dict[str, int] | None = None) -> dict[str, object]:
-    """What differs, ready for JSON. From an empty `Drawing()`, it is all of `after`.
+    """The difference between two drawings, ready for JSON. From an empty `Drawing()`, it is all of `after`.
 
     A layer       its path, or the subpaths to add and those to take away
     sprites       by key: x, y and any new markup, or None for one that has gone
@@ -82,7 +85,7 @@ def changes(before: Drawing, after: Drawing, sent: dict[str, int] | None = None)
 
 
 def layer_markup(layer: str, path: str, name: str) -> str:
-    """Ground has a pattern over its colour."""
+    """The SVG of one layer. Shadow and cover also get a pattern over their colour."""
     drawn = f"<path class='{layer}' data-layer='{layer}' d='{path}'/>"
     if layer not in _PATTERNS:
         return drawn
@@ -104,6 +107,7 @@ def _contents(drawing: Drawing, name: str) -> str:
 
 
 def _edit(old: str, new: str) -> str | tuple[str, str]:
+    """The subpaths to add and to remove, or the whole new path if that is shorter."""
     if min(len(old), len(new)) < _WORTH_EDITING:
         return new
     olds, news = (dict.fromkeys(path.split("M")[1:]) for path in (old, new))
@@ -113,6 +117,7 @@ def _edit(old: str, new: str) -> str | tuple[str, str]:
 
 
 def _shortest(old: Sprite | None, new: Sprite, sent: dict[str, int] | None) -> tuple[object, ...]:
+    """A changed sprite as its position, with its markup only if that changed, and by number if it was sent before."""
     if old and old.markup == new.markup:
         return new.x, new.y
     if sent is not None:

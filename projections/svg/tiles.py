@@ -14,20 +14,23 @@ if TYPE_CHECKING:
 _PIXELS = 512
 """About how wide a tile is in the stored picture."""
 _OVERLAP = 2
-"""In pixels. Without it, a browser draws a hairline between neighbours."""
+"""How many pixels neighbouring tiles overlap. Without that, a browser draws a hairline between them."""
 _CHANNELS = len("RGBA")
 
 
 class _Tile(NamedTuple):
     cover: Cover
-    """What it was cut by. While that is the same, it need not be cut again."""
+    """The cover that the tile was cut with. While that stays the same, the tile need not be cut again."""
     digest: bytes
-    """Of its pixels after the cut. While they are the same, it need not be encoded again."""
+    """A hash of the tile's pixels after the cut. While that stays the same, the tile need not be encoded again."""
     picture: CutPicture | None
 
 
 class Tiles:
-    """Its pixels wait in a temporary file, since a picture takes up to 64 MB and few tiles are needed at a time."""
+    """Cuts one picture into tiles.
+
+    The pixels are kept in a temporary file, since they take up to 64 MB and few tiles are needed at a time.
+    """
 
     def __init__(self, picture: Picture, stored: bytes) -> None:
         from .decoding import decoded, opened
@@ -36,7 +39,7 @@ class Tiles:
         image, blocks = decoded(opened(stored))
         self._eraser, self._width = Eraser(picture, image.size, blocks), image.width
         self._latest: dict[Bounds, dict[bool, _Tile]] = {}
-        """Each area as it was last cut with nothing hidden, as for the GM, and with something hidden."""
+        """The last tile of each area, once with nothing hidden, as for the GM, and once with something hidden."""
         self._pixels = TemporaryFile()  # noqa: SIM115
         for top in range(0, image.height, _PIXELS):
             band = image.crop((0, top, image.width, min(top + _PIXELS, image.height)))

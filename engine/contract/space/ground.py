@@ -1,4 +1,7 @@
-"""The map in play. Geometry is imported late: most encounters have no map, and start-up counts."""
+"""The map in play, and its squares.
+
+Geometry is imported late, since most encounters have no map and it slows start-up.
+"""
 
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -24,13 +27,14 @@ def terrain(scene: Scene) -> "Terrain":
 
 @cache
 def _terrain_maker() -> Callable[[Map], "Terrain"]:
-    """Cached, because running the import statement on each call would cost more than a sight check."""
+    """Imports `terrain_of` once. Running the import statement on each call would cost more than a sight check."""
     from ...geometry import terrain_of
 
     return terrain_of
 
 
 def square_in(scene: Scene, typed: str) -> Square:
+    """Reads a typed square, and refuses one that is off the map."""
     from ...geometry import off_the_map, parse_square
 
     x, y = found = parse_square(typed)
@@ -51,7 +55,7 @@ def steps_between(a: Square, b: Square) -> int:
 
 
 def ground_at(scene: Scene, at: Square | None) -> str:
-    """Either "shadow" or "cover", if the square is marked so."""
+    """How a square is marked: "shadow", "cover", or an empty string."""
     area = terrain(scene).area_at(at) if at else None
     return area.kind if area and area.kind != "open" else ""
 

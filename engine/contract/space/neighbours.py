@@ -14,7 +14,10 @@ _STEPS_ROUND_A_CORNER = 2
 
 
 def is_next_to(scene: Scene, at: Square, other: Square) -> bool:
-    """Whether a hand reaches from one square to the other: round a corner, but through no wall, door or window."""
+    """Whether a piece on one square can touch the other square.
+
+    It can reach round a corner, but not through a wall or a closed door or window.
+    """
     if steps_between(at, other) > 1:
         return False
     land = terrain(scene)
@@ -23,7 +26,10 @@ def is_next_to(scene: Scene, at: Square, other: Square) -> bool:
 
 
 def close_in(scene: Scene, npc: Piece, quarry: Square, speed: int) -> None:
-    """Head for a square next to the quarry. Where others got there first, go round them and do not queue."""
+    """Moves an NPC towards a square next to its quarry.
+
+    If others got there first, it goes round them and does not queue.
+    """
     if (start := npc.at) is None:
         return
     around = [at for ring in islice(terrain(scene).rings(quarry), 1, 2) for at in ring]

@@ -1,4 +1,4 @@
-"""The moves that NPCs make by themselves: towards a lead, or round a patrol."""
+"""The moves that NPCs make by themselves: towards a lead, which is a square that the rules pick, or round a patrol."""
 
 from collections.abc import Callable, Collection, Iterable
 from itertools import cycle
@@ -30,19 +30,19 @@ def move_npcs(scene: Scene, speed: Field[int], lead_of: Callable[[Scene, Piece],
 
 
 def say_who_holds(scene: Scene, besides: Collection[Piece] = ()) -> None:
-    """Tell the GM of the NPCs who have left their patrols, and whom the rules have sent nowhere."""
+    """Tells the GM which NPCs stand still because they know of an intruder, and the rules have sent them nowhere."""
     idle = (npc for npc in scene.npcs if npc.at and npc.route and npc.id not in scene.ways and npc not in besides)
     if names := [npc.name for npc in idle if knows_of_intruder(scene, npc)]:
         scene.remark(f"Knowing of an intruder, and so not on patrol: {listed(names)}. `NAME move` steers them.")
 
 
 def quarry_of(scene: Scene, npc: Piece) -> Square | None:
-    """Where the nearest PC stands whom the NPC has noticed."""
+    """The square of the nearest PC that the NPC has noticed."""
     return nearest(npc, [pc.at for pc in scene.pcs if npc.id in pc.noticed_by])
 
 
 def nearest(npc: Piece, squares: Iterable[Square | None]) -> Square | None:
-    """As the crow flies, and the first of equals."""
+    """The square that is fewest steps from the NPC, ignoring walls. A tie goes to the first."""
     start = npc.at
     return start and min(filter(None, squares), key=lambda at: steps_between(start, at), default=None)
 
@@ -53,7 +53,7 @@ def knows_of_intruder(scene: Scene, npc: Piece) -> bool:
 
 
 def head_for(scene: Scene, npc: Piece, goal: Square, speed: int) -> None:
-    """As far towards a square as its speed allows, opening the doors on the way."""
+    """Moves an NPC as far towards a square as its speed allows, opening the doors on the way."""
     if not (npc.at and terrain(scene).contains(goal)):  # a lead can date from an earlier, larger map
         return
     _go(scene, npc, _towards(scene, npc, npc.at, goal)[: speed // scene.system.square])
@@ -64,7 +64,10 @@ def head_for(scene: Scene, npc: Piece, goal: Square, speed: int) -> None:
 
 
 def patrol(scene: Scene, npc: Piece, speed: int) -> None:
-    """Walk the route in a loop. It is kept with the next stop first. A guard who knows of an intruder stays put."""
+    """Moves a guard along its route, which is a loop that is stored with the next stop first.
+
+    A guard who knows of an intruder stays put.
+    """
     if npc.at is None or not npc.route or knows_of_intruder(scene, npc):
         return
     way, arrivals, reach = list[Square](), list[int](), speed // scene.system.square

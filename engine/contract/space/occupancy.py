@@ -10,6 +10,7 @@ from .ground import terrain
 
 
 def standing(scene: Scene, besides: Piece) -> list[Piece]:
+    """The other PCs and NPCs who take up a square, which is all who are present and not out of action."""
     people, labels = scene.board.present("pc") + scene.board.present("npc"), scene.board.labels
     return [other for other in people if other.id != besides.id and not is_out_of_action(other, labels)]
 
@@ -27,12 +28,12 @@ def in_the_way(scene: Scene, mover: Piece) -> dict[Square, Piece]:
 
 
 def opponents_of(scene: Scene, mover: Piece) -> dict[Square, Piece]:
-    """Those in the way who do not let the mover through. An ally is on the party's side."""
+    """The pieces in the way that do not let the mover through, by square. An ally is on the party's side."""
     return {at: other for at, other in in_the_way(scene, mover).items() if is_with_party(other) != is_with_party(mover)}
 
 
 def free_squares(scene: Scene, piece: Piece, speed: int | None = None) -> Iterator[set[Square]]:
-    """Where a piece could stop: its own square, then those one step away, then two, as far as its speed allows."""
+    """The free squares around a piece, ring by ring: its own, then those one step away, and so on up to its speed."""
     taken = {other.at for other in standing(scene, piece)}
     rings = terrain(scene).rings(piece.at) if piece.at else ()
     for ring in islice(rings, None if speed is None else speed // scene.system.square + 1):

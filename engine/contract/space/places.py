@@ -19,8 +19,10 @@ from .occupancy import standing
 
 
 class Goal(NamedTuple):
+    """A named place to move to, with the squares that count as being there."""
+
     name: str
-    """As a sentence says it."""
+    """The place's name as a sentence gives it, such as "the Kitchen"."""
     squares: frozenset[Square]
     is_room: bool = False
     door: DoorId | None = None
@@ -28,7 +30,7 @@ class Goal(NamedTuple):
 
 
 def goal_named(scene: Scene, typed: str, mover: Piece) -> Goal | None:
-    """None if a square was typed."""
+    """The goal that a typed room, door or piece stands for. None if a square was typed."""
     laid_map(scene)
     place = scene.command.places.get(typed) or place_named(typed, scene.board, mover.id)
     if place is None:
@@ -43,7 +45,7 @@ def goal_named(scene: Scene, typed: str, mover: Piece) -> Goal | None:
 
 
 def room_meant(scene: Scene, place: Place) -> Room:
-    """By its name or, if an amend has changed that, by where it was."""
+    """The room that a place names. If an amend has renamed it, it is found by one of its squares."""
     from ...geometry.edit_index import rooms_of
 
     laid = laid_map(scene)
@@ -71,7 +73,10 @@ def square_for(scene: Scene, piece: Piece, typed: str) -> Square:
 
 
 def check_standing_room(scene: Scene, piece: Piece, at: Square) -> None:
-    """A token can lie anywhere, such as on the door that it locks."""
+    """Refuses to put a PC or an NPC in a wall or a closed door.
+
+    A token can lie anywhere, such as on the door it locks.
+    """
     from ...geometry.cuts import door_filling
 
     laid = laid_map(scene)

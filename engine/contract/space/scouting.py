@@ -1,4 +1,4 @@
-"""What a PC who studies the map learns for the players: patrols, and ground that was secret."""
+"""Showing players what a PC learns by studying the map: patrols, and secret shadow or cover."""
 
 from collections.abc import Collection
 
@@ -11,13 +11,13 @@ from .ground import laid_map, terrain
 
 
 def show_patrol(scene: Scene, npc: Piece) -> None:
-    """Players learn the route as it is now, and nothing of any later change. A secret NPC's stays secret."""
+    """Shows players an NPC's route as it is now, and nothing of any later change. A secret NPC's route stays secret."""
     if not npc.secret and sorted(npc.route) != sorted(npc.known_route):
         scene.emit(ev.RouteShown(npc.id, npc.route))
 
 
 def secret_ground_in_sight(scene: Scene, viewer: Piece) -> list[Square]:
-    """The squares that a piece sees, and whose marking players do not."""
+    """The squares that a piece sees, and that lie in a secret area."""
     if viewer.at is None or not any(area.secret for area in laid_map(scene).areas):
         return []
     land = terrain(scene)
@@ -25,7 +25,7 @@ def secret_ground_in_sight(scene: Scene, viewer: Piece) -> list[Square]:
 
 
 def show_ground(scene: Scene, squares: Collection[Square]) -> None:
-    """Only these squares come to light, however far their areas run."""
+    """Shows players the ground of these squares only, however far their areas extend."""
     areas = {at: area for at in squares if (area := terrain(scene).area_at(at))}
     for kind in ("shadow", "cover", "open"):
         for first, last in rectangles({at for at, area in areas.items() if area.kind == kind}):

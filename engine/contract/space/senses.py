@@ -28,12 +28,12 @@ class Glimpse(NamedTuple):
 
 
 def way_of(scene: Scene, piece: Piece) -> tuple[Square, ...]:
-    """The squares that it has crossed on this line, or else the one that it stands on."""
+    """The squares that a piece has crossed on this line, or else the one that it stands on."""
     return scene.ways.get(piece.id) or ((piece.at,) if piece.at else ())
 
 
 def glimpses(scene: Scene, watcher: Piece, pc: Piece) -> Iterable[Glimpse]:
-    """One for each step that either has taken on this line."""
+    """A glimpse for every pair of squares that the watcher and the PC have been on during this line."""
     if not (watcher.at and pc.at):
         bearing = _bearing(watcher, pc)
         return (Glimpse(bearing.distance, bearing.sight),)
@@ -47,10 +47,10 @@ def glimpses(scene: Scene, watcher: Piece, pc: Piece) -> Iterable[Glimpse]:
 
 
 def in_range(scene: Scene, watcher: Piece, pc: Piece, hearing: int | None) -> list[Glimpse]:
-    """The glimpses at which the watcher could notice the PC: on a map, those with sight or within `hearing`.
+    """The glimpses at which the watcher could notice the PC.
 
-    A line that names either of them puts all in range, as does no `hearing`. Off the map, only a line that names others
-    leaves any out.
+    On a map, those are the glimpses with sight or within `hearing`. All of them count if `hearing` is None, or if the
+    line names either piece. Off the map the watcher is in range, unless the line names only other pieces.
     """
     targets = scene.command.targets
     named = watcher.id in targets or pc.id in targets
@@ -61,7 +61,7 @@ def in_range(scene: Scene, watcher: Piece, pc: Piece, hearing: int | None) -> li
 
 
 def glimpse_now(scene: Scene, watcher: Piece, pc: Piece) -> Glimpse:
-    """From where both stand at this moment. A PC's ground counts even for a watcher who is off the map."""
+    """The glimpse from where both stand now. The PC's ground counts even if the watcher is off the map."""
     ground = ground_at(scene, pc.at) if pc.at else ""
     if not (watcher.at and pc.at):
         bearing = _bearing(watcher, pc)
@@ -71,14 +71,14 @@ def glimpse_now(scene: Scene, watcher: Piece, pc: Piece) -> Glimpse:
 
 
 def sees(scene: Scene, watcher: Piece, pc: Piece) -> bool:
-    """At any step on this line."""
+    """Whether the watcher sees the PC at any step of this line."""
     if not (watcher.at and pc.at):
         return _bearing(watcher, pc).sight
     return any(terrain(scene).sights_along(_walk_of(scene, watcher), _walk_of(scene, pc)))
 
 
 def sees_now(scene: Scene, watcher: Piece, pc: Piece) -> bool:
-    """From where both stand at this moment."""
+    """Whether the watcher sees the PC from where both stand now."""
     return terrain(scene).sees(watcher.at, pc.at) if watcher.at and pc.at else _bearing(watcher, pc).sight
 
 
@@ -93,14 +93,14 @@ def is_named(scene: Scene, watcher: Piece) -> bool:
 
 
 def distance(scene: Scene, watcher: Piece, pc: Piece) -> int | None:
-    """At their closest on this line, in the system's unit."""
+    """The least distance between the two during this line, in the system's unit."""
     if not (watcher.at and pc.at):
         return _bearing(watcher, pc).distance
     return _fewest_steps(way_of(scene, watcher), way_of(scene, pc)) * scene.system.square
 
 
 def distance_now(scene: Scene, watcher: Piece, pc: Piece) -> int | None:
-    """From where both stand at this moment, in the system's unit."""
+    """The distance between the two as they stand now, in the system's unit."""
     if not (watcher.at and pc.at):
         return _bearing(watcher, pc).distance
     return steps_between(watcher.at, pc.at) * scene.system.square
@@ -122,4 +122,5 @@ def _walk_of(scene: Scene, piece: Piece) -> "Walk":
 
 
 def _bearing(watcher: Piece, pc: Piece) -> Bearing:
+    """The sight and distance that the GM has set for the watcher, towards this PC or else towards the party."""
     return watcher.bearings.get(pc.id) or watcher.bearings.get(PARTY, _UNKNOWN)

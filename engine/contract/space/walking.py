@@ -18,7 +18,7 @@ Way = tuple[Square, ...]
 
 
 def go_along(scene: Scene, piece: Piece, way: Way, *, sneaking: bool = False) -> None:
-    """A part of a move, or all of one that has no goal. A PC who goes through a secret door has found it."""
+    """Moves a piece along a way, opening the doors on it. A PC who goes through a secret door reveals it."""
     if not way or piece.at is None:
         return
     open_doors_on(scene, piece, piece.at, way)
@@ -32,7 +32,7 @@ def go_along(scene: Scene, piece: Piece, way: Way, *, sneaking: bool = False) ->
 
 
 def step_aside(scene: Scene, piece: Piece, towards: Square | None = None) -> None:
-    """A piece that finds its square taken goes to the nearest free one. A secret piece gives way to a public one."""
+    """If a piece shares its square, moves it to the nearest free one. A secret piece gives way to a public one."""
     start = piece.at
     if start is None or is_out_of_action(piece, scene.board.labels) or not standing_on(scene, start, piece):
         return
@@ -49,7 +49,10 @@ def move_of(scene: Scene, piece: Piece, to: Square | None, way: Way = ()) -> ev.
 
 
 def _joined_for_players(scene: Scene, move: ev.Moved) -> ev.Moved:
-    """Join two legs of a move for players if only secret events came between. A pause would show where they were."""
+    """Joins a move to the piece's previous one, if only hidden events came between them.
+
+    Players would otherwise see a pause, and learn where something secret happened.
+    """
     for place in reversed(range(len(scene.events))):
         earlier = scene.events[place]
         if isinstance(earlier, ev.Moved) and earlier.piece == move.piece and earlier.visibility == "public":

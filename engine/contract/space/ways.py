@@ -1,4 +1,4 @@
-"""The way to the goal that a line names: all of it to a square, and as much as the move allows to a named place."""
+"""Planning a move. A move to a square must get all the way, and a move to a named place goes as far as it can."""
 
 from collections.abc import Callable, Collection
 from functools import partial
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 GOAL = Places("to", "On a map, the square to move to, or a room, a door or a piece to move towards.")
 
 _STEPS_ROUND_OTHERS = 2
-"""How much farther a piece goes to find a free square next to a door or a piece. Past that, it waits behind."""
+"""How many extra steps a piece takes to reach a free square next to a door or a piece. Beyond that, it waits behind."""
 
 
 class _Router(Protocol):
@@ -46,7 +46,7 @@ def plan_way(scene: Scene, piece: Piece, speed: int | None) -> Way:
 
 
 def way_to(scene: Scene, piece: Piece, goal: Square, speed: int | None) -> Way:
-    """A piece opens a door only if the move would not get there by any open way."""
+    """The steps to a square. The way leads through a closed door only if no open way is short enough."""
     start, reach = _start(piece), _reach(scene, speed)
     for other in standing_on(scene, goal, piece) if goal != start else ():
         scene.refuse(f"{other.name} is already on {square(goal)}.", "Choose another square.")
@@ -68,19 +68,22 @@ def way_to(scene: Scene, piece: Piece, goal: Square, speed: int | None) -> Way:
 
 
 def walk(scene: Scene, piece: Piece, way: Way, *, sneaking: bool = False) -> None:
-    """Take the steps, opening the doors on the way. An NPC keeps watch from its first square, unless `sneaking`."""
+    """Moves a piece along a way, and says how far it still has to go.
+
+    An NPC keeps watch from its first square too, unless it is `sneaking`.
+    """
     go_along(scene, piece, way, sneaking=sneaking)
     say_what_is_left(scene, piece)
 
 
 def steer(scene: Scene, piece: Piece, speed: int | None) -> None:
-    """A plain move to the line's `to=`."""
+    """Moves a piece to the line's `to=`, with no roll."""
     scene.act(piece, "moves")
     walk(scene, piece, plan_way(scene, piece, speed))
 
 
 def say_what_is_left(scene: Scene, piece: Piece) -> None:
-    """Tell the GM how far the one who acts still is from a named goal."""
+    """Tells the GM how far the actor still is from a named goal."""
     if not (scene[GOAL] and piece.at and piece.id == scene.command.actor):
         return
     goal = goal_named(scene, scene[GOAL], piece)
@@ -108,12 +111,13 @@ def _way_towards(scene: Scene, piece: Piece, goal: Goal, reach: int | None) -> W
 
 
 def _router(scene: Scene, start: Square, goal: Goal, squares: frozenset[Square]) -> _Router:
-    """Nobody opens a door in order to stand next to it."""
+    """A route finder to some of a goal's squares. If the goal is a door, no route goes through that door."""
     shut = [*held_doors(scene), *([] if goal.door is None else [goal.door])]
     return partial(terrain(scene).route_to_nearest, start, squares, through_doors=True, besides=shut)
 
 
 def _stopping_short(way: Way, reach: int | None, taken: Collection[Square | None]) -> Way:
+    """As much of a way as the reach allows, less any last squares that are taken."""
     way = way[:reach]
     while way and way[-1] in taken:
         way = way[:-1]
@@ -132,6 +136,10 @@ def _round_opponents(
     will_do: Callable[[Way], bool],
     walked: Callable[[Way], Way] = tuple,
 ) -> Way:
+    """The part of a way that is walked.
+
+    If an opponent is on it, a detour is used instead, provided that it `will_do`.
+    """
     opponents = opponents_of(scene, piece)
     if opponents.keys().isdisjoint(way[: len(walked(way)) + 1]):
         return walked(way)
@@ -143,7 +151,10 @@ def _round_opponents(
 
 
 def _forced_way(scene: Scene, piece: Piece, route: _Router, goal: str) -> Way | None:
-    """Refuse with the reason. Under `force`, the piece passes locks and windows, or else has no way but to appear."""
+    """Refuses a move that has no way, and says why.
+
+    Under `force` it returns a way through locks and windows, or None if even that has none.
+    """
     locks = partial(route, through_doors=True, through_locks=True, besides=())
     if way := locks() or locks(through_windows=True):
         _refuse_doors(scene, piece, way, goal)
@@ -156,6 +167,7 @@ def _forced_way(scene: Scene, piece: Piece, route: _Router, goal: str) -> Way | 
 
 
 def _refuse_doors(scene: Scene, piece: Piece, way: Way, goal: str) -> None:
+    """Refuses a move by naming the locked doors and closed windows on its way."""
     crossed = doors_on(scene, _start(piece), way)
     shut = {
         door.name: f"{'locked' if is_locked(scene, door.id) else 'closed'} {door.kind}"
@@ -177,6 +189,7 @@ def _start(piece: Piece) -> Square:
 
 
 def _reach(scene: Scene, speed: int | None) -> int | None:
+    """A speed as a number of steps."""
     return None if speed is None else speed // scene.system.square
 
 

@@ -89,6 +89,7 @@ def reveal_door(scene: Scene, typed: str) -> None:
 
 
 def _put_in(scene: Scene, *, window: bool) -> None:
+    """The rule of `door` and `window`."""
     from ...geometry.cuts import for_door, stands_free
 
     kind = "window" if window else "door"
@@ -124,7 +125,7 @@ def _handled(scene: Scene, suits: Callable[[DoorId], bool]) -> tuple[Piece | Non
 
 
 def _finds(scene: Scene, actor: Piece | None, door: Door) -> bool:
-    """Whether a secret door comes to light by being handled."""
+    """Whether handling a door reveals it, as it does when a PC handles a secret one on a line that is not secret."""
     return door.secret and actor is not None and actor.kind == "pc" and not scene.secret
 
 
@@ -152,7 +153,7 @@ def _change(scene: Scene, actor: Piece | None, does: str, new: Door) -> None:
 
 
 def _check_doorway(scene: Scene, door: Door) -> None:
-    """A door that fills a square cannot close on somebody."""
+    """Refuses to close a door that fills a square while somebody stands there."""
     if door.closed and door.fills:
         people = scene.board.present("pc") + scene.board.present("npc")
         if within := [piece.name for piece in people if piece.at == door.fills]:

@@ -44,7 +44,7 @@ def load_named_file(command: Command, context: LineContext) -> None:
 
 
 def remarks_on(laid: Map, values: Values) -> Iterator[str]:
-    """Nothing, for a map that came from no file."""
+    """The sentences that describe a loaded map to the GM. A map that came from no file has none."""
     counts = [count for key in _COUNTS if isinstance(count := values.get(key), int)]
     if counts:
         yield _contents(laid, *counts)
@@ -79,7 +79,10 @@ def _contents(laid: Map, gaps_closed: int, walls_outside: int, portals_outside: 
 
 
 def _free_doors(laid: Map) -> list[str]:
-    """Only a drawing's: one that was placed by eye in a map editor is no slip of the finger."""
+    """The names of the doors in a text map that meet no wall, which are probably typing mistakes.
+
+    A free door from a map editor was placed by eye, so it is not reported.
+    """
     from ...geometry.cuts import stands_free
 
     return [door.name for door in laid.doors if door.fills and stands_free(laid, door)]

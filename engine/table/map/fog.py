@@ -1,4 +1,4 @@
-"""The GM's say over the fog: how far it lifts, when play begins, and what is uncovered by hand."""
+"""The GM's control of the fog: its setting, the start of play, and what `reveal` uncovers."""
 
 import re
 
@@ -37,7 +37,7 @@ def has_own_fog(system: System) -> bool:
 
 
 def setting_of(command: Command, system: System) -> FogSetting:
-    """A `start` that was played before there was fog has no setting."""
+    """The fog setting of a `start` command. One that was played before there was fog has none, which means off."""
     given = ("" if has_own_fog(system) else FOG.of(command.values)) or MAP_FOG.of(command.values) or "off"
     typed = given.casefold()
     if typed in _WORDS:
@@ -59,7 +59,7 @@ def record_fog_default(command: Command, context: LineContext) -> None:
 
 
 def uncover_piece(scene: Scene, piece: Piece) -> bool:
-    """False if no fog can lie on it."""
+    """Takes the fog from a piece. Returns False for a PC, or if there is no map."""
     if piece.kind == "pc" or scene.board.map is None:
         return False
     scene.emit(ev.Uncovered(piece.id, told=False))
@@ -67,9 +67,10 @@ def uncover_piece(scene: Scene, piece: Piece) -> bool:
 
 
 def place_revealed(line: str, board: Board) -> str:
-    """The room, or the word `map`, that is all of a `reveal` line. It needs no quotes, and wins over a short name.
+    """The room, or the word `map`, that a `reveal` line names with all its words. Empty if it names something else.
 
-    So `reveal Kitchen` is not the Kitchen Maid. But `reveal map` is still a secret Mapmaker, which gives away less.
+    A room needs no quotes, and wins over a piece's short name, so `reveal Kitchen` does not mean the Kitchen Maid. But
+    `reveal map` does mean a secret Mapmaker, because that mistake gives away less.
     """
     found = _REVEAL.fullmatch(line) if board.map else None
     if not found or (room := _room_called(found[1], board)) is None:
@@ -82,14 +83,17 @@ def place_revealed(line: str, board: Board) -> str:
 
 
 def uncover_place(scene: Scene, typed: str) -> bool:
-    """False unless that is a room's full name, or the word `map`."""
+    """Takes the fog from the room with that full name, or from the whole map for `map`.
+
+    Returns False for any other name.
+    """
     if (room := _room_called(typed, scene.board)) is not None:
         scene.emit(ev.Uncovered(room=room, told=False))
     return room is not None
 
 
 def _room_called(typed: str, board: Board) -> str | None:
-    """Empty for the whole map."""
+    """The name of the room that was typed, an empty string for the word `map`, or else None."""
     if board.map is None:
         return None
     rooms = {_WHOLE_MAP: ""} | {fold_text(room.name): room.name for room in board.map.rooms}

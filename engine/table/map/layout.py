@@ -105,6 +105,7 @@ def route(scene: Scene) -> None:
 
 
 def put(scene: Scene, piece: Piece, typed: str) -> None:
+    """Puts a piece on a typed square or place, or takes it off the map."""
     at = None if typed.lower() == OFF else space.square_for(scene, piece, typed)
     if at != piece.at:
         if at:
@@ -115,7 +116,10 @@ def put(scene: Scene, piece: Piece, typed: str) -> None:
 
 
 def lines_through(scene: Scene, typed: str, kind: str) -> tuple[Segment, ...]:
-    """From each corner to the next. A lone one gives a line of no length, which in a drawing means its square."""
+    """The lines from each typed corner to the next.
+
+    A lone corner gives a line of no length, which on a text map means its square.
+    """
     from ...geometry import check_segment, parse_square
 
     laid = space.laid_map(scene)
@@ -127,7 +131,7 @@ def lines_through(scene: Scene, typed: str, kind: str) -> tuple[Segment, ...]:
 
 
 def make_way(scene: Scene, clearing: "Clearing") -> None:
-    """Take out what a new wall or door replaces."""
+    """Removes what a new wall or door replaces, and seals any cracks that this leaves."""
     if clearing.cut:
         make_cut(scene, clearing.cut, "replaces", " where it runs")
     if clearing.patches:
@@ -143,18 +147,20 @@ def make_cut(scene: Scene, cut: ev.MapCut, does: str, where: str = "") -> None:
 
 
 def check_growth(laid: Map) -> None:
+    """Refuses a map that has grown too large. This wrapper lets callers avoid importing geometry at start-up."""
     from ...geometry import check_growth
 
     check_growth(laid)
 
 
 def check_public(scene: Scene, what: str) -> None:
+    """Refuses the prefix `secret` on something that cannot be hidden from players."""
     if scene.secret:
         scene.refuse(f"Players always see {what}.", "A `secret door` or a `secret area` can be hidden.")
 
 
 def _check_patrol(scene: Scene, guard: Piece, start: Square, stop: Square) -> None:
-    """A lock may be open by the time that the guard comes to it, so it gets a remark and no refusal."""
+    """Refuses a leg of a patrol that walls block. A locked door gets only a remark, since it may be open by then."""
     land, leg = space.terrain(scene), f"from {square(start)} to {square(stop)}"
     if land.route(start, stop, through_doors=True, besides=space.held_doors(scene)) is not None:
         return

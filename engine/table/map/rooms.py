@@ -18,7 +18,7 @@ from .layout import check_growth, check_public
 
 
 class _Name(Text):
-    """Takes every bare word that is no square, so a name needs no quotes."""
+    """A room's name. It takes every bare word that is not a square, so a name needs no quotes."""
 
     form = "NAME"
     repeats = True
@@ -61,6 +61,7 @@ def room(scene: Scene) -> None:
 
 
 def take_from_room(scene: Scene, at: Square) -> None:
+    """Takes a square out of its room, if it is in one."""
     from ...geometry.edit_index import rooms_of
 
     if old := rooms_of(space.laid_map(scene)).at(at):

@@ -4,7 +4,7 @@ from ....journal.maps import Segment, Square
 
 DECIMALS = 3
 UNIT: int = 10**DECIMALS
-"""The side of a square."""
+"""The side of a square, in the units of these lines."""
 HAIRLINE = UNIT // 10
 """Lines that are less than this apart were meant to meet."""
 
@@ -28,7 +28,7 @@ def centre_of(square: Square) -> Point:
 
 
 def nearest_point(point: Point, line: ExactLine) -> tuple[float, float]:
-    """The point of the line that is nearest to another."""
+    """The point on a line that is nearest to the given point."""
     x1, y1, x2, y2 = line
     run, rise = x2 - x1, y2 - y1
     share = min(max(((point[0] - x1) * run + (point[1] - y1) * rise) / (run * run + rise * rise or 1), 0), 1)

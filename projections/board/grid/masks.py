@@ -40,12 +40,15 @@ def squares_in(mask: Mask, width: int) -> list[Square]:
 
 
 def has(mask: Mask, square: Square, width: int) -> bool:
-    """The square must be on the map."""
+    """Whether the mask holds a square, which must be on the map."""
     return bool(mask >> square[1] * width + square[0] & 1)
 
 
 def packed(mask: Mask) -> bytes:
-    """For a board, which is stored as JSON."""
+    """The mask as bytes.
+
+    A board holds it so, because a board is stored as JSON, which is not made for such large ints.
+    """
     return mask.to_bytes((mask.bit_length() + 7) // 8, "little")
 
 
@@ -54,14 +57,14 @@ def unpacked(stored: bytes) -> Mask:
 
 
 def box(first: Square, last: Square, width: int) -> Mask:
-    """A rectangle, from its top left square to its bottom right."""
+    """The mask of a rectangle, from its top left square to its bottom right."""
     (left, top), (right, bottom) = first, last
     row, rows = (1 << right + 1) - (1 << left), bottom - top + 1
     return row * (((1 << width * rows) - 1) // ((1 << width) - 1)) << top * width
 
 
 def grown(mask: Mask, width: int, height: int) -> Mask:
-    """With every square that is next to one of them, at a side or a corner."""
+    """The mask with every square added that is next to one of its squares, at a side or a corner."""
     left_edge = box((0, 0), (0, height - 1), width)
     wide = mask | (mask & ~(left_edge << width - 1)) << 1 | (mask & ~left_edge) >> 1
     return (wide | wide << width | wide >> width) & (1 << width * height) - 1

@@ -1,4 +1,4 @@
-"""A drawing's solid squares, and the doors that fill a square, as the lines that stop steps and sight."""
+"""The lines that stop steps and sight around a text map's solid squares, and around doors that fill a square."""
 
 from itertools import chain
 
@@ -9,7 +9,7 @@ from .strips import squares_of, strips_of
 def outline(solid: Strips) -> tuple[Segment, ...]:
     """The sides between a solid square and any other, with each straight run as one wall."""
     squares = set(squares_of(solid))
-    # A side is named by the square below it, or to its right. Upright ones are turned over to make strips of them.
+    # A side is named by the square below it or to its right. Upright sides are transposed, to join them as strips.
     level = squares ^ {(x, y + 1) for x, y in squares}
     upright = squares ^ {(x + 1, y) for x, y in squares}
     return (
@@ -29,6 +29,6 @@ def faces(door: Door) -> tuple[Segment, ...]:
 
 
 def solid_to_players(laid: Map) -> Strips:
-    """The solid squares, and among them those of secret doors. Players get no other trace of such a door."""
+    """The squares that players take for solid: the solid ones, and those that secret doors fill."""
     secret = [door.fills for door in laid.doors if door.secret and door.fills]
     return strips_of(chain(squares_of(laid.solid), secret)) if secret else laid.solid

@@ -18,7 +18,10 @@ HEADINGS: tuple[Heading, ...] = ((1, 0), (0, 1), (1, 1), (-1, 1))
 """A step and its reverse are one step, so four headings name them all."""
 
 _NUDGES = ((1, 0), (2, 1), (9, 1))
-"""Ways off a wall through the centre. All go mostly to the right, which is how `stopped_steps` breaks the same tie."""
+"""The shifts that are tried to get a piece off a wall through its square's centre.
+
+All go mostly to the right, which is how `stopped_steps` breaks the same tie.
+"""
 
 
 def stopped_steps(walls: Iterable[ExactLine], heading: Heading) -> Iterator[Square]:

@@ -8,7 +8,7 @@ from ....journal.maps import Square, Strips
 
 
 def strips_of(squares: Iterable[Square]) -> Strips:
-    """The same squares always give the same strips, so none shows how the set came about."""
+    """A set of squares as strips. The same squares always give the same strips, in whatever order they were added."""
     strips: list[tuple[int, int, int]] = []
     for y, x in sorted({(y, x) for x, y in squares}):
         left, row, length = strips[-1] if strips else (0, -1, 0)
@@ -20,7 +20,7 @@ def strips_of(squares: Iterable[Square]) -> Strips:
 
 
 def squares_of(strips: Strips) -> Iterator[Square]:
-    """In reading order."""
+    """The squares of some strips, in reading order."""
     return ((x, y) for left, y, length in strips for x in range(left, left + length))
 
 
@@ -31,7 +31,7 @@ def holds(strips: Strips, square: Square) -> bool:
 
 
 def squares_within(strips: Strips, first: Square, last: Square) -> Iterator[Square]:
-    """Those in a rectangle, given by its top left and bottom right squares."""
+    """The squares of some strips that lie in a rectangle, given by its top left and bottom right squares."""
     for y in range(first[1], last[1] + 1):
         row = strips[_first_reaching(strips, (first[0], y)) : _first_reaching(strips, (last[0], y)) + 1]
         for left, _, length in (strip for strip in row if strip[1] == y):
@@ -62,5 +62,5 @@ def rectangles(squares: Iterable[Square]) -> Iterator[tuple[Square, Square]]:
 
 
 def _first_reaching(strips: Strips | list[tuple[int, int, int]], square: Square) -> int:
-    """The place of the first strip that ends at or after a square, in reading order."""
+    """The position of the first strip that ends at or after a square, in reading order."""
     return bisect_left(strips, (square[1], square[0]), key=lambda strip: (strip[1], strip[0] + strip[2] - 1))

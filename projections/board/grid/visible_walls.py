@@ -21,15 +21,18 @@ from .lines import UNIT, ExactLine, Point, centre_of, to_line, touches
 from .steps import own_point
 
 _SHORT_OF_IT = 20
-"""A look at a part stops this many thousandths before it, so as not to touch the part itself."""
+"""A line of sight to a part stops this many thousandths short of it, so as not to touch the part itself."""
 _WALLS_KEPT = 4096
 _MARGIN = 1
-"""Squares around those in question, within which a wall can matter."""
+"""How many squares beyond the seen ones a wall can lie, and still face them."""
 
 
 @lru_cache(_WALLS_KEPT)
 def parts_of(segment: Segment) -> tuple[ExactLine, ...]:
-    """Two walls along one line give the same part wherever both cross a whole square."""
+    """A wall cut wherever it crosses the grid.
+
+    Walls along one line give equal parts where both cross a whole square.
+    """
     x1, y1, x2, y2 = to_line(segment)
     if (x1, y1) > (x2, y2):
         x1, y1, x2, y2 = x2, y2, x1, y1
@@ -39,7 +42,7 @@ def parts_of(segment: Segment) -> tuple[ExactLine, ...]:
 
 
 def squares_beside(part: ExactLine) -> list[Square]:
-    """Those that it faces if nothing is between. Some may be off the map."""
+    """The squares that a part of a wall faces, if nothing is between. Some may be off the map."""
     x1, y1, x2, y2 = part
     x, y = (x1 + x2) // 2, (y1 + y2) // 2
     column, row = x // UNIT, y // UNIT
@@ -56,7 +59,7 @@ def squares_beside(part: ExactLine) -> list[Square]:
 
 
 class Facing:
-    """`opaque` are the walls and closed doors, which hide what lies behind them.
+    """Finds the parts of walls that face a set of squares. `opaque` are the walls and closed doors that can hide them.
 
     The squares come as strips, since on open ground there are far too many to list.
     """
@@ -79,7 +82,7 @@ class Facing:
         return x >= 0 and bool(self._rows.get(y, 0) >> x & 1)
 
     def near(self, segments: Iterable[Segment]) -> list[Segment]:
-        """A quick sieve. It passes all that can face the squares."""
+        """The segments near the squares' bounding box. They include all that can face the squares."""
         left, top, right, bottom = self._bounds
         return [
             (x1, y1, x2, y2)
