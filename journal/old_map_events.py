@@ -7,13 +7,13 @@ is therefore always its index plus one, and can be filled in without the map.
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from msgspec.structs import replace
 
 from .events import DoorChanged, Event, LockFound, MapCut, MapLaid, Remarked, RoomNamed
-from .maps import NO_ID, Door, Map, Room, with_ids
+from .maps import NO_ID, Door, DoorId, Map, Room, with_ids
 
 T = TypeVar("T", Door, Room)
 
@@ -50,15 +50,21 @@ def with_old_cut(laid: Map, cut: MapCut) -> Map:
     if not cut.doors:
         return replace(laid, walls=tuple(walls))
     by_index = {door.id - 1: door for door in laid.doors} | cut.doors
-    gone = sorted(index for index, left in cut.doors.items() if left is None)
-    left = ((index + 1 - bisect_left(gone, index), door) for index, door in sorted(by_index.items()) if door)
-    doors = tuple([door if door.id == number else replace(door, id=number) for number, door in left])
+    left = {index + 1: door for index, door in sorted(by_index.items()) if door}
+    numbered = zip(renumbered(left, cut), left.values(), strict=True)
+    doors = tuple([door if door.id == number else replace(door, id=number) for number, door in numbered])
     last_door = max(laid.last_door, doors[-1].id if doors else NO_ID)
     return replace(laid, walls=tuple(walls), doors=doors, last_door=last_door)
 
 
 def renumbers_doors(event: Event) -> bool:
     return type(event) is MapCut and None in event.doors.values()
+
+
+def renumbered(doors: Iterable[DoorId], cut: MapCut) -> tuple[DoorId, ...]:
+    """The ids that these doors have after an old cut. Any that it removes are left out."""
+    gone = sorted(index + 1 for index, left in cut.doors.items() if left is None)
+    return tuple([door - bisect_left(gone, door) for door in doors if door not in gone])
 
 
 def room_with_id(laid: Map, event: RoomNamed) -> Room:

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from ...journal import events as ev
 from ...journal.fog import Fog
 from ...journal.maps import Door, Map, Segment, Square, Strips
+from ...projections.board.grid.joined_walls import seamless
 from ...projections.board.grid.lines import ExactLine, to_segment
 from ...projections.board.grid.masks import Mask, box, grown, mask_of, mask_of_strips, strips_in, unpacked
 from ...projections.board.grid.solid import solid_to_players
 from ...projections.board.grid.visible_walls import Facing, parts_of, squares_beside
-from ...projections.board.walls import seamless
 from ...projections.players.map import MARKED, SOLID, public_door, public_walls
 
 NO_CHANGE = ev.ViewChanged(told=False)

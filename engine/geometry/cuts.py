@@ -17,10 +17,9 @@ from ...journal.maps import Door, DoorId, Map, Segment, Square
 from ...projections.board.grid.lines import HAIRLINE, UNIT, ExactLine, centre_of, nearest_point, to_line, to_segment
 from ...projections.board.grid.steps import stopped_steps
 from ...projections.board.grid.strips import holds, strips_of
-from .doorways import line_across
 from .edit_index import doors_of, walls_of
 from .gaps import bridges
-from .openings import clipped, covers, length_of, settled, split_along, without
+from .openings import clipped, covers, length_of, line_across, settled, split_along, without
 
 _ERASER = 0.6
 """How far to each side `erase` reaches, in squares, for a wall that is off the grid and is drawn on its line."""

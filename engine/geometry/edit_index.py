@@ -16,19 +16,19 @@ from ...journal.maps import Door, Map, Room, Segment, Square
 from ...journal.text import fold_text
 from ...projections.board.grid.lines import UNIT, ExactLine, to_line
 from ...projections.board.grid.strips import squares_of
-from .buckets import Buckets
+from .spatial_hash import SpatialHash
 
 T = TypeVar("T", bound=Hashable)
 
 
-class Lines(Generic[T]):
+class LineIndex(Generic[T]):
     """An index of either a map's walls or its doors, by where they lie."""
 
     def __init__(self, segment_of: Callable[[T], Segment]) -> None:
         self._segment_of = segment_of
         self._all: tuple[T, ...] = ()
         self._copies = Counter[T]()
-        self._buckets = Buckets[T]()
+        self._by_place = SpatialHash[T]()
         self._not_before: dict[T, int] = {}
         """For each thing, the position from which to search `_all` for it.
 
@@ -43,10 +43,10 @@ class Lines(Generic[T]):
             self._length += change * round(dist(line[:2], line[2:]))
             self._copies[thing] += change
             if self._copies[thing]:
-                self._buckets.add(thing, line)
+                self._by_place.add(thing, line)
                 self._not_before[thing] = start
             else:
-                self._buckets.remove(thing, line)
+                self._by_place.remove(thing, line)
                 del self._copies[thing], self._not_before[thing]
         self._all = now
 
@@ -57,7 +57,7 @@ class Lines(Generic[T]):
 
     def near(self, line: ExactLine, reach: int = UNIT) -> set[T]:
         """Every thing within reach of a line, and possibly some that are a little farther away."""
-        return self._buckets.near(line, reach)
+        return self._by_place.near(line, reach)
 
     def positions(self, thing: T) -> list[int]:
         """The positions of a thing in the map's list. The same wall can be there twice."""
@@ -68,7 +68,7 @@ class Lines(Generic[T]):
         return [self._all.index(thing)]
 
 
-class Rooms:
+class RoomIndex:
     """An index of a map's rooms, by name and by square."""
 
     def __init__(self) -> None:
@@ -94,32 +94,32 @@ class Rooms:
         return self._by_square.get(square)
 
 
-class _Survey(local):
+class _Indexes(local):
     """The indexes of the map that was last asked about. Each thread has its own."""
 
     def __init__(self) -> None:
-        self.walls = Lines[Segment](lambda wall: wall)
-        self.doors = Lines[Door](lambda door: door.bounds)
-        self.rooms = Rooms()
+        self.walls = LineIndex[Segment](lambda wall: wall)
+        self.doors = LineIndex[Door](lambda door: door.bounds)
+        self.rooms = RoomIndex()
 
 
-_survey = _Survey()
+_indexes = _Indexes()
 
 
-def walls_of(map: Map) -> Lines[Segment]:
+def walls_of(map: Map) -> LineIndex[Segment]:
     """The index of a map's walls. It is valid until the next call with another map, as are those of doors and rooms."""
-    _survey.walls.follow(map.walls)
-    return _survey.walls
+    _indexes.walls.follow(map.walls)
+    return _indexes.walls
 
 
-def doors_of(map: Map) -> Lines[Door]:
-    _survey.doors.follow(map.doors)
-    return _survey.doors
+def doors_of(map: Map) -> LineIndex[Door]:
+    _indexes.doors.follow(map.doors)
+    return _indexes.doors
 
 
-def rooms_of(map: Map) -> Rooms:
-    _survey.rooms.follow(map.rooms)
-    return _survey.rooms
+def rooms_of(map: Map) -> RoomIndex:
+    _indexes.rooms.follow(map.rooms)
+    return _indexes.rooms
 
 
 def _differences(old: tuple[T, ...], new: tuple[T, ...]) -> tuple[int, list[tuple[T, int]]]:

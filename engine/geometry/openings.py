@@ -1,16 +1,16 @@
-"""Overlaps between walls, doors and windows: finding them, and cutting one line out of another.
+"""Overlaps between walls, doors and windows: finding them, cutting one out of another, and fitting a door in.
 
 One line lies along another where the two are nearly parallel and less than a hairline apart.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
 from math import dist
 from typing import NamedTuple
 
-from ...journal.maps import Door, Segment
+from ...journal.maps import Door, Segment, Square
 from ...projections.board.grid.lines import HAIRLINE, ExactLine, Point, nearest_point, to_line, to_segment, touches
-from .buckets import Buckets
+from .spatial_hash import SpatialHash
 
 _MOST_SLANT = 0.5
 """How far one line may turn from another, as a slope, and still lie along it."""
@@ -25,7 +25,7 @@ class Overlap(NamedTuple):
 
 def without_walls_along(walls: Iterable[Segment], openings: Sequence[Segment]) -> tuple[Segment, ...]:
     """The walls, less the parts that lie along any of the openings."""
-    lines, filed = [to_line(opening) for opening in openings], Buckets[int]()
+    lines, filed = [to_line(opening) for opening in openings], SpatialHash[int]()
     for place, line in enumerate(lines):
         filed.add(place, line)
     left: list[ExactLine] = []
@@ -40,7 +40,7 @@ def without_walls_along(walls: Iterable[Segment], openings: Sequence[Segment]) -
 def merge_overlapping(doors: Iterable[Door]) -> tuple[Door, ...]:
     """Joins overlapping doors into one, at the position of the first. It is a window only if all of them are."""
     merged: dict[int, Door] = {}
-    filed = Buckets[int]()
+    filed = SpatialHash[int]()
     for place, door in enumerate(doors):
         line = to_line(door.bounds)
         near = {at: to_line(merged[at].bounds) for at in sorted(filed.near(line, HAIRLINE))}
@@ -128,3 +128,10 @@ def clipped(segment: Segment, rectangle: Segment) -> Segment | None:
         return None
     line = to_line((x1 + run * enters, y1 + rise * enters, x1 + run * leaves, y1 + rise * leaves))
     return to_segment(line) if line[:2] != line[2:] else None
+
+
+def line_across(square: Square, is_wall: Callable[[Square], bool]) -> Segment:
+    """The line to draw for a door that fills a square: through the middle, in line with the wall around it."""
+    x, y = square
+    level = is_wall((x - 1, y)) + is_wall((x + 1, y)) > is_wall((x, y - 1)) + is_wall((x, y + 1))
+    return (x, y + 0.5, x + 1, y + 0.5) if level else (x + 0.5, y, x + 0.5, y + 1)

@@ -1,9 +1,12 @@
 """Finding the squares of a room, and checking its name."""
 
+import re
 from collections import deque
 from collections.abc import Collection, Iterable, Mapping
 from typing import TypeVar
+from unicodedata import category
 
+from ...journal.errors import Refusal
 from ...journal.maps import Map, Square
 from ...projections.board.grid.lines import UNIT, to_line
 from ...projections.board.grid.strips import squares_within
@@ -14,6 +17,22 @@ T = TypeVar("T")
 
 _FIRST_REACH = 6
 """How far around its starting square a room is first searched for. The distance doubles until the room fits."""
+
+LONGEST_ROOM_NAME = 60
+
+_MEANS_SOMETHING_ELSE = re.compile(r"off|d\d+|[-−]?\d+ ?, ?[-−]?\d+", re.IGNORECASE)
+
+
+def room_name(typed: str) -> str:
+    """The name as it is stored, without zero-width characters or repeated spaces. Refuses one that cannot be used."""
+    name = " ".join("".join(c for c in typed if category(c) != "Cf").split())
+    if not 0 < len(name) <= LONGEST_ROOM_NAME:
+        raise Refusal(f"A room's name has from 1 to {LONGEST_ROOM_NAME} characters.", "For example: Great Hall.")
+    if not name.isprintable() or "=" in name:
+        raise Refusal("A room's name cannot hold `=` or a control character.", "Leave that out.")
+    if _MEANS_SOMETHING_ELSE.fullmatch(name):
+        raise Refusal(f"After `to=` or `at=`, “{name}” means something else.", "Choose another name.", word=name)
+    return name
 
 
 def walkable_from(map: Map, start: Square) -> list[Square]:

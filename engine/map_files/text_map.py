@@ -18,10 +18,9 @@ from ...journal.errors import Refusal
 from ...journal.maps import Area, Door, Map, Room, Square
 from ...journal.text import fold_text, listed
 from ...projections.board.grid.strips import rectangles, squares_of, strips_of
-from ..geometry.doorways import line_across
 from ..geometry.limits import MAX_DRAWING_BYTES, check_limits, check_size
-from ..geometry.room_names import room_name
-from ..geometry.rooms import shared_out
+from ..geometry.openings import line_across
+from ..geometry.rooms import room_name, shared_out
 
 _SOLID = "#"
 _GROUNDS: dict[str, Literal["shadow", "cover"]] = {"~": "shadow", "%": "cover"}

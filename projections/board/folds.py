@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ...journal import events as ev
 from ...journal.fog import IN_VIEW, Fog
 from ...journal.maps import Map
-from ...journal.old_map_events import room_with_id
+from ...journal.old_map_events import renumbered, renumbers_doors, room_with_id
 from ...journal.pieces import PARTY, Gauge, Item, PieceId
 from . import fog, map_changes
 from .board import Board, Encounter
@@ -263,6 +263,8 @@ def _lock_found(board: Board, event: ev.LockFound) -> None:
 
 def _map_cut(board: Board, event: ev.MapCut) -> None:
     board.map = map_changes.with_cut(_map(board), event)
+    if board.fog and renumbers_doors(event):
+        board.fog = replace(board.fog, seen_as_wall=renumbered(board.fog.seen_as_wall, event))
 
 
 def _room_named(board: Board, event: ev.RoomNamed) -> None:

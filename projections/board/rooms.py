@@ -5,7 +5,7 @@ import re
 from ...journal import events as ev
 from ...journal.events import Event
 from ...journal.maps import Door, Map, Square
-from .grid.sides import squares_beside
+from .grid.steps import squares_beside
 from .grid.strips import holds
 
 _NEEDS_NO_ARTICLE = re.compile(r"^(the|an?) |^\S+['’]s? |\d$|(^| )[a-z]$", re.IGNORECASE)

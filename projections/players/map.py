@@ -9,13 +9,13 @@ from ...journal import events as ev
 from ...journal.fog import Fog
 from ...journal.maps import Area, Door, Map, Room, Segment, Square
 from ..board import Board
+from ..board.grid.joined_walls import seamless
 from ..board.grid.lines import to_line
 from ..board.grid.masks import has, strips_in, unpacked
 from ..board.grid.solid import solid_to_players
 from ..board.grid.steps import HEADINGS, stopped_steps
 from ..board.grid.strips import rectangles, squares_of
 from ..board.rooms import room_at
-from ..board.walls import seamless
 
 MARKED: tuple[Literal["shadow", "cover"], ...] = ("shadow", "cover")
 SOLID = "solid"

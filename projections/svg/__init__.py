@@ -6,9 +6,9 @@ a script, and `changes` gives what that element's `apply` needs to get from one 
 It draws whatever is on the board. For players, give it `public_board(board)`.
 """
 
-from .action import action_in, ways_in
 from .backdrop import Backdrop, backdrop_of
-from .drawer import Box, Drawer, Drawing
+from .drawer import Box, Drawer, Drawing, action_in, ways_in
+from .element import assets, changes, image_file, markup
 from .key import key_markup
 from .labels import labels_for
 from .layers import LAYERS
@@ -16,7 +16,6 @@ from .marks import Sprite
 from .overlays import door_handles, sight_markup, steps_markup, watched_markup, way_markup
 from .pawns import face_of
 from .picture import CutPicture, cut
-from .svg import assets, changes, image_file, markup
 from .tiles import Tiles
 
 __all__ = [

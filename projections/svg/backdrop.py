@@ -6,8 +6,8 @@ from typing import NamedTuple, Self
 from ...journal.fog import Fog
 from ...journal.maps import Map, Picture, Segment
 from ..board import Board
+from ..board.grid.joined_walls import seamless
 from ..board.grid.masks import Mask, box, unpacked
-from ..board.walls import seamless
 from ..players.map import public_walls
 
 Bounds = tuple[int, int, int, int]

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from .drawer import TURN_RING, Drawing
+from .element import layer_markup
 from .marks import LOCK, badge, grown
 from .pawns import Pawn, pawn_markup
-from .svg import layer_markup
 
 _SQUARE, _LINE, _FOG = "M-.5-.5h1v1h-1z", "M-.5 0h1", "M-.5-.5h1"
 _FLOOR = f"<path class='floor' d='{_SQUARE}'/>"

@@ -1,4 +1,4 @@
-// <footfall-map> shows what `changes` in svg.py sends it, and lets the reader pan and zoom. It draws nothing itself.
+// <footfall-map> shows what `changes` in element.py sends it, and lets the reader pan and zoom. It draws nothing itself.
 // A box is [x, y, width, height] in squares. A view is the square at its middle, and its scale in pixels to a square.
 // With the attribute `fills`, the page does not scroll past the map, so one finger pans and the wheel zooms.
 

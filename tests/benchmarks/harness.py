@@ -92,7 +92,7 @@ def forget_maps():
     """Drop all that has been worked out about any map, as in a new process."""
     terrain._recent.clear()
     for name, module in list(sys.modules.items()):
-        if name.startswith(("footfall.engine.geometry", "footfall.projections.board.walls")):
+        if name.startswith(("footfall.engine.geometry", "footfall.projections.board.grid.joined_walls")):
             for value in vars(module).values():
                 if hasattr(value, "cache_clear"):
                     value.cache_clear()

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from footfall.engine import Campaign, Refusal
 from footfall.journal.events import DoorChanged, MapCut
 from footfall.journal.maps import Map
+from footfall.projections.board.folds import FOLDS
 from footfall.projections.board.map_changes import with_cut
 from support import FIXTURES, Table
 
@@ -192,6 +193,15 @@ def geometry(laid):
 def test_old_events_give_the_maps_numbers_and_words_that_they_gave(old):
     assert any("is now D" in text for _, text, *_ in AS_RELEASED["lines"])
     assert_as_released(old)
+
+
+def test_what_the_fog_knows_of_a_door_follows_it_through_an_old_cut(table):
+    board = table.given(*MILL, "add pc Vex at=2,1", "begin", "door 6,1 6,2", "secret door 3,1 3,2").campaign.board()
+    assert board.fog.seen_as_wall == (2,)
+
+    FOLDS[MapCut](board, MapCut((), doors={0: None}))
+
+    assert (board.fog.seen_as_wall, board.map.door(1).secret) == ((1,), True)
 
 
 def test_old_map_events_pass_the_audit(old):

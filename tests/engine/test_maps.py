@@ -11,8 +11,8 @@ from footfall.engine.geometry.cuts import for_door
 from footfall.engine.history.amend.edits import Edit
 from footfall.engine.language.scripts import Script
 from footfall.journal.maps import Door, Map
+from footfall.projections.board.grid.joined_walls import seamless
 from footfall.projections.board.map_changes import with_cut
-from footfall.projections.board.walls import seamless
 from footfall.projections.svg.layers import plan_layers
 from support import FIXTURES, Table
 

@@ -10,7 +10,7 @@ from footfall.engine import Campaign, Script
 from footfall.engine.contract import space
 from footfall.engine.geometry import terrain_of
 from footfall.engine.play.referee import looking_at
-from footfall.projections.board.grid.sides import sides_of
+from footfall.projections.board.grid.steps import sides_of
 from footfall.projections.board.rooms import the_room
 from support import FIXTURES, Table
 

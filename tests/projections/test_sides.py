@@ -1,6 +1,6 @@
 import pytest
 
-from footfall.projections.board.grid.sides import sides_of
+from footfall.projections.board.grid.steps import sides_of
 
 
 @pytest.mark.parametrize(

@@ -20,9 +20,8 @@ from .doors import (
     unlock_door,
     with_doors_replaced,
 )
-from .ground import ground_at, ground_is_secret, laid_map, square_in, squares_in, steps_between, terrain
-from .neighbours import close_in, is_next_to
-from .npc_moves import head_for, knows_of_intruder, move_npcs, nearest, patrol, quarry_of, say_who_holds
+from .ground import ground_at, ground_is_secret, is_next_to, laid_map, square_in, squares_in, steps_between, terrain
+from .npc_moves import close_in, head_for, knows_of_intruder, move_npcs, nearest, patrol, quarry_of, say_who_holds
 from .occupancy import free_squares, standing_on
 from .places import check_standing_room, room_meant, square_for
 from .scouting import secret_ground_in_sight, show_ground, show_patrol

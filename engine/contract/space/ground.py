@@ -14,6 +14,8 @@ from ..scene import Scene
 if TYPE_CHECKING:
     from ...geometry import Terrain
 
+_STEPS_ROUND_A_CORNER = 2
+
 
 def laid_map(scene: Scene) -> Map:
     if scene.board.map is None:
@@ -52,6 +54,18 @@ def steps_between(a: Square, b: Square) -> int:
     from ...geometry import distance
 
     return distance(a, b)
+
+
+def is_next_to(scene: Scene, at: Square, other: Square) -> bool:
+    """Whether a piece on one square can touch the other square.
+
+    It can reach round a corner, but not through a wall or a closed door or window.
+    """
+    if steps_between(at, other) > 1:
+        return False
+    land = terrain(scene)
+    way = land.route(at, other) if land.sees(at, other) else None
+    return way is not None and len(way) <= _STEPS_ROUND_A_CORNER
 
 
 def ground_at(scene: Scene, at: Square | None) -> str:

@@ -1,7 +1,8 @@
 """The moves that NPCs make by themselves: towards a lead, which is a square that the rules pick, or round a patrol."""
 
 from collections.abc import Callable, Collection, Iterable
-from itertools import cycle
+from itertools import cycle, islice
+from math import dist
 
 from ....journal import events as ev
 from ....journal.maps import Square
@@ -61,6 +62,21 @@ def head_for(scene: Scene, npc: Piece, goal: Square, speed: int) -> None:
     if goal in in_the_way(scene, npc) and steps_between(npc.at, goal) == 1:
         way = terrain(scene).route(npc.at, goal, through_doors=True) or ()
         open_doors_on(scene, npc, npc.at, way if len(way) == 1 else ())
+
+
+def close_in(scene: Scene, npc: Piece, quarry: Square, speed: int) -> None:
+    """Moves an NPC towards a square next to its quarry.
+
+    If others got there first, it goes round them and does not queue.
+    """
+    if (start := npc.at) is None:
+        return
+    around = [at for ring in islice(terrain(scene).rings(quarry), 1, 2) for at in ring]
+    taken = in_the_way(scene, npc)
+    free = [at for at in around if at not in taken]
+    goal = min(free, key=lambda at: dist(at, start)) if 0 < len(free) < len(around) else quarry
+    if start not in around:
+        head_for(scene, npc, goal, speed)
 
 
 def patrol(scene: Scene, npc: Piece, speed: int) -> None:

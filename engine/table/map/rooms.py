@@ -36,7 +36,7 @@ def room(scene: Scene) -> None:
     """Names all that can be walked to from a square without passing a door or a window, as the walls now stand. With
     two squares, it goes no farther than that rectangle. It takes those squares from any other room."""
     from ...geometry.edit_index import rooms_of
-    from ...geometry.room_names import room_name
+    from ...geometry.rooms import room_name
 
     check_public(scene, "a room's name with the room")
     name, squares = room_name(scene[NAME]), _squares(scene)

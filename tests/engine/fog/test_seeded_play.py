@@ -18,7 +18,7 @@ from footfall.engine import Campaign, Refusal
 from footfall.engine.geometry import distance, parse_square, terrain_of
 from footfall.engine.rules.registry import BUILT_IN
 from footfall.journal import events as ev
-from footfall.projections.board.grid.sides import sides_of
+from footfall.projections.board.grid.steps import sides_of
 from footfall.projections.board.grid.strips import squares_of
 from served import served
 

@@ -16,14 +16,14 @@ few_squares = st.sets(st.tuples(st.integers(0, 6), st.integers(0, 3)))
 
 
 @given(st.lists(segments, min_size=1, max_size=6).flatmap(lambda w: st.lists(st.lists(st.sampled_from(w)))), segments)
-def test_a_survey_that_follows_any_changes_finds_what_a_search_does(versions, probe):
+def test_an_index_that_follows_any_changes_finds_what_a_search_does(versions, probe):
     for walls in versions:
-        survey = walls_of(Map(SIDE, SIDE, tuple(walls)))
-        near = survey.near(to_line(probe), 0)
+        edited = walls_of(Map(SIDE, SIDE, tuple(walls)))
+        near = edited.near(to_line(probe), 0)
 
         assert {wall for wall in walls if touches(to_line(wall), to_line(probe))} <= near <= set(walls)
         for wall in walls:
-            assert survey.positions(wall) == [index for index, other in enumerate(walls) if other == wall]
+            assert edited.positions(wall) == [index for index, other in enumerate(walls) if other == wall]
 
 
 @given(st.lists(segments, max_size=8), st.lists(segments, max_size=3), squares)

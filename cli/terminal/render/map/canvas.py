@@ -14,7 +14,7 @@ from typing import NamedTuple
 from rich.cells import cell_len, set_cell_size, split_graphemes
 
 from .....journal.maps import Door, Map, Room, Square
-from .....projections.board.grid.sides import Spot, sides_of, squares_beside
+from .....projections.board.grid.steps import Spot, sides_of, squares_beside
 from .....projections.board.grid.strips import squares_within
 
 FLOOR, WATCHED, STOP, POST, SOLID = "·", "×", "◇", "▪", "█"

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from .....journal.maps import Door, Map
 from .....journal.text import counted
-from .....projections.board.grid.sides import sides_of
+from .....projections.board.grid.steps import sides_of
 from .....projections.board.rooms import room_at
 from .....projections.board.status import PieceStatus, Status
 from .....projections.description import SECRET, describe

@@ -11,7 +11,7 @@ T = TypeVar("T", bound=Hashable)
 _CELL = 4 * UNIT
 
 
-class Buckets(Generic[T]):
+class SpatialHash(Generic[T]):
     def __init__(self) -> None:
         self._cells = defaultdict[tuple[int, int], set[T]](set)
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from math import dist, gcd
 
-from ...journal.maps import Segment
-from .grid.lines import to_line
+from ....journal.maps import Segment
+from .lines import to_line
 
 _Point = tuple[float, float]
 _Run = tuple[_Point, _Point]
