@@ -10,10 +10,10 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from .events import DoorChanged, Event, LockFound, MapCut, MapLaid, Remarked, RoomNamed
-from .maps import NO_ID, Door, DoorId, Map, Room, with_ids
+from .maps import NO_ID, Door, DoorId, Map, Room, position_of, with_ids
 
 T = TypeVar("T", Door, Room)
 
@@ -29,10 +29,12 @@ def laid_with_ids(event: MapLaid) -> MapLaid:
 
 
 def change_with_id(event: DoorChanged) -> DoorChanged:
-    if event.index is None:
-        return event
-    door = event.index + 1
-    return replace(event, before=event.before and replace(event.before, id=door), after=replace(event.after, id=door))
+    """The event has just been decoded, so it is changed in place. Copies would slow a replay."""
+    if event.index is not None:
+        force_setattr(event.after, "id", event.index + 1)
+        if event.before:
+            force_setattr(event.before, "id", event.index + 1)
+    return event
 
 
 def lock_with_id(event: LockFound) -> LockFound:
@@ -49,10 +51,11 @@ def with_old_cut(laid: Map, cut: MapCut) -> Map:
         walls[index : index + 1] = cut.walls[index]
     if not cut.doors:
         return replace(laid, walls=tuple(walls))
-    by_index = {door.id - 1: door for door in laid.doors} | cut.doors
+    untouched = position_of(min(cut.doors) + 1, laid.doors)
+    by_index = {door.id - 1: door for door in laid.doors[untouched:]} | cut.doors
     left = {index + 1: door for index, door in sorted(by_index.items()) if door}
     numbered = zip(renumbered(left, cut), left.values(), strict=True)
-    doors = tuple([door if door.id == number else replace(door, id=number) for number, door in numbered])
+    doors = (*laid.doors[:untouched], *[replace(door, id=number) for number, door in numbered])
     last_door = max(laid.last_door, doors[-1].id if doors else NO_ID)
     return replace(laid, walls=tuple(walls), doors=doors, last_door=last_door)
 

@@ -20,6 +20,9 @@ from .spatial_hash import SpatialHash
 
 T = TypeVar("T", bound=Hashable)
 
+_FEW = 16
+"""How many separate changes `_differences` looks for, and how long each can be, before it counts all the rest."""
+
 
 class LineIndex(Generic[T]):
     """An index of either a map's walls or its doors, by where they lie."""
@@ -125,16 +128,26 @@ def rooms_of(map: Map) -> RoomIndex:
 def _differences(old: tuple[T, ...], new: tuple[T, ...]) -> tuple[int, list[tuple[T, int]]]:
     """The position of the first difference between two lists, and the change in the count of each thing.
 
-    Only the middle of the lists is counted, since an edit leaves most of their beginning and end alone.
+    An edit changes a few things and leaves long runs alone, so equal runs are skipped without being counted.
     """
     if old is new:
         return 0, []
-    start = _shared_beginning(old, new)
-    old, new = old[start:][::-1], new[start:][::-1]
-    added = new.index(old[0]) if old and old[0] in new else 0  # A cut in the middle can also add walls at the end.
-    end = _shared_beginning(old, new[added:])
-    changes = Counter(new[:added] + new[added + end :])
-    changes.subtract(Counter(old[end:]))
+    start = shared = _shared_beginning(old, new)
+    changes = Counter[T]()
+    for _ in range(_FEW):
+        old, new = old[shared:], new[shared:]
+        if not (old and new):
+            break
+        if new[0] in old[:_FEW]:
+            removed, added = old.index(new[0]), 0
+        else:
+            removed, added = (0, new.index(old[0])) if old[0] in new[:_FEW] else (1, 1)
+        changes.update(new[:added])
+        changes.subtract(old[:removed])
+        old, new = old[removed:], new[added:]
+        shared = _shared_beginning(old, new)
+    changes.update(new)
+    changes.subtract(old)
     return start, [(thing, change) for thing, change in changes.items() if change]
 
 

@@ -14,7 +14,9 @@ T = TypeVar("T", Door, Room)
 
 def with_door(laid: Map, door: Door) -> Map:
     """Adds a door, or replaces the one that has its id."""
-    return replace(laid, doors=_with(laid.doors, door.id, door), last_door=max(laid.last_door, door.id))
+    if door.id > laid.last_door:
+        return replace(laid, doors=(*laid.doors, door), last_door=door.id)
+    return replace(laid, doors=_with(laid.doors, door.id, door))
 
 
 def with_room(laid: Map, room: Room) -> Map:
@@ -48,6 +50,10 @@ def _with_walls_cut(laid: Map, walls_left: dict[WallId, tuple[Segment, ...]]) ->
 def _with(things: tuple[T, ...], wanted: int, new: T | None) -> tuple[T, ...]:
     """The doors or rooms, with `new` as the one that has an id. None removes that one."""
     changed, position = list(things), position_of(wanted, things)
-    is_there = position < len(things) and things[position].id == wanted
-    changed[position : position + is_there] = [new] if new else []
+    if position == len(things) or things[position].id != wanted:
+        changed[position:position] = [new] if new else []
+    elif new:
+        changed[position] = new
+    else:
+        del changed[position]
     return tuple(changed)
