@@ -30,7 +30,6 @@ Wounds = Literal["unhurt", "hurt", "badly hurt", "down"]
 
 class Record(Struct, frozen=True, omit_defaults=True, gc=False):
     """The base of the immutable values that events and commands hold."""
-    pass
 
 
 class Gauge(Record, frozen=True):

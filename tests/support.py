@@ -100,6 +100,11 @@ class Table:
         return [self.entry(word[1:]) if word.startswith("@") else word for word in _words(text)]
 
 
+def slow_except(values, *quick):
+    """Parameters for a long trial. All but the `quick` ones are marked slow, so the quick set still runs it once."""
+    return [pytest.param(value, marks=() if value in quick else pytest.mark.slow) for value in values]
+
+
 def in_shell(command, **variables):
     """Run a command as if it were pasted into this system's shell: cmd.exe on Windows, and otherwise sh."""
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"

@@ -20,7 +20,7 @@ class Terminal:
 
     @property
     def rows(self):
-        """The second cell of a wide character is empty."""
+        """The text of each row of the screen. A wide character takes two cells, and the second is empty."""
         cells, columns = self._screen.buffer, range(self._screen.columns)
         return ["".join(cells[y][x].data for x in columns).rstrip() for y in range(self._screen.lines)]
 

@@ -9,7 +9,7 @@ import typer
 
 from footfall.cli.app import build_app
 from footfall.engine import Campaign
-from support import ROOT, in_shell
+from support import ROOT, in_shell, slow_except
 
 PAGES = {path.relative_to(ROOT).as_posix(): path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]}
 BLOCK = re.compile(r"^```(footfall|console|python)(?: (\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -38,7 +38,12 @@ def run_session(block):
         )
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(text_of(page))])
+WITH_EXAMPLES = [page for page in PAGES if BLOCK.search(text_of(page))]
+WITHOUT_COMMANDS = [page for page in WITH_EXAMPLES if "```console" not in text_of(page)]
+"""These pages are quick to run, since they start no process."""
+
+
+@pytest.mark.parametrize("page", slow_except(WITH_EXAMPLES, "README.md", *WITHOUT_COMMANDS))
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("FOOTFALL_JOURNAL", raising=False)

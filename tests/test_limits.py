@@ -30,6 +30,7 @@ def cap():
     resource.setrlimit(resource.RLIMIT_CPU, (SECONDS,) * 2)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems do not enforce the cap on memory")
 @pytest.mark.parametrize("what", SCRIPTS)
 def test_past_a_limit_there_is_a_clear_refusal(table, what):

@@ -68,6 +68,7 @@ def test_wrong_usage_exits_with_2(footfall, arguments):
     assert footfall(*arguments).returncode == 2
 
 
+@pytest.mark.slow
 def test_no_text_steers_the_terminal(footfall, vault):
     nasty = "[bold]x[/] :smile: \x1b[2J\x9b31m\u202eש"
     footfall("do", f'add pc "{nasty}"')

@@ -7,6 +7,8 @@ from benchmarks import faults
 
 from footfall.engine import Campaign
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_killed_writer_loses_and_doubles_nothing(tmp_path):
     seen = faults.kills(tmp_path, 16, seed=1)

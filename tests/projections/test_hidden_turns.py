@@ -4,13 +4,15 @@ import pytest
 from players_view import for_players
 
 from footfall.engine import Campaign
+from support import slow_except
 
 YARD = ("start Yard rules=none", "map 6x2", "wall 3,0 3,2", "add pc Vex at=0,0", "add pc Orn at=1,0", "begin")
 ORDER = ("Vex init roll=15", "Orn init roll=5")
+SECRET_SPY = "secret add npc Spy at=2,0"
 
 
-@pytest.mark.parametrize("hidden", ["secret add npc Spy at=2,0", "add npc Spy at=5,0"])
-@pytest.mark.parametrize("initiative", [20, 10, 1])
+@pytest.mark.parametrize("hidden", slow_except([SECRET_SPY, "add npc Spy at=5,0"], SECRET_SPY))
+@pytest.mark.parametrize("initiative", slow_except([20, 10, 1], 10))
 def test_players_get_the_same_turns_as_without_the_hidden_piece(table, tmp_path, hidden, initiative):
     table.given(*YARD, hidden, *ORDER, f"Spy init roll={initiative}")
 

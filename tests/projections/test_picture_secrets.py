@@ -144,6 +144,7 @@ def with_noise(seed, mask):
     return Image.composite(noise(seed), noise(0), mask)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file", FILES)
 @pytest.mark.parametrize("seed", range(6))
 def test_paint_behind_a_wall_or_on_a_secret_door_changes_no_byte(game, seed, file):

@@ -114,6 +114,7 @@ def test_every_aside_is_accepted_mid_encounter_and_changes_no_byte(plain, tmp_pa
     assert shown == expected
 
 
+@pytest.mark.slow
 @settings(max_examples=8)
 @given(asides=asides)
 def test_secrets_with_no_public_consequence_change_no_byte(plain, tmp_path_factory, asides):

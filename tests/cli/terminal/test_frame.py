@@ -84,6 +84,7 @@ def check_legend(screen):
             assert f"{squares[piece.at]} {name[:7]}" in words
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", SIZES)
 @pytest.mark.parametrize("rules", system_names())
 def test_the_party_the_turn_the_labels_and_every_change_are_in_view(table, rules, size):

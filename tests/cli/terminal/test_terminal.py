@@ -32,6 +32,7 @@ def test_a_row_holds_its_own_numbers_and_nothing_of_the_frame_before(table, size
         assert terminal.shows(lambda rows: rows[1] == wanted), terminal.rows
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "resized"), [SIZES, SIZES[::-1]])
 def test_after_each_line_of_a_fight_and_a_resize_it_shows_what_a_fresh_screen_would(table, size, resized):
     table.given(*full_table("tokens"))

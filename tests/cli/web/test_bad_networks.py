@@ -9,7 +9,7 @@ from painted import heist
 from proxy import proxy_to
 from served import CHROMIUM, PATIENCE, PHONE, eventually, served, with_limits
 
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="There is no chromium on the PATH.")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(CHROMIUM is None, reason="There is no chromium on the PATH.")]
 expect.set_options(timeout=PATIENCE * 1000)
 
 TUNNEL = "https://table.example"

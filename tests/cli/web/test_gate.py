@@ -161,6 +161,7 @@ def test_past_the_limit_of_pages_one_is_refused_and_the_gm_plays_on(table):
         assert {page.recv(12) for page in pages} == {b"HTTP/1.1 200"}
 
 
+@pytest.mark.slow
 def test_past_the_limit_of_connections_one_is_closed_and_the_gm_plays_on(server):
     with ExitStack() as sockets:
         *_, last = (connect(sockets, server.players_link) for _ in range(limits.MOST_CONNECTIONS + 1))
@@ -177,6 +178,7 @@ def stop_reading(sockets, link):
     return connection
 
 
+@pytest.mark.slow
 def test_a_page_that_reads_nothing_holds_up_nobody(server):
     with ExitStack() as sockets:
         stop_reading(sockets, server.players_link)
@@ -196,6 +198,7 @@ def stop_asking(sockets, link):
     return connection
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads the system's list of sockets")
 @pytest.mark.parametrize("stall", [connect, stop_asking, stop_reading])
 def test_a_connection_that_stalls_is_closed_quietly_and_one_that_waits_for_the_game_is_not(table, stall):

@@ -14,7 +14,7 @@ from pages import PAWNS
 from painted import heist, write_map
 from served import CHROMIUM, LAPTOP, PHONE, served
 
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="There is no chromium on the PATH.")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(CHROMIUM is None, reason="There is no chromium on the PATH.")]
 
 TABLET = {"viewport": {"width": 1180, "height": 820}, "has_touch": True}
 COPIED = """async () => {

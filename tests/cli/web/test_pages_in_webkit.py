@@ -1,5 +1,6 @@
 """Both pages in WebKit."""
 
+import pytest
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.support.wait import WebDriverWait
 
@@ -8,7 +9,7 @@ from pages import PAWNS
 from served import PATIENCE, Stream
 from webkit import NEEDS_WEBKIT, webkit_window
 
-pytestmark = NEEDS_WEBKIT
+pytestmark = [pytest.mark.slow, *NEEDS_WEBKIT]
 
 TILES = """() => [...document.querySelectorAll("footfall-map image")].map((tile) => tile.getAttribute("href")).sort()"""
 

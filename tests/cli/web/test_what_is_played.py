@@ -9,7 +9,7 @@ from gm_page import GmPage
 from painted import heist
 from served import CHROMIUM, LAPTOP, served
 
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="There is no chromium on the PATH.")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(CHROMIUM is None, reason="There is no chromium on the PATH.")]
 
 KEY_DOWN = "(on, key) => on.dispatchEvent(new KeyboardEvent('keydown', {...key, bubbles: true, cancelable: true}))"
 

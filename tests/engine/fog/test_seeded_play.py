@@ -22,6 +22,8 @@ from footfall.projections.board.grid.sides import sides_of
 from footfall.projections.board.grid.strips import squares_of
 from served import served
 
+pytestmark = pytest.mark.slow
+
 SEEDS = range(2)
 LINES = 40
 ROOM, ACROSS, DOWN = 4, 4, 3

@@ -84,6 +84,7 @@ def cleared(laid, clearing):
     return replace(laid, walls=laid.walls + clearing.patches)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(10))
 def test_a_rough_export_is_sealed_and_stays_so_when_it_is_built_on(tmp_path, seed):
     random, path = Random(seed), tmp_path / "rough.uvtt"

@@ -57,6 +57,7 @@ def changes_nothing(campaign, other, **options):
     return campaign.merge(other.path, **options).how == "nothing new" and campaign.path.read_bytes() == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("copies", "examples"), [(TwoCopies, 25), (ThreeCopies, 12)])
 def test_copies_that_go_their_own_ways_come_to_one_board_with_nothing_lost(copies, examples):
     run_state_machine_as_test(copies, settings=settings(max_examples=examples, stateful_step_count=20))

@@ -10,7 +10,7 @@ from footfall.engine.language import opening
 from footfall.engine.language.scripts import Line
 from footfall.engine.language.words import LONGEST_LINE, join_arguments
 from footfall.engine.play.referee import lexicon_of, resolve
-from support import Table, dice_rows
+from support import Table, dice_rows, slow_except
 
 DICE_TOTALS, DICE_REFUSALS = dice_rows()
 VAULT = ('start "Vault" rules=tokens', "add pc Vex stealth=3", "add npc Guard x2", "add token Q1")
@@ -202,7 +202,9 @@ def test_shell_arguments_get_their_quotes_back(arguments, line):
     assert join_arguments(arguments) == line
 
 
-@pytest.fixture(scope="module", params=["tokens", "alert", "states", "opposed", "dnd", "pf2e", "none"])
+@pytest.fixture(
+    scope="module", params=slow_except(["tokens", "alert", "states", "opposed", "dnd", "pf2e", "none"], "none")
+)
 def busy_table(request, tmp_path_factory):
     table = Table(tmp_path_factory.mktemp("fuzz") / "fuzz.footfall")
     table.given(f"start A rules={request.param}", "add pc Vex", "add npc G x2", "add token Q1", "secret note x")

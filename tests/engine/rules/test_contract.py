@@ -208,7 +208,7 @@ def play_a_game(path, system, rng, on_map, lines=LINES):
             assert reopened.board() == boards[-1]
 
 
-@pytest.mark.parametrize("on_map", [False, True], ids=["without a map", "on a map"])
+@pytest.mark.parametrize("on_map", slow_except([False, True], False), ids=["without a map", "on a map"])
 @pytest.mark.parametrize("name", SYSTEMS)
 def test_any_play_stays_in_bounds_replays_and_undoes(name, on_map, installed, tmp_path):
     paths = (tmp_path / f"{number}.footfall" for number in count())

@@ -208,6 +208,7 @@ def check_secrets_keep(folder, setting):
         pytest.fail("The two tables never differed in a secret.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", SETTINGS)
 def test_secret_checks_change_no_byte_that_players_get(tmp_path, setting):
     check_secrets_keep(tmp_path, setting)

@@ -407,6 +407,7 @@ CASES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("check", "system"), CASES)
 def test_it_holds(check, system):
     holds(system, check)

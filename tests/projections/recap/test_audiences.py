@@ -21,6 +21,7 @@ def gm_recap(table, **asked):
     return table.campaign.recap(Recap(gm=True, **asked))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", demo_names())
 def test_a_secret_between_every_two_lines_changes_no_byte(table, tmp_path, name):
     script = demo_script(name)

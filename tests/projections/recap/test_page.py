@@ -10,7 +10,7 @@ from footfall.projections.recap import Recap
 from pages import ARABIC, AS_READ, FORTRESS, HEIST, PAWN_ON_SCREEN, PAWNS, SQUARES_ACROSS, TOPS
 
 CHROMIUM = shutil.which("chromium")
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="There is no chromium on the PATH.")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(CHROMIUM is None, reason="There is no chromium on the PATH.")]
 
 PHONE = {"viewport": {"width": 390, "height": 700}, "is_mobile": True, "has_touch": True}
 

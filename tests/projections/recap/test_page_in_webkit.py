@@ -9,7 +9,7 @@ from footfall.projections.recap import Recap
 from pages import ARABIC, AS_READ, FORTRESS, PAWN_ON_SCREEN, PAWNS, SQUARES_ACROSS, TOPS
 from webkit import NEEDS_WEBKIT, webkit_window
 
-pytestmark = NEEDS_WEBKIT
+pytestmark = [pytest.mark.slow, *NEEDS_WEBKIT]
 
 
 @pytest.fixture(scope="module")
