@@ -10,17 +10,24 @@ from collections.abc import Sequence
 from ....journal import events as ev
 from ....journal.errors import Refusal
 from ....journal.events import Event, pieces_in
-from ....journal.pieces import PARTY, Item, Labels, Piece, lasting
-from ....projections.board import Board
+from ....journal.maps import Door
+from ....journal.pieces import PARTY, Item, Piece, lasting
+from ....projections.board import NO_RULES, Board
 from ....projections.board.diff import renames
 from ....projections.board.stacks import count_like
+from ...play.referee import system_of
+from ...rules.registry import system_named
+from ...table.carry_over import equipped, outlasting
 
 Decision = list[Event] | Refusal
 """What today's rules make of a line."""
 
 
 def decided_alike(without: Decision, edited: Decision, old: Board, new: Board) -> bool:
-    """Words for the GM can name a piece, and a new name alone makes no other result."""
+    """Whether today's rules decide a line alike without the edit and with it.
+
+    Remarks for the GM and the names in a refusal are ignored, since a renamed piece is no new result.
+    """
     if isinstance(without, Refusal) and isinstance(edited, Refusal):
         return _renamed(without.cause, renames(old, new)) == edited.cause
     if isinstance(without, Refusal) or isinstance(edited, Refusal):
@@ -45,7 +52,10 @@ def _without_remarks(events: list[Event]) -> list[Event]:
 
 
 def _overwritten_values(event: Event, board: Board) -> object:
-    """A piece's secrecy counts too, since the event was stamped public or secret by it."""
+    """The values on the board that an event overwrites or rests on.
+
+    They include whether its pieces are secret, since that decided whether the event is public.
+    """
     pieces = [board.pieces.get(key) for key in pieces_in(event)]
     piece = board.pieces.get(getattr(event, "piece", None) or "")
     value = _of_piece(event, piece, board) if piece else None
@@ -104,10 +114,12 @@ def _of_table(event: Event, board: Board) -> object:
         case ev.SessionBegan():
             return board.session and board.session.number
         case ev.EncounterStarted():
-            party = [_brought_forward(piece, board.labels) for piece in board.pieces.values() if piece.kind == "pc"]
+            party = [_brought_forward(piece, board) for piece in board.pieces.values() if piece.kind == "pc"]
             return party, lasting(board.meters), board.session, encounter and encounter.number
-        case ev.DoorChanged(index=index) | ev.LockFound(index=index):
-            return board.map and (len(board.map.doors) < index, board.map.doors[index : index + 1])
+        case ev.DoorChanged(before=Door() as door) | ev.LockFound(door=door):
+            return board.map and board.map.find_door(door.id)
+        case ev.DoorChanged():
+            return board.map and ([door.id for door in board.map.doors], board.map.last_door)
         case ev.MapLaid() | ev.MapCut() | ev.RoomNamed():
             return board.map
         case ev.WallsBuilt() | ev.AreaMarked() | ev.Moved():
@@ -116,7 +128,6 @@ def _of_table(event: Event, board: Board) -> object:
             return None
 
 
-def _brought_forward(pc: Piece, labels: Labels) -> object:
-    own = [condition for condition in pc.conditions if condition not in labels.conditions]
-    held = own, pc.secret_conditions, pc.timers
-    return pc.id, pc.name, pc.known_as, pc.secret, pc.items, pc.sheets, lasting(pc.pools), held
+def _brought_forward(pc: Piece, board: Board) -> Piece:
+    """All that a PC takes into the next encounter, whichever rules that has."""
+    return equipped(outlasting(pc, system_of(board), board.minutes), system_named(NO_RULES), {})
