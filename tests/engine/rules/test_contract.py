@@ -16,6 +16,7 @@ from footfall.engine.odds.joint_rolls import Roll
 from footfall.engine.rules.registry import system_named
 from footfall.journal.events import Acted, ConditionChanged, NoticeChanged, Resolved, Rolled
 from footfall.journal.pieces import held_by, keeps_watch
+from support import slow_except
 
 SYSTEMS = ("tokens", "alert", "states", "opposed", "dnd", "pf2e", "none", "candles")
 GAMES, LINES = 2, 60
