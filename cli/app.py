@@ -9,7 +9,7 @@ import typer
 
 from . import options
 from .commands import COMMANDS
-from .help import Command, Group
+from .help import HelpCommand, HelpGroup
 from .line_arguments import LineCommand
 from .wildcards import run_expanding_files
 
@@ -22,7 +22,7 @@ _STORE_LINES = ("do", "amend")
 
 def build_app(names: Collection[str] = COMMANDS.keys()) -> typer.Typer:
     app = typer.Typer(
-        cls=Group,
+        cls=HelpGroup,
         description="An encounter journal and replay engine for game masters. `footfall demo` shows it at work.",
         no_args_is_help=True,
         pretty_exceptions_enable=False,
@@ -33,7 +33,7 @@ def build_app(names: Collection[str] = COMMANDS.keys()) -> typer.Typer:
     for name in names:
         module, panel = COMMANDS[name]
         command = getattr(import_module(f".commands.{module}", __package__), f"{name}_" if name == "import" else name)
-        kind = LineCommand if name in _STORE_LINES else Command
+        kind = LineCommand if name in _STORE_LINES else HelpCommand
         settings = {"ignore_unknown_options": name in _TAKE_HYPHENS}
         app.command(name, cls=kind, rich_help_panel=panel, context_settings=settings)(command)
     return app

@@ -5,13 +5,13 @@ from typing import Any
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
 
-class Command(TyperCommand):
+class HelpCommand(TyperCommand):
     def format_help(self, ctx: Any, formatter: Any) -> None:
         _give_flags_no_value(self, ctx)
         super().format_help(ctx, formatter)
 
 
-class Group(TyperGroup):
+class HelpGroup(TyperGroup):
     def format_help(self, ctx: Any, formatter: Any) -> None:
         _give_flags_no_value(self, ctx)
         super().format_help(ctx, formatter)

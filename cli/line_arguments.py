@@ -16,14 +16,14 @@ from typer.core import TyperOption
 from ..engine import opens_a_note
 from ..journal.files import SUFFIX
 from ..journal.text import listed
-from .help import Command
+from .help import HelpCommand
 from .output import show_notice
 
 _END_OF_OPTIONS = "--"
 _JOURNAL = ("-j", "--journal")
 
 
-class LineCommand(Command):
+class LineCommand(HelpCommand):
     """A command whose last argument is a line to store."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:

@@ -259,7 +259,7 @@ class Campaign:
         """The steps of a branch, oldest first: all, the `last` few, or those from entry `since` on."""
         journal, head = self._file, self._position(branch, players).head
         if last is None:
-            return journal.steadily(_story(journal, journal.entries.lineage(head).between(since), players))
+            return journal.unless_replaced(_story(journal, journal.entries.lineage(head).between(since), players))
         # Players get no step for a secret, so their last few can lie further back.
         length = last
         while True:
@@ -276,7 +276,7 @@ class Campaign:
         journal, position = self._file, self._position(branch, players)
         lineage = journal.entries.lineage(position.head).between(since)
         disclosures = Disclosures(journal, lineage)
-        for step, board in journal.steadily(walk(journal, lineage, players=players)):
+        for step, board in journal.unless_replaced(walk(journal, lineage, players=players)):
             yield disclosures.marked(step), self._status(board, position.branch, step.entry)
 
     def audience(self) -> Audience:
@@ -324,10 +324,10 @@ class Campaign:
 
     def secrets(self) -> list[Secret]:
         """What players have not been told yet on this branch, each with a line for `do` that reveals it."""
-        from .queries.secrets import Untold
+        from .queries.secrets import UntoldSecrets
 
         lineage = self._lineage(None)
-        return Untold(self._file, lineage, self._board(lineage.head)).everything()
+        return UntoldSecrets(self._file, lineage, self._board(lineage.head)).everything()
 
     def sessions(self, *, branch: str | None = None) -> list[SessionSummary]:
         from ..projections.history.sessions import session_summaries

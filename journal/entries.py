@@ -3,7 +3,9 @@
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 from functools import cache
+from hashlib import sha256
 from typing import NamedTuple
 
 import msgspec
@@ -13,11 +15,20 @@ from .database import RECOVER_HINT, Database
 from .decoding import JSON_ERRORS
 from .errors import Damage, Refusal
 from .events import Event
-from .hashes import chain_hash
 from .upcasts import upcast
 
 BATCH = 500
 _REPLAY_BATCH = 500  # small enough that the decoded events stay in the processor's cache
+
+
+def now() -> str:
+    """The time to write on a row. It is local, with its offset, so that an evening's date is the one at the table."""
+    return datetime.now().astimezone().isoformat(timespec="seconds")
+
+
+def chain_hash(previous: str, columns: Iterable[object]) -> str:
+    """A row's hash, which covers the hash of the row before it and its own stored text."""
+    return sha256("\n".join([previous, *map(str, columns)]).encode()).hexdigest()
 
 
 @cache

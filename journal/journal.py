@@ -5,13 +5,12 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from .branches import Branches
-from .caches import Snapshots
+from .caches import Index, Snapshots
 from .commits import watching_commits
 from .copies import unused_copy_name
 from .database import Database, Locked, Rollback
 from .entries import Entries
 from .files import creating
-from .index import Index
 from .operations import Operations
 from .pictures import Pictures
 from .schema import FORMAT
@@ -29,7 +28,7 @@ class Journal:
         self.pictures = Pictures(database)
         self.snapshots = Snapshots(database)
         self.index = Index(database)
-        self.stand_in: tuple[str, Journal] | None = None
+        self.temporary_index: tuple[str, Journal] | None = None
         """While the index is stale: the hash of the last entry indexed, and a temporary journal with a fresh index."""
 
     @classmethod
@@ -85,5 +84,5 @@ class Journal:
 
     def close(self) -> None:
         self.database.close()
-        if self.stand_in:
-            self.stand_in[1].close()
+        if self.temporary_index:
+            self.temporary_index[1].close()

@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from .clock import now
 from .database import Database
-from .entries import BATCH, Entries
-from .hashes import chain_hash
+from .entries import BATCH, Entries, chain_hash, now
 
 MAIN = "main"
 

@@ -88,7 +88,7 @@ class FollowedJournal(Journal):
             self._read_into_tail(self)
             self._tail_tried_at = self._stamp
 
-    def steadily(self, items: Iterable[T]) -> Iterator[T]:
+    def unless_replaced(self, items: Iterable[T]) -> Iterator[T]:
         """Pass on items that are read lazily, and raise `FileError` if the file is replaced before the last one."""
         replacements = self.replacements
 

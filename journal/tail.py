@@ -107,8 +107,8 @@ class Tail:
                 journal.operations.add(batch)
             for picture in chain(self._pictures, other.pictures.sound() if other else ()):
                 journal.pictures.add(picture)
-            journal.snapshots.disown()
-            journal.index.disown()
+            journal.snapshots.mark_stale()
+            journal.index.mark_stale()
 
 
 def is_fragment(journal: Journal) -> bool:

@@ -50,12 +50,12 @@ def _board(status: Status) -> RenderableType:
 
 def _show_fitted(status: Status, story: list[Step], height: int) -> None:
     from ..terminal.render.board import choices, fog_notice
-    from ..terminal.render.frame.layout import Layout
+    from ..terminal.render.frame.layout import FrameLayout
     from ..terminal.render.frame.rows import rows_of
 
     width = console().width
     head = rows_of([what_if(status.branch)] if status.branch != MAIN else [], width)
     foot = rows_of(filter(None, (fog_notice(status), *choices(status))), width)[: height // 4]
-    layout = Layout(status, story, width, focus=status.encounter and status.encounter.turn)
+    layout = FrameLayout(status, story, width, focus=status.encounter and status.encounter.turn)
     rows = [*head, *layout.frame(height - len(head) - len(foot)).rows, *foot]
     show(SegmentLines(rows[:height], new_lines=True))

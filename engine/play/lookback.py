@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
+from ...journal.caches import TermKind
 from ...journal.entries import Entry, Lineage
 from ...journal.errors import Refusal
 from ...journal.events import Event
-from ...journal.index import TermKind
 from ...journal.journal import Journal
 from ...journal.pieces import Piece, PieceId
 from ...projections.board import Board

@@ -5,12 +5,11 @@ from random import Random
 
 import msgspec
 
-from ...journal.clock import now
+from ...journal.caches import IndexRow
 from ...journal.commands import Command, uid_from
-from ...journal.entries import BATCH, Entry
+from ...journal.entries import BATCH, Entry, now
 from ...journal.errors import Damage, Refusal
 from ...journal.events import EncounterStarted, Event, MapCut, RoomNamed, WallsBuilt
-from ...journal.index import IndexRow
 from ...journal.journal import Journal
 from ...projections.board import Board
 from ...projections.history.indexing import index_rows, refresh_caches

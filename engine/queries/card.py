@@ -18,11 +18,11 @@ from ...projections.history.disclosures import Disclosures
 from ...projections.history.indexing import plain_term, search_index
 from ...projections.history.namings import Naming, bearers_of, namings_of
 from ...projections.history.replay import board_at
-from ...projections.history.sessions import marked
+from ...projections.history.sessions import entries_with
 from ...projections.history.timeline import steps
 from ...projections.text.sentences import ENDED
 from ..language.words import quoted
-from .secrets import Secret, Untold
+from .secrets import Secret, UntoldSecrets
 
 STORY_SHOWN = 12
 _FARTHEST_LOOK = 500
@@ -86,7 +86,7 @@ def card_of(journal: Journal, lineage: Lineage, board: Board, piece: Piece) -> C
     own = list(islice((number for number, _ in rows if number in lineage), _FARTHEST_LOOK))
     stays = [] if here and piece.kind == "pc" else list(_stays(journal, lineage, piece, namings, own))
     notes = _notes_naming(journal, lineage, piece, namings, stays)
-    secrets = Untold(journal, lineage, board).about(piece, [*own, *notes])
+    secrets = UntoldSecrets(journal, lineage, board).about(piece, [*own, *notes])
     told = [number for number in notes if number not in {secret.entry for secret in secrets}]
     namesakes = {*bearers_of(journal, lineage, piece.name)} - {piece.id}
     can_return = not here and next(bearers_of(journal, lineage, piece.name)) == piece.id
@@ -120,7 +120,7 @@ def _stays(
     A PC stays on through later encounters until they are removed.
     """
     arrivals = [naming.entry for naming in namings if isinstance(naming.event, ev.Joined) and naming.event.told]
-    starts = marked(journal, lineage, "start")
+    starts = entries_with(journal, lineage, "start")
     for arrival, following in zip(arrivals, [*arrivals[1:], lineage.head + 1], strict=False):
         latest = max((number for number in own if arrival <= number < following), default=arrival)
         was_pc = board_at(journal, arrival).pieces[piece.id].kind == "pc"

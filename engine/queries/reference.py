@@ -1,7 +1,7 @@
-"""What the rule systems declare, as plain data and as Markdown. Help and the reference pages both come from here."""
+"""What the rule systems declare, as plain data. Help and the reference pages both come from here."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
@@ -150,26 +150,6 @@ def verb_help(name: str, rules: str | None = None) -> list[VerbHelp]:
     cause = f"{books[0].name} has no verb “{name}”." if rules else f"There is no rule system or verb “{name}”."
     known = [*([] if rules else reference_names()), *(verb.name for verb in verbs)]
     raise Refusal(cause, suggestion(name, dict.fromkeys(known)), word=name)
-
-
-def markdown(book: Reference) -> str:
-    """The generated part of a reference page."""
-    verbs = [(f"`{verb.usage}`", Term(verb.name, verb.help, aliases=verb.aliases).meaning) for verb in book.verbs]
-    parts = [_table("Verbs", ("Line", "What it does"), verbs)]
-    for heading, terms in book.sections.items():
-        rows = [(f"`{term.name}`", term.form, term.unless_given, term.meaning) for term in terms]
-        parts.append(_table(heading, ("Name", "Values", "Default", "Meaning"), rows))
-    return "\n\n".join([*parts, "## Credit", *book.credit] if book.credit else parts)
-
-
-def _table(heading: str, head: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    """A Markdown table under a heading. A column with nothing in it is left out."""
-    used = [column for column in range(len(head)) if any(row[column] for row in rows)]
-
-    def line(cells: Sequence[str]) -> str:
-        return "| " + " | ".join(cells[column].replace("|", "\\|") for column in used) + " |"
-
-    return "\n".join([f"### {heading}", "", line(head), "|---" * len(used) + "|", *map(line, rows)])
 
 
 def _term(field: Field[object], name: str = "") -> Term:

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
 from ..branches import PromotionRecord
-from ..entries import Entry
-from ..hashes import chain_hash
+from ..entries import Entry, chain_hash
 from ..journal import Journal
 from ..operations import ENDINGS, MAIN, Operation
 from .pages import Cell, Pages, readings

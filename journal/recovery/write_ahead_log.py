@@ -16,18 +16,18 @@ _FRAME = struct.Struct(">6I")
 _Sum = tuple[int, int]
 
 
-class Played(NamedTuple):
+class LogOutcome(NamedTuple):
     commits: int
     whole: bool
     """False if a part of the log was damaged, and so was passed over."""
 
 
-def play_log(log: BinaryIO, file: BinaryIO) -> Played:
+def play_log(log: BinaryIO, file: BinaryIO) -> LogOutcome:
     """Write the pages of each commit into the file."""
     header = log.read(_HEADER.size)
     magic, _, size, _, *salts, first, second = _HEADER.unpack(header.ljust(_HEADER.size, b"\0"))
     if magic & ~1 != _MAGIC or size not in PAGE_SIZES:
-        return Played(0, whole=not header)
+        return LogOutcome(0, whole=not header)
     order = ">" if magic & 1 else "<"
     # Each checksum continues from the one before. That one may itself be damaged, so both its stored value and its
     # computed value are tried.
@@ -46,7 +46,7 @@ def play_log(log: BinaryIO, file: BinaryIO) -> Played:
         if pages_in_file:  # only the last frame of a commit gives the file's size
             _commit(file, pages, size, pages_in_file)
             commits, pages = commits + 1, {}
-    return Played(commits, whole)
+    return LogOutcome(commits, whole)
 
 
 def _commit(file: BinaryIO, pages: dict[int, bytes], size: int, pages_in_file: int) -> None:

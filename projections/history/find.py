@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ...journal import events as ev
+from ...journal.caches import TermKind
 from ...journal.entries import Lineage
 from ...journal.errors import Refusal
 from ...journal.events import pieces_in
-from ...journal.index import TermKind
 from ...journal.journal import Journal
 from .disclosures import Disclosures
 from .indexing import plain_term, search_index, value_named, words_in

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from ...journal import events as ev
+from ...journal.caches import Index, IndexRow, TermKind
 from ...journal.database import Database
 from ...journal.entries import BATCH, Entry
 from ...journal.events import Event, pieces_in
-from ...journal.index import Index, IndexRow, TermKind
 from ...journal.integrity import checked_entries
 from ...journal.journal import Journal
 from ...journal.progress import Progress, silent
@@ -123,14 +123,14 @@ def search_index(journal: Journal) -> Index:
     if journal.index.is_current():
         return journal.index
     _, newest = journal.entries.newest()
-    if journal.stand_in is None or journal.stand_in[0] != newest:
+    if journal.temporary_index is None or journal.temporary_index[0] != newest:
         fresh = Journal(Database.create(journal.database.path))
         with fresh.transaction():
             _fill(journal, fresh, silent)
-        if journal.stand_in:
-            journal.stand_in[1].close()
-        journal.stand_in = (newest, fresh)
-    return journal.stand_in[1].index
+        if journal.temporary_index:
+            journal.temporary_index[1].close()
+        journal.temporary_index = (newest, fresh)
+    return journal.temporary_index[1].index
 
 
 def refresh_caches(journal: Journal, head: Entry) -> None:

@@ -4,10 +4,10 @@ from bisect import bisect_left, bisect_right
 
 from msgspec import Struct
 
+from ...journal.caches import TermKind
 from ...journal.entries import Lineage
 from ...journal.errors import Refusal
 from ...journal.events import EncounterStarted, SessionBegan
-from ...journal.index import TermKind
 from ...journal.journal import Journal
 from ...journal.text import counted
 from .indexing import search_index
@@ -27,8 +27,8 @@ class SessionSummary(Struct):
     encounter_numbers: list[int]
 
 
-def marked(journal: Journal, lineage: Lineage, kind: TermKind) -> list[int]:
-    """The entries of a branch that begin a session or an encounter, oldest first."""
+def entries_with(journal: Journal, lineage: Lineage, kind: TermKind) -> list[int]:
+    """The entries of a branch that the index lists under a kind, such as "session" or "start", oldest first."""
     return [entry for entry, _ in search_index(journal).newest_first(kind) if entry in lineage][::-1]
 
 
@@ -40,14 +40,14 @@ def session_span(journal: Journal, lineage: Lineage, number: int | None) -> Line
 
 def encounter_span(journal: Journal, lineage: Lineage, number: int) -> Lineage:
     """The entries from an encounter's start up to the next encounter's."""
-    return _span(lineage, marked(journal, lineage, "start"), number, "encounter")
+    return _span(lineage, entries_with(journal, lineage, "start"), number, "encounter")
 
 
 def session_summaries(journal: Journal, lineage: Lineage) -> list[SessionSummary]:
     if not lineage:
         return []
-    firsts, starts = _session_firsts(journal, lineage), marked(journal, lineage, "start")
-    openings = marked(journal, lineage, "session")
+    firsts, starts = _session_firsts(journal, lineage), entries_with(journal, lineage, "start")
+    openings = entries_with(journal, lineage, "session")
     if len(openings) < len(firsts):  # the first session has no `session` line
         openings.insert(0, lineage.first)
     found: list[SessionSummary] = []
@@ -74,7 +74,7 @@ def session_summaries(journal: Journal, lineage: Lineage) -> list[SessionSummary
 
 
 def _session_firsts(journal: Journal, lineage: Lineage) -> list[int]:
-    begun = marked(journal, lineage, "session")
+    begun = entries_with(journal, lineage, "session")
     events = journal.entries.get(begun[0]).decode_events() if begun else []
     first_is_named = any(isinstance(event, SessionBegan) and event.session.number == 1 for event in events)
     return [0, *begun[1:]] if first_is_named else [0, *begun]

@@ -13,7 +13,7 @@ from ...journal.operations import Operation
 from ..board import Board
 from ..history.disclosures import Disclosures
 from ..history.replay import board_at, visit
-from ..history.sessions import encounter_span, marked, session_span
+from ..history.sessions import encounter_span, entries_with, session_span
 from ..history.timeline import Step, steps, tell
 from ..players.view import PublicBoards, public_board
 from ..svg import Backdrop, CutPicture, backdrop_of, cut
@@ -100,7 +100,7 @@ class Reader:
 def _choices(journal: Journal, lineage: Lineage, since: int) -> dict[int, bool]:
     """Whether each command was featured or omitted. The GM's last word counts, even if it came weeks later."""
     choices: dict[int, bool] = {}
-    for entry in journal.entries.read(Lineage.of(marked(journal, lineage.between(since), "feature"))):
+    for entry in journal.entries.read(Lineage.of(entries_with(journal, lineage.between(since), "feature"))):
         number = int(entry.decode_command().values.get("entry", 0))
         featured = any(type(event) is ev.Featured and event.featured for event in entry.decode_events())
         for meant in journal.entries.scan(number, number):

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from footfall.engine import Campaign
-from footfall.journal.hashes import chain_hash
+from footfall.journal.entries import chain_hash
 from footfall.journal.schema import CACHE_VERSIONS
 
 

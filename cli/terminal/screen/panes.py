@@ -19,7 +19,7 @@ from ..render import board
 from ..render.errors import error_lines
 from ..render.fitting import clipped, packed, padded, rule
 from ..render.frame.grids import Grids
-from ..render.frame.layout import Layout, MapSize
+from ..render.frame.layout import FrameLayout, MapSize
 from ..render.frame.rows import Row, filled, row, rows_of
 from .replies import Replies
 
@@ -42,7 +42,7 @@ class Panes:
     def rows(self, width: int, height: int) -> list[Row]:
         view, head = self._view, [row(banner, width) for banner in self._banners(width)]
         actor = view.shorthand.actor
-        layout = Layout(
+        layout = FrameLayout(
             view.status,
             view.story,
             width,
@@ -58,7 +58,7 @@ class Panes:
         room = height - len(head) - len(foot)
         return filled([*head, *filled(self._body(layout, width, room), width, room), *foot], width, height)
 
-    def _body(self, layout: Layout, width: int, height: int) -> list[Row]:
+    def _body(self, layout: FrameLayout, width: int, height: int) -> list[Row]:
         replies, self.key = self._replies, Text()
         just_played, replies.just_played = replies.just_played, False
         if not replies.long:

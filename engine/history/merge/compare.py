@@ -8,7 +8,7 @@ from ....journal.entries import Lineage
 from ....journal.journal import Journal
 from ....journal.merges import MergeRecord, standing_merges
 from ....journal.operations import MAIN, Operation
-from .crossing import Lines, Played, Version, are_alike, is_in_another_order, leads
+from .crossing import Lines, PlayedLine, Version, are_alike, is_in_another_order, leads
 from .graft import Graft, last_alike
 
 How = Literal["nothing new", "taken as played", "played after ours", "played before ours", "ours kept", "as a what-if"]
@@ -144,7 +144,7 @@ def _lines_since_parting(journal: Journal, heads: set[int]) -> dict[int, Lines]:
     fork = min(lineages[min(heads)].fork(lineage) for lineage in lineages.values())
     return {
         head: {
-            entry.decode_command().id: Played(entry.number, entry.line, hash(entry.events))
+            entry.decode_command().id: PlayedLine(entry.number, entry.line, hash(entry.events))
             for entry in journal.entries.read(lineage.between(fork + 1))
         }
         for head, lineage in lineages.items()

@@ -18,7 +18,7 @@ from ....journal.journal import Journal
 from .graft import name_everywhere
 
 
-class Played(NamedTuple):
+class PlayedLine(NamedTuple):
     """A line as one branch has it."""
 
     entry: int
@@ -27,7 +27,7 @@ class Played(NamedTuple):
     """A hash of its events."""
 
 
-Lines = dict[int, Played]
+Lines = dict[int, PlayedLine]
 """A branch's lines in order, by the id of their command."""
 
 
@@ -80,7 +80,7 @@ def leads(journal: Journal, ours: Version, theirs: Version, meetings: Sequence[t
     return next((here < there for here, there in ranks if here != there), True)
 
 
-def _rank(journal: Journal, played: Played) -> tuple[datetime, str, str, str]:
+def _rank(journal: Journal, played: PlayedLine) -> tuple[datetime, str, str, str]:
     """The key that orders two lines: the time when each was played, and then other values to break a tie."""
     entry = journal.entries.get(played.entry)
     command = entry.decode_command()

@@ -5,7 +5,7 @@ import pytest
 
 from footfall.engine import Refusal
 from footfall.engine.rules.tokens import rounds
-from footfall.journal.hashes import chain_hash
+from footfall.journal.entries import chain_hash
 
 
 @pytest.fixture

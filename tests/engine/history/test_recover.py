@@ -6,7 +6,7 @@ import pytest
 from benchmarks.faults import lines_in, played
 
 from footfall.engine import Campaign, FileError
-from footfall.journal.hashes import chain_hash
+from footfall.journal.entries import chain_hash
 from footfall.journal.schema import FORMAT
 from support import FIXTURES
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from footfall.engine.queries.reference import markdown, reference
+from footfall.engine.queries.reference import Term, reference
 
 FOLDER = Path(__file__).parents[3] / "docs" / "reference" / "rules"
 PAGES = ("tokens", "alert", "states", "opposed", "dnd", "pf2e", "table")
@@ -17,6 +17,26 @@ def text_of(name):
 
 def written_part(name):
     return text_of(name).partition(MARK)[0]
+
+
+def markdown(book):
+    """The generated part of a reference page."""
+    verbs = [(f"`{verb.usage}`", Term(verb.name, verb.help, aliases=verb.aliases).meaning) for verb in book.verbs]
+    parts = [markdown_table("Verbs", ("Line", "What it does"), verbs)]
+    for heading, terms in book.sections.items():
+        rows = [(f"`{term.name}`", term.form, term.unless_given, term.meaning) for term in terms]
+        parts.append(markdown_table(heading, ("Name", "Values", "Default", "Meaning"), rows))
+    return "\n\n".join([*parts, "## Credit", *book.credit] if book.credit else parts)
+
+
+def markdown_table(heading, head, rows):
+    """A Markdown table under a heading. A column with nothing in it is left out."""
+    used = [column for column in range(len(head)) if any(row[column] for row in rows)]
+
+    def line(cells):
+        return "| " + " | ".join(cells[column].replace("|", "\\|") for column in used) + " |"
+
+    return "\n".join([f"### {heading}", "", line(head), "|---" * len(used) + "|", *map(line, rows)])
 
 
 def fresh(name):

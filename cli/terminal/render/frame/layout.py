@@ -46,7 +46,7 @@ class Frame(NamedTuple):
     """The latest changes, if even the whole frame is too small for them."""
 
 
-class Layout:
+class FrameLayout:
     """One board, to be drawn at one width. `focus` is the piece that a cropped map follows."""
 
     def __init__(
