@@ -148,6 +148,7 @@ def request_for(link, path):
     return f"GET {url.path}{path} HTTP/1.1\r\nHost: {url.netloc}\r\n\r\n".encode()
 
 
+@pytest.mark.slow
 def test_past_the_limit_of_pages_one_is_refused_and_the_gm_plays_on(table):
     with served(table.campaign.path, program=with_limits(QUIET_SECONDS=600)) as server, ExitStack() as sockets:
         shown = server.players.get("updates").json()["name"]

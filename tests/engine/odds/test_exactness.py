@@ -32,6 +32,7 @@ OPPOSED = "start Job rules=opposed; add pc Vex stealth=2d3; add npc G x3 percept
 ALERT = "start Job rules=alert; add pc Vex; add npc G x2 sight=yes alert=1"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("setup", "line"),
     [

@@ -421,6 +421,7 @@ def test_it_fails_under_a_fault(check, system, monkeypatch):
         holds(system, check)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_every_sort_of_line_is_accepted_in_these_games(system):
     accepted = Counter(word for played in games(system) for word in played.line.split()[:2])

@@ -46,6 +46,7 @@ def test_a_piece_is_offered_what_the_rules_allow_now(table):
     assert {"reveal", "route", "patrol"} <= offers_for(session, "Guard").keys()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", BUILT_IN)
 def test_every_whole_offer_plays_and_every_other_has_a_form(table, rules):
     session = TableSession(table.given(*full_table(rules), "begin").campaign)

@@ -104,6 +104,7 @@ def test_the_end_is_counted_for_each_npc(table):
     assert list(plan.known_by["Vex"].items()) == [("Guard 3", {"hidden": 1}), ("Guard 2", {"observed": 1})]
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_result_on_any_number_of_cores(table, monkeypatch):
     setup, plan = SETUPS["tokens"]
     campaign, shared = table.given(script(setup)).campaign, workers._shared
