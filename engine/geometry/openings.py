@@ -1,30 +1,31 @@
-"""What replaces what, where walls, doors and windows lie along each other.
+"""Overlaps between walls, doors and windows: finding them, cutting one out of another, and fitting a door in.
 
 One line lies along another where the two are nearly parallel and less than a hairline apart.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
 from math import dist
 from typing import NamedTuple
 
-from ...journal.maps import Door, Segment
+from ...journal.maps import Door, Segment, Square
 from ...projections.board.grid.lines import HAIRLINE, ExactLine, Point, nearest_point, to_line, to_segment, touches
-from .buckets import Buckets
+from .spatial_hash import SpatialHash
 
 _MOST_SLANT = 0.5
 """How far one line may turn from another, as a slope, and still lie along it."""
 
 
 class Overlap(NamedTuple):
-    """A line in parts: the one that lies along another line, and any before and after that."""
+    """A line split into the part that lies along another line, and any parts before and after that."""
 
     along: ExactLine
     rest: list[ExactLine]
 
 
 def without_walls_along(walls: Iterable[Segment], openings: Sequence[Segment]) -> tuple[Segment, ...]:
-    lines, filed = [to_line(opening) for opening in openings], Buckets[int]()
+    """The walls, less the parts that lie along any of the openings."""
+    lines, filed = [to_line(opening) for opening in openings], SpatialHash[int]()
     for place, line in enumerate(lines):
         filed.add(place, line)
     left: list[ExactLine] = []
@@ -37,9 +38,9 @@ def without_walls_along(walls: Iterable[Segment], openings: Sequence[Segment]) -
 
 
 def merge_overlapping(doors: Iterable[Door]) -> tuple[Door, ...]:
-    """Those that overlap become one, in the place of the first. It is a window only if all of them are."""
+    """Joins overlapping doors into one, at the position of the first. It is a window only if all of them are."""
     merged: dict[int, Door] = {}
-    filed = Buckets[int]()
+    filed = SpatialHash[int]()
     for place, door in enumerate(doors):
         line = to_line(door.bounds)
         near = {at: to_line(merged[at].bounds) for at in sorted(filed.near(line, HAIRLINE))}
@@ -57,7 +58,7 @@ def merge_overlapping(doors: Iterable[Door]) -> tuple[Door, ...]:
 
 
 def _overlap(door: ExactLine, other: ExactLine) -> bool:
-    """The leaves of a double door can overlap by a hair, and are still two."""
+    """Whether two doors overlap by more than a hairline. The leaves of a double door can overlap by less."""
     split = split_along(door, other)
     return split is not None and length_of(split.along) >= min(HAIRLINE, length_of(other) / 2)
 
@@ -80,6 +81,7 @@ def settled(line: ExactLine, others: list[ExactLine]) -> ExactLine:
 
 
 def split_along(line: ExactLine, other: ExactLine) -> Overlap | None:
+    """Splits a line at the ends of the part that lies along another. None if no part does."""
     # Measure the line's ends along the other and across it. Both measures are scaled by its length.
     x, y, run, rise, length = other[0], other[1], other[2] - other[0], other[3] - other[1], length_of(other)
     (u1, v1), (u2, v2) = (
@@ -98,6 +100,7 @@ def split_along(line: ExactLine, other: ExactLine) -> Overlap | None:
 
 
 def covers(line: ExactLine, part: ExactLine) -> bool:
+    """Whether both ends of the part lie exactly on the line."""
     return all(touches(line, end + end) for end in (part[:2], part[2:]))
 
 
@@ -106,7 +109,10 @@ def length_of(line: ExactLine) -> float:
 
 
 def clipped(segment: Segment, rectangle: Segment) -> Segment | None:
-    """The part of a segment that is within left, top, right and bottom, rounded, if that has any length."""
+    """The part of a segment inside a rectangle, rounded, or None if it has no length.
+
+    The rectangle is given as left, top, right and bottom.
+    """
     x1, y1, x2, y2 = segment
     left, top, right, bottom = rectangle
     run, rise = x2 - x1, y2 - y1
@@ -122,3 +128,10 @@ def clipped(segment: Segment, rectangle: Segment) -> Segment | None:
         return None
     line = to_line((x1 + run * enters, y1 + rise * enters, x1 + run * leaves, y1 + rise * leaves))
     return to_segment(line) if line[:2] != line[2:] else None
+
+
+def line_across(square: Square, is_wall: Callable[[Square], bool]) -> Segment:
+    """The line to draw for a door that fills a square: through the middle, in line with the wall around it."""
+    x, y = square
+    level = is_wall((x - 1, y)) + is_wall((x + 1, y)) > is_wall((x, y - 1)) + is_wall((x, y + 1))
+    return (x, y + 0.5, x + 1, y + 0.5) if level else (x + 0.5, y, x + 0.5, y + 1)

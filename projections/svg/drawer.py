@@ -1,9 +1,10 @@
-"""From a board to a drawing."""
+"""Turning a board into a drawing, and choosing the part of the map to keep in view."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
+from ...journal import events as ev
 from ...journal.fog import Fog
 from ...journal.maps import Map, Square
 from ...journal.pieces import AWAY, Piece, is_out_of_action, side_of
@@ -20,27 +21,30 @@ Box = tuple[int, int, int, int]
 """x, y, width and height, in squares."""
 
 GROUPS = ("room", "patrol", "mark", "seen", "token", "turn", "npc", "pc")
-"""The sprites that lie over the paths, in drawing order. A `picture` lies on the floor."""
+"""The groups of sprites that lie over the paths, in drawing order. The group `picture` lies just above the floor."""
+
+_NEAR = 7
+"""Within this many squares of a PC, what others do is a part of the same scene."""
 
 TURN_RING = grown("<circle class='turn' r='60'/>")
 
 
 class Drawing(Struct, frozen=True):
     paths: dict[str, str] = {}
-    """By layer."""
+    """The SVG path of each layer."""
     sprites: dict[str, Sprite] = {}
-    """By `group:name`. The name of a piece's pawn and of its patrol is the piece's id."""
+    """The sprites, keyed by `group:name`. A piece's pawn and its patrol have the piece's id as their name."""
     extent: Box | None = None
-    """All that there is to see."""
+    """The box around all that there is to see."""
     action: Box | None = None
-    """What to keep in view."""
+    """The box that the page should keep in view."""
 
 
 class Drawer:
     """Draws one board after another, and draws again only what has changed."""
 
     def __init__(self, labels: dict[str, str], *, gm: bool) -> None:
-        """`labels` are by name, from `labels_for`."""
+        """`labels` gives the short label for each piece's name, from `labels_for`."""
         self._labels, self._gm = labels, gm
         self._map: Map | None = None
         self._plan = Drawing()
@@ -50,7 +54,11 @@ class Drawer:
     def draw(
         self, board: Board, ways: Iterable[Sequence[Square]] = (), action: Sequence[Square] = (), picture: str = ""
     ) -> Drawing:
-        """`ways` are the moves just made. Without `action` it is where the party is. `picture` is SVG markup."""
+        """Draws a board.
+
+        `ways` are the moves just made, and `picture` is SVG markup. `action` is the squares to keep in view, by default
+        those of the party.
+        """
         if board.map is None:
             return Drawing()
         plan, fog = self._plan_of(board.map), self._fog_of(board.fog, board.map)
@@ -95,7 +103,7 @@ class Drawer:
         return sprites
 
     def _pawns(self, board: Board) -> Iterator[tuple[str, Square, Pawn]]:
-        """The PCs come first."""
+        """Each pawn with its key and its square, the PCs first."""
         ladder = Ladder.of(board.labels)
         for kind in ("pc", "npc", "token"):
             for piece in board.pieces.values():
@@ -120,7 +128,7 @@ class Drawer:
 
 
 def _crowd(taken: Container[Square], x: int, y: int) -> int:
-    """How much would cover a word that is written across a square."""
+    """How much pawns would cover a word that is written across a square. A pawn on the square itself counts twice."""
     return sum((x + step, y) in taken for step in (-1, 0, 0, 1))
 
 
@@ -130,3 +138,26 @@ def _box_around(squares: Sequence[Square]) -> Box | None:
     across, down = zip(*squares, strict=True)
     left, top = min(across), min(down)
     return left, top, max(across) - left + 1, max(down) - top + 1
+
+
+def ways_in(events: list[ev.Event]) -> list[tuple[Square, ...]]:
+    """The squares of each move among the events, from its start to its end."""
+    moves = (event for event in events if isinstance(event, ev.Moved))
+    return [(move.before, *move.way, move.after) for move in moves if move.before and move.after]
+
+
+def action_in(events: list[ev.Event], board: Board) -> list[Square]:
+    """The squares to keep in view for some events, in which pieces are given by name.
+
+    They are the squares of all who took part, but if any is near a PC then those far from the party are left out.
+    """
+    pieces = {piece.name: piece for piece in board.pieces.values() if piece.at}
+    actors = [pieces[name] for event in events if event.told for name in ev.pieces_in(event) if name in pieces]
+    squares = [at for piece in actors if (at := piece.at)] + [square for way in ways_in(events) for square in way]
+    for event in events:
+        if isinstance(event, ev.DoorChanged):
+            squares.append((int(event.after.bounds[0]), int(event.after.bounds[1])))
+    pcs = [piece for piece in actors if piece.kind == "pc"] or board.present("pc")
+    party = {pc.at for pc in pcs if pc.at}
+    near = [(at, pc) for at in set(squares) for pc in party if max(abs(at[0] - pc[0]), abs(at[1] - pc[1])) <= _NEAR]
+    return [square for pair in near for square in pair] or squares
