@@ -41,6 +41,7 @@ class _Stamp(NamedTuple):
 
 class FollowedJournal(Journal):
     """A journal that notices when its file is replaced, and saves the lines that would be lost."""
+
     def __init__(self, path: Path, notify: Notify) -> None:
         self._stamp, self._rollback_file = _stamp_of(path), beside(path, ROLLBACK)
         self._set_aside = set_aside_leftovers(path)
@@ -87,7 +88,7 @@ class FollowedJournal(Journal):
             self._read_into_tail(self)
             self._tail_tried_at = self._stamp
 
-    def steadily(self, items: Iterable[T]) -> Iterator[T]:
+    def unless_replaced(self, items: Iterable[T]) -> Iterator[T]:
         """Pass on items that are read lazily, and raise `FileError` if the file is replaced before the last one."""
         replacements = self.replacements
 

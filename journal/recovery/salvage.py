@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
 from ..branches import PromotionRecord
-from ..entries import Entry
-from ..hashes import chain_hash
+from ..entries import Entry, chain_hash
 from ..journal import Journal
 from ..operations import ENDINGS, MAIN, Operation
 from .pages import Cell, Pages, readings
@@ -22,6 +21,7 @@ _Hashes = tuple[str, ...]
 
 class Salvage:
     """The entries, operations and pictures that can be read straight from a file's pages."""
+
     def __init__(self, file: BinaryIO) -> None:
         self._found = max(map(_Found, readings(file)), key=len)  # only the right page size yields many rows
         self._entry_hashes: dict[int, _Hashes] = {0: ("",)}
