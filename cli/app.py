@@ -9,20 +9,20 @@ import typer
 
 from . import options
 from .commands import COMMANDS
-from .help import Command, Group
+from .help import FootfallCommand, FootfallGroup
 from .line_arguments import LineCommand
 from .wildcards import run_expanding_files
 
-# Their words can begin with a hyphen, as in `do roll 1d20 -1`.
+# The arguments of these commands can begin with a hyphen, as in `do roll 1d20 -1`.
 _TAKE_LINES = ("do", "amend", "find", "odds")
-# An earlier version let a branch's name begin with one.
+# `discard` takes such arguments too, because a journal of 0.2.0 can have a branch whose name begins with a hyphen.
 _TAKE_HYPHENS = (*_TAKE_LINES, "discard")
 _STORE_LINES = ("do", "amend")
 
 
 def build_app(names: Collection[str] = COMMANDS.keys()) -> typer.Typer:
     app = typer.Typer(
-        cls=Group,
+        cls=FootfallGroup,
         description="An encounter journal and replay engine for game masters. `footfall demo` shows it at work.",
         no_args_is_help=True,
         pretty_exceptions_enable=False,
@@ -33,13 +33,14 @@ def build_app(names: Collection[str] = COMMANDS.keys()) -> typer.Typer:
     for name in names:
         module, panel = COMMANDS[name]
         command = getattr(import_module(f".commands.{module}", __package__), f"{name}_" if name == "import" else name)
-        kind = LineCommand if name in _STORE_LINES else Command
+        kind = LineCommand if name in _STORE_LINES else FootfallCommand
         settings = {"ignore_unknown_options": name in _TAKE_HYPHENS}
         app.command(name, cls=kind, rich_help_panel=panel, context_settings=settings)(command)
     return app
 
 
 def _commands_needed(arguments: list[str]) -> Collection[str]:
+    """The one command that the arguments name, or all of them if they name none, as for `--help`."""
     match arguments:
         case ["-j" | "--journal", _, name, *_] | [name, *_] if name in COMMANDS:
             return [name]
@@ -47,6 +48,6 @@ def _commands_needed(arguments: list[str]) -> Collection[str]:
             return COMMANDS.keys()
 
 
-def loaded() -> Callable[[], None]:
-    """The command that the arguments ask for, ready to run."""
+def load_command() -> Callable[[], None]:
+    """Import the command that the arguments ask for, and return a function that runs it."""
     return partial(run_expanding_files, build_app(_commands_needed(sys.argv[1:])), sys.argv[1:])

@@ -14,7 +14,7 @@ _DONE_ANYWAY = "Done and saved, so do not give the command again. Its reply coul
 
 
 class _CtrlC:
-    """It never breaks into a commit. After one, the first press lets the reply finish."""
+    """Handles Ctrl-C. It never interrupts a commit, and after a commit the first press lets the reply finish."""
 
     def __init__(self, commits: Commits) -> None:
         self._commits, self._presses = commits, 0
@@ -30,7 +30,7 @@ class _CtrlC:
 
 
 def exit_status_of(command: Callable[[], None]) -> int | str:
-    """Run it, and say on standard error what went wrong."""
+    """Run a command and return its exit status. Whatever went wrong is said on standard error."""
     guard_streams()
     commits = Commits()
     ctrl_c = _CtrlC(commits)
@@ -53,14 +53,14 @@ def _finish(command: Callable[[], None]) -> int | str:
         command()
     except SystemExit as end:
         status = end.code or 0
-    if status == _INTERRUPTED:  # typer has caught it
+    if status == _INTERRUPTED:  # typer turns Ctrl-C into this status
         raise KeyboardInterrupt
     sys.stdout.flush()
     return status
 
 
 def _stopped(commits: Commits) -> int:
-    discard(sys.stdout)  # it may be waiting for a reader, and Ctrl-C is now ignored
+    discard(sys.stdout)  # a flush could block on a slow reader, and Ctrl-C is now ignored
     print(f"{_DONE_ANYWAY}: it was stopped." if commits.made else "Stopped. Nothing was written.", file=sys.stderr)
     return 0 if commits.made else _INTERRUPTED
 
@@ -89,6 +89,6 @@ def _show(error: FootfallError) -> None:
 
 
 def _unless_ctrl_c(lost: "sys.UnraisableHookArgs") -> None:
-    """Python prints an error that arises while it frees an object, and goes on."""
+    """Report an error that Python cannot raise, such as one in a finaliser, unless it is only Ctrl-C."""
     if not isinstance(lost.exc_value, KeyboardInterrupt):
         sys.__unraisablehook__(lost)

@@ -18,6 +18,7 @@ named_first: ContextVar[Path | None] = ContextVar("the -j that stands before the
 
 
 def named_journal(given: Path | None) -> Path | None:
+    """The journal that -j names, after the command or before it, or else the one in the environment variable."""
     if path := given or named_first.get():
         return path
     variable = os.environ.get(VARIABLE)
@@ -25,7 +26,10 @@ def named_journal(given: Path | None) -> Path | None:
 
 
 def journal_path(given: Path | None, besides: Path | None = None) -> Path:
-    """`besides` is another journal that the command names, and so cannot be the one that it is about."""
+    """The journal that is named, or else the only one in this folder.
+
+    `besides` is a second journal that the command names, as `merge` does, and it is passed over.
+    """
     if named := named_journal(given):
         return named
     here = journals_in(Path())
@@ -45,6 +49,7 @@ def journal_path(given: Path | None, besides: Path | None = None) -> Path:
 
 @contextmanager
 def opened(given: Path | None, besides: Path | None = None) -> Generator[Campaign]:
+    """Open the command's journal. If the command is refused on a what-if, the GM is reminded of that branch."""
     with Campaign.open(journal_path(given, besides)) as campaign:
         campaign.on_notice = show_notice
         try:
@@ -55,13 +60,14 @@ def opened(given: Path | None, besides: Path | None = None) -> Generator[Campaig
 
 
 def is_found_unasked(path: Path) -> bool:
+    """Whether a command with no -j would use this journal."""
     with suppress(FileError):
         return journal_path(None).resolve() == path.resolve()
     return False
 
 
 def crowding_warning(made: Path) -> str:
-    """A second journal in the folder would stop the very next command, so the GM hears of it now."""
+    """A warning to add to a reply if the new file is a second journal here, since the next command would stop."""
     beside = made.suffix == SUFFIX and made.parent.resolve() == Path.cwd()
     if not beside or named_journal(None) or is_found_unasked(made):
         return ""

@@ -16,18 +16,18 @@ from typer.core import TyperOption
 from ..engine import opens_a_note
 from ..journal.files import SUFFIX
 from ..journal.text import listed
-from .help import Command
+from .help import FootfallCommand
 from .output import show_notice
 
 _END_OF_OPTIONS = "--"
 _JOURNAL = ("-j", "--journal")
 
 
-class LineCommand(Command):
+class LineCommand(FootfallCommand):
     """A command whose last argument is a line to store."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        if not ctx.resilient_parsing:  # as it is for shell completion
+        if not ctx.resilient_parsing:  # parsing is resilient during shell completion
             parameters = self.get_params(ctx)
             options = [each for each in parameters if isinstance(each, TyperOption)]
             takes_value = {name: not option.is_flag for option in options for name in option.opts}
@@ -40,14 +40,14 @@ class _Options:
         self.takes_value = takes_value
 
     def length(self, arguments: Sequence[str], at: int) -> int:
-        """How many arguments the option that stands there takes up. For a word, none."""
+        """How many arguments the option at position `at` takes up, or 0 if that argument is no option."""
         name, equals, _ = (argument := arguments[at]).partition("=")
         if argument in self.takes_value:
             return 1 + self.takes_value[argument]
         return int(bool(equals and self.takes_value.get(name)) or _names_a_journal([argument]))
 
     def start_of_last(self, arguments: Sequence[str]) -> int:
-        """Where the options at the end begin."""
+        """The position at which the options at the end of the arguments begin."""
         starts = {len(arguments)}
         for at in reversed(range(len(arguments))):
             if (length := self.length(arguments, at)) and at + length in starts:
@@ -56,7 +56,7 @@ class _Options:
 
 
 def _with_note_last(arguments: list[str], options: _Options, before_line: int) -> list[str]:
-    """The options, then `--`, then the words. Arguments that make no note stay as they are."""
+    """Reorder the arguments as the options, `--`, then the line's words. A line that is no note stays as it is."""
     first, words, at = list[str](), list[str](), 0
     while not opens_a_note(words[before_line:]):
         if at >= len(arguments) or arguments[at] == _END_OF_OPTIONS:
@@ -85,7 +85,10 @@ def _refuse_if_ambiguous(text: list[str], last: list[str], options: _Options) ->
 
 
 def _names_a_journal(arguments: Sequence[str]) -> bool:
-    """As `-j FILE`, `-jFILE` and `--journal=FILE` do, but not `-j for` or `-just`."""
+    """Whether the arguments begin by naming a journal.
+
+    `-j FILE`, `-jFILE` and `--journal=FILE` do, but `-j for` and `-just` do not.
+    """
     option, *rest = arguments
     attached = option.removeprefix("--journal=") if option.startswith("--") else option.removeprefix("-j")
     file = "".join(rest) if option in _JOURNAL else attached if attached != option else ""

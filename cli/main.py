@@ -8,7 +8,7 @@ def main() -> None:
         from .exit_status import exit_status_of
 
         status = exit_status_of(_run)
-    except KeyboardInterrupt:  # before `exit_status_of` has taken over
+    except KeyboardInterrupt:  # Ctrl-C came before `exit_status_of` had set its own handler
         status = 130
     sys.exit(status)
 
@@ -18,9 +18,9 @@ def _run() -> None:
 
     # Imports make many long-lived objects and little garbage, so collecting them, now or at exit, only costs time.
     gc.disable()
-    from .app import loaded
+    from .app import load_command
 
-    run = loaded()
+    run = load_command()
     gc.freeze()
     gc.enable()
     run()

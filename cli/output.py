@@ -1,4 +1,4 @@
-"""Writing to the terminal. People's words go out as `Text` made by `plain`, so they are never markup or control."""
+"""Writing to the terminal. Users' text goes through `plain`, so it is never read as markup or control codes."""
 
 import sys
 from collections.abc import Generator, Iterable
@@ -10,6 +10,8 @@ from rich.text import Text
 
 from ..engine import MAIN, Progress
 from ..projections.text.escaping import as_json, escape_controls
+
+_READING_WIDTH = 100
 
 
 @cache
@@ -32,7 +34,10 @@ def show(*parts: RenderableType) -> None:
 
 
 def show_lines(lines: Iterable[Text], *, errors: bool = False) -> None:
-    """Into a pipe, lines go unwrapped and unstyled, which suits `grep` and is far quicker."""
+    """Print lines, wrapped to the terminal.
+
+    A pipe gets them unwrapped and unstyled, which suits `grep` and is far quicker.
+    """
     out = console(errors=errors)
     if not out.is_terminal:
         out.file.writelines(f"{line.plain}\n" for line in lines)
@@ -48,7 +53,7 @@ def show_json(data: object) -> None:
 
 
 def show_json_list(items: Iterable[object]) -> None:
-    """One item at a time, so a long list takes no memory."""
+    """Print a JSON list one item at a time, so that a long list is never held in memory."""
     opening = "["
     for item in items:
         sys.stdout.write(f"{opening}{as_json(item)}")
@@ -64,7 +69,7 @@ def show_result(json: bool, data: object, sentence: str) -> None:
 
 
 def show_unwrapped(lines: Iterable[Text]) -> None:
-    """On standard error. The terminal folds them, so that a command in them can be copied in one piece."""
+    """Print lines on standard error without wrapping them, so that a command in them can be copied whole."""
     for line in lines:
         console(errors=True).print(line, soft_wrap=True)
 
@@ -74,7 +79,7 @@ def notice_lines(notice: str) -> list[Text]:
 
 
 def show_notice(notice: str) -> None:
-    """What the GM must know about the file. It goes to standard error, so it never spoils JSON."""
+    """Print a notice about the journal's file. It goes to standard error, so that it never spoils JSON."""
     show_unwrapped(notice_lines(notice))
 
 
@@ -83,14 +88,14 @@ def what_if(branch: str) -> Text:
 
 
 def show_branch(branch: str, *, errors: bool = False) -> None:
-    """Off main, every reply says so. Beside JSON or a document, it does on standard error."""
+    """Say which what-if a reply is about, unless it is about main. Beside JSON or a document, give `errors`."""
     if branch.casefold() != MAIN:
         show_lines([what_if(branch)], errors=errors)
 
 
 @contextmanager
 def progress_bar(label: str) -> Generator[Progress]:
-    """Shown only on a terminal."""
+    """Yield a function that reports progress. The bar is drawn only if standard error is a terminal."""
     if not console(errors=True).is_terminal:
         yield lambda done, total: None
         return
@@ -99,3 +104,14 @@ def progress_bar(label: str) -> Generator[Progress]:
     with Bar(console=console(errors=True), transient=True) as bar:
         task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total or None)
+
+
+def show_markdown(text: str) -> None:
+    """Print Markdown. A terminal gets it laid out for reading, and a pipe gets the source."""
+    lines = (f"{escape_controls(line)}\n" for line in text.removesuffix("\n").split("\n"))
+    if not console().is_terminal:
+        sys.stdout.writelines(lines)
+        return
+    from rich.markdown import Markdown
+
+    console().print(Markdown("".join(lines), hyperlinks=False), width=min(console().width, _READING_WIDTH))

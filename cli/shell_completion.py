@@ -1,4 +1,4 @@
-"""Shell completion from the journal. Where there is none to read, it offers nothing and says nothing."""
+"""Shell completion of names from the journal. If no journal can be read, it silently offers nothing."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -10,7 +10,7 @@ from .journals import journal_path
 
 
 def line_words(ctx: typer.Context, incomplete: str) -> list[str]:
-    """The next word of a line that is given as several arguments."""
+    """Complete the next word of a line that is given as several arguments."""
     from ..engine.session import Shorthand, candidates
 
     given: list[str] = ctx.params.get("line") or []
@@ -34,7 +34,10 @@ def piece_names(ctx: typer.Context, incomplete: str) -> list[str]:
 
 
 def _offered(ctx: typer.Context, incomplete: str, read: Callable[[Campaign], Iterable[str]]) -> list[str]:
-    """What was typed keeps its letter case, since shells drop a word that does not begin with it."""
+    """The words from `read` that begin with what was typed.
+
+    That part keeps its letter case, since shells drop a word that does not begin with it exactly.
+    """
     journal = ctx.params.get("journal") or ctx.find_root().params.get("journal")
     try:
         with Campaign.open(journal_path(journal and Path(journal))) as campaign:
@@ -46,6 +49,6 @@ def _offered(ctx: typer.Context, incomplete: str, read: Callable[[Campaign], Ite
 
 
 def _one_word(name: str) -> str:
-    """No quoting suits every shell, so use what the table language also takes: `Guard2`, or a name's first word."""
+    """Spell a name as one word, `Guard2` or its first word, because no way of quoting suits every shell."""
     first, *more = unquoted(name).split() or [""]
     return first + more[0] if len(more) == 1 and more[0].isdecimal() else first

@@ -9,7 +9,7 @@ from typing import TextIO
 
 
 class OutputLost(Exception):
-    """Standard output failed. It is no `OSError`, so nothing on the way takes it for trouble with another file."""
+    """Standard output failed. This is not an `OSError`, so that no handler takes it for a fault in another file."""
 
     def __init__(self, error: OSError) -> None:
         super().__init__("it is closed" if error.errno == errno.EBADF else error.strerror or str(error))
@@ -17,8 +17,8 @@ class OutputLost(Exception):
         self.reader_left = error.errno in (errno.EPIPE, errno.EINVAL, errno.ECONNRESET)
 
 
-class _Guarded:
-    """Once it has failed, what follows is thrown away, so that Python's own last flush cannot fail too."""
+class _GuardedStream:
+    """Wraps an output stream. After a failure all output is discarded, so that Python's last flush cannot fail too."""
 
     def __init__(self, stream: TextIO, *, essential: bool) -> None:
         self._stream, self._essential = stream, essential
@@ -50,20 +50,23 @@ class _Guarded:
 
 
 def discard(stream: TextIO) -> None:
-    """Send what it holds, and all that follows, to nowhere."""
+    """Redirect a stream to the null device, with whatever it has not yet flushed."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def guard_streams() -> None:
     """From here on, a failure of standard output raises `OutputLost`, and one of standard error does nothing."""
-    sys.stdin = sys.stdin or _stand_in("r")
-    out, errors = sys.stdout or _stand_in("w"), sys.stderr or _stand_in("w")
+    sys.stdin = sys.stdin or _closed_stream("r")
+    out, errors = sys.stdout or _closed_stream("w"), sys.stderr or _closed_stream("w")
     for stream in (out, errors):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    sys.stdout, sys.stderr = _Guarded(out, essential=True), _Guarded(errors, essential=False)
+    sys.stdout, sys.stderr = _GuardedStream(out, essential=True), _GuardedStream(errors, essential=False)
 
 
-def _stand_in(mode: str) -> io.TextIOWrapper:
-    """For a closed stream: it is empty, and refuses writes. It takes the stream's number, so no real file can."""
+def _closed_stream(mode: str) -> io.TextIOWrapper:
+    """A replacement for a closed stream, which reads as empty and refuses writes.
+
+    It occupies the stream's file descriptor, so that no real file is given that number.
+    """
     return io.TextIOWrapper(io.FileIO(os.open(os.devnull, os.O_RDONLY), mode, closefd=False), encoding="utf-8")

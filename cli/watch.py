@@ -19,7 +19,7 @@ Watch = Annotated[bool, typer.Option("--watch", description="Keep it up to date,
 def keep_drawn(
     campaign: Campaign, seen: Callable[[], object], draw: Callable[[int], None], *, clear: bool = True
 ) -> None:
-    """It draws only when what is seen changes, since even a flicker would tell players of a secret line.
+    """Draw until Ctrl-C, each time that `seen()` changes. Even a flicker would tell players of a secret line.
 
     `draw` is told how many rows it can fill with nothing scrolling away.
     """
@@ -45,7 +45,7 @@ def keep_drawn(
                 draw(max(size.height - taken - 1, 1))
             sys.stdout.flush()
             drawn = view
-            for notice in notices if clear else ():  # clearing has wiped them
+            for notice in notices if clear else ():  # clearing the screen has wiped them, so show them again
                 show_notice(notice)
             notices.clear()
 

@@ -40,7 +40,7 @@ def _expand(_context: object, _parameter: object, given: Any) -> Any:
 
 
 def _names_for(pattern: str) -> list[str]:
-    """A file's own name is no pattern. Nor are brackets, which names on Windows can hold."""
+    """Expand one pattern. An existing file's name is taken literally, and so are brackets, which names can hold."""
     if os.path.lexists(pattern):
         return [pattern]
     pattern = _VARIABLE.sub(lambda name: os.path.expandvars(name[0]), os.path.expanduser(pattern))  # noqa: PTH111

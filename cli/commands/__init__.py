@@ -1,7 +1,7 @@
-"""Every command, known by name without loading its module."""
+"""The list of commands, so that each is known by name without its module being loaded."""
 
 COMMANDS = {
-    # name: the module that holds it, and its place in the help
+    # For each command: the module that holds it, and its panel in `--help`.
     "new": ("new", "Begin"),
     "demo": ("demo", "Begin"),
     "rules": ("rules", "Begin"),

@@ -68,6 +68,7 @@ def amend(
 
 
 def _from_editor(campaign: Campaign, entry: int) -> list[Edit]:
+    """Open the lines from `entry` on in the GM's editor, and return the edits that were made there."""
     old = [(step.entry or 0, step.line or "") for step in campaign.log(since=entry)]
     if not old or old[0][0] != entry:
         raise not_on_branch(entry)
@@ -88,11 +89,11 @@ def _from_editor(campaign: Campaign, entry: int) -> list[Edit]:
 
 
 def _editor_command(editor: str) -> list[str]:
-    """A program's path as it stands, or else a program and its options, with quotes as in a shell."""
+    """Split $EDITOR into a program and its options, as a shell would. A path to a program is never split."""
     words = shlex.shlex(editor, posix=True)
     words.whitespace_split, words.commenters = True, ""
     if os.name == "nt":
         words.escape = ""  # a backslash separates folders
     program, *options = [editor] if shutil.which(editor) else words
-    # Left to itself, Windows finds only .exe files, and `code` is code.cmd.
+    # Look the program up here, because Windows itself finds only .exe files, and `code` is code.cmd.
     return [shutil.which(program) or program, *options]

@@ -10,9 +10,8 @@ from ...engine import Campaign, for_shell
 from ...journal.files import SUFFIX
 from ..journals import named_journal
 from ..options import JournalOption, Json
-from ..output import console, show, show_json
+from ..output import console, show, show_json, show_markdown
 from ..terminal.render.board import board
-from ..terminal.render.markdown import show_markdown
 
 
 def demo(

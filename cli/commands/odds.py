@@ -36,7 +36,7 @@ def odds(
 
 
 def _odds_of_arguments(campaign: Campaign, arguments: list[str], at: int | None) -> list[Odds]:
-    """Several arguments are several lines if each is one. Otherwise they are the words of a single line."""
+    """Read each argument as a line of its own. If that fails, read them together as the words of one line."""
     try:
         return [campaign.odds(argument, at=at) for argument in arguments]
     except Refusal as refusal:

@@ -24,10 +24,11 @@ def play(dice: Dice = "none", journal: JournalOption = None) -> None:
         session = TableSession(campaign, dice)
         with Preview(campaign.path) as preview:
             screen = TableScreen(session, preview)
-            gc.freeze()  # or a full collection goes over every module now and then, between Enter and the repaint
-            screen.run(mouse=False)  # the terminal's own selection and copying go on working
+            # Without this, a full garbage collection now and then scans every module between Enter and the repaint.
+            gc.freeze()
+            screen.run(mouse=False)  # leave the mouse to the terminal, for selecting and copying
         if session.waiting:
             show_notice(session.abandon_waiting().text)
-        for notice in session.notices:  # not dismissed, so perhaps not read
+        for notice in session.notices:  # the GM did not dismiss these, and may not have read them
             show_notice(notice)
     raise typer.Exit(screen.return_code or 0)

@@ -13,8 +13,7 @@ from ...journal.text import counted, listed
 from ...projections.recap import FORMATS, Format, Recap
 from ..journals import opened
 from ..options import Branch, JournalOption, Json
-from ..output import plain, show, show_branch, show_json, show_lines
-from ..terminal.render.markdown import show_markdown
+from ..output import plain, show, show_branch, show_json, show_lines, show_markdown
 
 _EXTENSIONS: dict[str, Format] = {**{f".{name}": name for name in FORMATS}, ".markdown": "md", ".htm": "html"}
 

@@ -14,8 +14,8 @@ from ..output import console, show, show_json_list, show_lines
 from ..terminal.render.board import board
 from ..terminal.render.story import step_lines
 
-_QUIT_KEYS = ("q", "Q", "\x1b", "")  # with Escape, and the end of input
-_BACK_KEYS = ("b", "p", "\x7f", "\x1b[D", "\x1bOD", "\xe0K")  # with Backspace, and ← as each terminal sends it
+_QUIT_KEYS = ("q", "Q", "\x1b", "")  # the last two are Escape and the end of input
+_BACK_KEYS = ("b", "p", "\x7f", "\x1b[D", "\x1bOD", "\xe0K")  # also Backspace, and the codes that terminals send for ←
 
 
 def replay(
@@ -39,7 +39,7 @@ def replay(
 
 
 def _step_through(moments: Iterator[tuple[Step, Status]]) -> None:
-    """Moments are read only as they are reached, and kept for going back."""
+    """Show one step for each key press. Steps are read only as they are reached, and are kept for going back."""
     visited = list(islice(moments, 1))
     if not visited:
         show("There is nothing to replay.")

@@ -38,7 +38,7 @@ def run(
 
 
 def _rehearse(campaign: Campaign, script: Script, json: bool) -> None:
-    """The refusals come last, where the eye is, and on standard error, as any error does."""
+    """Report a dry run. Refusals come last, where the GM is looking, and on standard error like other errors."""
     from ..terminal.render.errors import error_lines
     from ..terminal.render.map.draw import draw_map
 

@@ -32,7 +32,7 @@ def serve(
     """Open the table in a browser: the GM's page, and a live page for players."""
     from ..web import server
     from ..web.addresses import listeners
-    from ..web.gm.real_dice import keep_dice, kept_dice
+    from ..web.gm.session import save_dice, saved_dice
 
     with opened(journal) as campaign:
         path = campaign.path
@@ -46,8 +46,8 @@ def serve(
 
     with listeners(path, port, share=share, players_url=players_url, new_link=new_link) as (gm, players):
         if dice:
-            keep_dice(path, dice)
-        for notice in server.serve(path, gm, players, kept_dice(path), announce):
+            save_dice(path, dice)
+        for notice in server.serve(path, gm, players, saved_dice(path), announce):
             show_notice(notice)
 
 

@@ -43,19 +43,20 @@ def status(
 
 
 def _board(status: Status) -> RenderableType:
-    from ..terminal.render.board import board  # JSON needs none of rich's tables
+    from ..terminal.render.board import board  # imported late, since `--json` does not need it
 
     return board(status, console().width)
 
 
 def _show_fitted(status: Status, story: list[Step], height: int) -> None:
+    """Draw the board and the latest steps in at most `height` rows, for `--watch`."""
     from ..terminal.render.board import choices, fog_notice
-    from ..terminal.render.frame.layout import Layout
-    from ..terminal.render.frame.rows import rows_of
+    from ..terminal.render.fitting import rows_of
+    from ..terminal.render.frame.layout import FrameLayout
 
     width = console().width
     head = rows_of([what_if(status.branch)] if status.branch != MAIN else [], width)
     foot = rows_of(filter(None, (fog_notice(status), *choices(status))), width)[: height // 4]
-    layout = Layout(status, story, width, focus=status.encounter and status.encounter.turn)
+    layout = FrameLayout(status, story, width, focus=status.encounter and status.encounter.turn)
     rows = [*head, *layout.frame(height - len(head) - len(foot)).rows, *foot]
     show(SegmentLines(rows[:height], new_lines=True))

@@ -19,15 +19,17 @@ from ...projections.description import (
 from ...projections.formatting import words
 from ...projections.svg import Drawer, Drawing, action_in, labels_for, ways_in
 from .feed import Parts
-from .markup import Drawn, macros
+from .markup import MarkupCache, macros
 
 KINDS = ("pc", ALLY, "npc", "token")
 _NO_ENCOUNTER = "No encounter yet"
 
 
 class PieceCard(NamedTuple):
+    """All that a piece's card is drawn from. A card is drawn again only when this changes."""
+
     key: str
-    """The piece's id, by which its pawn is known too."""
+    """The piece's id, which also names its pawn on the map."""
     name: str
     label: str
     piece: PieceStatus
@@ -40,6 +42,7 @@ class PieceCard(NamedTuple):
 
     @property
     def marks(self) -> str:
+        """The CSS classes that set the card apart."""
         piece = self.piece
         held = {"turn": self.has_turn, "changed": self.is_changed, "secret": piece.secret, "unseen": piece.unseen}
         held |= {"out": piece.out_of_action or AWAY in piece.conditions}
@@ -52,13 +55,13 @@ def _vitals(description: Description) -> list[PieceFact]:
 
 
 class BoardParts:
-    """Draws one board after another. For players, give it only their board, status and steps."""
+    """Draws the parts of a page that show a board. For players, give it only their board, status and steps."""
 
     def __init__(self, *, gm: bool) -> None:
         self._gm, self._parts = gm, macros("board")
-        self._cards = Drawn[str, PieceCard](self._card)
+        self._cards = MarkupCache[str, PieceCard](self._card)
         self.labels: dict[str, str] = {}
-        """What stands for each piece on the map, by name."""
+        """Each piece's label on the map, by name."""
         self._names: list[str] = []
         self._drawer = Drawer({}, gm=gm)
 

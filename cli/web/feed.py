@@ -21,7 +21,7 @@ from ...projections.svg import Drawing, changes
 from .limits import MOST_PAGES, QUIET_SECONDS
 
 Parts = dict[str, list[str]]
-"""By the name of a place on the page, the markup of each thing in it."""
+"""The markup of each item in each named part of a page."""
 
 _FRAMES_KEPT = 16
 
@@ -30,7 +30,7 @@ class PageFrame(Struct, frozen=True):
     parts: Parts = {}
     drawing: Drawing = Drawing()
     state: dict[str, str] = {}
-    """For the page's styles and script."""
+    """Values that the page puts in data- attributes, for its styles and scripts."""
 
 
 class Feed:
@@ -44,7 +44,7 @@ class Feed:
         self.frame = PageFrame()
         self._name = _name_of(self.frame)
         self._recent = {self._name: self.frame}
-        """By name, oldest first."""
+        """The recent frames by name, oldest first."""
         self._updates: dict[str | None, bytes] = {}
         """Encoded updates to the latest frame, by the name of the frame that they start from."""
         self._changed = asyncio.Event()
@@ -79,7 +79,7 @@ class Feed:
         return Response(self._updates[start], media_type="application/json")
 
     async def _next_frame(self) -> None:
-        """Wait for it, but no longer than a page may be left without an answer."""
+        """Wait for the next frame, for at most QUIET_SECONDS."""
         self._waiting += 1
         try:
             with suppress(TimeoutError):
@@ -95,7 +95,7 @@ def _name_of(frame: PageFrame) -> str:
 
 
 def _update(shown: PageFrame | None, latest: PageFrame, name: str) -> bytes:
-    """A thing that a part already holds on the page is sent as its place in the old list."""
+    """Encode the difference between two frames. An item that the page already has is sent as its old index."""
     before = shown or PageFrame()
     parts: dict[str, list[int | str]] = {}
     for part, items in latest.parts.items():

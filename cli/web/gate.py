@@ -17,7 +17,7 @@ _OWN_ONLY = ("script-src", "style-src", "img-src", "connect-src", "frame-src")
 
 
 def policy(*, framed: bool = False) -> str:
-    """With `framed`, a page of the same listener can show this one inside itself."""
+    """The Content Security Policy. With `framed`, a page of the same listener may show this one in an iframe."""
     own = "".join(f"{kind} 'self'; " for kind in _OWN_ONLY)
     ancestors = "self" if framed else "none"
     return f"default-src 'none'; {own}base-uri 'none'; form-action 'none'; frame-ancestors '{ancestors}'"
@@ -46,11 +46,11 @@ class _Gate(ABC):
                     headers.setdefault(name, value)
             await send(message)
 
-        app = self._stranger(request) or self._without_link(request) or self._app
+        app = self._refuse_other_sites(request) or self._refuse_without_token(request) or self._app
         await app(scope, receive, with_headers)
 
     @abstractmethod
-    def _without_link(self, request: HTTPConnection) -> Response | None: ...
+    def _refuse_without_token(self, request: HTTPConnection) -> Response | None: ...
 
     def _more_headers(self, request: HTTPConnection) -> dict[str, str]:
         return {}
@@ -58,8 +58,8 @@ class _Gate(ABC):
     def _is_token(self, given: str) -> bool:
         return compare_digest(given.encode(errors="replace"), self._listener.token.encode())
 
-    def _stranger(self, request: HTTPConnection) -> Response | None:
-        """Another site can point its own name at this machine, or have a browser send requests here."""
+    def _refuse_other_sites(self, request: HTTPConnection) -> Response | None:
+        """Refuse a request with a foreign Host or origin, as DNS rebinding or a cross-site request would send."""
         headers, hosts = request.headers, {"{}:{}".format(*request.scope["server"]), *self._listener.hosts}
         if headers.get("host", "").lower() not in hosts:
             return _refused("Footfall does not answer to that name. A tunnel's address needs --players-url.")
@@ -73,17 +73,17 @@ class _Gate(ABC):
 
 
 class GmGate(_Gate):
-    """The link's token becomes a cookie, and the page takes it out of the address bar."""
+    """Lets in the GM. The link's token is stored in a cookie, and the page then removes it from the address bar."""
 
     @property
     def _cookie(self) -> str:
-        """Cookies ignore ports, so the name keeps two tables apart."""
+        """The cookie's name. Cookies ignore ports, so the name holds the port to keep two servers apart."""
         return f"footfall-{urlsplit(self._listener.link).port}"
 
     def _has_link(self, request: HTTPConnection) -> bool:
         return request.scope["path"] == "/" and self._is_token(request.query_params.get("token", ""))
 
-    def _without_link(self, request: HTTPConnection) -> Response | None:
+    def _refuse_without_token(self, request: HTTPConnection) -> Response | None:
         if self._has_link(request) or self._is_token(request.cookies.get(self._cookie, "")):
             return None
         return _refused("This page needs the GM's link, which is new each time. `footfall serve` has printed it.")
@@ -94,9 +94,9 @@ class GmGate(_Gate):
 
 
 class PlayersGate(_Gate):
-    """The token is the first part of every path, so a bookmark keeps working and no cookie is needed."""
+    """Lets in players. The token begins every path, so a bookmark keeps working and no cookie is needed."""
 
-    def _without_link(self, request: HTTPConnection) -> Response | None:
+    def _refuse_without_token(self, request: HTTPConnection) -> Response | None:
         token, slash, _ = request.scope["path"].removeprefix("/").partition("/")
         if not self._is_token(token):
             return _refused("This link is not, or is no longer, the one for this table. Ask your GM for it.")

@@ -1,4 +1,4 @@
-"""What the GM's listener answers. The gate has let the request in by then."""
+"""The routes of the GM's page. `gate.py` has checked each request before it gets here."""
 
 import asyncio
 from base64 import b64encode
@@ -31,7 +31,7 @@ from .gm.requests import Given, Play, Steer, Subject, Uploaded
 from .gm.uploads import Uploads
 from .limits import LARGEST_UPLOAD
 from .markup import macros, page
-from .table import Table
+from .table import ServedTable
 
 T = TypeVar("T")
 
@@ -46,7 +46,7 @@ _ODDS_POLL_SECONDS, _ODDS_POLLS = 0.005, 4_000
 
 
 class GmRoutes:
-    def __init__(self, table: Table, odds: Preview, uploads: Uploads, players: Listener) -> None:
+    def __init__(self, table: ServedTable, odds: Preview, uploads: Uploads, players: Listener) -> None:
         self._table, self._odds, self._uploads = table, odds, uploads
         self._latest_question: Question | None = None
         own_page = page(
@@ -89,7 +89,7 @@ class GmRoutes:
         return {"parts": await self._table.ask(lambda gm: panel_parts(gm.session, subject))}
 
     async def _odds_of(self, question: Question) -> object:
-        """It gives up as soon as the GM has gone on to another line."""
+        """Wait for the odds of a line. The wait ends as soon as the GM has gone on to another line."""
         self._latest_question, known = question, None
         for _ in range(_ODDS_POLLS):
             self._odds.ask(question)
@@ -114,7 +114,7 @@ class GmRoutes:
         return Response(text, media_type="application/octet-stream", headers={"Content-Disposition": saved_as})
 
     async def _players_map(self, _: Request) -> Response:
-        """From the players' channel, so it holds just what their page does."""
+        """The players' map as an SVG file. It is made from their channel, so it holds only what their page does."""
         players = self._table.players
         await players.picture_cut()
         drawing = players.feed.frame.drawing
@@ -128,7 +128,7 @@ class GmRoutes:
 
 
 def _receipt(frame: PageFrame) -> dict[str, object]:
-    """By it the page knows the head at once, though the frame itself comes with the page's next update."""
+    """Tells the page the new head at once, since the frame itself comes only with the page's next update."""
     return {key: frame.state[key] for key in ("run", "serial", "head")}
 
 
@@ -152,6 +152,8 @@ def _json_route(path: str, kind: Any, answer: Callable[[T], Awaitable[object]]) 
 
 
 def _refusing(respond: Callable[[Request], Awaitable[Response]]) -> Callable[[Request], Awaitable[Response]]:
+    """Wrap a handler so that a `FootfallError` becomes a 400 response with the error's words."""
+
     async def or_refuse(request: Request) -> Response:
         try:
             return await respond(request)

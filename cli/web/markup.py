@@ -1,9 +1,9 @@
-"""HTML for the pages. Templates escape all that they print, and what is drawn for the terminal can be shown too."""
+"""HTML for the pages. Templates escape all that they print, and can also show the terminal's reports."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cache, partial
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import jinja2
 from markupsafe import Markup, escape
@@ -24,31 +24,31 @@ _CONSOLE = Console(width=_COLUMNS, markup=False, emoji=False, highlight=False)
 _isolated = Isolator()
 
 
-def said(text: str) -> Markup:
-    """People's words, safe to stand among others."""
+def as_text(text: str) -> Markup:
+    """Users' text as HTML: escaped, with right-to-left runs isolated so that they cannot reorder their neighbours."""
     return escape(_isolated(escape_controls(text)))
 
 
 def with_code(text: str) -> Markup:
-    """The same for a message, which has lines between backticks."""
+    """A message as HTML, with the text between backticks set as code."""
     runs = text.split("`") if text.count("`") % 2 == 0 else [text]
     return Markup().join(
-        Markup("<code>{}</code>").format(said(run)) if odd % 2 else said(run) for odd, run in enumerate(runs)
+        Markup("<code>{}</code>").format(as_text(run)) if odd % 2 else as_text(run) for odd, run in enumerate(runs)
     )
 
 
 def in_span(text: str, classes: str) -> Markup:
-    """People's words inside a span with these classes, or bare if there are none."""
-    return Markup("<span class='{}'>{}</span>").format(classes, said(text)) if classes else said(text)
+    """Users' text inside a span with these classes, or with no span if there are none."""
+    return Markup("<span class='{}'>{}</span>").format(classes, as_text(text)) if classes else as_text(text)
 
 
 def styled(text: Text) -> Markup:
-    """Its styles become classes, since the pages allow no inline style."""
+    """Terminal text as HTML. Its styles become classes, since the pages allow no inline style."""
     return _spans(text.render(_CONSOLE)) if text.spans else _span(text.plain, _CONSOLE.get_style(text.style or "none"))
 
 
 def in_columns(parts: Iterable[RenderableType]) -> Markup:
-    """Laid out as on a terminal, for a `<pre>`."""
+    """Terminal output as HTML for a `<pre>`, laid out as it would be on a terminal."""
     lines = (line for part in parts for line in _CONSOLE.render_lines(part, pad=False))
     return Markup("\n").join(map(_spans, lines))
 
@@ -59,13 +59,13 @@ def page(template: str, **values: object) -> str:
 
 @cache
 def macros(template: str) -> Mapping[str, Callable[..., str]]:
-    """Those of a template, by name. Each draws one element."""
+    """The macros of a template, by name. Each draws one element."""
     module = _templates().get_template(f"{template}.html.j2").module
     return {name: partial(_plain, macro) for name, macro in vars(module).items()}
 
 
-class Drawn(Generic[K, V]):
-    """Draws a list again and again, and each time only the things in it that have changed."""
+class MarkupCache(Generic[K, V]):
+    """Draws keyed items as markup, and reuses the markup of each item that is the same as on the last call."""
 
     def __init__(self, draw: Callable[[V], str]) -> None:
         self._draw = draw
@@ -89,8 +89,8 @@ def _templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    filters: tuple[Callable[..., str], ...] = (said, with_code, in_span, styled, in_quotes)
-    templates.filters.update({function.__name__: function for function in filters})
+    filters: dict[str, Any] = {each.__name__: each for each in (as_text, with_code, in_span, styled, in_quotes)}
+    templates.filters.update(filters)
     return templates
 
 

@@ -12,10 +12,10 @@ from .board import BoardParts
 from .channel import Channel
 from .feed import PageFrame
 from .gate import POLICY, policy
-from .markup import Drawn, macros, page
+from .markup import MarkupCache, macros, page
 
 _MOST_STORY = 20_000
-"""In characters of markup, so that long notes do not make the page slow to load."""
+"""The most characters of story markup on the page, so that long notes do not make it slow to load."""
 
 
 def players_routes(channel: Channel, *, framed: bool = False) -> list[Route]:
@@ -30,7 +30,7 @@ def players_routes(channel: Channel, *, framed: bool = False) -> list[Route]:
 class PlayersView:
     def __init__(self) -> None:
         self._board, self._parts = BoardParts(gm=False), macros("players_parts")
-        self._story = Drawn[int, Step](lambda step: self._parts["step"](Text().join(step_lines(step))))
+        self._story = MarkupCache[int, Step](lambda step: self._parts["step"](Text().join(step_lines(step))))
 
     def frame(self, audience: Audience) -> PageFrame:
         status, encounter = audience.status, audience.status.encounter

@@ -22,18 +22,18 @@ from .gm.uploads import Uploads
 from .gm_routes import GmRoutes
 from .limits import LARGEST_REQUEST, MOST_CONNECTIONS, STALLED_SECONDS
 from .players import players_routes
-from .table import Table
+from .table import ServedTable
 
 _GRACE_SECONDS = 0.5
 _STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
-"""By name, since only Unix has SIGHUP (the terminal was closed) and only Windows has SIGBREAK (Ctrl-Break)."""
+"""The signals are listed by name, since only Unix has SIGHUP (a closed terminal) and only Windows has SIGBREAK."""
 
 
 def serve(journal: Path, gm: Listener, players: Listener, dice: Physical, on_ready: Callable[[], None]) -> list[str]:
-    """Returns what the GM has not yet been told."""
+    """Serve both pages until stopped. Returns the notices that the GM has not yet seen."""
 
     async def run(preview: Preview, uploads: Uploads, stopped: asyncio.Event) -> list[str]:
-        table = Table()
+        table = ServedTable()
         await table.open(journal, dice)
         own = GmRoutes(table, preview, uploads, players).routes
         as_players = Mount("/players", routes=players_routes(table.players, framed=True))
@@ -56,7 +56,7 @@ def serve(journal: Path, gm: Listener, players: Listener, dice: Physical, on_rea
 
 
 async def _until_stopped(
-    table: Table, apps: dict[socket, ASGIApp], on_ready: Callable[[], None], stopped: asyncio.Event
+    table: ServedTable, apps: dict[socket, ASGIApp], on_ready: Callable[[], None], stopped: asyncio.Event
 ) -> None:
     servers = {listening: _Server(app) for listening, app in apps.items()}
     channels = (table.players, table.gm)
@@ -66,7 +66,7 @@ async def _until_stopped(
         await table.players.picture_cut()
         for listening, server in servers.items():
             tasks.create_task(server.serve([listening]))
-        gc.freeze()  # or a full collection goes over every module now and then, and holds up a line
+        gc.freeze()  # Without this, a full garbage collection now and then scans every module, and holds up a line.
         on_ready()
         await stopped.wait()
         for chore in chores:
@@ -97,7 +97,7 @@ def _stop_signal(loop: asyncio.AbstractEventLoop) -> Generator[asyncio.Event]:
 
 
 class _Connection(H11Protocol):
-    """uvicorn's own would take any number of connections, and keep one for ever that stops sending or reading."""
+    """A connection with limits. uvicorn's own takes any number, and never closes one that has stalled."""
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
         super().connection_made(transport)
@@ -125,7 +125,7 @@ class _Connection(H11Protocol):
 
 
 class _Server(uvicorn.Server):
-    """It keeps no access log, which would hold the tokens."""
+    """The uvicorn server of one listener. It keeps no access log, since that would hold the tokens."""
 
     def __init__(self, app: ASGIApp) -> None:
         config = uvicorn.Config(
@@ -143,7 +143,7 @@ class _Server(uvicorn.Server):
         super().__init__(config)
 
     async def shutdown(self, sockets: list[socket] | None = None) -> None:
-        """A page that takes nothing is cut off. A line that is being played is still waited for."""
+        """Stop the server. Connections are cut after a short grace, but a line that is being played is finished."""
 
         def cut_off() -> None:
             for connection in list(self.server_state.connections):
@@ -154,5 +154,5 @@ class _Server(uvicorn.Server):
 
     @contextmanager
     def capture_signals(self) -> Generator[None]:
-        """One signal stops both servers, so neither takes it for itself."""
+        """Leave signals alone, since `_stop_signal` handles them for both servers."""
         yield

@@ -10,26 +10,25 @@ from typing import TypeVar
 from ...engine import Campaign, FootfallError, Physical
 from ...engine.session import TableSession, short_lock_timeout
 from ...projections.svg import Backdrop, backdrop_of
-from .channel import Channel
+from .channel import Channel, PictureCutter
 from .feed import PageFrame
 from .gm.session import GmSession
 from .gm.view import GmView
-from .pictures import Cutter
 from .players import PlayersView
 
 T = TypeVar("T")
 
 POLL_SECONDS = 0.025
 _TURNS_TO_SEND = 2
-"""Of the event loop: in one a waiting request wakes, and in the next it writes."""
+"""How many turns of the event loop an answer takes: in one a waiting request wakes, and in the next it writes."""
 
 
-class Table:
-    """After each piece of work, it sends each page whatever has changed for it. Players come first."""
+class ServedTable:
+    """Runs work on the journal's thread, and then sends each page what has changed. Players' pages come first."""
 
     def __init__(self) -> None:
         self._loop, self._thread = asyncio.get_running_loop(), ThreadPoolExecutor(1)
-        self._cutter = Cutter(lambda hash: self.ask(lambda gm: _picture(gm, hash)))
+        self._cutter = PictureCutter(lambda hash: self.ask(lambda gm: _picture(gm, hash)))
         self.gm, self.players = Channel(self._cutter), Channel(self._cutter)
         self._gm_view, self._players_view = GmView(), PlayersView()
 
@@ -37,26 +36,26 @@ class Table:
         await self._loop.run_in_executor(self._thread, self._open, journal, dice)
 
     async def close(self) -> list[str]:
-        """Returns what the GM has not yet been told."""
+        """Close the journal, and return the notices that the GM has not yet seen."""
         await asyncio.to_thread(self._cutter.close)
         with self._thread:
             return await self.ask(GmSession.close)
 
     async def ask(self, question: Callable[[GmSession], T]) -> T:
-        """For work that changes nothing on a page."""
+        """Run work that changes nothing on a page, and return its result."""
         return await self._loop.run_in_executor(self._thread, question, self._gm_session)
 
     async def act(self, action: Callable[[GmSession], T]) -> tuple[T, PageFrame]:
-        """Returns its result, and the GM's frame after it."""
+        """Run work that may change the pages. Returns its result, and the GM's frame after it."""
         return await self.ask(lambda gm: (action(gm), self._show_gm()))
 
     async def keep_up(self) -> None:
-        """With other programs that write to the journal."""
+        """Keep up with other programs that write to the journal. This runs until it is cancelled."""
         while True:
             await asyncio.sleep(POLL_SECONDS)
             await self.ask(self._poll)
 
-    # In the journal's thread
+    # These methods run on the journal's thread.
 
     def _open(self, journal: Path, dice: Physical) -> None:
         campaign = Campaign.open(journal)
@@ -71,7 +70,7 @@ class Table:
             self._show_gm()
 
     def _show_players(self) -> None:
-        """While the file cannot be read, they keep the last board. The GM is told why."""
+        """Send players their new frame, if any. While the file cannot be read, they keep the last board."""
         with suppress(FootfallError), short_lock_timeout():
             if self._audience.catch_up():
                 self._send(self.players, self._players_view.frame(self._audience), self._audience.backdrop)
@@ -82,7 +81,7 @@ class Table:
         return frame
 
     def _send(self, channel: Channel, frame: PageFrame, backdrop: Backdrop | None) -> None:
-        """It waits until the pages have been answered. Working on meanwhile would hold them up for Python's lock."""
+        """Publish a frame, and wait until the pages are answered. Working on would hold them up through the GIL."""
 
         async def show() -> None:
             channel.show(frame, backdrop)

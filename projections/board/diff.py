@@ -1,4 +1,4 @@
-"""Two boards side by side."""
+"""Comparing two boards value by value, for `diff` and for the reports of an amend and a merge."""
 
 from collections.abc import Iterator
 
@@ -13,7 +13,7 @@ _DETAILS = ("stats", "readout")
 
 
 class Row(Struct):
-    """One value on both boards. None stands where a board lacks it."""
+    """One value on both boards. A side is None if that board lacks the value."""
 
     subject: str
     what: str
@@ -23,14 +23,17 @@ class Row(Struct):
 
 
 def renames(left: Board, right: Board) -> dict[str, str]:
-    """The right board's name for each piece that the left one calls otherwise, where that confuses no two pieces."""
+    """Map the old name of each renamed piece to its name on the right board.
+
+    A name that both boards use is left out, since it would confuse two pieces.
+    """
     ours, theirs = ({key: piece.name for key, piece in board.pieces.items()} for board in (left, right))
     shared = {*ours.values()} & {*theirs.values()}
     return {ours[key]: theirs[key] for key in ours if key in theirs and not shared & {ours[key], theirs[key]}}
 
 
 def compare(left: Status, right: Status, renamed: dict[str, str]) -> list[Row]:
-    """A piece's stats and readout are listed only where they differ."""
+    """A row for each value of either board. A piece's stats and readout are listed only where they differ."""
     ours, theirs = dict(_values(left, renamed)), dict(_values(right, {}))
     for old, new in renamed.items():
         ours[new, "name"], theirs[new, "name"] = old, new
@@ -42,7 +45,10 @@ def compare(left: Status, right: Status, renamed: dict[str, str]) -> list[Row]:
 
 
 def _values(status: Status, renamed: dict[str, str]) -> Iterator[tuple[tuple[str, str], str]]:
-    """Pieces go by their new names, so that a new name is one difference, however many values hold it."""
+    """Yield each value with its subject and label.
+
+    Pieces go by their new names, so that a rename is one difference, however many values hold the name.
+    """
 
     def called(name: str) -> str:
         return renamed.get(name, name)

@@ -18,7 +18,7 @@ _MARKS = str.maketrans("210", SEEN + REMEMBERED + UNKNOWN)
 
 
 class FogStatus(Struct, frozen=True):
-    """It is the same for the GM and for players."""
+    """What the party has seen of the map. The GM and players get the same."""
 
     begun: bool
     """Until play begins, players have the party and nothing of the map."""
@@ -32,12 +32,13 @@ class FogStatus(Struct, frozen=True):
         return any(mark in row for mark, meaning in _LIGHTS.items() if meaning == light for row in self.rows)
 
     def squares(self, light: Light) -> list[Square]:
-        """In reading order."""
+        """The squares that are seen, remembered or unknown, row by row."""
         return [(x, y) for y, row in enumerate(self.rows) for x, mark in enumerate(row) if _LIGHTS[mark] == light]
 
 
 def fog_status(fog: Fog, laid: Map) -> FogStatus:
-    # With each bit read as a hexadecimal digit, one sum gives 2 where a square is in both sets.
+    # Read each bit of the two sets as a hexadecimal digit, and add them. Each square's digit is then 2 if it is in
+    # sight, 1 if it is only remembered, and 0 if it is unknown.
     total = sum(int(f"{unpacked(squares):b}", 16) for squares in (fog.sight, fog.known))
     marks = f"{total:0{laid.width * laid.height}x}"[::-1].translate(_MARKS)
     return FogStatus(fog.begun, tuple(marks[start : start + laid.width] for start in range(0, len(marks), laid.width)))

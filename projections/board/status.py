@@ -24,7 +24,7 @@ class GaugeStatus(Struct):
     lasting: bool
     secret: bool
     per_turn: bool
-    """Whether it counts what is left of a turn."""
+    """Whether the pool counts what is left of a turn, as Actions do."""
 
     @property
     def level(self) -> str:
@@ -57,14 +57,14 @@ class PieceStatus(Struct):
     meaning: str
     """What the state allows, where the system says."""
     danger: Danger
-    """0 for all but PCs."""
+    """How close a PC is to being found. It is 0 for other pieces."""
     out_of_action: bool
-    """Whether it is down, or in a state that leaves it watching nothing, and in nobody's way."""
+    """Whether the piece is down, or in a state in which it watches nothing and is in nobody's way."""
     pools: dict[str, GaugeStatus]
     wounds: Wounds | None
-    """An NPC's hit points, as players know them."""
+    """The word by which players know an NPC's hit points."""
     initiative: int | None
-    """Players get none."""
+    """The piece's initiative, if it is in the turn order. Players get None."""
     conditions: tuple[str, ...]
     secret_conditions: tuple[str, ...]
     timers: dict[str, str]
@@ -76,15 +76,15 @@ class PieceStatus(Struct):
     room: str | None
     route: tuple[Square, ...]
     items: list[str]
-    """One name for each item or stack that it was given."""
+    """The name of each item or stack that the piece was given."""
     counts: dict[str, int]
     secret_items: list[str]
     stats: dict[str, Value]
-    """Those that the GM gave, or for players those that they can see."""
+    """The stats that the GM gave the piece. Players get only those that they can see."""
     readout: str
     secret: bool
     unseen: bool
-    """Whether it is out of the party's sight. Players then have only its name, or a token as they last saw it."""
+    """Whether the piece is out of the party's sight. Players then have only its name, or a token as last seen."""
     known_as: str | None
 
 
@@ -97,23 +97,26 @@ class Pending(Struct):
 class Status(Struct):
     branch: str
     entry: int | UnsetType
-    """Unset for players."""
+    """The number of the entry that the board follows. It is unset for players."""
     session: Session | None
     encounter: EncounterStatus | None
     meters: dict[str, GaugeStatus]
     pieces: dict[str, PieceStatus]
     pending: Pending | None
-    """The first of the choices."""
+    """The first of `choices`, if any."""
     choices: list[Pending]
     map: Map | None
     fog: FogStatus | None
-    """None unless fog lies on the map."""
+    """What the party has seen of the map, or None if there is no fog."""
     last_seen: dict[str, Square]
-    """For players, the NPCs that are out of sight."""
+    """For players, the square where each NPC that is now out of sight was last seen."""
 
 
 def status_of(board: Board, branch: str, entry: int | None = None, readout: Readout | None = None) -> Status:
-    """It shares nothing mutable with the board. For players, give it `public_board(board)` and no entry or readout."""
+    """A board's status, which shares nothing mutable with it.
+
+    For players, give `public_board(board)`, and no entry or readout.
+    """
     choices = [Pending(board.pieces[key].name, c.prompt, c.answers) for key, c in board.choices.items()]
     return Status(
         branch=branch,
@@ -131,7 +134,7 @@ def status_of(board: Board, branch: str, entry: int | None = None, readout: Read
 
 
 def _known_by(piece: Piece, board: Board) -> dict[str, str]:
-    """By name, in the board's order."""
+    """A PC's state towards each NPC, by the NPC's name and in the board's order."""
     states = piece.known_by
     return {npc.name: states[key] for key, npc in board.pieces.items() if key in states} if states else {}
 

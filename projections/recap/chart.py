@@ -1,4 +1,4 @@
-"""The chart: a lane for each meter and PC, with a line for each value and a strip of the PC's states.
+"""A replay's chart: a lane for each meter and PC, with a line for each value and a strip of the PC's states.
 
 Along a lane, frame N runs from N to N + 1. Up it, 0 is the top and `HEIGHT` the bottom.
 """
@@ -31,7 +31,7 @@ class Series(Generic[T]):
             self._changes[frame] = self._latest = value
 
     def runs(self, frames: int) -> list[tuple[int, int, T]]:
-        """Each value with the frames at which it starts and stops."""
+        """Each run of one value, as its first frame, the frame after its last, and the value."""
         changes = pairwise([*self._changes.items(), (frames, None)])
         return [(start, stop, value) for (start, value), (stop, _) in changes if value is not None]
 
@@ -42,7 +42,7 @@ class Curve(Struct):
     name: str
     path: str
     area: str
-    """The same, closed along the bottom of the lane."""
+    """The same path closed along the bottom of the lane, so that it can be filled."""
     first: int
     last: int
 
@@ -81,7 +81,7 @@ class LaneBuilder:
             series.note(frame, gauges[name].value if name in gauges else None)
 
     def lane(self, frames: int) -> Lane:
-        """A value that never moves gets no line. Its card shows it."""
+        """Build the lane. A value that never changes gets no line, since its card shows it."""
         all_runs = {name: series.runs(frames) for name, series in self._values.items()}
         drawn = {name: runs for name, runs in all_runs.items() if len({value for *_, value in runs}) > 1}
         values = [value for runs in drawn.values() for *_, value in runs]
@@ -99,7 +99,7 @@ class LaneBuilder:
 
 
 class ChartBuilder:
-    """The meters come first, then the NPCs' pools added up, then the PCs."""
+    """Builds the lanes of a chart: the meters first, then the NPCs' pools added up, then the PCs."""
 
     def __init__(self) -> None:
         self._meters: dict[str, LaneBuilder] = {}

@@ -18,7 +18,7 @@ _JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 
 
 def page_values(builder: ContentBuilder, request: Recap, isolate: Isolator) -> dict[str, object]:
-    """Go through the play, and return what the page's templates are given. `isolate` learns the names in it."""
+    """Read the session, and return the values for the page's templates. `isolate` learns the names in it."""
     page = _Page(builder, isolate, gm=request.gm)
     return {
         "recap": builder.finish(),
@@ -63,20 +63,23 @@ class _Page:
         return self._addresses.get(chapter.number, f"chapter-{chapter.number}")
 
     def once(self, shared: dict[str, Markup]) -> Markup:
-        """Those parts, by name, that the page does not yet hold."""
+        """Return those of these named parts that the page does not yet hold, so that each is included once."""
         new = [part for name, part in shared.items() if name not in self._included]
         self._included.update(shared)
         return Markup().join(new)
 
     def _give_address(self, chapter: Chapter, board: Board) -> str:
-        """An encounter has its number in the campaign, so a link to it suits any page that holds it."""
+        """Give a chapter its anchor.
+
+        That uses the encounter's number in the campaign, so a link to it works on any page that holds the encounter.
+        """
         number = board.encounter.number if board.encounter else 0
         part = self._taken[number] = self._taken.get(number, 0) + 1
         self._addresses[chapter.number] = f"encounter-{number}" + f"-part-{part}" * (part > 1)
         return self._addresses[chapter.number]
 
     def _learn_names(self, records: object) -> None:
-        """Every string in them, whatever its field. That costs little, since few records hold right-to-left text."""
+        """Teach the isolator every string in these records. That is cheap, since few hold right-to-left text."""
         if has_rtl(encoded := json.encode(records).decode()):
             texts = (json.decode(string, type=str) for string in _JSON_STRING.findall(encoded))
             self._isolate.learn(name for text in texts for name in (text, words(text)))

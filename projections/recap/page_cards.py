@@ -36,17 +36,17 @@ class Appearance(NamedTuple):
 class ReplayCard(Struct):
     name: str
     kind: Kind | None
-    """None for a meter."""
+    """The kind of piece, or None for a meter."""
     piece: PieceId = ""
     look: Appearance | None = None
     initials: str = ""
-    """Its label on the map."""
+    """The piece's label on the map."""
     place: int = 0
-    """Among the PCs' cards. A new name has a new card, in the place of the old one."""
+    """The card's position among the PCs' cards. A renamed PC gets a new card in the position of the old one."""
 
 
 def pools_of(piece: Piece) -> dict[str, Gauge]:
-    """Of those that players can never see, such as the Actions left this round, only hit points tell the story."""
+    """The pools that a replay tells. GM-only ones, such as the Actions left, are left out, except hit points."""
     return {name: pool for name, pool in piece.pools.items() if pool.visibility != "gm" or name == HP}
 
 

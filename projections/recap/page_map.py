@@ -31,7 +31,7 @@ class ReplayMap(Struct):
     markup: Markup
     key: Markup
     changes: list[dict[str, object]]
-    """One for each frame."""
+    """How the map changes at each frame."""
     shared: dict[str, Markup]
     """What the page must hold, once, for this map: styles, the script and pictures."""
 
@@ -44,7 +44,11 @@ class MapRecorder:
         self._backdrops: dict[int, Backdrop] = {}
 
     def add(self, frame: int, step: Step, board: Board, backdrop: Backdrop | None) -> None:
-        """The first step of a frame is the one that its caption tells. The first frame is all setting up."""
+        """Record a step.
+
+        A frame shows the movement of its first step, which its caption tells. Frame 0 is the set-up, and shows no
+        movement.
+        """
         events = step.events
         if self._gm and board.fog:  # the GM's map dims only what was never seen
             board = replace(board, fog=replace(board.fog, sight=board.fog.known))
@@ -58,7 +62,10 @@ class MapRecorder:
     def finish(
         self, frames: int, name: str, labels: dict[str, str], cut: Callable[[Backdrop], CutPicture | None]
     ) -> ReplayMap | None:
-        """A picture is cut once, to all that the party saw of it. In earlier frames, fog covers what they saw later."""
+        """Draw every frame.
+
+        A picture is cut once, to all that the party saw of it, and in earlier frames fog covers what they saw later.
+        """
         if not self._shots:
             return None
         shared, pictures = dict(_assets()), dict[int, str]()

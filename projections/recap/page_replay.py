@@ -33,13 +33,13 @@ _SET_UP = "The scene is set."
 _PLAY = (ev.Acted, ev.Rolled, ev.RoundBegan, ev.MeterMoved, ev.TimePassed, ev.EncounterEnded, ev.TurnBegan)
 _SET_APART = {ev.Noted, ev.Disclosed, ev.RoundBegan}
 _ALONE = {ev.Moved, ev.TurnBegan}
-"""They are told only in a step that has nothing else to tell."""
+"""These events are told in a caption only if the step has nothing else to tell."""
 _MOST_TICKS = 10
 _COLOURS = 5
 
 
 class Turns(Struct, array_like=True, frozen=True):
-    """Pieces, by the numbers of their cards."""
+    """Whose turn it is, and the turn order. Each piece is given as the number of its card."""
 
     turn: int | None = None
     order: tuple[int, ...] = ()
@@ -53,7 +53,7 @@ class ReplayFrame(Struct, array_like=True, gc=False):
     paths: dict[str, object] = {}
     """How the map changed."""
     turns: Turns | None = None
-    """If they changed."""
+    """The turn and the order, if they changed in this frame."""
 
 
 class Replay(Struct):
@@ -64,10 +64,10 @@ class Replay(Struct):
     turns: Turns
     lanes: list[Lane]
     ticks: list[tuple[int, float]]
-    """Some rounds, with how far along the chart each begins, in percent."""
+    """The rounds that are labelled on the chart's axis, each with how far along it begins, in percent."""
     map: ReplayMap | None
     order: Ladder
-    """A PC's states, as the page spells them."""
+    """A PC's states from best hidden to found, as the page spells them."""
 
     @property
     def states(self) -> list[tuple[str, int]]:
@@ -75,7 +75,7 @@ class Replay(Struct):
         return sorted(found, key=lambda state: (self.order.rank(state[0]), state))
 
     def numbers_of(self, *kinds: Kind | None) -> list[int]:
-        """The cards of some kinds, in the order that they are shown in."""
+        """The numbers of the cards of these kinds, in the order in which they are shown."""
 
         def place(number: int) -> tuple[int, int, list[str]]:
             card = self.cards[number]
@@ -85,7 +85,10 @@ class Replay(Struct):
         return sorted((number for number, card in enumerate(self.cards) if card.kind in kinds), key=place)
 
     def shade(self, state: str) -> int:
-        """1 for the states between best hidden and found, except the first of them, so that they look different."""
+        """Which of two shades a state has.
+
+        The first state after the best hidden has 0, and later ones short of found have 1, so that they look different.
+        """
         return int(1 < self.order.rank(state) < len(self.order) - 1)
 
     def colour(self, line: str) -> int:
@@ -94,7 +97,7 @@ class Replay(Struct):
 
     @property
     def size(self) -> tuple[int, int]:
-        """Of all that is known of the map, or 0 by 0."""
+        """The width and height of the known part of the map, or 0 by 0 if there is no map."""
         return self.map.last.extent[2:] if self.map and self.map.last.extent else (0, 0)
 
     @property
@@ -107,7 +110,7 @@ class Replay(Struct):
 
 
 class Recorder:
-    """Records one chapter. `name` is its address on the page."""
+    """Records the replay of one chapter. `name` is the chapter's anchor on the page."""
 
     def __init__(self, reader: Reader, name: str, isolate: Isolator, *, gm: bool) -> None:
         self._reader, self._name, self._isolate, self._gm = reader, name, isolate, gm
@@ -120,7 +123,7 @@ class Recorder:
         self._found_to_be: dict[str, str] = {}
 
     def add(self, moment: Moment, board: Board) -> None:
-        """All the setting up makes one frame, and a line with nothing to tell joins the frame before it."""
+        """Record a step. All the set-up makes one frame, and a line with nothing to tell joins the frame before it."""
         step = moment.step
         if not self._frames:
             self._frames.append(ReplayFrame(_SET_UP, step.round))
@@ -157,7 +160,7 @@ class Recorder:
         return escape_controls(" ".join(filter(None, (told, *rest))))
 
     def _as_told(self, beat: Beat) -> str:
-        """A caption has no emphasis, so a note loses its asterisks."""
+        """An event's text for a caption. Captions have no emphasis, so a note loses its asterisks."""
         if type(beat.event) is not ev.Noted:
             return beat.text
         self._isolate.learn([plain := "".join(text for text, _ in emphasis_spans(beat.text))])
@@ -181,7 +184,7 @@ class Recorder:
         return ticks
 
     def _read(self, step: Step, board: Board) -> None:
-        """Note what no board shows: that a new name is the same PC, and what was said as a token turned over."""
+        """Record what the board does not show: that a new name is the same PC, and what a token turned out to be."""
         turned: set[str] = set()
         for event in step.events:
             if type(event) is ev.Renamed:
@@ -257,6 +260,7 @@ def _is_token(name: str | None, board: Board) -> bool:
 
 
 def _is_play(event: ev.Event) -> bool:
+    """Whether an event is play, as opposed to setting up. The first such event ends the opening frame."""
     if isinstance(event, ev.Moved):
         return event.before is not None
     if isinstance(event, ev.ItemMoved | ev.Paid):

@@ -70,7 +70,7 @@ class Templates:
         return self.isolate(shown) if type(shown) is str else shown
 
     def _place(self, name: str, error: Exception) -> str:
-        """Jinja puts the lines of its templates into the traceback."""
+        """Say where in the GM's template an error arose. Jinja puts its templates' lines into the traceback."""
         frames = [frame for frame in extract_tb(error.__traceback__) if Path(frame.filename).parent == self._folder]
         return f"Line {frames[-1].lineno} of {frames[-1].filename}" if frames else f"The template {name}"
 
@@ -95,7 +95,7 @@ class _Markdown(Markup):
 
     @classmethod
     def escape(cls, s: Any, /) -> Self:
-        """`Markup` calls it on whatever is added to it or formatted into it, so the space around that stays."""
+        """Escape text for Markdown. `Markup` calls this on all that is added to it, so the outer spaces are kept."""
         if isinstance(s, cls):
             return s
         text = str(s)
@@ -104,7 +104,7 @@ class _Markdown(Markup):
 
 
 def _indented(text: str, *arguments: Any, **options: Any) -> str:
-    """Jinja's own would hand back `Markup`."""
+    """The `indent` filter for Markdown. Jinja's own would return `Markup`, which would then be escaped again."""
     indented = do_indent(str(text), *arguments, **options)
     return _Markdown(indented) if isinstance(text, _Markdown) else indented
 
@@ -144,7 +144,7 @@ def _markdown_prose(passage: Passage) -> Markup:
 
 
 def _html_prose(passage: Passage) -> Markup:
-    """Typed text is isolated, so that a right-to-left name cannot reorder the sentence around it."""
+    """A passage as HTML. Typed text is isolated, so that a right-to-left name cannot reorder its sentence."""
     if passage.kind == "note":
         return Markup(f"<bdi>{_html_emphasis(passage.text)}</bdi>")
     spans = ((_as_html(text), marked) for text, marked in passage.spans())

@@ -22,11 +22,11 @@ from .story.naming import StoryNames
 _LATEST_THINGS = 3
 _NOT_SHARED = ("xp", "level")
 _WOUNDED = 3 / 4
-"""With more of their hit points than this, a PC's wounds are not at stake."""
+"""A PC with more than this share of their hit points is not reported as wounded."""
 
 
 def standing(board: Board) -> list[str]:
-    """Once an encounter is over, only what carries on from it is told, and who was noticed."""
+    """The full closing section. After an encounter has ended, it tells only what lasts, and who was noticed."""
     status = status_of(board, "")
     playing = status.encounter is not None and status.encounter.outcome is None
     lines = [_meters(status, playing)]
@@ -41,7 +41,9 @@ def standing(board: Board) -> list[str]:
 
 
 def at_stake(board: Board) -> list[str]:
-    """The meters that have moved, who is hurt or marked and, in an open encounter, who has been found."""
+    """The short closing section: the meters that have moved, who is hurt or has a condition and, while the encounter
+    goes on, the PCs' states.
+    """
     status, labels = status_of(board, ""), board.labels
     playing = status.encounter is not None and status.encounter.outcome is None
     meters = {name: meter for name, meter in status.meters.items() if _counts(meter, playing)}
@@ -56,7 +58,7 @@ def at_stake(board: Board) -> list[str]:
 
 
 def holdings(board: Board, *, briefly: bool) -> list[str]:
-    """Who has what. `briefly`, only each PC's latest things, and the money of a party in all."""
+    """What each PC holds. With `briefly`, only their latest items, and a party's money is added up."""
     pcs, naming = [piece for piece in board.pieces.values() if piece.kind == "pc"], StoryNames((), frozenset(), {})
     pooled, lines = Counter[str](), list[str]()
     for pc in pcs:
@@ -76,7 +78,7 @@ def _amounts(pools: dict[str, int]) -> list[str]:
 
 
 def _counts(meter: GaugeStatus, playing: bool) -> bool:
-    """A clock that has filled is at stake no longer."""
+    """Whether a meter is still at stake. After an encounter, only a lasting meter that is not yet full is."""
     return bool(meter.value) and (playing or (meter.lasting and meter.value != meter.max))
 
 
@@ -95,7 +97,7 @@ def _troubles(piece: PieceStatus, labels: Labels, playing: bool) -> list[str]:
 
 
 def in_short(board: Board) -> str:
-    """The meters, and the state of each PC."""
+    """A summary in one line: the state of each PC, and the meters."""
     status = status_of(board, "")
     states = (
         Sentence([name], [Predicate(f"is {state_phrase(describe(pc).state, 'pc', board.labels)}")], routine=True)

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from footfall.cli.terminal.render.board import pieces
-from footfall.cli.terminal.render.frame.layout import Layout
+from footfall.cli.terminal.render.frame.layout import FrameLayout
 
 PCS = ("Vex", "Orn", "Ila", "Tam", "Bryn", "Sable")
 ROOM_AT_80_BY_24 = 21
@@ -34,7 +34,7 @@ def marks(lines, pc):
 def test_the_screen_has_every_pair_of_6_pcs_and_12_npcs_at_80_by_24(table, on_map):
     status = full_table(table, on_map=on_map)
 
-    rows = Layout(status, list(table.campaign.log(last=3)), 80).frame(ROOM_AT_80_BY_24).rows
+    rows = FrameLayout(status, list(table.campaign.log(last=3)), 80).frame(ROOM_AT_80_BY_24).rows
     lines = ["".join(segment.text for segment in row) for row in rows]
 
     assert len(lines) == ROOM_AT_80_BY_24

@@ -31,7 +31,7 @@ def amendment_lines(amendment: Amendment) -> Iterator[Text]:
 
 
 def change_lines(report: "Amendment | Merge", cause: str) -> Iterator[Text]:
-    """Each line that came out differently because of `cause`, and then the board."""
+    """List each line that came out differently because of `cause`, and then the changes to the board."""
     for outcome in report.outcomes:
         yield from _outcome_lines(outcome, report.dry_run, cause)
     if report.board:

@@ -1,4 +1,4 @@
-"""The whole board, with nothing cut short."""
+"""The whole board as `status` prints it, with nothing cut short."""
 
 from collections.abc import Iterator
 
@@ -37,7 +37,7 @@ def board(status: Status, width: int) -> RenderableType:
 
 
 def heading(status: Status) -> list[Text]:
-    """The encounter's name, and then its facts."""
+    """The encounter's name, followed by its round, phase and other facts."""
     encounter = status.encounter
     if encounter is None:
         hint = "" if status.entry is UNSET else ' Begin one with `start "Name" rules=tokens`.'
@@ -80,7 +80,7 @@ def pieces(status: Status, width: int) -> Iterator[Text]:
 
 
 class AllPieces:
-    """`pieces`, at whatever width it is drawn."""
+    """A rich renderable that lists every piece, at whatever width it is drawn."""
 
     def __init__(self, status: Status) -> None:
         self._status = status

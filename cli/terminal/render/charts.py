@@ -11,6 +11,7 @@ _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
 def bar(chance: Fraction | float, style: str, width: int = 20) -> Text:
+    """A bar whose length is a chance, to an eighth of a character. Any chance above zero shows."""
     full, part = divmod(max(round(chance * width * 8), chance * width > 0), 8)
     return Text(("█" * full + _EIGHTHS[part].strip()).ljust(width), style)
 
@@ -22,7 +23,7 @@ def state_style(state: str, ladder: Ladder) -> str:
 
 
 def columns(rows: Iterable[Sequence[Text]], *, right: Collection[int] = ()) -> Iterator[Text]:
-    """Indented and lined up. The columns in `right` are set to the right."""
+    """Lay rows out as an indented table. The columns whose indexes are in `right` are aligned to the right."""
     table = list(rows)
     widths = [max(cell.cell_len for cell in column) for column in zip(*table, strict=True)]
     for row in table:

@@ -1,10 +1,17 @@
-"""Fitting text to a width. A number is shown whole or not at all, since a part of one is another number."""
+"""Fitting text to a width, and rows to a pane. A number is never cut, since part of one is another number."""
 
 import re
 from collections.abc import Iterable, Iterator
 
 from rich.cells import cell_len, chop_cells, set_cell_size
+from rich.console import RenderableType
+from rich.segment import Segment
 from rich.text import Text
+
+from ...output import console, plain
+
+Row = list[Segment]
+"""One row of the terminal, ready to draw."""
 
 MORE = "…"
 
@@ -15,7 +22,7 @@ _NUMBER = re.compile(r"\d(?:[\d,./]*\d)?")
 
 
 def clipped(line: Text, width: int) -> Text:
-    """The line itself if it fits, or else its beginning."""
+    """The line if it fits, or else its beginning followed by an ellipsis."""
     if line.cell_len <= width:
         return line
     end = len(set_cell_size(line.plain, max(width - 1, 0)).rstrip())
@@ -24,7 +31,7 @@ def clipped(line: Text, width: int) -> Text:
 
 
 def shortened(name: str, width: int) -> str:
-    """A name keeps its last number, which tells it from its neighbours: `Town Gu… 12`."""
+    """Shorten a name but keep its last number, which tells it from its neighbours: `Town Gu… 12`."""
     if cell_len(name) <= width:
         return name
     number = found[0] if (found := _LAST_NUMBER.search(name)) and len(found[0]) + 2 <= width else ""
@@ -36,7 +43,7 @@ def padded(line: Text, width: int) -> Text:
 
 
 def wrapped(line: Text, width: int) -> list[Text]:
-    """Later lines keep the indent of the first. A number stays with the word before it, as in `Guard 2`."""
+    """Wrap a line, keeping its indent on each row. A number stays with the word before it, as in `Guard 2`."""
     if line.cell_len <= width:
         return [line]
     indent = min(len(line.plain) - len(line.plain.lstrip()), width // 2)
@@ -53,14 +60,14 @@ def wrapped(line: Text, width: int) -> list[Text]:
 
 
 def _unbroken(text: str, room: int) -> Iterator[str]:
-    """The runs between which a line may break, each with the spaces after it."""
+    """Split text into the runs that must stay on one row, each with the spaces after it."""
     for run in _WORD_AND_NUMBER.findall(text):
         for word in [run] if cell_len(run.rstrip()) <= room else _WORD.findall(run):
             yield from [word] if cell_len(word.rstrip()) <= room else chop_cells(word, room)
 
 
 def packed(entries: Iterable[Text], width: int, gap: str = "  ", *, indent: int = 0) -> list[Text]:
-    """As many on each line as fit. Only an entry that is longer than a line is broken."""
+    """Put as many entries on each line as fit. An entry is broken only if it is longer than a line."""
     lines: list[Text] = []
     room = -1
     for entry in entries:
@@ -74,6 +81,40 @@ def packed(entries: Iterable[Text], width: int, gap: str = "  ", *, indent: int 
 
 
 def rule(label: Text, width: int) -> Text:
-    """A line across the screen, with words set into it."""
+    """A horizontal line across the screen, with a label set into it."""
     line = Text.assemble(("── ", "dim"), clipped(label, width - 4), " ") if label else Text()
     return line.append("─" * (width - line.cell_len), "dim")
+
+
+def row(line: Text, width: int) -> Row:
+    """Render a line as a row of exactly this width, so that nothing of the last frame shows through.
+
+    Line breaks become spaces, since they would move the cursor.
+    """
+    line = clipped(Text(" ").join(line.split()) if "\n" in line.plain else line, width)
+    segments = Segment.apply_style(line.render(console()), console().get_style(line.style or "none"))
+    return [*segments, Segment(" " * (width - line.cell_len))]
+
+
+def rows_of(parts: Iterable[RenderableType], width: int) -> list[Row]:
+    """Render each part in as many rows as it needs."""
+    rows: list[Row] = []
+    for part in parts:
+        if isinstance(part, str | Text):
+            lines = (plain(part) if isinstance(part, str) else part).split(allow_blank=True)
+            rows += (row(line, width) for whole in lines for line in wrapped(whole, width))
+        else:
+            rows += console().render_lines(part, console().options.update(width=width, height=None))
+    return rows
+
+
+def filled(rows: list[Row], width: int, height: int) -> list[Row]:
+    """Crop or pad rows to exactly this width and height."""
+    exact = [Segment.adjust_line_length(each, width) for each in rows[: max(height, 0)]]
+    return exact + [[Segment(" " * width)] for _ in range(height - len(rows))]
+
+
+def beside(left: list[Row], left_width: int, right: list[Row], right_width: int, height: int) -> list[Row]:
+    """Set two columns of rows side by side, with a space between them."""
+    pairs = zip(filled(left, left_width, height), filled(right, right_width, height), strict=True)
+    return [[*one, Segment(" "), *other] for one, other in pairs]

@@ -42,7 +42,7 @@ class KnownByColumns(NamedTuple):
         return self._replace(grid=self.grid.without_the_unaware())
 
     def within(self, width: int) -> Iterator[Self]:
-        """All the columns if they fit. Otherwise only the NPCs who know something, in as many parts as that takes."""
+        """Yield all the columns if they fit, or else only the NPCs who know something, in as many parts as needed."""
         if self.width <= width:
             yield self
             return

@@ -16,7 +16,7 @@ _MOST_TOTALS = 40
 _ROOM_FOR_BARS = 44
 
 Row = tuple[str, str]
-"""What a chance is about, and which value of it."""
+"""A row of a chart: what the chance is about, such as a PC, and the value that it may take."""
 
 
 def summary_line(summary: Summary) -> Text:
@@ -53,7 +53,7 @@ def odds_lines(odds: Odds) -> Iterator[Text]:
 
 
 def compared_lines(several: Sequence[Odds]) -> Iterator[Text]:
-    """Side by side, a column for each line."""
+    """The odds of several lines side by side, with a column for each line."""
 
     def cell(chance: Fraction | int, style: str) -> Text:
         return Text(f"{percent(chance):>6} ") + bar(chance, style, max(_ROOM_FOR_BARS // len(several) - 9, 0))
@@ -84,6 +84,7 @@ def compared_lines(several: Sequence[Odds]) -> Iterator[Text]:
 
 
 def _chances(odds: Odds) -> dict[Row, Fraction]:
+    """The chance of each row of a chart: each state, each value that can vary, and the totals in at most 40 bands."""
     states = {odds.pc: odds.states, **odds.others} if odds.pc and not odds.totals else odds.others
     rows = {(name, state): chance for name, chances in states.items() for state, chance in chances.items()}
     for name, spread in spreads_by_label(odds):
@@ -105,7 +106,7 @@ def _results(odds: Odds) -> dict[str, Fraction]:
 
 
 def _fraction(odds: Odds, chance: Fraction) -> Text:
-    """One too long to take in is left to the JSON."""
+    """A chance as an exact fraction. One that is too long to read is left out, and only the JSON has it."""
     return Text(str(chance) if odds.exact and len(str(chance)) <= _LONGEST_FRACTION else "", "dim")
 
 

@@ -7,6 +7,6 @@ from rich.text import Text
 
 
 def qr_code(link: str) -> Text:
-    """Its blocks are the light parts, so it has colours of its own to suit a light terminal too."""
+    """The block characters draw the code's light parts, so the colours are fixed to suit a light terminal too."""
     segno.make_qr(link).terminal(drawn := StringIO(), compact=True, border=2)
     return Text(drawn.getvalue().rstrip("\n"), "bright_white on black")

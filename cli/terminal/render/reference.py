@@ -76,7 +76,7 @@ def _entry(name: str, text: str) -> Iterator[Text]:
 
 
 def _wrapped(text: str, first: str = "", later: str = "", style: str = "") -> list[Text]:
-    """Into a pipe too, since this is prose for reading."""
+    """Wrap text, even for a pipe, since it is prose for reading. `first` and `later` are the indents."""
     width = min(console().width, WIDEST)
     lines = wrap(text, width, initial_indent=first, subsequent_indent=later, break_on_hyphens=False)
     return [plain(line, style) for line in lines or [first]]

@@ -27,7 +27,7 @@ from .why import explanation_lines
 
 
 def report_parts(reply: Report, keys: Mapping[str, str]) -> Iterable[RenderableType]:
-    """`keys` are the front end's own, for the overview."""
+    """Draw a report. `keys` are the front end's own keyboard shortcuts, which the help overview lists."""
     match reply:
         case Amendment():
             return amendment_lines(reply)

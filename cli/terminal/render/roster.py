@@ -36,7 +36,11 @@ _INDENT = 4
 
 
 class Detail(IntEnum):
-    """What takes another row if it must. Each adds to the one before, and the rest is shown where there is room."""
+    """How much about a piece is worth an extra row.
+
+    Each level adds to the one before. Facts above the level are shown only where they fit on a row that is there
+    anyway.
+    """
 
     CONDITIONS = 0
     TIMERS_AND_COUNTERS = 1
@@ -45,12 +49,12 @@ class Detail(IntEnum):
 
 
 class _Measures(NamedTuple):
-    """Of the part of some rows that lines up."""
+    """The measurements of the columns that line up across a set of rows."""
 
     label_width: int
     name_width: int
     lead: int
-    """Up to the end of the name."""
+    """The width of a row up to the end of the name."""
     aligned: list[tuple[Text, ...]]
     sizes: list[int]
 
@@ -62,13 +66,13 @@ class Roster(NamedTuple):
     description: Callable[[str], Description]
     """Gives the description of a piece by its name."""
     labels: Mapping[str, tuple[str, str]] = {}
-    """What stands for each piece on the map, and its style."""
+    """Each piece's label on the map and that label's style, by name."""
     changed: Container[str] = ()
     stirred: Container[str] = ()
-    """Those whose state is worth saying even in brief."""
+    """The pieces that have left their starting state, which is then worth saying even in a brief entry."""
     longest_name: int = _LONGEST_NAME
     known_by: KnownByColumns | None = None
-    """Its cells go after the state. `with_known_by` sets it, where they fit."""
+    """The columns of who is hidden from whom, drawn after the state. `with_known_by` sets them where they fit."""
 
     @classmethod
     def of(cls, status: Status, changed: Container[str] = (), stirred: Container[str] = ()) -> Self:
@@ -81,7 +85,7 @@ class Roster(NamedTuple):
         return cls(status, description, changed=changed, stirred=stirred)
 
     def rows(self, names: Sequence[str], width: int, detail: Detail, across: int = 1) -> list[Text]:
-        """In `across` columns, each read downwards. With `Detail.ALL`, no name is shortened."""
+        """The rows for these pieces in `across` columns, each read downwards. `Detail.ALL` shortens no name."""
         if across == 1:
             return [*chain(*self._cells(names, width, detail))]
         size, down = (width + 1) // across, max(ceil(len(names) / across), 1)
@@ -93,7 +97,7 @@ class Roster(NamedTuple):
         ]
 
     def with_known_by(self, pcs: Sequence[str], width: int, detail: Detail, known_by: KnownByColumns) -> list[Text]:
-        """The party's rows and who is hidden from whom: in the same rows if there is room, and otherwise under them."""
+        """The party's rows with the grid of who is hidden from whom: beside them if it fits, or else under them."""
         measures = self._measured(pcs, width, detail)
         lead = measures.lead + sum(size + 1 for size in measures.sizes if size) + 2
         lines_up = detail is not Detail.ALL or all(cell_len(name) <= measures.name_width for name in pcs)
@@ -108,7 +112,7 @@ class Roster(NamedTuple):
         return rows
 
     def title(self, name: str, most: int | None, label_width: int = 0) -> Text:
-        """The label and the name. A name that is its own label is given once."""
+        """A piece's label and its name, shortened to `most` cells. A name that is its own label is given once."""
         label, label_style = self.labels.get(name, ("", ""))
         shown = shortened(escape_controls(name), most) if most else escape_controls(name)
         if label == name and not label_width:
@@ -117,6 +121,7 @@ class Roster(NamedTuple):
         return Text.assemble((label, label_style), gap, (shown, "bold underline" if name in self.changed else "bold"))
 
     def mark(self, name: str) -> Text:
+        """The mark before a piece that has the turn, or that the latest line changed."""
         if self.status.encounter and name == self.status.encounter.turn:
             return Text(TURN, "bold cyan")
         return Text(CHANGED if name in self.changed else "", "bold yellow")
@@ -133,6 +138,7 @@ class Roster(NamedTuple):
         return _Measures(label_width, name_width, lead, aligned, sizes)
 
     def _cells(self, names: Sequence[str], width: int, detail: Detail) -> list[list[Text]]:
+        """The rows of each piece, as a list for each."""
         whole, cells = detail is Detail.ALL, list[list[Text]]()
         label_width, name_width, lead, aligned, sizes = self._measured(names, width, detail)
         for name, parts in zip(names, aligned, strict=True):
@@ -152,6 +158,7 @@ class Roster(NamedTuple):
         return cells
 
     def _aligned(self, name: str, *, cramped: bool) -> tuple[Text, ...]:
+        """The facts that line up in columns: health, actions, state and, in cramped rows, a lone counter."""
         piece = self.description(name)
         counter = lone_counter(piece.counters(even_empty=True)) if cramped else Text()
         return one_cell(piece.about("health")), one_cell(piece.about("actions")), fact_text(piece.state), counter
@@ -159,7 +166,7 @@ class Roster(NamedTuple):
     def _add_facts(
         self, rows: list[Text], name: str, width: int, indent: int, detail: Detail, *, counted: bool
     ) -> None:
-        """`counted` is for a piece whose only counter is shown already."""
+        """Add a piece's other facts to its rows. `counted` says that its only counter is shown already."""
         piece, roomy = self.description(name), width >= ROOMY
         pool_text = with_pips if roomy else fact_text
         tiers: list[Iterable[Text]] = [
@@ -179,7 +186,7 @@ class Roster(NamedTuple):
 
 
 def _add(rows: list[Text], entries: Iterable[Text], width: int, indent: int, gap: str) -> bool:
-    """After the last row, and then on further ones. Returns whether there were any."""
+    """Append entries to the last row, and then to new rows. Returns whether there were any entries."""
     joint, added = gap.replace("· ", " "), False
     for entry in entries:
         if rows[-1].cell_len + len(joint) + entry.cell_len <= width:

@@ -35,7 +35,7 @@ def secrets_lines(secrets: Sequence[Secret], *, everything: bool = False) -> Ite
 
 
 def secret_rows(secrets: Sequence[Secret], *, everything: bool = False) -> Iterator[Text]:
-    """A secret piece can act hundreds of times, so only the latest of such entries are shown."""
+    """A row for each secret. A hidden piece can act hundreds of times, so only its latest entries are shown."""
     earlier = [] if everything else [secret.line for secret in secrets if secret.kind == "entry"][:-ENTRIES_SHOWN]
     left_out = set(earlier)
     for secret in secrets:

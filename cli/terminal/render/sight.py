@@ -1,4 +1,4 @@
-"""Whether one sees another, and why."""
+"""The answer of `sight`: whether one piece or square sees another, and why."""
 
 from rich.text import Text
 

@@ -30,7 +30,7 @@ def simulation_lines(simulation: Simulation) -> Iterator[Text]:
 
 
 def estimate_lines(so_far: Simulation, runs: int) -> Iterator[Text]:
-    """A row for each plan, while its runs go on."""
+    """The live estimate that is shown while the runs go on, with a row for each plan."""
     rows = [[Text(), *(Text(title, "dim") for title in ("All get through", "", "Clean", "Margin", "Runs"))]]
     for plan in so_far.plans:
         done = [Text(f"±{plan.margin:.1%}"), Text(f"{plan.runs:,} of {runs:,}", "dim")]
@@ -73,6 +73,7 @@ def _through(through: Share, clean: Share) -> list[Text]:
 
 
 def _ranged(share: Share) -> str:
+    """A share as a percentage, followed by its confidence interval."""
     return f"{percent(share.share)} ({floor(1000 * share.low) / 10:g}–{ceil(1000 * share.high) / 10:g})"
 
 

@@ -27,7 +27,7 @@ _STYLES: dict[type, str] = {
 
 
 def beat_line(beat: Beat) -> Text:
-    """What players cannot see is marked in words, so it shows without colour."""
+    """One event's sentence. What players cannot see is marked in words, so that it shows without colour."""
     line = plain(beat.text, _STYLES.get(type(beat.event), ""))
     if beat.revealed:
         line.append(f" {REVEALED}", "not bold not italic dim")
@@ -39,7 +39,7 @@ def beat_line(beat: Beat) -> Text:
 
 
 def step_lines(step: Step) -> Iterator[Text]:
-    """For the GM, the entry and then its story. For players, the story alone."""
+    """One step of the log. The GM gets the entry's line and then its sentences, and players only the sentences."""
     told = [beat_line(beat) for beat in step.beats if beat.text]
     if step.entry is None:
         if told:

@@ -29,7 +29,7 @@ def tree_lines(shape: Tree) -> Iterator[Text]:
 
 
 def _below(limbs: list[Limb], indent: str) -> Iterator[tuple[Limb, str, str]]:
-    """In reverse of the order of drawing, each with what stands before its first line and before the others."""
+    """A node's children in reverse drawing order, each with the prefix of its first line and of its later lines."""
     ranked = sorted(limbs, key=lambda limb: (limb.on_main, limb.live, limb.first), reverse=True)
     inner = indent + "│ " if len(indent) < 2 * _DEEPEST else indent
     for rank, limb in enumerate(ranked):

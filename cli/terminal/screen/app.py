@@ -9,9 +9,8 @@ from textual.containers import Horizontal
 
 from ....engine import FootfallError, word_span
 from ....engine.session import Preview, Quit, Reply, TableSession
-from ..render.fitting import rule
+from ..render.fitting import Row, row, rule
 from ..render.frame.layout import MapSize
-from ..render.frame.rows import Row, row
 from .hints import hint_line, odds_line, prompt
 from .panes import Panes
 from .replies import Replies
@@ -37,13 +36,13 @@ class TableScreen(App[None], inherit_bindings=False):
     """
 
     def __init__(self, session: TableSession, preview: Preview | None = None) -> None:
-        super().__init__(ansi_color=True)  # the GM's own colours, on a light terminal or a dark one
+        super().__init__(ansi_color=True)  # use the terminal's own colours, whether it is light or dark
         self.theme = "ansi-dark"
         self._session, self._preview, self._replies = session, preview, Replies()
         self._panes, self._table = Panes(session, self._replies), list[Row]()
         self._reading = session.read("")
         self._held = ""
-        """What was in the input for the line that is waiting, to hand back if that is not done."""
+        """The text of the line that waits for a lock. It goes back into the input if that line is not played."""
         self._rows, self._prompt = Rows(self._paint), Rows(self._paint_hint)
         history = (step.line or "" for step in session.view.story)
         self.line = LineInput(self._takes_key, self._edited, self._pasted_lines, history)
@@ -76,6 +75,7 @@ class TableScreen(App[None], inherit_bindings=False):
     # Keys
 
     def _takes_key(self, key: str) -> bool:
+        """Act on a key if it is one of the screen's own, and return whether it was."""
         try:
             if key in self._typing_keys:
                 self.line.fault.span = None
@@ -115,7 +115,7 @@ class TableScreen(App[None], inherit_bindings=False):
         self._point_at_fault(typed)
 
     def _retry(self) -> None:
-        """What is being typed or read meanwhile stays as it is."""
+        """Try again to play the line that waits for a lock. Whatever the GM is typing or reading stays as it is."""
         try:
             reply = self._session.retry()
         except FootfallError as error:
@@ -130,7 +130,10 @@ class TableScreen(App[None], inherit_bindings=False):
         self._paint()
 
     def _hand_back(self) -> str:
-        """Unless another line has been begun: the one that was held is then in the history."""
+        """Put the held line back into the input, and return it.
+
+        If the GM has begun another, it stays in the history.
+        """
         held, self._held = "" if self.line.value else self._held, ""
         if held:
             self.line.put(held)
@@ -142,14 +145,14 @@ class TableScreen(App[None], inherit_bindings=False):
             self.line.put(typed, span[1])
 
     def _press(self, action: Callable[[str], Reply | None], line: str) -> None:
-        """For a key that stands for a line. Whatever is being typed stays."""
+        """Play the line that a key stands for. Whatever is being typed stays in the input."""
         waiting = self._session.asked
         self._attempt(lambda: action(line))
         if waiting:
             self._replies.short = [Text("Give the roll first, or abandon the line with Esc.")]
 
     def _escape(self) -> None:
-        """One thing at a time."""
+        """Close or abandon one thing for each press of Esc, the most urgent first."""
         session, replies = self._session, self._replies
         if session.waiting:
             replies.clear()

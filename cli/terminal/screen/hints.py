@@ -22,7 +22,7 @@ def odds_line(known: Summary | WouldBeRefused | None) -> Text:
 
 
 def hint_line(session: TableSession, reading: Reading, *, refused: bool) -> Text:
-    """Once the line has been `refused`, its error is on the screen, and the hint does not say it again."""
+    """The hint under the input. If the line was `refused`, its error is on screen, so the hint does not repeat it."""
     if reading == Reading():
         status = session.view.status
         keys = _FIGHT_KEYS if status.encounter and status.encounter.order else _KEYS
@@ -39,7 +39,7 @@ def hint_line(session: TableSession, reading: Reading, *, refused: bool) -> Text
 
 
 def prompt(session: TableSession) -> Text:
-    """Whom a line with no name is about, and anything unusual about where the line would go."""
+    """The prompt: the piece that a line with no name is about, with a word for a what-if or for real dice."""
     actor = session.view.shorthand.actor
     whom = shortened(escape_controls(actor.name), _PROMPT_WIDTH) if actor else ""
     name = Text(session.asked.wants if session.asked else whom, "bold")

@@ -1,4 +1,4 @@
-"""What stands above the input.
+"""The panes above the input line, from top to bottom:
 
 a banner, off `main` or when looking back
 the frame or, under the party and the turn, a long reply
@@ -17,10 +17,9 @@ from ....journal.text import counted, listed
 from ...output import notice_lines, plain, what_if
 from ..render import board
 from ..render.errors import error_lines
-from ..render.fitting import clipped, packed, padded, rule
-from ..render.frame.grids import Grids
-from ..render.frame.layout import Layout, MapSize
-from ..render.frame.rows import Row, filled, row, rows_of
+from ..render.fitting import Row, clipped, filled, packed, padded, row, rows_of, rule
+from ..render.frame.layout import FrameLayout, MapSize
+from ..render.map.draw import GridCache
 from .replies import Replies
 
 _LEAST_REPLY = 3
@@ -31,10 +30,10 @@ class Panes:
         self._session, self._view, self._replies = session, session.view, replies
         self.map_size: MapSize = "beside"
         self.key = Text()
-        """For the rule above the hint: that players have no map yet, or else the map's key, if it found no room."""
+        """The text for the line above the hint: that players have no map yet, or the map's key if it did not fit."""
         self._reply: tuple[Sequence[RenderableType], int, list[Row]] = ((), 0, [])
         self._top = self._page = 0
-        self._grids = Grids(watched=True)
+        self._grids = GridCache(watched=True)
 
     def scroll_reply(self, pages: int) -> None:
         self._top += pages * self._page
@@ -42,7 +41,7 @@ class Panes:
     def rows(self, width: int, height: int) -> list[Row]:
         view, head = self._view, [row(banner, width) for banner in self._banners(width)]
         actor = view.shorthand.actor
-        layout = Layout(
+        layout = FrameLayout(
             view.status,
             view.story,
             width,
@@ -58,13 +57,14 @@ class Panes:
         room = height - len(head) - len(foot)
         return filled([*head, *filled(self._body(layout, width, room), width, room), *foot], width, height)
 
-    def _body(self, layout: Layout, width: int, height: int) -> list[Row]:
+    def _body(self, layout: FrameLayout, width: int, height: int) -> list[Row]:
         replies, self.key = self._replies, Text()
         just_played, replies.just_played = replies.just_played, False
         if not replies.long:
             frame = layout.frame(height, self.map_size)
             if not (frame.overflow and just_played):
-                key = packed(reversed(frame.key), width - 4)  # the doors' marks, which come first, need it least
+                # reversed, since the doors' marks come first and need a key least
+                key = packed(reversed(frame.key), width - 4)
                 self.key = board.fog_notice(self._view.status) or next(iter(key), self.key)
                 return frame.rows
             replies.long = [frame.overflow]
@@ -82,7 +82,7 @@ class Panes:
         ]
 
     def _notices(self, width: int) -> list[Row]:
-        """They take their rows from the board, so that they are shown whole."""
+        """The notices about the file. They take their rows from the board, so that they are shown whole."""
         lines = [line for notice in self._session.notices for line in notice_lines(notice)]
         return rows_of([rule(Text("About the file · Esc closes"), width), *lines] if lines else (), width)
 
@@ -96,7 +96,7 @@ class Panes:
         return [plain(session.asked.line, "cyan"), *short] if session.asked else short
 
     def _question(self) -> list[Text]:
-        """What play waits on."""
+        """The roll or the choice that play is waiting for."""
         session, choices = self._session, self._view.status.choices
         if session.asked and not session.waiting:
             roll = plain(f"Roll: {session.asked.needed.prompt}.", "bold yellow")

@@ -16,13 +16,13 @@ from textual.widgets import Input
 from ....engine import LONGEST_LINE
 from ....engine.session import Candidates
 from ....projections.text.escaping import escape_controls
-from ..render.frame.rows import Row
+from ..render.fitting import Row
 
 _EDITING = {key: b.action for b in Input.BINDINGS if isinstance(b, Binding) for key in b.key.split(",")}
 
 
 class Rows(Widget):
-    """Only the rows that differ from the last time are painted again."""
+    """A widget that shows rows that are already laid out. It repaints only those that have changed."""
 
     def __init__(self, on_resize: Callable[[], None]) -> None:
         super().__init__()
@@ -43,7 +43,9 @@ class Rows(Widget):
         self._resized()
 
 
-class _Fault(Highlighter):
+class _FaultHighlighter(Highlighter):
+    """Highlights the word for which a line was refused."""
+
     span: tuple[int, int] | None = None
 
     def highlight(self, text: Text) -> None:
@@ -52,7 +54,7 @@ class _Fault(Highlighter):
 
 
 class LineInput(Input):
-    """Each key is dealt with in full before the next, which bindings do not promise to a fast typist.
+    """The input line. It finishes each key before the next, which Textual's bindings do not promise a fast typist.
 
     `takes_key` is offered every key first, and `edited` is called after each.
     """
@@ -64,13 +66,13 @@ class LineInput(Input):
         pasted_lines: Callable[[], None],
         history: Iterable[str],
     ) -> None:
-        self.fault = _Fault()
+        self.fault = _FaultHighlighter()
         super().__init__(highlighter=self.fault, compact=True, select_on_focus=False, max_length=LONGEST_LINE + 1)
         self.cursor_blink = False
         self._takes_key, self._edited, self._pasted_lines = takes_key, edited, pasted_lines
         self._history = dict.fromkeys(history)
         self._choices: list[tuple[str, int]] = []
-        """What Tab or an arrow is going through: whole lines, each with its cursor."""
+        """The lines that Tab or an arrow key is cycling through, each with its cursor position."""
         self._chosen, self._choosing = 0, ""
 
     def put(self, text: str, cursor: int | None = None) -> None:
@@ -83,14 +85,14 @@ class LineInput(Input):
         self._history[line] = None
 
     def recall(self, direction: int) -> None:
-        """Go through the earlier lines that begin with what was typed, and back to that."""
+        """Cycle through the earlier lines that begin with what was typed, and back to the typed text."""
         if self._choosing != "history":
             begun = (line for line in reversed(self._history) if line.lower().startswith(self.value.lower()))
             self._choices, self._chosen = [(line, len(escape_controls(line))) for line in (self.value, *begun)], 0
         self._choose("history", max(min(self._chosen + direction, len(self._choices) - 1), 0))
 
     def complete(self, direction: int, candidates_for: Callable[[str], Candidates]) -> None:
-        """Go through the candidates. An only one is taken, with a space after it."""
+        """Cycle through the completions. If there is only one, take it and add a space."""
         if self._choosing != "word" or len(self._choices) == 1:
             before, after = self.value[: self.cursor_position], self.value[self.cursor_position :]
             start, words = candidates_for(before)

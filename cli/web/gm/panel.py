@@ -43,7 +43,7 @@ def _panel(session: TableSession, subject: Subject) -> list[str]:
 
 
 def _sight(session: TableSession, subject: Subject) -> list[str]:
-    """That of the guard who is picked, or else of them all."""
+    """The overlay of squares that the picked NPC can see or, if none is picked, that any NPC can see."""
     status, picked = session.view.status, session.view.shorthand.board.pieces.get(subject.piece)
     if not (subject.sight and status.map):
         return []

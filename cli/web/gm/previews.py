@@ -19,7 +19,7 @@ _MOST_WORDS = 40
 class Previewed(Struct):
     parts: Parts
     question: Question | None = None
-    """For its odds, which take longer."""
+    """What the page sends back to ask for the line's odds, which take longer to work out."""
 
 
 def preview(session: TableSession, given: Given) -> Previewed:
@@ -53,7 +53,7 @@ def _fill(shown: Previewed, session: TableSession, given: Given) -> None:
 
 
 def _form(session: TableSession, given: FormFilled) -> Form | None:
-    """None for a command such as `amend`, whose form comes with its panel."""
+    """The form that is being filled in. Returns None for a command such as `amend`, whose form is in its panel."""
     with suppress(Refusal):
         return form_of(session.view.shorthand, given.opening, given.values)
     return None
@@ -65,7 +65,10 @@ def _completions(session: TableSession, line: str) -> list[str]:
 
 
 def _foreseen(session: TableSession, reading: Reading, given: Given) -> tuple[Foresight, str]:
-    """For a move. With the cause of its refusal, if any, and the way is then the one that `force` would take."""
+    """Try a move without playing it, and return its way with the cause of any refusal.
+
+    For a refused move, the way is the one that `force` would take.
+    """
     if not (reading.moves or isinstance(given, Dropped)) or session.asked or session.view.looking_back:
         return Foresight(), ""
     try:

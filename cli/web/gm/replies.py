@@ -25,7 +25,7 @@ def reply_parts(last: LastLine) -> Parts:
         case None if last.error:
             short, report = _error(last, last.error)
         case None | AskedRoll():
-            pass  # the question shows a roll
+            pass  # the `question` part shows a roll that is asked for
         case Step():
             told = shorten(reply.text, _LONGEST_SHORT, placeholder=" …")
             short = [parts["played"](reply.line or line, reply.entry, [told])]
@@ -41,6 +41,7 @@ def reply_parts(last: LastLine) -> Parts:
 
 
 def _error(last: LastLine, error: FootfallError) -> tuple[list[str], list[str]]:
+    """The markup for an error beside the input, and over the map if it is too long to go there."""
     parts, line, cause = macros("gm_parts"), last.line, error.cause
     if isinstance(error, Refusal) and error.place:  # in a script
         line, cause = error.line, f"{error.place}: {cause}"
@@ -51,7 +52,7 @@ def _error(last: LastLine, error: FootfallError) -> tuple[list[str], list[str]]:
 
 
 def _report(line: str, report: Report) -> str:
-    """Sentences wrap as the page allows, and charts and tables keep their columns."""
+    """Draw a report. Sentences wrap to the page, while charts and tables keep their columns."""
     parts = macros("gm_parts")
     if isinstance(report, Secrets):
         return parts["secrets"](line, report.untold)

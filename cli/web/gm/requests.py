@@ -11,17 +11,19 @@ _Whole = Annotated[int, Meta(ge=0, le=10**12)]
 
 
 class Typed(Struct, tag="typed"):
-    """In the input line. It can be short, or the answer to a roll."""
+    """Text from the input line. It can be a short line, or the answer to a roll."""
 
     text: str
     piece: str = ""
-    """The one that is picked, whom a line with no name is about."""
+    """The id of the picked piece, which a line with no name is about."""
 
     def line(self, session: TableSession) -> str:
         return self.text if session.asked else session.view.shorthand.about(self.piece, self.text)
 
 
 class Pressed(Struct, tag="pressed"):
+    """The line of a button."""
+
     text: str
 
     def line(self, session: TableSession) -> str:
@@ -37,6 +39,8 @@ class FormFilled(Struct, tag="filled"):
 
 
 class Dropped(Struct, tag="dropped"):
+    """A piece that was dragged to a square. With `placing`, it is only put there and makes no move."""
+
     piece: str
     at: tuple[_Whole, _Whole]
     placing: bool = False
@@ -57,13 +61,15 @@ Given = Typed | Pressed | FormFilled | Dropped | Uploaded
 
 
 class Play(Struct):
+    """A request to play a line."""
+
     given: Given
     seen: str
     """The head hash of the board that the page was showing."""
 
 
 class Steer(Struct):
-    """Something that plays no line."""
+    """A request that plays no line, such as to look back or to close a reply."""
 
     what: Literal["look", "back", "forward", "present", "abandon", "close", "dismiss"]
     entry: _Whole = 0

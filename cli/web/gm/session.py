@@ -1,13 +1,16 @@
-"""The GM's session, and its latest reply."""
+"""The GM's session with its latest reply, and the choice of real dice, which is saved between runs of `serve`."""
 
 import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from ....engine import FootfallError, Refusal, word_span
+import msgspec
+
+from ....engine import FileError, FootfallError, Physical, Refusal, word_span
 from ....engine.session import Offer, Reply, TableSession, way_past
-from .real_dice import keep_dice
+from ....journal.files import replacing, reporting
+from ..addresses import state_file
 from .requests import Given, Steer, Typed, Uploaded
 
 
@@ -19,10 +22,10 @@ class LastLine(NamedTuple):
     error: FootfallError | None = None
     way_past: Offer | None = None
     folder: str = ""
-    """How the paths of uploaded files begin, which means nothing to the GM."""
+    """The folder of uploaded files. It is removed from messages, since it means nothing to the GM."""
 
     def fault_in(self, given: Given) -> tuple[str, str] | None:
-        """In a line that was played as it was typed: what stands before the word at fault, and that word."""
+        """For a refused line that was played exactly as typed: the text before the word at fault, and that word."""
         if not (isinstance(given, Typed) and isinstance(self.error, Refusal) and self.error.line == given.text):
             return None
         span = word_span(self.error)
@@ -34,7 +37,10 @@ class GmSession:
         self.session, self.last = session, LastLine()
 
     def play(self, given: Given, seen: str, uploads: Path) -> LastLine:
-        """A click is never taken for the answer to a roll."""
+        """Play a line from the page.
+
+        Only typed text can answer a roll, so a click is refused while one is asked for.
+        """
         session, line, dice = self.session, "", self.session.physical
         try:
             line = given.line(session)
@@ -43,7 +49,7 @@ class GmSession:
             folder = uploads if isinstance(given, Uploaded) else None
             self.last = LastLine(line, session.enter(line, seen=seen, folder=folder))
             if session.physical != dice:
-                keep_dice(session.campaign.path, session.physical)
+                save_dice(session.campaign.path, session.physical)
         except FootfallError as error:
             self.last = LastLine(line, None, error, way_past(session, line, error), f"{uploads}{os.sep}")
         return self.last
@@ -62,21 +68,36 @@ class GmSession:
         self._settle("", actions[steer.what])
 
     def poll(self) -> bool:
-        """Returns whether there is anything new to draw."""
+        """Retry a waiting line or catch up with other writers. Returns whether there is anything new to draw."""
         if not (waiting := self.session.waiting):
             return self.session.poll()
         self._settle(waiting.typed, self.session.retry)
         return not self.session.waiting
 
     def close(self) -> list[str]:
-        """Returns what the GM has not yet been told."""
+        """Close the journal, and return the notices that the GM has not yet seen."""
         session = self.session
         unplayed = [session.abandon_waiting().text] if session.waiting else []
         session.campaign.close()
         return [*unplayed, *session.notices]
 
     def _settle(self, line: str, action: Callable[[], Reply | None]) -> None:
+        """Run an action, and keep its reply or its error as the latest."""
         try:
             self.last = LastLine(line, action())
         except FootfallError as error:
             self.last = LastLine(line, error=error)
+
+
+def save_dice(journal: Path, dice: Physical) -> None:
+    with replacing(state_file(journal, "dice")) as draft:
+        draft.write_bytes(msgspec.json.encode(dice))
+
+
+def saved_dice(journal: Path) -> Physical:
+    path = state_file(journal, "dice")
+    try:
+        with reporting(path, "read"):
+            return msgspec.json.Decoder[Physical](Physical).decode(path.read_bytes()) if path.exists() else "none"
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        raise FileError(f"{path} held your choice of real dice, and is damaged.", "Choose with --dice.") from None

@@ -31,6 +31,7 @@ class Uploads:
         self._temporary.cleanup()
 
     async def take(self, name: str, request: Request, *, is_first: bool) -> None:
+        """Store one uploaded file. The first file of a batch replaces all the earlier ones."""
         if not name.isprintable() or name.strip(". ") == "" or not set(name).isdisjoint('/\\:"“”'):
             raise Refusal(f"A file cannot be called “{name}” here.", "Rename it, with no quotes, colons or slashes.")
         with reporting(name, "keep"):
@@ -38,12 +39,15 @@ class Uploads:
                 earlier.unlink()
             if len(list(self.folder.iterdir())) >= MOST_UPLOADS:
                 raise Refusal(f"At most {MOST_UPLOADS} files can be sent together.", "Send fewer.")
-            with (self.folder / normalize("NFC", name)).open("wb") as file:  # as a line will spell it
+            with (self.folder / normalize("NFC", name)).open("wb") as file:  # lines are normalised to NFC too
                 async for chunk in request.stream():
                     file.write(chunk)
 
     def leave_out_folders(self) -> None:
-        """A script can name `maps/manor.txt`, but a browser sends a file's name alone."""
+        """Remove folders from the file names in uploaded scripts.
+
+        A script can name `maps/manor.txt`, but a browser sends only `manor.txt`.
+        """
         files = list(self.folder.iterdir())
         names = {file.name.encode() for file in files}
 

@@ -13,15 +13,15 @@ from ....projections.svg import door_handles, key_markup
 from ...terminal.render.story import beat_line
 from ..board import BoardParts
 from ..feed import PageFrame, Parts
-from ..markup import Drawn, macros
+from ..markup import MarkupCache, macros
 from .replies import reply_parts
 from .session import GmSession, LastLine
 
 
-class _Moment(NamedTuple):
+class _TimelineItem(NamedTuple):
     step: Step
     place: str
-    """Whether it is `past`, `viewed` or still `ahead` of the view."""
+    """Where the step lies in the timeline: `past`, `viewed`, or `ahead` of the step in view."""
 
 
 class GmView:
@@ -29,7 +29,7 @@ class GmView:
         self._board, self._parts, self._serials = BoardParts(gm=True), macros("gm_parts"), count(1)
         self._run = uuid4().hex
         """Names this run of the server. Serials begin again with each run, and a page can outlive one."""
-        self._timeline = Drawn[int | None, _Moment](self._moment)
+        self._timeline = MarkupCache[int | None, _TimelineItem](self._timeline_item)
         self._doors: tuple[Map | None, list[str]] = (None, [])
         self._branches: list[str] = []
         self._replied: tuple[LastLine | None, Parts] = (None, {})
@@ -75,7 +75,7 @@ class GmView:
         return [self._parts["known_by"](grid.without_the_unaware(), self._board.labels)] if grid else []
 
     def _branch_names(self, session: TableSession) -> list[str]:
-        """While the file cannot be read, they are as they last were."""
+        """The names of the branches. While the file cannot be read, the last known names are used."""
         with suppress(FootfallError), short_lock_timeout():
             self._branches = list(session.campaign.branches())
         return self._branches
@@ -83,8 +83,8 @@ class GmView:
     def _latest_first(self, session: TableSession) -> list[str]:
         back, steps = session.view.looking_back, reversed(session.view.timeline)
         places = ("ahead" if index < back else "viewed" if index == back else "past" for index in count())
-        return list(self._timeline({step.entry: _Moment(step, next(places)) for step in steps}).values())
+        return list(self._timeline({step.entry: _TimelineItem(step, next(places)) for step in steps}).values())
 
-    def _moment(self, moment: _Moment) -> str:
+    def _timeline_item(self, moment: _TimelineItem) -> str:
         told = [beat_line(beat) for beat in moment.step.beats if beat.text]
         return self._parts["moment"](moment.step, told, moment.place)

@@ -6,7 +6,7 @@ const scriptForm = document.querySelector("#script form");
 
 const reporting = (work) => work.catch((error) => say(error.message, true));
 
-/** The first file is the one that the line names. */
+/** Upload files, and play the line that begins with `opening` and names the first of them. */
 async function upload(opening, files) {
   const most = Number(mapFile.dataset.most);
   for (const [place, file] of files.entries()) {
@@ -50,13 +50,16 @@ export const download = (name) =>
 
 async function playersMap() {
   const image = Object.assign(new Image(), { src: `players-map.svg?${Date.now()}` });
-  await image.decode().catch(() => request("players-map.svg")); // which says why there is none
+  await image.decode().catch(() => request("players-map.svg")); // on failure, this gets the server's reason
   const canvas = Object.assign(document.createElement("canvas"), { width: image.naturalWidth, height: image.naturalHeight });
   canvas.getContext("2d").drawImage(image, 0, 0);
   return new Promise((done) => canvas.toBlob(done));
 }
 
-/** The clipboard is asked at once, while the click still counts. If the browser refuses, the picture is saved. */
+/**
+ * Copy the players' map. The clipboard is asked at once, while the click still grants access. If the browser refuses,
+ * the picture is saved instead.
+ */
 export async function copyMap() {
   const picture = playersMap();
   try {

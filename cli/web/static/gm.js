@@ -5,7 +5,7 @@ import "./keys.js";
 import { follow } from "./live.js";
 import { closeForm, filled, form, leaveForm, openForm, pick, picked, pickedCard, scrollWithin } from "./panel.js";
 import { letGo } from "./pointer.js";
-import { isBusy, isOwn, overtake, play, preview, saw, say, steer } from "./requests.js";
+import { isBusy, isOwn, noteHead, noteOtherWrite, play, preview, say, steer } from "./requests.js";
 
 const TITLE = document.title;
 const HOVER_MS = 150;
@@ -21,12 +21,12 @@ follow((latest) => {
   const hasMoved = latest.head !== earlier.head;
   const isForeign = hasMoved && earlier.head && !isOwn(latest.head);
   state = latest;
-  saw(state);
+  noteHead(state);
   onState(state, earlier);
   showPrompt(pickedCard());
   document.title = state.whatIf ? `What-if “${state.whatIf}” · ${TITLE}` : TITLE;
   document.querySelector(".bar").inert = Boolean(state.past);
-  if (isForeign) overtake(earlier.head);
+  if (isForeign) noteOtherWrite(earlier.head);
   if (isForeign && letGo()) say("The table has changed, so that move was let go.", true);
   if (!hasMoved && state.past === earlier.past) return;
   scrollWithin(document.querySelector(".story .viewed"), "ol");
@@ -85,11 +85,12 @@ addEventListener("click", (event) => {
   const button = event.target.closest("button");
   if (menu && (button || !menu.contains(event.target))) menu.open = false;
   clearTimeout(hovered.timer);
-  // Or each space that is typed next would press it again.
+  // Blur the button, so that Space does not press it again.
   if (event.detail && !event.target.closest("form[data-opening], dialog")) document.activeElement.closest("button, .layers *")?.blur();
   const action = button && Object.keys(ACTIONS).find((name) => name in button.dataset);
   if (!action) return;
-  // The second half of a double click can come after the first has been played, so the head alone would not stop it.
+  // Ignore the second click of a double click. It can come after the first has been played, so the server's check of
+  // the head would not stop it.
   const isRepeat = "repeats" in button.dataset && event.timeStamp - lastClick > REPEAT_MS;
   lastClick = event.timeStamp;
   if (["line", "answer"].includes(action) && !isRepeat && (event.detail > 1 || isBusy())) return;

@@ -14,7 +14,7 @@ let piece = "";
 
 export const typed = () => (input.value ? { type: "typed", text: input.value, piece } : null);
 
-/** A line with no name is about the piece that is picked, unless play waits for an answer. */
+/** Show in the prompt whom a line with no name is about: the picked piece, unless play waits for an answer. */
 export function showPrompt(card) {
   const { prompt, asked, choice } = document.body.dataset;
   const speaks = card && !asked && !choice;
@@ -22,7 +22,7 @@ export function showPrompt(card) {
   document.getElementById("prompt").textContent = `${speaks ? card.querySelector("strong").title : prompt} ›`;
 }
 
-/** What is cleared is not lost: Ctrl+Z and the up arrow have it. */
+/** Clear the input. Ctrl+Z or the up arrow brings the text back. */
 export function clear() {
   entered.unshift((cleared = input.value));
   put("");
@@ -36,7 +36,7 @@ export function put(text) {
   previewed = preview(typed());
 }
 
-/** While a roll is asked for, the input takes that, and what was being typed waits. */
+/** When a roll is asked for, set aside what was being typed, and put it back once the roll is given. */
 export function onState({ asked }, earlier) {
   if (asked === earlier.asked) return;
   if (asked && !earlier.asked) setAside = input.value;

@@ -6,7 +6,7 @@ import { steer } from "./requests.js";
 
 const GO_TO = { "Alt+M": "footfall-map > svg", "Alt+V": ".panel .verbs button" };
 
-/** One thing at a time. */
+/** Close or abandon one thing for each press of Esc, the most urgent first. */
 function escape() {
   const menu = document.querySelector("nav details[open]");
   if (letGo() || document.querySelector("dialog[open]")) return;
@@ -38,10 +38,10 @@ addEventListener("keydown", (event) => {
   const isTyping = field && (field !== input || input.value);
   if ((isTyping && !shortcut.startsWith("Alt+")) || (shortcut.startsWith("Page") && event.target.closest(".report"))) return;
   const isCharacter = isSpecial || (shortcut.length === 1 && shortcut !== " ");
-  if (isCharacter && !form.hidden && !field) return; // it was meant for the form, and must answer no choice
+  if (isCharacter && !form.hidden && !field) return; // the key was meant for the form, so it must not answer a choice
   const button = document.querySelector(`[aria-keyshortcuts="${CSS.escape(shortcut)}"]:not([inert] *)`);
   if (button || GO_TO[shortcut]) event.preventDefault();
   if (button && !(event.repeat && button.dataset.line)) button.click();
   else if (GO_TO[shortcut]) document.querySelector(GO_TO[shortcut])?.focus();
-  else if (isCharacter && !button) input.focus(); // in time to take the character
+  else if (isCharacter && !button) input.focus(); // focusing now lets the input receive this character
 });

@@ -10,20 +10,23 @@ map.querySelector('[data-group="picture"]').dataset.part = "picture";
 
 const markupOf = new WeakMap();
 
-/** Make a part of the page hold these things. One that is there already stays, with its focus and what is typed in it. */
+/**
+ * Make a part of the page hold these items of markup. An element that is there already is kept, with its focus and
+ * whatever is typed in it.
+ */
 export function fill(name, items) {
   const part = document.querySelector(`[data-part="${name}"]`);
   if (!part) return;
   const spare = new Map();
   for (const node of part.children) spare.set(markupOf.get(node), [...(spare.get(markupOf.get(node)) ?? []), node]);
-  const wanted = items.map((item) => spare.get(item)?.shift() ?? made(item, part));
+  const wanted = items.map((item) => spare.get(item)?.shift() ?? elementFrom(item, part));
   const unwanted = [...spare.values()].flat();
   if (name === "picture") return swapTiles(part, wanted, unwanted);
   for (const node of unwanted) node.remove();
   wanted.forEach((node, place) => part.children[place] === node || part.insertBefore(node, part.children[place] ?? null));
 }
 
-function made(markup, part) {
+function elementFrom(markup, part) {
   const holder = part.cloneNode();
   holder.innerHTML = markup;
   markupOf.set(holder.firstElementChild, markup);
@@ -96,7 +99,7 @@ function showContact(status) {
 
 /** Follow the game for as long as the page is in view. `onFrame` is given the state that comes with each update. */
 export function follow(onFrame = () => {}) {
-  const parts = {}; // as the server has sent them
+  const parts = {}; // the markup of each part, as the server last sent it
   let latestRequest, retryTimer;
 
   function show(update) {
@@ -121,7 +124,8 @@ export function follow(onFrame = () => {}) {
     } finally {
       // A fault in drawing must not stop the page from following, or it would look live for ever.
       if (update || status === 204) poll(update?.name ?? name);
-      else retryTimer = setTimeout(startAfresh, RETRY_MS); // even if shut out: the GM's new link lets in every tab
+      // Retry even after a 403, since opening the GM's new link sets the cookie for every tab.
+      else retryTimer = setTimeout(startAfresh, RETRY_MS);
     }
   }
 

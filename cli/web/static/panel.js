@@ -1,14 +1,14 @@
 // What the GM has picked, and the form that is open.
 import { showPrompt } from "./input-line.js";
 import { fill, map } from "./live.js";
-import { asker, play, preview, redrawers } from "./requests.js";
+import { latestAsker, play, preview, redrawers } from "./requests.js";
 
 export const form = document.getElementById("form");
 
 const sight = document.getElementById("show-sight");
 const panel = document.querySelector('[data-part="panel"]');
-const askPanel = asker("panel", () => (panel.inert = false));
-const drafts = new Map(); // by opening: what was being written in a form that was left
+const askPanel = latestAsker("panel", () => (panel.inert = false));
+const drafts = new Map(); // the text of each form that was left unfinished, by its opening words
 let subject = {};
 
 export const picked = () => subject;
@@ -18,7 +18,7 @@ export const pickedCard = () => document.querySelector('.card[aria-pressed="true
 export function pick(what, { still = false } = {}) {
   const isNew = JSON.stringify(what) !== JSON.stringify(subject);
   subject = what;
-  panel.inert ||= isNew; // its buttons are still those of another
+  panel.inert ||= isNew; // disable the old subject's buttons until the new ones arrive
   map.pick(what.piece ?? null, { still });
   for (const card of document.querySelectorAll("[data-piece]")) card.ariaPressed = String(card.dataset.piece === what.piece);
   if (isNew) scrollWithin(pickedCard(), ".ours, .theirs");
@@ -26,7 +26,7 @@ export function pick(what, { still = false } = {}) {
   return askPanel({ ...what, sight: sight.checked });
 }
 
-/** Only its own list scrolls, and never the page. */
+/** Scroll an item into view within its list, without scrolling the page. */
 export function scrollWithin(item, list) {
   const [own, around] = [item, item?.closest(list)].map((one) => one?.getBoundingClientRect());
   if (own) item.closest(list).scrollTop += own.top < around.top ? own.top - around.top : Math.max(0, own.bottom - around.bottom);
@@ -42,10 +42,13 @@ const secretBox = () => form.querySelector('[data-part="secret"] input');
 
 const fields = () => [...form.querySelectorAll(".controls [name]")];
 
-/** What tells a field from the others, however it is drawn. Several can have the same name. */
+/** A key that identifies a field across redraws. The name is not enough, since several fields can share one. */
 const idOf = (field) => [field.closest(".control").dataset.label, field.name, field.type === "checkbox" && field.value].join();
 
-/** A list that no longer offers the value gains it, so that the line is refused and never played with another. */
+/**
+ * Copy a field's value to its replacement. If the new list lacks the value, it is added, so that the line is refused
+ * and never played with another value.
+ */
 function carryOver(old, field) {
   if (field.type === "checkbox") field.checked = old.checked;
   else if (old.value) {
@@ -69,7 +72,7 @@ redrawers.controls = (name, items) => {
   if (JSON.stringify(filled()) !== before) preview(filled());
 };
 
-/** `owner` is the piece whose verb it is, if any. */
+/** Open the form for a line that begins with `opening`. `owner` is the id of the piece that acts, if any. */
 export async function openForm(opening, owner = "") {
   leaveForm();
   Object.assign(form.dataset, { opening, owner });
@@ -103,7 +106,7 @@ export function closeForm() {
 /** The open form's control that takes a click on the map. */
 export const mapControl = () => (form.hidden ? null : form.querySelector("[data-picks]"));
 
-/** A second click on the last square plays the form. */
+/** Put a clicked square into the form. A second click on the same square plays the form. */
 export function takeSquare(point) {
   const control = mapControl();
   const square = point.map(control.dataset.picks === "corners" ? Math.round : Math.floor).join();

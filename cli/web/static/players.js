@@ -1,3 +1,4 @@
+// The players' page: it follows the game, and changes nothing.
 import { follow, map } from "./live.js";
 
 follow();

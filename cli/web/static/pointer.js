@@ -1,4 +1,4 @@
-// The map under the GM's hand: dragging a piece, aiming it with the keys, and clicking squares and doors.
+// Pointer and keyboard input on the GM's map: dragging a piece, aiming it with keys, clicking squares and doors.
 import { map } from "./live.js";
 import { filled, form, leaveForm, mapControl, pick, picked, takeSquare } from "./panel.js";
 import { isBusy, play, preview } from "./requests.js";
@@ -38,7 +38,7 @@ function isOnMap(square) {
   return square.every((place, axis) => place >= 0 && place < size[axis]);
 }
 
-/** A move of the piece whose form is open takes that form's verb and options. */
+/** Whether this piece's form is open and takes a square. Its move then uses that form's verb and options. */
 const usesForm = (piece) => mapControl()?.dataset.picks === "square" && form.dataset.owner === piece;
 
 function aimAt(piece, at, event) {
@@ -57,7 +57,7 @@ function playAim() {
   else if (move) play(move);
 }
 
-/** Returns whether there was anything to let go of. */
+/** Cancel a drag or an aimed move. Returns whether there was one. */
 export function letGo() {
   const had = Boolean(aim || held?.isDragged);
   [held, aim] = [null, null];
@@ -77,7 +77,7 @@ addEventListener(
     const card = event.pointerType === "mouse" && event.target.closest(".card");
     const piece = pawn ? idOf(pawn.closest("[data-key]")) : card?.dataset?.piece;
     held = piece && document.body.dataset.map ? { piece, x: event.clientX, y: event.clientY, isDragged: false, isPawn: Boolean(pawn) } : null;
-    if (pawn) event.stopPropagation(); // or the map would pan
+    if (pawn) event.stopPropagation(); // so that the map does not pan
   },
   true,
 );

@@ -1,4 +1,4 @@
-// Requests to the server. What is `given` is a line as it was typed, pressed, filled in, dropped or uploaded.
+// Requests to the server. `given` is always a line in one of the forms of gm/requests.py, such as typed or dropped.
 import { fill } from "./live.js";
 
 const REACTION_MS = 500;
@@ -9,25 +9,25 @@ let queue = Promise.resolve();
 let pending = 0;
 
 /**
- * Note the head of the board that the page shows. It comes by the stream and in replies, in either order, so serials
+ * Note the head of the board that the page shows. It comes with updates and in replies, in either order, so serials
  * say which is newer. They begin again with each run of the server.
  */
-export function saw({ run, serial, head }) {
+export function noteHead({ run, serial, head }) {
   if (run !== latest.run || Number(serial) >= latest.serial) latest = { run, serial: Number(serial), head };
 }
 
-/** Note a write that this page did not make. A hand that was on its way cannot have stopped in time. */
-export function overtake(earlierHead) {
+/** Note a write by another program. A click within REACTION_MS of it was aimed at the old board, so is refused. */
+export function noteOtherWrite(earlierHead) {
   overtaken = { head: earlierHead, at: performance.now() };
 }
 
-/** Tell the GM of something that the server has no part in. */
+/** Show the GM a message from the page itself, in the place of the server's replies. */
 export function say(sentence, isFault = false) {
   const remark = Object.assign(document.createElement("p"), { textContent: sentence, className: isFault ? "error" : "" });
   document.querySelector('[data-part="reply"]').replaceChildren(remark);
 }
 
-/** A refusal becomes an error, with the server's words. */
+/** Fetch from the server. A refusal is thrown as an error with the server's words. */
 export async function request(path, options) {
   const response = await fetch(path, options).catch(() => {
     throw new Error("Footfall did not answer. Look at the timeline before you do that again.");
@@ -38,12 +38,12 @@ export async function request(path, options) {
 
 const post = async (path, body) => (await request(path, { method: "POST", body: JSON.stringify(body) })).json();
 
-/** One at a time and in order, so that each names the head that the last one left. */
-function inTurn(work) {
+/** Queue a request. They are sent one at a time, so that each names the head that the last one left. */
+function enqueue(work) {
   document.body.ariaBusy = String(++pending > 0);
   queue = queue
     .then(work)
-    .then((receipt) => (saw(receipt), receipt))
+    .then((receipt) => (noteHead(receipt), receipt))
     .catch((error) => (say(error.message, true), { done: false }))
     .finally(() => (document.body.ariaBusy = String(--pending > 0)));
   return queue;
@@ -51,23 +51,26 @@ function inTurn(work) {
 
 export const isBusy = () => pending > 0;
 
-/** Whether a head that the stream brings is the result of this page's own line. */
+/** Whether a head that came with an update is the result of this page's own line. */
 export const isOwn = (head) => isBusy() || head === latest.head;
 
-/** `aimedAt` is when the pointer came to rest on the line's button. */
+/** Play a line. `aimedAt` is the time at which the pointer came to rest on the line's button. */
 export function play(given, aimedAt = Infinity) {
   const wasTooLate = aimedAt < overtaken.at && performance.now() - overtaken.at < REACTION_MS;
   preview(null);
-  return inTurn(() => post("play", { given, seen: wasTooLate ? overtaken.head : latest.head }));
+  return enqueue(() => post("play", { given, seen: wasTooLate ? overtaken.head : latest.head }));
 }
 
-export const steer = (what, entry = 0) => inTurn(() => post("steer", { what, entry }));
+export const steer = (what, entry = 0) => enqueue(() => post("steer", { what, entry }));
 
-/** By the name of a part, what redraws it in place of `fill`. */
+/** Functions that redraw a part of the page in place of `fill`, by the part's name. */
 export const redrawers = {};
 
-/** Makes a function that shows the answer to its latest question. Those that are overtaken are never sent. */
-export function asker(path, onAnswer = () => {}) {
+/**
+ * Make a function that asks `path` a question and shows the answer. While one question is on its way, only the latest
+ * of those that follow is kept.
+ */
+export function latestAsker(path, onAnswer = () => {}) {
   let wanted, asking;
   async function catchUp() {
     for (let asked; asked !== wanted; ) {
@@ -87,7 +90,7 @@ export function asker(path, onAnswer = () => {}) {
 
 let oddsAsked = 0;
 
-const askPreview = asker("preview", async ({ question }) => {
+const askPreview = latestAsker("preview", async ({ question }) => {
   const number = ++oddsAsked;
   const answer = question && (await post("odds", question).catch(() => null));
   if (answer && number === oddsAsked) fill("odds", answer.parts.odds);

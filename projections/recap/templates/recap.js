@@ -6,7 +6,7 @@ const IN_VIEW_PIXELS = 120;
 class Replay {
   static playing = null;
   #frames = null; // read on first use, so that a whole campaign opens quickly
-  #drawn = 0; // how many of them the map has been given
+  #drawn = 0; // how many frames the map has been given
   #timer = null;
   #beforePrinting = null;
 
@@ -51,7 +51,7 @@ class Replay {
     }
   }
 
-  /** How much of it is on the screen, from top to bottom. A folded one has no size. */
+  /** How many pixels of the replay's height are on the screen. A folded replay has none. */
   get pixelsInView() {
     if (this.figure.closest("details:not([open])")) return 0;
     const { top, bottom } = this.figure.getBoundingClientRect();
@@ -81,7 +81,7 @@ class Replay {
     this.#find(".play").setAttribute("aria-label", "Play");
   }
 
-  /** Paper gets the last step, and the screen then goes back to where it was. */
+  /** Show the last step while printing, and then go back to the step that was shown. */
   print(printing) {
     if (printing && this.index !== this.last) {
       this.#beforePrinting = this.index;
@@ -92,7 +92,7 @@ class Replay {
     }
   }
 
-  /** A step stays for as long as its caption takes to read. */
+  /** Go on to the next step after as long as this one's caption takes to read. */
   #wait() {
     if (this.index === this.last) return this.pause();
     const reading = this.#frames[this.index][0].length * PAUSE_MS.perLetter;
@@ -172,7 +172,7 @@ function showCard(card, look) {
   card.querySelector(".detail").textContent = detail;
 }
 
-/** Scroll an item's list to it, and never the page. */
+/** Scroll an item into view within its list, without scrolling the page. */
 function reveal(item) {
   if (!item) return;
   const [box, list] = [item, item.parentElement].map((element) => element.getBoundingClientRect());

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from rich.console import Console
 
-from footfall.cli.terminal.render import markdown
+from footfall.cli import output
 from footfall.journal.errors import FileError, Refusal
 from footfall.projections.recap import FORMATS, Recap
 from footfall.projections.recap.markdown import escaped
@@ -73,8 +73,8 @@ def test_no_note_makes_any_markup_but_emphasis(note):
 def test_a_terminal_shows_words_as_typed(table, monkeypatch):
     note = "[red]x[/red] **y** <i>z</i> [a](https://x.example) :smile:"
     screen = Console(file=io.StringIO(), force_terminal=True, width=100, record=True)
-    monkeypatch.setattr(markdown, "console", lambda: screen)
-    markdown.show_markdown(table.given(f"note {note}").campaign.recap())
+    monkeypatch.setattr(output, "console", lambda: screen)
+    output.show_markdown(table.given(f"note {note}").campaign.recap())
     shown = screen.export_text()
     assert note in shown
     assert "#" not in shown

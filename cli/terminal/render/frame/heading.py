@@ -15,7 +15,7 @@ _GAP = " · "
 
 
 def heading(status: Status, width: int, *, meter_moved: bool, tight: bool) -> list[Text]:
-    """Where rows are `tight`, the turn takes the place of the encounter's name."""
+    """The heading's rows. If space is `tight`, whose turn it is replaces the encounter's name, to save a row."""
     encounter = status.encounter
     name, *facts = board.heading(status)
     if not (encounter and encounter.order):
@@ -27,7 +27,7 @@ def heading(status: Status, width: int, *, meter_moved: bool, tight: bool) -> li
 
 
 def _with_meters(status: Status, name: Text | None, facts: list[Text], width: int, moved: bool) -> list[Text]:
-    """On one row if they can be: first the name is shortened, and then the meters lose their bars."""
+    """The title and the meters, on one row if possible. To fit, the name is shortened and then the bars go."""
     least = Text(_GAP).join(filter(None, (name and clipped(name, _LEAST_TITLE), *facts))).cell_len
     mark = Text(CHANGED * moved, "bold yellow")
     for meters in (board.meters(status), board.meters(status, longest_bar=0)):
@@ -51,7 +51,7 @@ def _now_and_next(encounter: EncounterStatus, longest: int) -> list[Text]:
 
 
 def _turn_line(status: Status, encounter: EncounterStatus, width: int) -> Text:
-    """After the next come as many of the others as fit, but for the NPCs who will be passed over."""
+    """Whose turn it is and who is next, then as many others as fit. Pieces that `next` will skip are left out."""
     line, order = Text(_GAP).join(_now_and_next(encounter, width // 3)), encounter.order
     start = order.index(encounter.up_next) if encounter.up_next else 0
     joint = f"{_GAP}then "

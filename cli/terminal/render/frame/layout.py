@@ -1,4 +1,4 @@
-"""Sharing out the rows and columns. The party and the turn come first, then the latest changes, then the map.
+"""How a frame's rows and columns are shared out. The party and the turn come first, then the changes, then the map.
 
     With room beside the map     With little                  With no map
     heading, turn                heading, turn                heading, turn
@@ -18,21 +18,19 @@ from rich.text import Text
 from .....engine import Status, Step
 from .....engine.session import idle_pieces, stirred_pieces
 from .....journal.maps import Map
-from ..fitting import rule
-from ..map.draw import least_size
+from ..fitting import Row, beside, filled, row, rule
+from ..map.draw import GridCache, least_size
 from ..map.legend import labels
 from ..roster import Roster
-from .grids import Grids
 from .heading import heading
 from .legend import Legend
 from .pieces import bare_rows, other_rows, party_rows
-from .rows import Row, beside, filled, row
 from .story import Story
 
 MapSize = Literal["beside", "large", "hidden"]
 
 _PARTY_COLUMN, _SIDE_COLUMN = 44, 27
-"""The least widths of what stands beside the map, with the party and without."""
+"""The least width of the column beside the map, when it holds the party and when it does not."""
 _WIDE = 120
 _LEAST_MAP, _LEAST_LEGEND = 6, 5
 _USUAL_STORY, _SIDE_STORY, _MOST_FOR_ROLLS = 6, 5, 4
@@ -41,13 +39,13 @@ _USUAL_STORY, _SIDE_STORY, _MOST_FOR_ROLLS = 6, 5, 4
 class Frame(NamedTuple):
     rows: list[Row]
     key: list[Text]
-    """The meanings of the map's marks that found no room."""
+    """The entries of the map's key that did not fit in the frame."""
     overflow: Text | None = None
-    """The latest changes, if even the whole frame is too small for them."""
+    """The latest line's changes, set only if the whole frame is too small for them."""
 
 
-class Layout:
-    """One board, to be drawn at one width. `focus` is the piece that a cropped map follows."""
+class FrameLayout:
+    """Arranges one board at one width. `focus` is the piece that a cropped map follows."""
 
     def __init__(
         self,
@@ -58,56 +56,59 @@ class Layout:
         changed: Container[str] = (),
         meter_moved: bool = False,
         focus: str | None = None,
-        grids: Grids | None = None,
+        grids: GridCache | None = None,
     ) -> None:
         self._status, self._story, self._width = status, Story(steps), width
-        self._meter_moved, self._focus, self._grids = meter_moved, focus, grids or Grids()
+        self._meter_moved, self._focus, self._grids = meter_moved, focus, grids or GridCache()
         self._roster = Roster.of(status, changed, stirred_pieces(status))
         self._idle = idle_pieces(status) - {focus}
 
     def vitals(self, height: int) -> list[Row]:
-        """What is always in view, in as few rows as it can be."""
+        """The heading and the party in as few rows as possible. They stay in view above a long reply."""
         head = heading(self._status, self._width, meter_moved=self._meter_moved, tight=True)
         return _rows([*head, *party_rows(self._roster, self._width, 0, height // 4)], self._width)
 
     def frame(self, height: int, map_size: MapSize = "beside") -> Frame:
+        """The best arrangement that fits in this many rows."""
         laid, width, story = self._status.map if map_size != "hidden" else None, self._width, self._story
         tight = laid is not None and height < least_size(laid)[1] + 2 + _USUAL_STORY
         head = _rows(heading(self._status, width, meter_moved=self._meter_moved, tight=tight), width)
         room = height - len(head)
         body = self._with_map(laid, room, with_story=True) if laid and map_size == "beside" else None
         if body is None:
-            told = max(story.least_rows(width), min(story.fair_rows(width), _MOST_FOR_ROLLS))
-            body = (laid and self._over_the_changes(laid, room, told, map_size)) or self._without_map(room, told)
+            story_need = max(story.least_rows(width), min(story.fair_rows(width), _MOST_FOR_ROLLS))
+            body = (laid and self._over_the_changes(laid, room, story_need, map_size)) or self._without_map(
+                room, story_need
+            )
         return body._replace(rows=head + filled(body.rows, width, room))
 
-    def _without_map(self, height: int, told: int) -> Frame:
+    def _without_map(self, height: int, story_need: int) -> Frame:
         width, roster = self._width, self._roster
-        usual = height - max(told + 1, _USUAL_STORY, height // 3)
+        usual = height - max(story_need + 1, _USUAL_STORY, height // 3)
         others = sum(piece.kind != "pc" for piece in self._status.pieces.values())
         lines = party_rows(roster, width, usual - min(others, _LEAST_LEGEND), max(usual, height // 3))
-        wanted, most = usual - len(lines), max(height - len(lines) - told, 0)
+        wanted, most = usual - len(lines), max(height - len(lines) - story_need, 0)
         rows = other_rows(roster, self._idle, width, wanted, most)
         lines += bare_rows(roster, width, wanted)[:most] if rows is None else rows
         room = height - len(lines)
         overflow = self._story.changes() if self._story.least_rows(width) > room else None
-        return Frame(_rows(lines, width) + self._told(width, room), [], overflow)
+        return Frame(_rows(lines, width) + self._story_rows(width, room), [], overflow)
 
-    def _over_the_changes(self, laid: Map, height: int, told: int, map_size: MapSize) -> Frame | None:
-        """The story runs across the bottom, in `told` rows and any that the map does not use."""
+    def _over_the_changes(self, laid: Map, height: int, story_need: int, map_size: MapSize) -> Frame | None:
+        """A frame with the story across the bottom, in `story_need` rows and any that the map does not use."""
         columns, rows = least_size(laid)
         # A legend under the map costs rows, so a map that is short only of rows gains nothing by being large.
         if map_size == "large" and (columns >= self._width - _SIDE_COLUMN or height * 2 // 3 >= rows):
-            body = self._under_the_party(laid, height - told, with_story=False)
+            body = self._under_the_party(laid, height - story_need, with_story=False)
         else:
-            body = self._with_map(laid, height - told, with_story=False)
+            body = self._with_map(laid, height - story_need, with_story=False)
         if body is None:
             return None
         used = list(dropwhile(_is_blank, reversed(body.rows)))[::-1]
-        return body._replace(rows=used + self._told(self._width, height - len(used)))
+        return body._replace(rows=used + self._story_rows(self._width, height - len(used)))
 
     def _with_map(self, laid: Map, height: int, *, with_story: bool) -> Frame | None:
-        """None if the party, the legend or the latest changes would not fit."""
+        """A frame with the map on the right. Returns None if the party, the legend or the latest changes do not fit."""
         width = self._width
         right = max(least_size(laid)[0], width * 3 // 5 if width >= _WIDE else width // 2)
         if width - right - 1 >= _PARTY_COLUMN:
@@ -115,26 +116,30 @@ class Layout:
         return self._under_the_party(laid, height, min(right, width - _SIDE_COLUMN - 1), with_story=with_story)
 
     def _beside_the_party(self, laid: Map, right: int, height: int, with_story: bool) -> Frame | None:
+        """A frame with the party in the left column, and the map in a right column of width `right`."""
         left = self._width - right - 1
-        told = self._story.fair_rows(left) + 1 if with_story else 0
+        story_need = self._story.fair_rows(left) + 1 if with_story else 0
         tallest = min(height, max(least_size(laid)[1], height - _LEAST_LEGEND - 2))
         for legend in self._attempts(laid, right, tallest, only_once=with_story):
             lines, drawn = party_rows(legend.roster, left, height // 2, height * 2 // 3), legend.grid.rows
             under, room = height - len(drawn), height - len(lines)
-            if told > room:
+            if story_need > room:
                 return None
             if under >= _LEAST_LEGEND and (fitted := legend.fitted(right, under, under)):
                 drawn = drawn + _rows(fitted.lines, right)
-            elif fitted := legend.fitted(left, room - max(told, _USUAL_STORY * with_story), room - told):
+            elif fitted := legend.fitted(left, room - max(story_need, _USUAL_STORY * with_story), room - story_need):
                 lines += fitted.lines
             else:
                 continue
-            column = _rows(lines, left) + (self._told(left, height - len(lines)) if with_story else [])
+            column = _rows(lines, left) + (self._story_rows(left, height - len(lines)) if with_story else [])
             return Frame(beside(column, left, drawn, right, height), fitted.left_over)
         return None
 
     def _under_the_party(self, laid: Map, height: int, right: int = 0, *, with_story: bool) -> Frame | None:
-        """With no width for the `right`, the map takes it all and its legend goes under it."""
+        """A frame with the party across the top and a map `right` columns wide.
+
+        If that is 0, the map takes the whole width and its legend goes under it.
+        """
         width, pieces = self._width, self._status.pieces
         wanted = min(height - least_size(laid)[1], height // 3) if right else 0
         # Labels widen the party's rows, and the party's rows decide which labels are in view.
@@ -156,20 +161,24 @@ class Layout:
         return None
 
     def _beside_the_legend(self, legend: Legend, right: int, height: int, with_story: bool) -> Frame | None:
-        """The story has the whole width under a short map, and otherwise the rest of the legend's column."""
+        """The legend with the map on its right. The story goes under a short map, or else under the legend."""
         width, left, drawn = self._width, self._width - right - 1, legend.grid.rows
         most = height - max(self._story.fair_rows(width) + 1, _SIDE_STORY - 1) if with_story else 0
         if len(drawn) <= most and (fitted := legend.fitted(left, len(drawn), most)):
             rows = beside(_rows(fitted.lines, left), left, drawn, right, max(len(fitted.lines), len(drawn)))
-            return Frame(rows + self._told(width, height - len(rows)), fitted.left_over)
-        told = self._story.fair_rows(left) + 1 if with_story else 0
-        if fitted := legend.fitted(left, height - max(told, _SIDE_STORY * with_story), height - told):
-            column = _rows(fitted.lines, left) + (self._told(left, height - len(fitted.lines)) if with_story else [])
+            return Frame(rows + self._story_rows(width, height - len(rows)), fitted.left_over)
+        story_need = self._story.fair_rows(left) + 1 if with_story else 0
+        if fitted := legend.fitted(left, height - max(story_need, _SIDE_STORY * with_story), height - story_need):
+            column = _rows(fitted.lines, left) + (
+                self._story_rows(left, height - len(fitted.lines)) if with_story else []
+            )
             return Frame(beside(column, left, drawn, right, height), fitted.left_over)
         return None
 
     def _attempts(self, laid: Map, width: int, height: int, *, only_once: bool) -> Iterator[Legend]:
-        """The map with its legend, then with bare names, and then ever less of it, so that it has fewer labels."""
+        """Yield ways to draw the map, best first: with a full legend, with names alone, and then both again for ever
+        smaller maps, which have fewer labels to explain.
+        """
         while height >= min(_LEAST_MAP, least_size(laid)[1]) and width >= _LEAST_MAP:
             grid = self._grids.draw(self._status, laid, width, height, self._focus)
             roster = self._roster._replace(labels=grid.labels)
@@ -180,8 +189,8 @@ class Layout:
             yield legend._replace(bare=True)
             height = min(height, len(grid.rows)) * 3 // 4
 
-    def _told(self, width: int, height: int) -> list[Row]:
-        """The story under a rule, unless the latest step needs that row too."""
+    def _story_rows(self, width: int, height: int) -> list[Row]:
+        """The story's rows under a horizontal line. The line is left out if the latest step needs its row."""
         if len(self._story.latest(width, height)) >= height:
             return _rows(self._story.rows(width, height), width)
         return _rows([rule(Text(), width), *self._story.rows(width, height - 1)], width)

@@ -1,4 +1,4 @@
-"""What stands with the map: the pieces other than PCs, each after its label, and then what fits of the key."""
+"""The legend beside a frame's map: the NPCs and tokens with their labels, then as much of the key as fits."""
 
 from collections.abc import Container
 from typing import NamedTuple
@@ -17,24 +17,24 @@ from ..roster import Roster
 from .pieces import bare_rows, other_rows
 
 
-class Fitted(NamedTuple):
+class FittedLegend(NamedTuple):
     lines: list[Text]
     left_over: list[Text]
-    """The meanings of the map's marks, if they found no room."""
+    """The entries of the map's key that did not fit."""
 
 
 class Legend(NamedTuple):
     laid: Map
     grid: Grid
     roster: Roster
-    """With the grid's labels."""
+    """The roster, holding the labels that this grid uses."""
     idle: Container[str]
     watched: bool
     bare: bool
-    """Whether it gives names alone."""
+    """Whether the legend gives only the pieces' names."""
 
-    def fitted(self, width: int, usual: int, most: int) -> Fitted | None:
-        """Only the pieces can take more than the `usual` rows. None if they need over `most`."""
+    def fitted(self, width: int, usual: int, most: int) -> FittedLegend | None:
+        """Fit the legend in `usual` rows. Only the pieces may take more. Returns None if they need over `most`."""
         status, laid, needed = self.roster.status, self.laid, self._needed()
         last = packed(needed, width, indent=1)
         if self.bare:
@@ -49,10 +49,11 @@ class Legend(NamedTuple):
         rooms = [plain(each.name, ROOM_STYLE) for each in laid.rooms]  # the map can cut their names short
         for shown, more in ((marks, notes(status, laid)), (marks, rooms), ([], rooms)) if room > 0 else ():
             if len(fuller := packed([*needed, *shown, *more], width, indent=1)) <= room:
-                return Fitted(lines + fuller, [] if shown else marks)
-        return Fitted(lines + last, marks)
+                return FittedLegend(lines + fuller, [] if shown else marks)
+        return FittedLegend(lines + last, marks)
 
     def _needed(self) -> list[Text]:
+        """The notes that a legend always has: that the map is cropped, and what its numbers mean."""
         needed, doors = [Text("map cropped", "dim")] if self.grid.cropped else [], len(self.laid.doors)
         if doors and self.roster.status.entry is not UNSET:  # players' doors have no numbers
             needed.append(Text(f"1–{doors} doors" if doors > 1 else "1 door", "yellow"))

@@ -1,5 +1,7 @@
-"""How much is shown of each piece in the rows that there are. A piece's label stands before its name, so these rows
-are the map's legend too."""
+"""Choosing how much to show of each piece in the rows available.
+
+A piece's label stands before its name, so these rows also serve as the map's legend.
+"""
 
 from collections.abc import Container, Iterator, Sequence
 from math import ceil
@@ -18,8 +20,11 @@ _FOLDED_NAME, _NAME_BY_KNOWN, _TIGHTEST_NAME = 16, 10, 9
 
 
 def party_rows(roster: Roster, width: int, wanted: int, most: int) -> list[Text]:
-    """Every PC's hit points and conditions, whatever that takes. Their timers and the rules' counters are worth `most`
-    rows, and anything more only the `wanted`."""
+    """The party's rows, which always have each PC's hit points and conditions.
+
+    Timers and the rules' counters are added if the result fits in `most` rows, and other facts if it fits in `wanted`
+    rows.
+    """
     names = [name for name, piece in roster.status.pieces.items() if piece.kind == "pc"]
     if rows := _with_known_by(roster, names, width, wanted, most):
         return rows
@@ -35,8 +40,11 @@ def party_rows(roster: Roster, width: int, wanted: int, most: int) -> list[Text]
 
 
 def other_rows(roster: Roster, idle: Container[str], width: int, wanted: int, most: int) -> list[Text] | None:
-    """NPCs and tokens, folded further and further until they fit. A row for each is worth the `wanted` rows, and their
-    labels, wounds and conditions are worth `most`. None if that is too few."""
+    """The rows for NPCs and tokens, condensed until they fit.
+
+    Each piece gets a row if that fits in `wanted` rows. Otherwise each gets a brief entry, in up to `most` rows.
+    Returns None if even that does not fit.
+    """
     pieces, names = roster.status.pieces, _others(roster)
     busy = [name for name in names if name not in idle and not pieces[name].out_of_action]
     for unfolded in (names, busy):
@@ -50,7 +58,7 @@ def other_rows(roster: Roster, idle: Container[str], width: int, wanted: int, mo
 
 
 def bare_rows(roster: Roster, width: int, height: int) -> list[Text]:
-    """Names alone, as many as fit. Those with a label on the map are never left out, so the rows can be too many."""
+    """As many names alone as fit. A piece with a label on the map is never left out, so the rows can overflow."""
     names = _others(roster)
     wanted = sorted(names, key=lambda n: (n not in roster.labels, n not in roster.changed, not _has_news(roster, n)))
     labelled = sum(name in roster.labels for name in names)
@@ -65,7 +73,7 @@ def bare_rows(roster: Roster, width: int, height: int) -> list[Text]:
 
 
 def _with_known_by(roster: Roster, pcs: Sequence[str], width: int, wanted: int, most: int) -> list[Text] | None:
-    """Who is hidden from whom is worth up to twice the rows that the party would have had.
+    """The party's rows with the grid of who is hidden from whom, or None if that needs over twice `most` rows.
 
     NPCs who know of nobody give up their columns where that saves a row.
     """
@@ -79,13 +87,14 @@ def _with_known_by(roster: Roster, pcs: Sequence[str], width: int, wanted: int, 
 
 
 def _others(roster: Roster) -> list[str]:
-    """Allies, the other NPCs, and then tokens."""
+    """The names of all but the PCs: allies first, then the other NPCs, then tokens."""
     pieces = roster.status.pieces
     names = (name for name, piece in pieces.items() if piece.kind != "pc")
     return sorted(names, key=lambda name: (pieces[name].kind, ALLY not in pieces[name].conditions))
 
 
 def _has_news(roster: Roster, name: str) -> bool:
+    """Whether a piece has the turn, or is in action and has changed state, been wounded or gained a condition."""
     piece, encounter = roster.status.pieces[name], roster.status.encounter
     is_marked = name in roster.stirred or is_wounded(piece) or bool(piece.conditions)
     return (is_marked and not piece.out_of_action) or (encounter is not None and name == encounter.turn)
@@ -96,7 +105,7 @@ def _most_columns(width: int) -> int:
 
 
 def _columns(count: int, width: int, height: int) -> list[int]:
-    """The numbers of columns that could fit that many pieces, or else the most that there is room for."""
+    """Each number of columns in which `count` pieces could fit this height. The greatest is always included."""
     most = _most_columns(width)
     return [across for across in range(1, most + 1) if ceil(count / across) <= height or across == most]
 
@@ -104,6 +113,7 @@ def _columns(count: int, width: int, height: int) -> list[int]:
 def _unfolded(
     roster: Roster, names: Sequence[str], unfolded: Sequence[str], idle: Container[str], width: int, height: int
 ) -> list[Text] | None:
+    """A row for each of the `unfolded` pieces, then brief entries for the rest. Returns None if they do not fit."""
     columns = _columns(len(unfolded), width, height)
     if width < _NARROWEST_COLUMN or ceil(len(unfolded) / columns[-1]) > height:
         return None
@@ -119,6 +129,7 @@ def _unfolded(
 
 
 def _folded(roster: Roster, names: Sequence[str], out_of: int, idle: Container[str], width: int) -> list[Text]:
+    """Brief entries, several to a row, and a count of how many of the `out_of` pieces are left out."""
     entries = [Text(" ").join(filter(None, _in_brief(roster, name, name in idle))) for name in names]
     return packed([*entries, *_left_out(out_of - len(names), width)], width, indent=1)
 

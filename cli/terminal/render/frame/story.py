@@ -1,4 +1,4 @@
-"""The end of the story. The latest step gives up its narration to fit, and never a change of state."""
+"""The latest part of the story, fitted to a frame. The latest step can lose narration, but never a change."""
 
 from collections.abc import Sequence
 from enum import IntEnum
@@ -12,11 +12,11 @@ from ..fitting import MORE, clipped, wrapped
 from ..story import beat_line, step_lines
 
 _SHOWN_ANYWAY = (ev.Acted, ev.Noted, ev.Moved, ev.Joined, ev.WallsBuilt, ev.AreaMarked, ev.RouteSet)
-"""By the line itself, or by the board."""
+"""The events that the typed line or the board already shows."""
 
 
-class _Worth(IntEnum):
-    """The least is left out first."""
+class _Priority(IntEnum):
+    """How much a sentence matters. Where room is short, the lowest are left out first."""
 
     SUM = 0
     SHOWN_ANYWAY = 1
@@ -25,17 +25,17 @@ class _Worth(IntEnum):
     CHANGE = 4
 
 
-def _worth(event: ev.Event, step: Step) -> _Worth:
-    """Whatever is not known to be less counts as a change, so a new kind of event is kept."""
+def _priority(event: ev.Event, step: Step) -> _Priority:
+    """Any event that is not listed here counts as a change, so that a new kind of event is never left out."""
     match event:
         case ev.Compared():
-            return _Worth.SUM
+            return _Priority.SUM
         case ev.Rolled():
-            return _Worth.OPEN_ROLL if event.visibility != "gm" or not event.piece else _Worth.GMS_ROLL
-        case ev.WoundsShown() if step.entry is not None:  # the GM is told the number
-            return _Worth.SHOWN_ANYWAY
+            return _Priority.OPEN_ROLL if event.visibility != "gm" or not event.piece else _Priority.GMS_ROLL
+        case ev.WoundsShown() if step.entry is not None:  # the GM is also told the exact hit points
+            return _Priority.SHOWN_ANYWAY
         case _:
-            return _Worth.SHOWN_ANYWAY if isinstance(event, _SHOWN_ANYWAY) else _Worth.CHANGE
+            return _Priority.SHOWN_ANYWAY if isinstance(event, _SHOWN_ANYWAY) else _Priority.CHANGE
 
 
 class Story:
@@ -44,18 +44,18 @@ class Story:
         self._run_together: dict[tuple[int, int], list[Text]] = {}
 
     def least_rows(self, width: int) -> int:
-        """For the latest step's changes."""
-        return len(self._condensed(_Worth.CHANGE, width))
+        """How many rows the latest step's changes need."""
+        return len(self._condensed(_Priority.CHANGE, width))
 
     def fair_rows(self, width: int) -> int:
-        """For its changes and its rolls."""
-        return len(self._condensed(_Worth.GMS_ROLL, width))
+        """How many rows the latest step's changes and rolls need."""
+        return len(self._condensed(_Priority.GMS_ROLL, width))
 
     def changes(self) -> Text:
-        return self._sentences(_Worth.CHANGE)
+        return self._sentences(_Priority.CHANGE)
 
     def rows(self, width: int, height: int) -> list[Text]:
-        """Only as much as fits is laid out, from the end."""
+        """The last rows of the story. They are laid out from the end, so that earlier steps cost nothing."""
         rows = list(self.latest(width, height))
         for line in (line for step in reversed(self._steps[:-1]) for line in reversed(_lines(step))):
             if len(rows) >= height or len(rows) + len(more := wrapped(line, width)) > height:
@@ -71,33 +71,37 @@ class Story:
             rows = [row for line in _lines(self._steps[-1]) for row in wrapped(line, width)]
             if len(rows) <= height:
                 return rows
-        for level in _Worth:
+        for level in _Priority:
             if len(rows := self._condensed(level, width)) <= height and self._kept(level):
                 return rows
-        rows = self._condensed(_Worth.CHANGE if self._kept(_Worth.CHANGE) else _Worth.SUM, width)
+        rows = self._condensed(_Priority.CHANGE if self._kept(_Priority.CHANGE) else _Priority.SUM, width)
         if len(rows) <= height:
             return rows
         return [*rows[: height - 1], clipped(Text.assemble(rows[height - 1], " ", self._more), width)]
 
     @cached_property
-    def _told(self) -> list[tuple[_Worth, Text]]:
+    def _told(self) -> list[tuple[_Priority, Text]]:
         return [
-            (_worth(beat.event, step), beat_line(beat)) for step in self._steps[-1:] for beat in step.beats if beat.text
+            (_priority(beat.event, step), beat_line(beat))
+            for step in self._steps[-1:]
+            for beat in step.beats
+            if beat.text
         ]
 
     @property
     def _more(self) -> Text:
         return Text(MORE if self._steps[-1].entry is None else f"{MORE}\xa0`why`", "dim")
 
-    def _kept(self, level: _Worth) -> list[Text]:
-        return [line for worth, line in self._told if worth >= level]
+    def _kept(self, level: _Priority) -> list[Text]:
+        return [line for priority, line in self._told if priority >= level]
 
-    def _sentences(self, level: _Worth) -> Text:
+    def _sentences(self, level: _Priority) -> Text:
+        """The latest step's sentences of at least this priority, run together, with a mark if any are left out."""
         entry, kept = self._steps[-1].entry, self._kept(level)
         told = Text(" ").join([*kept, *[self._more] * (len(kept) < len(self._told))])
         return told if entry is None else Text.assemble((f"#{entry} ", "bold blue"), told)
 
-    def _condensed(self, level: _Worth, width: int) -> list[Text]:
+    def _condensed(self, level: _Priority, width: int) -> list[Text]:
         key = len(self._kept(level)), width
         if self._steps and key not in self._run_together:
             self._run_together[key] = wrapped(self._sentences(level), width)
@@ -107,5 +111,5 @@ class Story:
 def _lines(step: Step) -> list[Text]:
     lines = list(step_lines(step))
     if step.entry is not None and [type(event) for event in step.events] == [ev.Noted]:
-        return [lines[0].split(" ")[0] + lines[1][1:]]  # its line would only say it twice
+        return [lines[0].split(" ")[0] + lines[1][1:]]  # a note's typed line would only repeat its text
     return lines

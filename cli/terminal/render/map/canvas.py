@@ -25,10 +25,10 @@ DOORS = {
     "door": {"closed": "═║", "open": "┄┆", "locked": "LL", "secret": "SS", "secret, open": "ss"},
     "window": {"closed": "╌╎", "open": "‥:", "locked": "LL", "secret": "SS", "secret, open": "ss"},
 }
-"""Each lying, then upright."""
+"""The two characters for a door in each state: in a horizontal wall, and in a vertical one."""
 
 _JOINTS = f"{POST}╵╶└╷│┌├╴┘─┴┐┤┬┼"
-"""By the sum of a corner's arms: 1 up, 2 right, 4 down and 8 left."""
+"""The character for a corner, indexed by the sum of the walls that meet there: 1 up, 2 right, 4 down and 8 left."""
 _ARMS = ((0, -1), (1, 0), (0, 1), (-1, 0))
 _ROUNDED = str.maketrans("└┌┘┐", "╰╭╯╮")
 _LOW_WALL = "_"
@@ -37,6 +37,8 @@ ROOM_STYLE = "italic"
 
 
 class Ink(NamedTuple):
+    """Some characters and their style."""
+
     text: str
     style: str = ""
 
@@ -46,13 +48,14 @@ WATCHED_INK = Ink(WATCHED, "red")
 
 
 class Scale(NamedTuple):
-    """The characters that a square takes, with its walls."""
+    """How many columns and rows of characters one square takes, with its walls."""
 
     columns: int
     rows: int
 
     @property
     def room(self) -> int:
+        """How many characters fit inside a square, between its walls."""
         return self.columns - 1
 
 
@@ -83,7 +86,7 @@ class Canvas:
         self._fill_squares()
 
     def dot(self, squares: Collection[Square], ink: Ink) -> None:
-        """Put one character in the middle of each square, over its ground, but over no door."""
+        """Put one character in the middle of each square. It covers the ground, but no door or label."""
         for at in squares:
             if at in self._squares and at not in self._written:
                 self._squares[at][(self._scale.room - 1) // 2] = ink
@@ -105,7 +108,7 @@ class Canvas:
             self._written.add(at)
 
     def number_doors(self) -> None:
-        """Each number goes on a square beside its door that has nothing else written on it."""
+        """Write each door's number on a square beside it that has nothing else written on it."""
         for number, door in enumerate(self._map.doors, 1):
             label = next((text for text in (f"D{number}", str(number)) if len(text) <= self._scale.room), None)
             free = next((at for at in squares_beside(door) if at in self._squares and at not in self._written), None)
@@ -113,7 +116,7 @@ class Canvas:
                 self.write(free, Ink(label, door_style(door)))
 
     def name_rooms(self) -> None:
-        """Each name goes on bare floor, as near to its room's middle as it fits, or else is cut short.
+        """Write each room's name on bare floor, as near its middle as fits. A name that does not fit is cut short.
 
         Only where it needs to does it cover the marks of a guard's sight, and it then takes their colour.
         """
@@ -126,7 +129,7 @@ class Canvas:
                 self._write_along(room.name, stretches, needed)
 
     def rows(self) -> Iterator[tuple[int | None, list[Ink]]]:
-        """Each with the number of the row of squares that it shows, if it shows one."""
+        """Yield each row of characters, with the y of the squares that it shows, or None for a row of walls."""
         ys = self._viewport.ys
         if self._scale.rows == 1:
             yield None, self._folded([Ink(" ")] * len(self._row(2 * ys.start)), 2 * ys.start)
@@ -135,7 +138,7 @@ class Canvas:
             yield from ((v // 2 if v % 2 else None, self._row(v)) for v in range(2 * ys.start, 2 * ys.stop + 1))
 
     def _stretches(self, room: Room, marks: tuple[str, ...]) -> Iterator[list[Square]]:
-        """Squares side by side, with no other marks on them and no line between."""
+        """Yield the room's horizontal runs of squares that hold only these marks and have no wall between them."""
         xs, ys = self._viewport
         top, bottom = max(ys[0], room.squares[0][1]), min(ys[-1], room.squares[-1][1])
         stretch: list[Square] = []
@@ -165,7 +168,7 @@ class Canvas:
                 self._lines[2 * x, 2 * y + 1] = cells[start - 1]
 
     def _fill_squares(self) -> None:
-        """A drawing's walls, and the doors in them. The gaps between such squares are filled too."""
+        """Draw a text map's solid squares and the doors among them, and fill the gaps between such squares."""
         xs, ys = self._viewport
         solid = set(squares_within(self._map.solid, (xs[0] - 1, ys[0] - 1), (xs.stop, ys.stop)))
         doors = {door.fills: door for door in self._map.doors if door.fills}
@@ -227,7 +230,7 @@ class Canvas:
         return [*row, self._lines.get((2 * xs.stop, v), gap)]
 
     def _folded(self, row: list[Ink], v: int) -> list[Ink]:
-        """With one row for each square, the wall below it is drawn low on that same row."""
+        """Merge the wall below a row of squares into that row, for the scale that has one row for each square."""
         below, folded = self._row(v), row.copy()
         for column, ink in enumerate(below):
             corner = column % self._scale.columns == 0
@@ -245,7 +248,7 @@ class Canvas:
 
 
 def _cells(name: str, width: int) -> list[Ink]:
-    """A name, or else its last word, in the middle of so many cells. A wide character is followed by an empty one."""
+    """Centre a name, or else its last word, in `width` cells. A wide character is followed by an empty cell."""
     last_word = name.split()[-1]
     whole = (text for text in (name, last_word) if min(cell_len(name), _SHORTEST_NAME) <= cell_len(text) <= width)
     text = next(whole, f"{set_cell_size(name, width - 1)}…")
@@ -256,6 +259,7 @@ def _cells(name: str, width: int) -> list[Ink]:
 
 
 def _ends(spot: Spot) -> tuple[Spot, Spot]:
+    """The two corners at the ends of a side."""
     u, v = spot
     return (u - u % 2, v - v % 2), (u + u % 2, v + v % 2)
 

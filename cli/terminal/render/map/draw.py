@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from msgspec import UNSET
+from msgspec.structs import replace
 from rich.console import Group, RenderableType
 from rich.segment import Segment, Segments
 from rich.style import Style
@@ -18,9 +19,9 @@ from .fog import mark_last_seen, veil
 from .legend import labels, legend
 
 _SCALES = (Scale(4, 2), Scale(3, 2), Scale(2, 2), Scale(3, 1), Scale(2, 1))
-"""The roomiest first."""
+"""The scales at which a map can be drawn, largest first."""
 _MOST_ROWS = 64
-"""Of squares, where the height is free."""
+"""The most rows of squares that are drawn when no height is given."""
 _RULER_STEP = 5
 _BLANK = Ink(" ")
 
@@ -30,13 +31,13 @@ class Grid(NamedTuple):
 
     rows: list[list[Segment]]
     labels: dict[str, Ink]
-    """Of the pieces on those squares, by name."""
+    """The labels of the pieces on those squares, by name."""
     cropped: str
-    """Which part of the map it is, unless it is the whole."""
+    """A note that says which part of the map is drawn. It is empty for the whole map."""
 
 
 def draw_map(status: Status, width: int) -> RenderableType:
-    """The map and its legend. One that cannot fit is cropped around the party."""
+    """The map and its legend. A map that does not fit is cropped around the party."""
     laid = status.map
     if laid is None:
         return Group()
@@ -50,7 +51,7 @@ def draw_map(status: Status, width: int) -> RenderableType:
 def draw_grid(
     status: Status, laid: Map, width: int, height: int | None, *, watched: bool = False, focus: str | None = None
 ) -> Grid:
-    """At the roomiest scale that shows it whole, or else at the smallest, cropped around `focus`."""
+    """Draw the map at the largest scale that shows it whole, or else at the smallest, cropped around `focus`."""
     whole = Viewport(range(laid.width), range(laid.height))
     scales = _scales_for(laid, short=height is not None)
     scale = next((s for s in scales if _fitted(laid, s, width, height) == whole), scales[-1])
@@ -72,7 +73,11 @@ def least_size(laid: Map) -> tuple[int, int]:
 
 
 def _scales_for(laid: Map, *, short: bool) -> list[Scale]:
-    """With one row for each square, a wall between two rows is hard to read. A drawing has no such walls."""
+    """The scales that suit this map.
+
+    At one row for each square, a wall between two rows is hard to read, so that scale is used only if rows are `short`,
+    or for a text map, which has no such walls.
+    """
     if laid.solid and not laid.walls and all(door.fills for door in laid.doors):
         return [scale for scale in _SCALES if scale != Scale(2, 2)]
     return [scale for scale in _SCALES if short or scale.rows == 2]
@@ -103,7 +108,7 @@ def _fitted(laid: Map, scale: Scale, width: int, height: int | None) -> Viewport
 
 
 def _squares_to_show(status: Status, focus: str | None) -> list[list[Square]]:
-    """The choices, widest first. The last is shown even if it does not fit."""
+    """Sets of squares for a cropped map to show, largest first. The last is used even if it does not fit."""
     everyone = [piece.at for piece in status.pieces.values() if piece.at]
     party = [piece.at for piece in status.pieces.values() if piece.at and piece.kind == "pc"]
     if focus in status.pieces and (at := status.pieces[focus].at):
@@ -112,6 +117,8 @@ def _squares_to_show(status: Status, focus: str | None) -> list[list[Square]]:
 
 
 def _centred(viewport: Viewport, laid: Map, choices: list[list[Square]]) -> Viewport:
+    """Move the viewport so that it is centred on the first of these sets of squares that it can hold."""
+
     def around(span: range, places: tuple[int, ...], size: int) -> range:
         start = max(min((min(places) + max(places) + 1 - len(span)) // 2, size - len(span)), 0)
         return range(start, start + len(span))
@@ -133,8 +140,11 @@ def _ruler_rows(laid: Map, scale: Scale) -> int:
 
 
 def _ruled(canvas: Canvas, laid: Map, viewport: Viewport, scale: Scale) -> Iterator[list[Ink]]:
-    """Where column numbers would touch, each gives its last digit, and every fifth stands whole above that. Where
-    rows are short, every second stands alone."""
+    """The canvas's rows, with coordinates along the top and the left.
+
+    If column numbers would touch, each shows its last digit and every fifth is written in full above. At one row for
+    each square, only every second is shown.
+    """
     margin = _margin(laid)
     if len(str(laid.width - 1)) <= scale.room:
         rulers = ["".join(f"{x:^{scale.room}} " for x in viewport.xs)]
@@ -154,7 +164,10 @@ def _ruled(canvas: Canvas, laid: Map, viewport: Viewport, scale: Scale) -> Itera
 
 
 def _segments(row: list[Ink]) -> Iterator[Segment]:
-    """A blank joins the run before it unless that would show, since a terminal is sent each run's style afresh."""
+    """Group a row into runs of one style, since each run costs an escape code.
+
+    A space joins the run before it, unless that style would make it visible.
+    """
     while row and row[-1].text == " ":
         row.pop()
     run, style = list[str](), ""
@@ -170,3 +183,38 @@ def _segments(row: list[Ink]) -> Iterator[Segment]:
 def _hides_blanks(style: str) -> bool:
     parsed = Style.parse(style or "none")
     return not (parsed.reverse or parsed.underline or parsed.strike or parsed.bgcolor)
+
+
+class GridCache:
+    """A cache of the map as last drawn. Drawing is the slowest part of a frame, and most lines move nobody."""
+
+    def __init__(self, *, watched: bool = False) -> None:
+        self.watched = watched
+        """Whether the squares that guards see are marked."""
+        self._status: Status | None = None
+        self._drawn: dict[tuple[int, int, str | None], Grid] = {}
+
+    def draw(self, status: Status, laid: Map, width: int, height: int, focus: str | None) -> Grid:
+        """Draw the map, or reuse it.
+
+        It is drawn from the cache's key, so it can depend on nothing that the key lacks.
+        """
+        status = _what_the_map_shows(status)
+        if status != self._status:
+            self._status, self._drawn = status, {}
+        grid = self._drawn.get((width, height, None))
+        if grid is None or (grid.cropped and focus):  # only a cropped map follows the focus
+            grid = self._drawn.get((width, height, focus))
+        if grid is None:
+            grid = draw_grid(status, laid, width, height, watched=self.watched, focus=focus)
+            self._drawn[width, height, focus if grid.cropped else None] = grid
+        return grid
+
+
+def _what_the_map_shows(status: Status) -> Status:
+    """The status without the values that change on most lines and are not drawn on the map."""
+    pieces = {
+        name: replace(piece, pools={}, wounds=None, timers={}, readout="", known_by={})
+        for name, piece in status.pieces.items()
+    }
+    return replace(status, entry=status.entry and 1, encounter=None, meters={}, pieces=pieces)

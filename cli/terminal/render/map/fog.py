@@ -1,4 +1,4 @@
-"""Fog on the map. Players get nothing where they have seen nothing, and the GM gets a mark there."""
+"""Fog on the map. A square that the party has never seen is blank for players, and marked for the GM."""
 
 from collections.abc import Iterator
 
@@ -13,7 +13,7 @@ _LAST_SEEN_INK = Ink(UNSEEN, "red")
 
 
 def veil(canvas: Canvas, status: Status) -> None:
-    """Until play begins the GM's map is left clear, for setting up. Every square is unseen then."""
+    """Draw the fog. The GM's map stays clear until play begins, since during set-up every square is unseen."""
     if (fog := status.fog) is None:
         return
     if status.entry is UNSET:

@@ -1,4 +1,4 @@
-"""What stands for each piece on the map, and the key under it."""
+"""The labels that stand for pieces on the map, and the legend under it."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -29,7 +29,10 @@ _GAP = "   "
 
 
 def labels(status: Status, room: int, *, off_the_map: bool = False) -> dict[str, Ink]:
-    """A label of its own for each piece on the map, or for every piece, by name, with the PCs first."""
+    """A unique label of at most `room` characters for each piece on the map, by name.
+
+    PCs choose first. With `off_the_map`, every piece gets one.
+    """
     placed = [(name, piece) for kind in _KINDS for name, piece in status.pieces.items() if piece.kind == kind]
     found, taken = dict[str, Ink](), set("".join(DOORS["door"].values()))
     for name, piece in placed:
@@ -42,19 +45,19 @@ def labels(status: Status, room: int, *, off_the_map: bool = False) -> dict[str,
 
 
 def legend(status: Status, laid: Map, inks: dict[str, Ink], width: int) -> list[Text]:
-    """Its lines, the most needed first."""
+    """The legend's lines, most important first: the pieces, the key and the notes."""
     pieces = [_entry(ink, _about("" if name == ink.text else name, status.pieces[name])) for name, ink in inks.items()]
     return [*_packed(pieces, width), *_packed(key(status, laid, False), width), *_packed(notes(status, laid), width)]
 
 
 def notes(status: Status, laid: Map) -> Iterator[Text]:
-    """What the drawing alone does not tell."""
+    """Notes on what the drawing cannot show: patrols and rooms, and for the GM doors and secret areas."""
     for_the_gm = chain(_doors(laid), _secret_areas(laid)) if status.entry is not UNSET else ()
     return chain(for_the_gm, _patrols(status), _rooms(laid))
 
 
 def _labels_for(name: str, piece: PieceStatus, room: int) -> Iterator[str]:
-    """`G2` for Guard 2 and `Ve` for Vex. With room for one letter, only PCs have capitals."""
+    """Yield possible labels, best first: `G2` for Guard 2, `Ve` for Vex. Of one-letter labels, PCs get capitals."""
     letters = [letter for letter in name if letter.isalnum() and cell_len(letter) == 1]
     first, last_word = "".join(letters[:1]), name.split()[-1]
     if room > 1 and letters:
@@ -89,7 +92,7 @@ def _about(name: str, piece: PieceStatus) -> str:
 
 
 def key(status: Status, laid: Map, watched: bool) -> Iterator[Text]:
-    """What each mark means."""
+    """The map's key: what each mark on it means."""
     present = {(door.kind, door_state(door)): door for door in laid.doors}
     for kind, marks in DOORS.items():
         for state in marks:
@@ -138,7 +141,7 @@ def _patrols(status: Status) -> Iterator[Text]:
 
 
 def _rooms(laid: Map) -> Iterator[Text]:
-    """A name can be cut short on the map, or have no room there."""
+    """List each room with a square in it, because on the map its name can be cut short or missing."""
     for room in laid.rooms[:_MOST_ROOMS]:
         x, y, length = room.squares[len(room.squares) // 2]
         yield Text.assemble(plain(room.name, ROOM_STYLE), (f" {square((x + length // 2, y))}", "dim"))
@@ -151,7 +154,7 @@ def _entry(ink: Ink, meaning: str) -> Text:
 
 
 def _packed(entries: Iterable[Text], width: int) -> list[Text]:
-    """As many on each line as fit, so that none is broken in two."""
+    """Put as many entries on each line as fit. An entry that is longer than a line is cut short."""
     lines: list[list[Text]] = []
     used = width
     for entry in entries:
