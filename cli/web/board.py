@@ -50,7 +50,7 @@ class PieceCard(NamedTuple):
 
 
 def _vitals(description: Description) -> list[PieceFact]:
-    """Hit points and actions. A card does not say `unhurt`, since it would stand on nearly every NPC's."""
+    """Hit points and actions. A card does not say `unhurt`, which is true of nearly every NPC."""
     return [fact for fact in description.about("health", "actions") if fact.words != "unhurt"]
 
 

@@ -86,12 +86,12 @@ class PieceFact(Struct, frozen=True, gc=False):
 
     @property
     def text(self) -> str:
-        """All that a board says of it, such as `poisoned until round 4 [secret]`."""
+        """All that a board says of the fact, such as `poisoned until round 4 [secret]`."""
         return self._marked(f"{self.words} {self.time_left}" if self.time_left else self.words)
 
     @property
     def short_text(self) -> str:
-        """The same with the value alone, such as `21/28` for `hp 21/28`."""
+        """What a board says of the fact where room is short, such as `21/28` for `hp 21/28`."""
         return self._marked(self.value or self.words)
 
     def _marked(self, text: str) -> str:
@@ -111,7 +111,10 @@ class Description(Struct, frozen=True, gc=False):
 
     @property
     def state(self) -> PieceFact:
-        """Every piece has this fact. Its words are empty where the piece has no state."""
+        """The fact of the piece's state, which every piece has.
+
+        Its words are empty if there is no state. For an NPC that is down, its words and its value are `down`.
+        """
         return next(fact for fact in self.facts if fact.kind == "state")
 
     def about(self, *topics: Topic) -> list[PieceFact]:

@@ -41,8 +41,9 @@ def standing(board: Board) -> list[str]:
 
 
 def at_stake(board: Board) -> list[str]:
-    """The short closing section: the meters that have moved, who is hurt or has a condition and, while the encounter
-    goes on, the PCs' states.
+    """The short closing section.
+
+    It has the meters that have moved, who is hurt or has a condition and, while the encounter goes on, the PCs' states.
     """
     status, labels = status_of(board, ""), board.labels
     playing = status.encounter is not None and status.encounter.outcome is None

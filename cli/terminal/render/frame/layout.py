@@ -176,8 +176,9 @@ class FrameLayout:
         return None
 
     def _attempts(self, laid: Map, width: int, height: int, *, only_once: bool) -> Iterator[Legend]:
-        """Yield ways to draw the map, best first: with a full legend, with names alone, and then both again for ever
-        smaller maps, which have fewer labels to explain.
+        """Yield ways to draw the map, best first.
+
+        Each size is tried with a full legend and then with names alone. A smaller map has fewer labels to explain.
         """
         while height >= min(_LEAST_MAP, least_size(laid)[1]) and width >= _LEAST_MAP:
             grid = self._grids.draw(self._status, laid, width, height, self._focus)
