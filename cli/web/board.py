@@ -3,6 +3,8 @@
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ...engine import Status, Step
 from ...journal.pieces import ALLY, AWAY, side_of
 from ...projections.board import Board
@@ -49,9 +51,16 @@ class PieceCard(NamedTuple):
         return " ".join(mark for mark, holds in held.items() if holds)
 
 
-def _vitals(description: Description) -> list[PieceFact]:
-    """Hit points and actions. A card does not say `unhurt`, which is true of nearly every NPC."""
-    return [fact for fact in description.about("health", "actions") if fact.words != "unhurt"]
+def _card_facts(description: Description) -> list[tuple[str, PieceFact]]:
+    """The facts on a card in order, each with its CSS class. `unhurt` is left out, being true of nearly every NPC."""
+    groups = (
+        ("vital", [fact for fact in description.about("health", "actions") if fact.words != "unhurt"]),
+        ("tag", description.conditions()),
+        ("fact", description.counters(even_empty=False) + description.about("stealth")),
+        ("fact rest", description.about("other_pools", "belongings")),
+        ("fact", [replace(fact, tone="plain") for fact in description.of_kind("out_of_sight")]),
+    )
+    return [(css_class, fact) for css_class, facts in groups for fact in facts]
 
 
 class BoardParts:
@@ -75,7 +84,8 @@ class BoardParts:
 
     def _card(self, card: PieceCard) -> str:
         description = describe(card.piece, players=not self._gm)
-        return self._parts["card"](card, description, _vitals(description), self._gm)
+        hp = next((fact.gauge for fact in description.about("health")), None)
+        return self._parts["card"](card, description.state.text, hp, _card_facts(description), self._gm)
 
     def _label(self, status: Status) -> None:
         by_kind = sorted(status.pieces, key=lambda name: KINDS.index(status.pieces[name].kind))

@@ -101,10 +101,14 @@ class PieceFact(Struct, frozen=True, gc=False):
         return f"{text} {SECRET}" if text else SECRET
 
 
-class Description(Struct, frozen=True, gc=False):
+class Description:
     """Every fact about one piece, with the ways in which front ends choose among them."""
 
-    facts: tuple[PieceFact, ...]
+    def __init__(self, facts: Iterable[PieceFact]) -> None:
+        self.facts = tuple(facts)
+        self._by_topic: dict[Topic | None, list[PieceFact]] = {}
+        for fact in self.facts:
+            self._by_topic.setdefault(fact.topic, []).append(fact)
 
     def of_kind(self, kind: FactKind) -> list[PieceFact]:
         return [fact for fact in self.facts if fact.kind == kind]
@@ -115,14 +119,14 @@ class Description(Struct, frozen=True, gc=False):
 
         Its words are empty if there is no state. For an NPC that is down, its words and its value are `down`.
         """
-        return next(fact for fact in self.facts if fact.kind == "state")
+        return self._by_topic["state"][0]
 
     def about(self, *topics: Topic) -> list[PieceFact]:
         """The facts of each topic in turn, as a board shows them. Those that read as one phrase are joined."""
         shown: list[PieceFact] = []
         for topic in topics:
-            facts = [fact for fact in self.facts if fact.topic == topic]
-            shown += (fact for fact in _joined(facts) if fact.text)
+            if facts := self._by_topic.get(topic):
+                shown += (fact for fact in _joined(facts) if fact.text)
         return shown
 
     def conditions(self, *, timed: bool = True) -> list[PieceFact]:

@@ -12,6 +12,7 @@ from ...journal import events as ev
 from ...journal.maps import Square
 from ...journal.pieces import Kind, Piece
 from ..board import Board
+from ..board.fog import is_unseen
 from ..board.fog_status import last_seen
 from ..board.ladder import Ladder
 from ..formatting import words
@@ -121,6 +122,8 @@ class Recorder:
         self._last_seen: dict[str, Square] = {}
         self._turns = Turns()
         self._found_to_be: dict[str, str] = {}
+        self._looks: dict[str, tuple[object, Appearance]] = {}
+        """Each piece's latest look by its id, with what that look was made from."""
 
     def add(self, moment: Moment, board: Board) -> None:
         """Record a step. All the set-up makes one frame, and a line with nothing to tell joins the frame before it."""
@@ -220,10 +223,12 @@ class Recorder:
             self._show(piece.name, piece.kind, None)
             if piece.name not in lost:
                 self._chart.note_leaving(frame, piece)
+        if gone:  # a look can name other pieces, and one of them may have a new name
+            self._looks.clear()
         if resighted or gone:
             changed = list(board.pieces.values())
         for piece in changed:
-            look = piece_look(piece, board, self._found_to_be.get(piece.name, ""))
+            look = self._look(piece, board)
             self._show(piece.name, piece.kind, look).piece = piece.id
             self._chart.note_piece(frame, piece, look.danger)
         if resighted:
@@ -231,6 +236,14 @@ class Recorder:
                 if name not in board.pieces:
                     self._show(name, "npc", last_seen_look(at, board)).piece = name
         self._last_seen = lost
+
+    def _look(self, piece: Piece, board: Board) -> Appearance:
+        """A piece's look. Every piece is shown again when any comes into view or leaves it, so looks are reused."""
+        found_to_be = self._found_to_be.get(piece.name, "")
+        source, last = (piece, is_unseen(piece, board.fog), found_to_be), self._looks.get(piece.id)
+        if last is None or last[0] != source:
+            last = self._looks[piece.id] = source, piece_look(piece, board, found_to_be)
+        return last[1]
 
     def _show_turns(self, board: Board) -> None:
         if (encounter := board.encounter) and (encounter.order or self._turns.order):

@@ -36,7 +36,7 @@ class KnownByColumns(NamedTuple):
 
     @property
     def width(self) -> int:
-        return self._heading().cell_len
+        return self._width_of(self.grid.npcs)
 
     def without_the_unaware(self) -> Self:
         return self._replace(grid=self.grid.without_the_unaware())
@@ -48,15 +48,17 @@ class KnownByColumns(NamedTuple):
             return
         part: list[str] = []
         for npc in self.grid.without_the_unaware().npcs:
-            if part and self._only([*part, npc]).width > width:
+            if part and self._width_of([*part, npc]) > width:
                 yield self._only(part)
                 part = []
             part.append(npc)
         yield self._only(part)
 
     def cells(self, pc: str) -> Text:
-        grid = self.grid
-        return Text(" ").join(padded(self._mark(grid.state(pc, npc)), cell_len(self.labels[npc])) for npc in grid.npcs)
+        """One PC's row of marks, each under its NPC's label."""
+        states = {npc: self.grid.state(pc, npc) for npc in self.grid.npcs}
+        marks = {state: self._mark(state) for state in set(states.values())}
+        return Text(" ").join(padded(marks[state], cell_len(self.labels[npc])) for npc, state in states.items())
 
     def headed(self, rows: Sequence[Text], lead: int, width: int) -> list[Text]:
         """Put the heading over rows whose cells begin at column `lead`. The key goes on whichever side has room."""
@@ -66,6 +68,9 @@ class KnownByColumns(NamedTuple):
             return [padded(Text(" ") + key, lead) + heading, *rows]
         fits_after = lead + heading.cell_len + 2 + key.cell_len <= width
         return [Text.assemble(" " * lead, heading, *("  ", key) * fits_after), *rows]
+
+    def _width_of(self, npcs: list[str]) -> int:
+        return cell_len(" ".join([self.labels[npc] for npc in npcs]))
 
     def _only(self, npcs: list[str]) -> Self:
         return self._replace(grid=self.grid._replace(npcs=npcs))

@@ -1,7 +1,5 @@
 """The facts of a piece's description as styled text for the terminal."""
 
-from collections.abc import Iterable
-
 from rich.text import Text
 
 from ....projections.description import PieceFact, Tone
@@ -32,10 +30,11 @@ def short_text(fact: PieceFact) -> Text:
     return plain(fact.short_text, TONE_STYLES[fact.tone])
 
 
-def one_cell(facts: Iterable[PieceFact]) -> Text:
+def one_cell(facts: list[PieceFact]) -> Text:
     """The facts of a topic as one piece of text, for a column. It is empty if there are none."""
-    texts = [*map(fact_text, facts)]
-    return texts[0] if len(texts) == 1 else Text(" ").join(texts)
+    if len(facts) > 1:
+        return Text(" ").join(map(fact_text, facts))
+    return fact_text(facts[0]) if facts else Text()
 
 
 def with_pips(fact: PieceFact) -> Text:

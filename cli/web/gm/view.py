@@ -1,6 +1,7 @@
 """The GM's frame: the board in view, the timeline, what play waits on, and the latest reply."""
 
 from contextlib import suppress
+from functools import partial
 from itertools import count
 from typing import NamedTuple
 from uuid import uuid4
@@ -8,6 +9,7 @@ from uuid import uuid4
 from ....engine import MAIN, FootfallError, Status, Step
 from ....engine.session import TableSession, short_lock_timeout, table_offers
 from ....journal.maps import Map
+from ....projections.board.ladder import Ladder
 from ....projections.description import KnownByGrid
 from ....projections.svg import door_handles, key_markup
 from ...terminal.render.story import beat_line
@@ -71,8 +73,10 @@ class GmView:
 
     def _known_by(self, status: Status) -> list[str]:
         """Who is hidden from whom, under rules that have a state for each pair."""
-        grid = KnownByGrid.of(status)
-        return [self._parts["known_by"](grid.without_the_unaware(), self._board.labels)] if grid else []
+        if not (grid := KnownByGrid.of(status)):
+            return []
+        classes = partial(_state_classes, grid.ladder)
+        return [self._parts["known_by"](grid.without_the_unaware(), self._board.labels, classes)]
 
     def _branch_names(self, session: TableSession) -> list[str]:
         """The names of the branches. While the file cannot be read, the last known names are used."""
@@ -88,3 +92,10 @@ class GmView:
     def _timeline_item(self, moment: _TimelineItem) -> str:
         told = [beat_line(beat) for beat in moment.step.beats if beat.text]
         return self._parts["moment"](moment.step, told, moment.place)
+
+
+def _state_classes(ladder: Ladder, state: str, *, dim: bool = False) -> str:
+    """The CSS classes for a state in the grid of who is hidden from whom. The more exposed, the more it stands out."""
+    if not (rank := ladder.rank(state)):
+        return "dim"
+    return f"{'bold ' * (rank > 1)}{'dim ' * dim}{'red' if ladder.is_found(state) else 'yellow'}"
