@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from .drawer import TURN_RING, Drawing
+from .element import layer_markup
 from .marks import LOCK, badge, grown
 from .pawns import Pawn, pawn_markup
-from .svg import layer_markup
 
 _SQUARE, _LINE, _FOG = "M-.5-.5h1v1h-1z", "M-.5 0h1", "M-.5-.5h1"
 _FLOOR = f"<path class='floor' d='{_SQUARE}'/>"
@@ -20,7 +20,7 @@ _LINES = {
     "trail": "last move",
 }
 _SPRITES = {
-    # What a sprite's markup holds, then its sample and its meaning.
+    # Each key is text to look for in a sprite's markup. Its value is the sample to draw, and what that means.
     "'pawn pc": (pawn_markup(Pawn("pc", "", "")), "PC"),
     "'pawn npc": (pawn_markup(Pawn("npc", "", "")), "NPC"),
     "'pawn ally": (pawn_markup(Pawn("ally", "", "")), "ally"),
@@ -37,7 +37,7 @@ _SPRITES = {
 
 
 def key_markup(drawings: Iterable[Drawing], name: str, *, gm: bool) -> str:
-    """For all that is in any of the drawings. `name` is the map's."""
+    """The key to everything that is in any of the drawings, as an HTML list. `name` is that of the map's element."""
     layers, sprites = set[str](), set[str]()
     for drawing in drawings:
         layers.update(layer for layer, path in drawing.paths.items() if path)

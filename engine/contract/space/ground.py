@@ -1,4 +1,7 @@
-"""The map in play. Geometry is imported late: most encounters have no map, and start-up counts."""
+"""The map in play, and its squares.
+
+Geometry is imported late, since most encounters have no map and it slows start-up.
+"""
 
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -10,6 +13,8 @@ from ..scene import Scene
 
 if TYPE_CHECKING:
     from ...geometry import Terrain
+
+_STEPS_ROUND_A_CORNER = 2
 
 
 def laid_map(scene: Scene) -> Map:
@@ -24,13 +29,14 @@ def terrain(scene: Scene) -> "Terrain":
 
 @cache
 def _terrain_maker() -> Callable[[Map], "Terrain"]:
-    """Cached, because running the import statement on each call would cost more than a sight check."""
+    """Imports `terrain_of` once. Running the import statement on each call would cost more than a sight check."""
     from ...geometry import terrain_of
 
     return terrain_of
 
 
 def square_in(scene: Scene, typed: str) -> Square:
+    """Reads a typed square, and refuses one that is off the map."""
     from ...geometry import off_the_map, parse_square
 
     x, y = found = parse_square(typed)
@@ -50,8 +56,20 @@ def steps_between(a: Square, b: Square) -> int:
     return distance(a, b)
 
 
+def is_next_to(scene: Scene, at: Square, other: Square) -> bool:
+    """Whether a piece on one square can touch the other square.
+
+    It can reach round a corner, but not through a wall or a closed door or window.
+    """
+    if steps_between(at, other) > 1:
+        return False
+    land = terrain(scene)
+    way = land.route(at, other) if land.sees(at, other) else None
+    return way is not None and len(way) <= _STEPS_ROUND_A_CORNER
+
+
 def ground_at(scene: Scene, at: Square | None) -> str:
-    """Either "shadow" or "cover", if the square is marked so."""
+    """How a square is marked: "shadow", "cover", or an empty string."""
     area = terrain(scene).area_at(at) if at else None
     return area.kind if area and area.kind != "open" else ""
 
