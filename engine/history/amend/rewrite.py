@@ -103,9 +103,11 @@ class Rewrite:
     # Edits
 
     def _insert(self, edits: list[Edit], beside: Entry) -> None:
+        given = Counter[Edit]()
         for edit in edits:
             self._doors.pair(self._old_board, self.writer.board)
-            self._roll_afresh(edit)
+            given[edit] += 1
+            self._roll_afresh((edit, given[edit]))  # the count keeps two equal lines from rolling the same dice
             self._play_new(lines_meant_by(edit.line), beside)
             if self.writer.board.choices and edit.how == "after":
                 self._choice_arose_at = beside.number

@@ -320,6 +320,14 @@ def test_a_retyped_line_keeps_its_real_dice_until_they_are_taken_out(table):
     assert rolls(table)["Vex"][1] == "generated"
 
 
+def test_a_line_that_is_inserted_several_times_rolls_anew_each_time(table):
+    table.given("note a")
+
+    table.campaign.amend(["after 1 roll 30d20"] * 3)
+
+    assert len({step.text for step in table.campaign.log(last=3)}) == 3
+
+
 def test_a_dry_run_shows_the_dice_that_the_amend_gets(table):
     table.given("note a")
     with Campaign.open(table.campaign.path) as unseeded:
