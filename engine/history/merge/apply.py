@@ -248,16 +248,17 @@ class _Attempt:
 
     def _play_theirs(self, new: Lineage, below: int, graft: Graft, seed: str) -> Rewrite:
         their_number = graft.theirs()
-        edits = {Edit(graft.ours(e.entry) or 0, e.how, graft.our_line(e.line)): e for e in self._edits}
-        for edit, typed in edits.items():
+        edits = [Edit(graft.ours(e.entry) or 0, e.how, graft.our_line(e.line)) for e in self._edits]
+        as_typed = dict(zip(edits, self._edits, strict=True))
+        for edit, typed in as_typed.items():
             if edit.entry not in new:
                 hint = "`--also` takes the numbers that its new lines have in the other copy."
                 raise Refusal(f"Entry {typed.entry} is not one of the lines to merge.", hint)
-        rewrite = Rewrite(self._ours, below, list(edits), seed)
+        rewrite = Rewrite(self._ours, below, edits, seed)
         if stop := rewrite.run(new):
             entry = stop.entry._replace(number=their_number.get(stop.entry.number, stop.entry.number))
             arose_at = their_number.get(stop.choice_arose_at, stop.choice_arose_at)
-            raise Stuck(stop._replace(entry=entry, edit=stop.edit and edits[stop.edit], choice_arose_at=arose_at))
+            raise Stuck(stop._replace(entry=entry, edit=stop.edit and as_typed[stop.edit], choice_arose_at=arose_at))
         for change in rewrite.changes:
             change.old_entry = their_number.get(change.old_entry or 0, change.old_entry)
         return rewrite

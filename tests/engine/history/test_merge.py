@@ -201,6 +201,14 @@ def test_a_line_that_no_longer_holds_stops_the_merge_and_the_edits_get_past_it(o
     assert since_parting(ours)[3:] == ["force set Vex gold-=1", "note c"]
 
 
+def test_an_edit_that_is_given_twice_inserts_its_line_twice(ours, theirs):
+    ours.do("note a"), theirs.do("note b")
+
+    ours.merge(theirs.path, edits=["before 5 set Vex gold+=1"] * 2)
+
+    assert since_parting(ours) == ["note a", "set Vex gold+=1", "set Vex gold+=1", "note b"]
+
+
 @pytest.mark.parametrize("edit", ["drop 5", "5 note d"])
 def test_what_a_merge_left_out_or_changed_stays_so(ours, theirs, edit):
     ours.do("note a"), theirs.do("note b")
