@@ -100,7 +100,6 @@ def play_with_asides(path, lines, asides):
         return for_players(campaign), refused
 
 
-@pytest.mark.slow
 def test_every_aside_is_accepted_mid_encounter_and_changes_no_byte(plain, tmp_path):
     lines, expected = plain
     has_map = any(line.startswith("map ") for line in lines)
