@@ -34,7 +34,7 @@ def parse(line: str, board: Board, lexicon: Lexicon[G], command_id: int) -> tupl
     if opening.actors:
         command.actors = {piece.id: {} for piece in opening.actors}
         command.groups = tuple(replace(group, acts=True) for group in opening.groups)
-    arguments = _Arguments(command, verb, names, lexicon.flags)
+    arguments = _ArgumentReader(command, verb, names, lexicon.flags)
     if verb.rest and not verb.keys:
         if text := text_after(line, length):
             command.values[verb.rest.name] = text
@@ -44,7 +44,7 @@ def parse(line: str, board: Board, lexicon: Lexicon[G], command_id: int) -> tupl
     return command, verb
 
 
-class _Arguments:
+class _ArgumentReader:
     """Reads the words after the verb into a command. A method that may take several returns the next index."""
 
     def __init__(self, command: Command, verb: Grammar, names: Names, flags: frozenset[str]) -> None:
