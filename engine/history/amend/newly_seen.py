@@ -5,17 +5,19 @@ It compares the two views that players have, and so it needs no list of the ways
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Self
 
 from ....journal import events as ev
 from ....journal.entries import Entry
 from ....journal.events import Event
+from ....journal.journal import Journal
 from ....journal.maps import Segment
 from ....journal.pieces import PieceId
 from ....journal.text import counted
 from ....projections.board import Board
 from ....projections.board.grid.masks import Mask, unpacked
 from ....projections.board.rooms import the_room
-from ....projections.history.replay import fold_entry
+from ....projections.history.replay import board_at, fold_entry
 from ....projections.players.view import public_board, public_event, seen_as
 from ....projections.text.sentences import sentence
 
@@ -23,6 +25,8 @@ _MapKey = tuple[int, int, int]
 """The encounter's number, and the map's width and height."""
 _Topic = tuple[type, PieceId | None]
 """A kind of event, and the piece that it is about."""
+_Lines = tuple[list[tuple[Event, Event]], list[Event]]
+"""The events of some lines: those that players are told, each with their form of it, and those that are kept back."""
 
 
 class NewlySeen:
@@ -49,7 +53,33 @@ class NewlySeen:
 
     def compare_lines(self, board: Board) -> None:
         """Compare the lines that were given since the last call. An outcome that merely changed is no news here."""
-        (old_told, kept_back), (new_told, _) = self._old.take_lines(), self._new.take_lines()
+        self._compare(self._old.take_lines(), self._new.take_lines(), board)
+
+    @classmethod
+    def between(cls, journal: Journal, before: int, after: int) -> Self:
+        """Compare two heads that are both written already, whatever the order of their lines.
+
+        It reports nothing unless a line that both have now tells players more. Other lines are simply new play.
+        """
+        old, new = map(journal.entries.lineage, (before, after))
+        fork = old.fork(new)
+        old_board = board_at(journal, fork)
+        new_board, seen, nothing = old_board.copy(), cls(old_board), cls(old_board)
+        first_told: dict[int, _Lines] = {}
+        for entry in journal.entries.read(old.between(fork + 1)):
+            seen.old_line(old_board, entry, entry.decode_events())
+            first_told[entry.decode_command().id] = seen._old.take_lines()
+        if not first_told:
+            return nothing
+        for entry in journal.entries.read(new.between(fork + 1)):
+            seen.new_line(new_board, entry, entry.decode_events())
+            now_told = seen._new.take_lines()
+            seen._compare(first_told.get(entry.decode_command().id, now_told), now_told, new_board)
+        seen.finish(old_board, new_board)
+        return seen if seen.sentences else nothing
+
+    def _compare(self, old: _Lines, new: _Lines, board: Board) -> None:
+        (old_told, kept_back), (new_told, _) = old, new
         if old_told == new_told:
             return
         told_before = Counter(_topic(shown, event) for event, shown in old_told)
@@ -104,7 +134,7 @@ class _View:
             else:
                 self._kept_back.append(event)
 
-    def take_lines(self) -> tuple[list[tuple[Event, Event]], list[Event]]:
+    def take_lines(self) -> _Lines:
         taken, self._told, self._kept_back = (self._told, self._kept_back), [], []
         return taken
 

@@ -25,6 +25,7 @@ from ....projections.board.diff import Row
 from ....projections.history.replay import board_at
 from ....projections.history.timeline import steps
 from ..amend.edits import Edit
+from ..amend.newly_seen import NewlySeen
 from ..amend.outcomes import ChangedLine, Telling, board_changes, changed_line, pending_on
 from ..amend.rewrite import Rewrite
 from ..amend.stops import Stopped, Stuck, stopped
@@ -68,9 +69,9 @@ class Merge(Struct, kw_only=True):
     """The other copy's what-ifs that have new lines but were discarded here, each with the command that revives it."""
     head: int
     newly_seen: list[str] = []
-    """The pieces, rooms, squares and doors that players had in neither copy."""
+    """The pieces, rooms, squares and doors that are new to players because lines were played in another place."""
     newly_told: list[str] = []
-    """The sentences that players now get about things that the other copy kept from them."""
+    """The sentences that players now get about things that either copy kept from them."""
     pending: str | None = None
     dry_run: bool
 
@@ -219,6 +220,10 @@ class _Attempt:
                 rewrite = self._play_again(main, found, record.head, graft)
                 report.head, report.outcomes = rewrite.writer.head.number, rewrite.changes
                 report.newly_seen, report.newly_told = rewrite.newly_seen.things, rewrite.newly_seen.sentences
+            if found.how != "played after ours":  # the other copy may have played our lines where they tell more
+                seen = NewlySeen.between(self._ours, main.head, report.head)
+                report.newly_seen = seen.things or report.newly_seen
+                report.newly_told = seen.sentences
             if found.how == "played before ours":
                 report.taken_back = self._lost(main.head, record.head, besides=found.our_new)
             if found.crossed and found.how != "played after ours":

@@ -24,6 +24,42 @@ def test_a_merge_reports_unseen_lines_that_land_where_there_is_no_map(table, tmp
     assert "Players would also see Assassin." in printed and "  Assassin is poisoned." in printed
 
 
+def test_a_merge_reports_our_unseen_lines_that_the_other_copy_has_published(table, tmp_path):
+    table.given(*HOUSE)
+    with Campaign.open(shutil.copy(table.campaign.path, tmp_path / "laptop.footfall")) as laptop:
+        laptop.do("start Road rules=none")
+        laptop.merge(table.given(*UNSEEN).campaign.path)
+
+    merge = table.campaign.merge(tmp_path / "laptop.footfall")
+
+    assert (merge.how, merge.newly_seen, merge.newly_told) == ("taken as played", ["Assassin"], TOLD)
+
+
+def test_a_crossed_merge_reports_our_unseen_lines_that_the_other_order_publishes(table, tmp_path):
+    table.given(*HOUSE)
+    with Campaign.open(shutil.copy(table.campaign.path, tmp_path / "laptop.footfall")) as laptop:
+        laptop.do("start Road rules=none")
+        before_merging = shutil.copy(laptop.path, tmp_path / "earlier.footfall")
+        laptop.merge(table.given(*UNSEEN).campaign.path)
+        laptop.run("note Dusk.")
+    assert table.campaign.merge(before_merging).newly_told == []
+
+    merge = table.campaign.merge(tmp_path / "laptop.footfall")
+
+    assert (merge.crossed, merge.newly_seen, merge.newly_told) == (True, ["Assassin"], TOLD)
+
+
+def test_what_the_other_copy_played_in_the_open_is_no_news(table, tmp_path):
+    table.given("start Inn rules=none")
+    with Campaign.open(shutil.copy(table.campaign.path, tmp_path / "laptop.footfall")) as laptop:
+        laptop.do("add npc Cook")
+        laptop.merge(table.given("add pc Vex", "secret note Hush.").campaign.path)
+
+    merge = table.campaign.merge(tmp_path / "laptop.footfall")
+
+    assert (merge.how, merge.newly_seen, merge.newly_told) == ("taken as played", [], [])
+
+
 def test_an_amend_reports_unseen_lines_that_it_leaves_without_a_map(table):
     table.given(*HOUSE, *UNSEEN)
 
