@@ -1,14 +1,14 @@
 """Fields: the kinds of value that a stat, an option or a key can take, and how each is parsed."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Generic, TypedDict, TypeVar, Unpack
 
 from ...journal.errors import Refusal
 from ...journal.pieces import Kind, Value
-from ...journal.text import listed, suggestion, with_plain_minus
+from ...journal.text import listed, near_misses, suggestion, with_plain_minus
 from ..dice import parse_dice
-from .words import PREFIXES, Word, keyword, prefix_hint
+from .words import PREFIXES, Word, keyword, prefix_hint, unquoted
 
 LARGEST_NUMBER = 1_000_000_000
 LONGEST_TEXT = 200
@@ -63,6 +63,10 @@ class Field(Generic[T]):
         """The value that a word gives with no key, if it gives one."""
         return None
 
+    def text_of(self, value: Value) -> str:
+        """Return the text that `read` turns into this value."""
+        return str(value)
+
     def refusal(self, text: str, hint: str) -> Refusal:
         return _bad_value(self.name, text, hint)
 
@@ -103,6 +107,9 @@ class Flag(Field[bool]):
         if keyword(text) not in _YES_NO:
             raise self.refusal(text, "It is yes or no.")
         return _YES_NO[keyword(text)]
+
+    def text_of(self, value: Value) -> str:
+        return "yes" if value else "no"
 
     def bare(self, word: Word) -> Value | None:
         return True if word.folded in self.names else None
@@ -147,6 +154,11 @@ class Duration(Field[int]):
         if not (total := (days * 24 + hours) * 60 + minutes):
             raise self.refusal(text, "Give a length of time with its unit, such as 10m, 2h or 1h30m.")
         return total
+
+    def text_of(self, value: Value) -> str:
+        days, minutes = divmod(int(value), 24 * 60)
+        parts = ((days, "d"), (minutes // 60, "h"), (minutes % 60, "m"))
+        return "".join(f"{count}{unit}" for count, unit in parts if count)
 
     def bare(self, word: Word) -> Value | None:
         return self.read(word.text) if word.text[:1].isdecimal() else None
@@ -193,3 +205,38 @@ def unknown_key(key: str, owner: str, known: Iterable[str]) -> Refusal:
 
 def _bad_value(name: str, text: str, hint: str) -> Refusal:
     return Refusal(f"{name} cannot be “{text[:LONGEST_TEXT]}”.", hint, word=text)
+
+
+Flags = Callable[[Sequence[Word]], Collection[str]]
+"""From the words after a verb, the flags that can be among them."""
+
+
+class Title(Text):
+    """It runs to the first key or flag or, if it begins with a quote, to the closing one."""
+
+    def __init__(self, name: str, help: str, flags: Flags = lambda _: (), **traits: Unpack[Traits]) -> None:
+        super().__init__(name, help, **traits)
+        self._flags = flags
+
+    def read_from(self, words: Sequence[Word], index: int, verb: str) -> tuple[str, int]:
+        """The title that begins at `index`, and the index after it."""
+        end = index + 1
+        if words[index].folded and end < len(words) and not words[end].key:
+            flags = self._flags(words)
+            while end < len(words) and _goes_on(words[end], flags):
+                end += 1
+        taken = words[index:end]
+        if len(taken) == 1 and taken[0].folded in PREFIXES:
+            raise unknown_key(taken[0].text, verb, ())
+        # "The Secret Door" is a title. Here the word is more likely a prefix out of place, and players would see it.
+        for word in (taken[0], taken[-1]):
+            if word.folded.lstrip("_") == "secret" and not word.text.istitle() and len(taken) > 1:
+                hint = f"{prefix_hint('secret')} If it is part of the {self.name}, put all of that in quotes."
+                raise Refusal(f"Players would see this {self.name}.", hint, word=word.raw)
+        return str(self.read(" ".join(unquoted(word.raw) for word in taken))), end
+
+
+def _goes_on(word: Word, flags: Collection[str]) -> bool:
+    if word.key or word.unclosed or word.raw == "#" or keyword(word.text) in flags:
+        return False
+    return not ("_" in word.text and near_misses(word.text, flags))

@@ -72,8 +72,13 @@ class Grammar(Struct, frozen=True, kw_only=True, dict=True):
         return tuple(dict.fromkeys((*self.scoped, *self.pc_keys)))
 
     @cached_property
+    def all_fields(self) -> list[Field[object]]:
+        """Every field that can have a value for the line as a whole."""
+        return [field for field in (*self.places, *self.keys, self.rest, self.last, self.elsewhere) if field]
+
+    @cached_property
     def required(self) -> list[Field[object]]:
-        return [field for field in (*self.places, *self.keys, self.rest, self.last) if field and field.required]
+        return [field for field in self.all_fields if field.required]
 
     @property
     def usage(self) -> str:

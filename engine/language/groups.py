@@ -9,13 +9,16 @@ from msgspec.structs import replace
 
 from ...journal.commands import Command, Group
 from ...journal.errors import Refusal
-from ...journal.pieces import Piece, PieceId
+from ...journal.pieces import Kind, Piece, PieceId
 from ...journal.text import fold_text, suggestion
 from ...projections.board import Board
 from .names import GROUP_WORDS, MOST_WORDS, Names, matching
-from .words import Word, ambiguous, in_quotes, quoted, split
+from .slots import Name, Slot, Term, group_slot
+from .words import Word, ambiguous, in_quotes, raw_text, split
 
 ALL = "all"
+GROUPS: dict[str, Kind] = {"party": "pc", "npcs": "npc"}
+"""The groups that need no name, each with the kind of its members."""
 
 _NUMBERED = re.compile(r"(.*?[^\d ]) ?\d+|(.+) [A-Z]{1,2}")
 """As `add ... x3` names its pieces: with numbers or, if they are secret, with letters."""
@@ -28,6 +31,15 @@ class Named(NamedTuple):
     groups: list[Group]
     end: int
     """The index of the word after it."""
+
+    def slots(self, words: Sequence[Word], index: int) -> list[Slot]:
+        """Make the slots for these names, which begin at `index`. A list that holds a group stays as it was typed."""
+        typed = raw_text(words, index, self.end)
+        if not self.groups:
+            return [Name(piece.name, typed if len(self.pieces) == 1 else "", pieces=(piece,)) for piece in self.pieces]
+        if len(self.groups) == 1 and len(self.groups[0].members) == len(self.pieces):
+            return [group_slot(self.groups[0], typed, self.pieces)]
+        return [Term(typed, typed, pieces=self.pieces)]
 
 
 def read_named(names: Names, words: Sequence[Word], index: int) -> Named:
@@ -99,10 +111,6 @@ def regrouped(command: Command, board: Board) -> Command:
     acting = {key: command.actors.get(key, {}) for key in actors}
     first = next(iter(acting), command.actor)
     return replace(command, actor=first, actors=acting, targets=tuple(targets), groups=tuple(groups))
-
-
-def spelled(group: Group) -> str:
-    return f"{ALL} {quoted(group.stem)}" if group.of == ALL else group.of
 
 
 def _group_at(names: Names, words: Sequence[Word], index: int) -> tuple[Group, int] | None:

@@ -10,24 +10,40 @@ from ...journal.errors import Refusal
 from ...journal.pieces import Piece
 from ...journal.text import fold_text, suggestion
 from ...projections.board import Board
-from .actors import read_actors, several_act, shared_verb
 from .grammar import ANY_KIND
+from .groups import begins_group, read_named
 from .lexicon import G, Lexicon
 from .names import Names
-from .words import PREFIXES, Word, ambiguous, hint_for, quoted, text_of
+from .slots import Name, Slot, Term
+from .words import PREFIXES, Word, ambiguous, hint_for, in_quotes, quoted, text_of
 
 
 class Opening(Struct, Generic[G], frozen=True):
-    secret: bool
-    force: bool
+    """The start of a line, as far as its verb."""
+
+    prefixes: Sequence[str]
     actor: Piece | None
-    """Of several, the first."""
+    """The piece that acts or, if several do, the first of them."""
     verb: G
-    length: int
-    """How many words of the line it takes."""
+    words: Sequence[Word]
+    """The words of the line that the opening takes."""
     actors: Sequence[Piece] = ()
-    """All of them, where a group or several pieces act."""
+    """All who act, on a line with a group or several names. Empty on any other line."""
     groups: Sequence[Group] = ()
+    actor_slots: Sequence[Slot] = ()
+    """The slots that name those `actors`."""
+
+    @property
+    def length(self) -> int:
+        return len(self.words)
+
+    @property
+    def slots(self) -> list[Slot]:
+        who = self.actor_slots
+        if self.actor and not who:
+            typed = " ".join(word.raw for word in self.words[len(self.prefixes) : -1])
+            who = [Name(self.actor.name, typed, pieces=(self.actor,))]
+        return [*map(Term, self.prefixes), *who, Term(self.verb.name)]
 
 
 def count_prefixes(words: Sequence[Word]) -> int:
@@ -42,18 +58,18 @@ def read_opening(words: Sequence[Word], board: Board, names: Names, lexicon: Lex
     prefixes = [word.folded for word in words[:index]] if index else ()
     if index == len(words):
         raise Refusal("The line has no verb.", "`footfall rules` lists the verbs.")
-    secret, force = "secret" in prefixes, "force" in prefixes
     if plain := _plain_subject(words, index, names, lexicon):
-        actors, groups, (actor, verb, end) = (), (), plain
-    elif several_act(words, index, names, lexicon):
-        actors, groups, end = read_actors(words, index, names, lexicon)
-        actor, verb, end = actors[0], shared_verb(words[end], actors, lexicon), end + 1
+        several, (actor, verb, end) = (), plain
+    elif _several_act(words, index, names, lexicon):
+        actors, groups, slots, end = _read_actors(words, index, names, lexicon)
+        several = actors, groups, slots
+        actor, verb, end = actors[0], _shared_verb(words[end], actors, lexicon), end + 1
     else:
-        actors, groups, (actor, verb, end) = (), (), _subject(words, index, board, names, lexicon)
+        several, (actor, verb, end) = (), _subject(words, index, board, names, lexicon)
     if index and actor and names.length(words, index - 1) > 1:
         other, _ = names.read(words, index - 1)
         raise Refusal(f"That could be {actor.name} or {other.name}.", "Put the name in quotes.", word=other.name)
-    return Opening(secret, force, actor, verb, end, actors, groups)
+    return Opening(prefixes, actor, verb, words[:end], *several)
 
 
 def _plain_subject(words: Sequence[Word], index: int, names: Names, lexicon: Lexicon[G]) -> tuple[Piece, G, int] | None:
@@ -130,3 +146,106 @@ def _unknown(word: Word, board: Board, lexicon: Lexicon[G]) -> Refusal:
     verbs = (verb for by_word in lexicon.verbs.values() for verb in by_word)
     known = [*(piece.name for piece in board.pieces.values()), *verbs, *PREFIXES, "party", "npcs"]
     return Refusal(f"“{word.raw}” is no name on the board, and no verb.", hint_for(word, known), word=word.raw)
+
+
+def _several_act(words: Sequence[Word], index: int, names: Names, lexicon: Lexicon[G]) -> bool:
+    """Only where the line cannot be one piece's, or the table's. A short verb comes before a short name."""
+    first = words[index]
+    if first.key:
+        return False
+    if verb := lexicon.verbs[None].get(first.folded):
+        return verb.gives_way and _is_a_namesake(words[index:], names, lexicon)
+    if begins_group(names, words, index):
+        return not lexicon.matching(first, None)
+    if (end := index + names.length(words, index)) == len(words):
+        return False
+    typed = text_of(words, index, end)
+    if first.folded and "," in typed and not names.is_exact(typed):
+        return not lexicon.matching(first, None)
+    pieces = names.begun(typed) if lexicon.matching(first, None) else names.candidates(typed)
+    if not pieces or any(_is_verb_of(piece, words, end, names, lexicon) for piece in pieces):
+        return False
+    return end + 1 < len(words) and _begins_name(words, end, names)
+
+
+def _is_a_namesake(words: Sequence[Word], names: Names, lexicon: Lexicon[G]) -> bool:
+    """Whether a verb's word is the piece of that name: `Mark Vex hide` is, and `mark Vex prone` is not."""
+    first, piece = words[0], names.exact.get(fold_text(words[0].text))
+    if not piece or not _names_then_verb(words[1:], names, lexicon):
+        return False
+    last = [word for word in words if not word.key][-1]
+    if first.text != piece.name and _is_whole_verb(last, lexicon):
+        hint = f'Write {in_quotes(piece.name)} in quotes for the piece, or "{last.raw}" in quotes for the verb.'
+        raise Refusal(f"“{first.raw}” could be the verb or {piece.name}.", hint, word=first.raw)
+    return True
+
+
+def _is_whole_verb(word: Word, lexicon: Lexicon[G]) -> bool:
+    return word.folded in lexicon.verbs["pc"] or word.folded in lexicon.verbs["npc"]
+
+
+def _is_verb_of(piece: Piece, words: Sequence[Word], index: int, names: Names, lexicon: Lexicon[G]) -> bool:
+    """`Vex Don hide` is two pieces and their verb, though `don` is short for `done`."""
+    verbs = lexicon.matching(words[index], piece.kind)
+    is_whole_name = verbs and (names.is_exact(words[index].text) or names.length(words, index) > 1)
+    if is_whole_name and not any(verb.places or verb.rest for verb in verbs):
+        return not _names_then_verb(words[index:], names, lexicon)
+    return bool(verbs)
+
+
+def _names_then_verb(words: Sequence[Word], names: Names, lexicon: Lexicon[G]) -> bool:
+    """Whether the words begin with names, and a verb in full follows them."""
+    for index, word in enumerate(words):
+        if _is_whole_verb(word, lexicon):
+            return index > 0 and not names.begun(word.text)
+        if not (word.text.isdecimal() or _begins_name(words, index, names)):
+            break
+    return False
+
+
+def _begins_name(words: Sequence[Word], index: int, names: Names) -> bool:
+    word = words[index]
+    if word.key or word.folded in PREFIXES:
+        return False
+    is_named = word.folded == "and" or names.candidates(word.text.partition(",")[0])
+    return bool(is_named) or names.length(words, index) > 1 or begins_group(names, words, index)
+
+
+def _read_actors(
+    words: Sequence[Word], index: int, names: Names, lexicon: Lexicon[G]
+) -> tuple[list[Piece], list[Group], list[Slot], int]:
+    """Those named before the verb, the groups among them, and the verb's index."""
+    actors, groups, slots = dict[str, Piece](), list[Group](), list[Slot]()
+    while True:
+        named = read_named(names, words, index)
+        for piece in named.pieces:
+            if piece.id in actors:
+                raise named_twice(piece, words[index])
+            actors[piece.id] = piece
+        groups += named.groups
+        slots += named.slots(words, index)
+        if not actors:
+            raise Refusal("A name is missing before the comma.", "Leave the comma out.", word=words[index].raw)
+        index, first = named.end, next(iter(actors.values()))
+        if index == len(words):
+            raise Refusal("What do they do?", suggestion("", lexicon.verbs[first.kind]), word=words[-1].raw)
+        is_verb = names.length(words, index) == 1 and _is_verb_of(first, words, index, names, lexicon)
+        if is_verb or index + 1 == len(words) or not _begins_name(words, index, names):
+            return list(actors.values()), groups, slots, index
+        if words[index].folded == "and" and not names.is_exact("and"):
+            slots.append(Term(words[index].raw))
+            index += 1
+
+
+def _shared_verb(word: Word, actors: Sequence[Piece], lexicon: Lexicon[G]) -> G:
+    first, *others = actors
+    verb = lexicon.find(word, first)
+    for other in others:
+        if lexicon.find(word, other) is not verb:
+            cause = f"“{word.raw}” is one thing for {first.name}, and another for {other.name}."
+            raise Refusal(cause, "Give the PCs and the NPCs a line each.", word=word.raw)
+    return verb
+
+
+def named_twice(piece: Piece, word: Word) -> Refusal:
+    return Refusal(f"{piece.name} is named twice.", "Name each piece once.", word=word.raw)

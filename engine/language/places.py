@@ -1,7 +1,7 @@
 """Which place on the map a typed word means: a room, a door or a piece. Anything else must be a square."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
 from ...journal.commands import Command, Place
@@ -14,7 +14,7 @@ from ...projections.board.rooms import room_names
 from .fields import Squares
 from .grammar import Grammar
 from .names import Names, matching
-from .words import PREFIXES, Word, ambiguous, keyword, quoted, split
+from .words import PREFIXES, Word, ambiguous, keyed_word, keyword, quoted, split
 
 AT = "at"
 """The key of `add` and `set` that places a piece."""
@@ -88,27 +88,41 @@ def pin_places(command: Command, verb: Grammar, board: Board) -> None:
                 command.places[typed] = place
 
 
-def with_places_read(words: Sequence[Word], verb: Grammar, board: Board, names: Names) -> Sequence[Word]:
-    """Make one word of `to=Great Hall`, and a goal of the room in `sneak kitchen` or `sneak to kitchen`."""
-    if board.map is None or not ((fields := _place_fields(verb)) or verb.open_keys):
+def goal_of(verb: Grammar) -> Places | None:
+    """Return the verb's key for where a move goes, if it has one."""
+    return next((field for field in verb.keys if isinstance(field, Places) and not field.repeats), None)
+
+
+def with_places_read(
+    words: Sequence[Word], verb: Grammar, names: Names, reserved: Callable[[Sequence[Word], int], int] | None = None
+) -> Sequence[Word]:
+    """Join `to=Great Hall` into one word, and turn the room in `sneak kitchen` or `sneak to kitchen` into `to=`.
+
+    `reserved` counts the bare words at an index that have another meaning, and must be left as they are.
+    """
+    laid = names.board.map
+    if laid is None or not ((fields := _place_fields(verb)) or verb.open_keys):
         return words
-    goal = next((field.name for field in fields if field in verb.keys and not field.repeats), "")
+    goal = field.name if (field := goal_of(verb)) else ""
     keys = {AT, *(field.name for field in fields)}
     has_goal = any(keyword(word.key) == goal for word in words)
     read: list[Word] = []
     index = 0
     while index < len(words):
         word = words[index]
-        if goal and word.folded == goal and not has_goal and _leads_to_a_goal(words[index:], verb, board.map, names):
-            word, index, has_goal = _keyed(goal, words[index + 1].text), index + 1, True
-        following = words[index + 1 : index + _MOST_WORDS]
+        if goal and word.folded == goal and not has_goal and _leads_to_a_goal(words[index:], verb, laid, names):
+            word, index, has_goal = keyed_word(goal, words[index + 1].text), index + 1, True
+        following, more = words[index + 1 : index + _MOST_WORDS], 0
         if keyword(word.key.rpartition(".")[2]) in keys or (fields and not word.key):
-            word, more = _whole_name(word, following, board.map, names)
-            index += more
-        if goal and not (has_goal or word.key) and _can_only_be_a_place(word, verb, board.map, names):
-            word, has_goal = _keyed(goal, word.text), True
+            word, more = _whole_name(word, following, laid, names)
+        if reserved and not word.key and (count := reserved(words, index)) > more:
+            read += words[index : index + count]
+            index += count
+            continue
+        if goal and not (has_goal or word.key) and _can_only_be_a_place(word, verb, laid, names):
+            word, has_goal = keyed_word(goal, word.text), True
         read.append(word)
-        index += 1
+        index += 1 + more
     return read
 
 
@@ -144,10 +158,6 @@ def _is_part_of_a_room(text: str, laid: Map) -> bool:
 def _room(room: Room) -> Place:
     x, y, _ = room.squares[0]
     return Place(room=room.name, square=(x, y))
-
-
-def _keyed(key: str, text: str) -> Word:
-    return Word(f"{key}={quoted(text)}", text, "", key)
 
 
 def _whole_name(word: Word, following: Sequence[Word], laid: Map, names: Names) -> tuple[Word, int]:

@@ -63,12 +63,17 @@ def clean(line: str) -> str:
 def split(line: str) -> list[Word]:
     line = without_invisibles(line)
     has_quotes = not line.isascii() or '"' in line
-    words = list(map(_word, _RAW_WORD.findall(line) if has_quotes else line.split()))
+    words = list(map(read_word, _RAW_WORD.findall(line) if has_quotes else line.split()))
     return _without_stray_spaces(words) if _STRAY_SPACE.search(line) else words
 
 
 def text_of(words: Sequence[Word], start: int, end: int) -> str:
     return words[start].text if end == start + 1 else " ".join([word.text for word in words[start:end]])
+
+
+def raw_text(words: Sequence[Word], start: int, end: int) -> str:
+    """Return a run of words as they were typed, with their quotes."""
+    return words[start].raw if end == start + 1 else " ".join([word.raw for word in words[start:end]])
 
 
 def text_after(line: str, count: int) -> str:
@@ -105,6 +110,13 @@ def in_quotes(text: str) -> str:
     """
     inside = text.rstrip("\\")
     return '"' + _QUOTE.sub(r"\\\g<0>", inside) + '"' + text[len(inside) :]
+
+
+def keyed_word(key: str, text: str, owner: str = "") -> Word:
+    """Make the word `key=text` or, with an owner, `owner.key=text`."""
+    if owner:
+        return Word(f"{quoted(owner)}.{key}={quoted(text)}", text, "", f"{owner}.{key}")
+    return Word(f"{key}={quoted(text)}", text, "", key)
 
 
 def ambiguous(typed: str, meanings: Iterable[str], what: str = "it") -> Refusal:
@@ -196,11 +208,11 @@ def _without_stray_spaces(words: list[Word]) -> list[Word]:
         in_comment = in_comment or word.raw.startswith("#")
         is_unit = last and last.raw.isdecimal() and _UNIT.fullmatch(word.folded) and not in_comment
         if last and (wants_value or is_operator or goes_on_a_list):
-            word = _word(joined.pop().raw + word.raw)
+            word = read_word(joined.pop().raw + word.raw)
         elif last and _TIME_IN_TWO_WORDS.fullmatch(f"{last.raw} {word.raw}".lower()):
-            word = _word(f"{joined.pop().raw} {word.raw}")
+            word = read_word(f"{joined.pop().raw} {word.raw}")
         elif last and is_unit:  # `raw` keeps the space, which a title needs
-            word = _word(joined.pop().raw + word.raw)._replace(raw=f"{last.raw} {word.raw}")
+            word = read_word(joined.pop().raw + word.raw)._replace(raw=f"{last.raw} {word.raw}")
         joined.append(word)
         wants_value = is_operator
     return joined
@@ -211,7 +223,7 @@ def _is_unclosed(typed: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _word(raw: str) -> Word:
+def read_word(raw: str) -> Word:
     bare = unquoted(raw)
     unclosed = bare != raw and _is_unclosed(raw)
     # A shell user quotes a whole word, as in "Guard 1.roll=3".

@@ -48,19 +48,16 @@ if TYPE_CHECKING:
     from ..history.what_ifs import Promoted
     from .commands import Reply, Report
     from .completion import Candidates, candidates, hint
-    from .dragging import dropped
     from .forms import Control, Filled, Form, form_of, line_of
-    from .help import Overview, Verbs
     from .idle import idle_pieces, is_wounded, stirred_pieces
-    from .offers import Offer, door_offers, piece_offers, table_offers, way_past
+    from .offers import Offer, door_offers, dropped, piece_offers, table_offers, way_past
     from .preview import Preview, WouldBeRefused
     from .reading import Question, Reading
-    from .replies import Message, Quit, Secrets, Undid
+    from .replies import Message, Overview, Quit, Secrets, Undid, Verbs
     from .rolls import AskedRoll
-    from .shorthand import Shorthand
-    from .table_session import LookingBack, TableSession
+    from .table_session import LookingBack, TableSession, short_lock_timeout
     from .view import STEPS_KEPT, View
-    from .waiting import short_lock_timeout
+    from .vocabulary import Shorthand
 else:
     __getattr__ = lazy_exports(
         __name__,
@@ -68,18 +65,15 @@ else:
             "..history.what_ifs": ["Promoted"],
             ".commands": ["Reply", "Report"],
             ".completion": ["Candidates", "candidates", "hint"],
-            ".dragging": ["dropped"],
             ".forms": ["Control", "Filled", "Form", "form_of", "line_of"],
-            ".help": ["Overview", "Verbs"],
             ".idle": ["idle_pieces", "is_wounded", "stirred_pieces"],
-            ".offers": ["Offer", "door_offers", "way_past", "piece_offers", "table_offers"],
+            ".offers": ["Offer", "door_offers", "dropped", "way_past", "piece_offers", "table_offers"],
             ".preview": ["Preview", "WouldBeRefused"],
             ".reading": ["Question", "Reading"],
-            ".replies": ["Message", "Quit", "Secrets", "Undid"],
+            ".replies": ["Message", "Overview", "Quit", "Secrets", "Undid", "Verbs"],
             ".rolls": ["AskedRoll"],
-            ".shorthand": ["Shorthand"],
-            ".table_session": ["LookingBack", "TableSession"],
+            ".table_session": ["LookingBack", "TableSession", "short_lock_timeout"],
             ".view": ["STEPS_KEPT", "View"],
-            ".waiting": ["short_lock_timeout"],
+            ".vocabulary": ["Shorthand"],
         },
     )

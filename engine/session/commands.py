@@ -9,7 +9,7 @@ from ...journal.branches import DASHES
 from ...journal.copies import copies_to_merge
 from ...journal.errors import Refusal
 from ...journal.operations import MAIN
-from ...journal.shell import from_shell
+from ...journal.shell import QUOTED_ARGUMENT, from_shell
 from ...journal.text import suggestion
 from ...projections.board.status import Status
 from ...projections.history.branch_diff import Diff
@@ -26,12 +26,11 @@ from ..odds import Odds
 from ..play.table_dice import Physical
 from ..queries.find import Findings
 from ..queries.why import Explanation
-from .help import Overview, Verbs, overview, verb_at_hand
-from .options import refuse_unknown_options
-from .replies import Message, Quit, Secrets, Undid
+from .replies import Message, Overview, Quit, Secrets, Undid, Verbs, overview, verb_at_hand
 from .rolls import AskedRoll
-from .shorthand import Shorthand
+from .unknown_options import refuse_unknown_options
 from .view import View
+from .vocabulary import Shorthand
 
 Report = Amendment | Diff | Explanation | Findings | Merge | Odds | Overview | Secrets | Status | Tree | Verbs
 """A reply that needs room of its own."""
@@ -107,6 +106,11 @@ def _names_like_options(session: Context, command: str, rest: str) -> list[str]:
     return [word for name in session.campaign.branches() if name in rest for word in name.split()]
 
 
+def _name_in(typed: str) -> str:
+    """Take the quotes off a name, whether they are a shell's, as in a command that was printed, or a line's."""
+    return from_shell(typed) if QUOTED_ARGUMENT.fullmatch(typed) else unquoted(typed)
+
+
 def _undo(session: Context, count: str) -> Reply:
     steps = session.campaign.undo(_COUNT.read(count or "1"))
     session.view.follow_own_write()
@@ -125,25 +129,25 @@ def _branch(session: Context, rest: str) -> Reply:
     typed = _AT.sub("", rest, 1).strip()
     if _BARE_AT.search(typed):
         raise Refusal("--at takes one entry's number after it.", "For example: `branch greedy --at 12`.", word="--at")
-    name = session.campaign.branch(unquoted(from_shell(typed)).strip() or None, at=at)
+    name = session.campaign.branch(_name_in(typed).strip() or None, at=at)
     view.follow_own_write()
     return Message(f"Forked “{name}” after #{at or view.entry}. `switch {MAIN}` goes back to the real game.")
 
 
 def _switch(session: Context, name: str) -> Reply:
-    name = session.campaign.switch(unquoted(from_shell(name)) or MAIN)
+    name = session.campaign.switch(_name_in(name) or MAIN)
     session.view.follow_own_write()
     return Message(f"On {name}.")
 
 
 def _promote(session: Context, name: str) -> Reply:
-    promoted = session.campaign.make_main(unquoted(from_shell(name)) or session.view.status.branch)
+    promoted = session.campaign.make_main(_name_in(name) or session.view.status.branch)
     session.view.follow_own_write()
     return promoted
 
 
 def _discard(session: Context, name: str) -> Reply:
-    discarded = session.campaign.discard(unquoted(from_shell(name)) or session.view.status.branch)
+    discarded = session.campaign.discard(_name_in(name) or session.view.status.branch)
     session.view.follow_own_write()
     return Message(discarded.text)
 

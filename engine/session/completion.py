@@ -7,7 +7,6 @@ from typing import NamedTuple
 from ...journal.errors import Refusal
 from ...journal.pieces import Kind, Piece
 from ...journal.text import fold_text
-from ..contract import Verb
 from ..language.fields import Field, Flag, Mode
 from ..language.grammar import ANY_KIND
 from ..language.groups import ALL, read_named
@@ -15,8 +14,7 @@ from ..language.names import matching
 from ..language.opening import count_prefixes
 from ..language.places import Places
 from ..language.words import PREFIXES, Word, keyword, quoted, split, unquoted
-from .shorthand import Shorthand
-from .vocabulary import Vocabulary, groups
+from .vocabulary import Shorthand, TableVocabulary, groups
 
 
 class Candidates(NamedTuple):
@@ -25,63 +23,55 @@ class Candidates(NamedTuple):
     words: list[str]
 
 
-class _Arguments(NamedTuple):
-    """The verb of a line so far, and the finished words after it."""
-
-    verb: Verb
-    before: list[Word]
-    vocabulary: Vocabulary
-
-    def field(self, key: str) -> Field[object] | None:
-        _, dot, name = key.rstrip("+-").rpartition(".")
-        fields = self.verb.named_keys if dot else self.vocabulary.fields()
-        meant = [field for field in fields if keyword(name) in field.names]
-        meant = meant or [field for field in fields if field.name.startswith(keyword(name))]
-        return meant[0] if meant and all(field.name == meant[0].name for field in meant) else None
-
-
 def candidates(table: Shorthand, line: str, commands: Iterable[str] = ()) -> Candidates:
     """The ways to finish the last word, the likeliest first. `commands` are further words that can begin a line."""
-    finished, partial, arguments = _spot(table, line)
+    finished, partial, vocabulary = _read_so_far(table, line)
     key, equals, value = partial.rpartition("=")
-    if finished and finished[-1].folded == ALL and not equals and not (arguments and not arguments.verb.targets):
+    if finished and finished[-1].folded == ALL and not equals and not (vocabulary and not vocabulary.verb.targets):
         stems = (group.removeprefix(f"{ALL} ") for group in groups(table.names, ANY_KIND) if " " in group)
         words = _begun(partial, stems)
-    elif arguments is None:
+    elif vocabulary is None:
         words = _begun(partial, _openings(table, finished, commands))
     elif equals:
-        field = arguments.field(key)
-        words, partial = _begun(value, map(quoted, arguments.vocabulary.values(field) if field else ())), value
-    elif "." in partial and not (verb := arguments.verb).rest and (verb.rolls or verb.named_keys):
+        field = _field_for(key, vocabulary)
+        words, partial = _begun(value, map(quoted, vocabulary.values(field) if field else ())), value
+    elif "." in partial and not (verb := vocabulary.verb).rest and (verb.rolls or verb.named_keys):
         partial = partial.rpartition(".")[2]
         words = _begun(partial, [*_keys(verb.named_keys), "dice=", "roll="])
     else:
-        words = _begun(partial, _next_words(table, arguments))
+        words = _begun(partial, _next_words(table, vocabulary))
     return Candidates(len(line) - len(partial), words)
 
 
 def hint(table: Shorthand, line: str, commands: Iterable[str] = ()) -> str:
     """The help for the key being typed, else what the word could be, else the form of the verb."""
-    _, partial, arguments = _spot(table, line)
-    if arguments and "=" in partial and (field := arguments.field(partial.partition("=")[0])):
+    _, partial, vocabulary = _read_so_far(table, line)
+    if vocabulary and "=" in partial and (field := _field_for(partial.partition("=")[0], vocabulary)):
         return f"{field.name}={'|'.join(field.choices) or field.form}  {field.help}"
-    words = candidates(table, line, commands).words if partial or not arguments else []
-    if arguments is None or len(words) > 1:
+    words = candidates(table, line, commands).words if partial or not vocabulary else []
+    if vocabulary is None or len(words) > 1:
         return "  ".join(words)
-    verb = arguments.verb
+    verb = vocabulary.verb
     return verb.usage.split(verb.name, 1)[1].strip() or verb.help
 
 
-def _spot(table: Shorthand, line: str) -> tuple[list[Word], str, _Arguments | None]:
-    """The finished words, the one being typed and, once there is a verb, what follows that."""
+def _read_so_far(table: Shorthand, line: str) -> tuple[list[Word], str, TableVocabulary | None]:
+    """Return the finished words, the word being typed and, once the line has a verb, its vocabulary."""
     words = split(line)
     partial = words.pop().raw if words and line.endswith(words[-1].raw) else ""
     with suppress(Refusal):
         opened, opening = table.opened(line[: len(line) - len(partial)])
-        before = opened[opening.length :]
-        vocabulary = Vocabulary(table.names, opening.verb, before, opening.actor)
-        return words, partial, _Arguments(opening.verb, before, vocabulary)
+        return words, partial, table.vocabulary(opening, opened[opening.length :])
     return words, partial, None
+
+
+def _field_for(key: str, vocabulary: TableVocabulary) -> Field[object] | None:
+    """Return the only field that a key means, in full or cut short."""
+    _, dot, name = key.rstrip("+-").rpartition(".")
+    fields = vocabulary.verb.named_keys if dot else vocabulary.fields()
+    meant = [field for field in fields if keyword(name) in field.names]
+    meant = meant or [field for field in fields if field.name.startswith(keyword(name))]
+    return meant[0] if meant and all(field.name == meant[0].name for field in meant) else None
 
 
 def _begun(partial: str, words: Iterable[str]) -> list[str]:
@@ -112,32 +102,24 @@ def _openings(table: Shorthand, before: Sequence[Word], commands: Iterable[str])
     yield from PREFIXES if before else (*commands, *PREFIXES)
 
 
-def _next_words(table: Shorthand, arguments: _Arguments) -> Iterator[str]:
-    verb, before, vocabulary = arguments
+def _next_words(table: Shorthand, vocabulary: TableVocabulary) -> Iterator[str]:
+    verb = vocabulary.verb
     if verb.rest:
         return
-    if (placed := _places_taken(table, before)) < len(verb.places):
-        yield from map(quoted, vocabulary.values(verb.places[placed]))
+    if places := vocabulary.line.places_left:
+        yield from map(quoted, vocabulary.values(places[0]))
         return
     named = vocabulary.named
     if verb.last and verb.targets and len(named) >= verb.targets.least:
         yield from map(quoted, vocabulary.values(verb.last))
     if verb.targets and len(named) != verb.targets.most:
         yield from _targets(table, verb.targets.kinds, {piece.name for piece in named}, verb.targets.most != 1)
-    given = {keyword(word.key) or word.folded for word in before}
+    given = {keyword(slot.key or slot.typed) for slot in vocabulary.line.slots}
     fields = [field for field in vocabulary.fields() if given.isdisjoint(field.names)]
     for field in (*(field for field in fields if isinstance(field, Places)), verb.elsewhere):
         yield from map(quoted, vocabulary.unkeyed_values(field) if field else ())
     yield from _keys(fields)
     yield from ("roll=", "dice=", *(f"{side}." for side in verb.side_rolls)) if verb.rolls else ()
-
-
-def _places_taken(table: Shorthand, words: Sequence[Word]) -> int:
-    taken = index = 0
-    while index < len(words):
-        taken += not words[index].key
-        index += table.names.length(words, index)
-    return taken
 
 
 def _targets(table: Shorthand, kinds: Sequence[Kind], but: set[str], several: bool) -> Iterator[str]:

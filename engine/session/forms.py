@@ -17,19 +17,28 @@ from ..geometry import parse_square
 from ..language.fields import Duration, Field, Flag, Mode, Number, PieceRef, Squares
 from ..language.opening import count_prefixes, read_opening
 from ..language.places import AT, Places
-from ..language.words import in_quotes, quoted, split, unquoted
+from ..language.slots import Argument, Name, Slot, Term, written
+from ..language.words import quoted, split, unquoted
 from ..table import encounters, overrides, pieces, track
 from ..table.map import fog, layout
 from ..table.piece_names import KNOWN_AS
-from .shorthand import Shorthand
-from .vocabulary import Vocabulary
+from .vocabulary import Shorthand, TableVocabulary
 
-TEXT, NAME, WORDS, PREFIX = "*", "@", "+", "^"
-"""How a value joins the line: quoted if need be, always quoted, as it is, or at the start. Or it follows `key=`."""
-KEYWORD, JOINED = "_", "~"
-"""As one word; or with no space before it, after whatever else the key holds."""
-ARGUMENT = "$"
-"""As one argument of a command such as `amend`, so that none of its words is taken for an option."""
+# A control's key says which kind of slot its value fills. Any other key is a key of the line, such as `to=`.
+TEXT = "*"
+"""A value with no key, in quotes if it needs them."""
+NAME = "@"
+"""The name of a piece."""
+WORDS = "+"
+"""Words of the language, such as a flag or a list of squares, which are never quoted."""
+PREFIX = "^"
+"""`secret` or `force`, which goes at the start of the line."""
+NEW_KEY = "_"
+"""A key that the GM makes up, such as the name of a clock."""
+PART = "~"
+"""A further part of the slot before it. The rest of the control's key separates the parts, as `x` does in `20x15`."""
+SHELL_ARGUMENT = "$"
+"""One argument of a command such as `amend`. It is quoted so that none of its words is taken for an option."""
 
 Filled = Sequence[tuple[str, str]]
 """Each control's key and value, in the form's order."""
@@ -84,27 +93,29 @@ class Form(Struct, frozen=True):
 
 _IN_PARTS = {
     track.track.name: (
-        Control(key=KEYWORD, label="name", help="Such as alarm, gold or hp.", input="text", required=True),
-        Control(key=f"{JOINED}=", label="starts at", help="", input="number", value="0", required=True),
-        Control(key=f"{JOINED}/", label="full at", help="Leave it empty for no end.", input="number"),
+        Control(key=NEW_KEY, label="name", help="Such as alarm, gold or hp.", input="text", required=True),
+        Control(key=f"{PART}=", label="starts at", help="", input="number", value="0", required=True),
+        Control(key=f"{PART}/", label="full at", help="Leave it empty for no end.", input="number"),
     ),
     layout.map_.name: (
         Control(key=WORDS, label="squares across", help="", input="number", value="20", required=True),
-        Control(key=f"{JOINED}x", label="squares down", help="", input="number", value="15", required=True),
+        Control(key=f"{PART}x", label="squares down", help="", input="number", value="15", required=True),
     ),
 }
 """The verbs of every table whose one word is really several values."""
 
 
 def line_of(opening: str, filled: Filled) -> str:
-    given = [(key, value.strip()) for key, value in filled if value.strip()]
-    line = " ".join([*(value for key, value in given if key == PREFIX), opening])
-    for key, value in given:
-        if key.startswith(JOINED):
-            line += key.removeprefix(JOINED) + value
-        elif key != PREFIX:
-            line += f" {_spelled(key, value)}"
-    return line
+    """Return the line that a form stands for. Controls that are empty add nothing to it."""
+    prefixes, slots = list[Slot](), list[Slot]()
+    for key, value in ((key, value.strip()) for key, value in filled if value.strip()):
+        if key == PREFIX:
+            prefixes.append(Term(value))
+        elif not key.startswith(PART):
+            slots.append(_slot_for(key, value))
+        elif slots:
+            slots.append(_with_part(slots.pop(), key.removeprefix(PART), value))
+    return written([*prefixes, Term(opening), *slots])
 
 
 def form_of(table: Shorthand, opening: str, filled: Filled = ()) -> Form:
@@ -112,7 +123,7 @@ def form_of(table: Shorthand, opening: str, filled: Filled = ()) -> Form:
     settled, typed = split(opening), split(line_of(opening, filled))
     begun = read_opening(settled, table.board, table.names, table.lexicon)
     verb, actor = begun.verb, begun.actor
-    vocabulary = Vocabulary(table.names, verb, typed[count_prefixes(typed) + begun.length :], actor)
+    vocabulary = table.vocabulary(begun, typed[count_prefixes(typed) + begun.length :])
     given = len(settled) - begun.length
     if verb.name in _IN_PARTS:
         return Form(opening, verb, [*_IN_PARTS[verb.name], *_prefixes()])
@@ -128,9 +139,22 @@ def form_of(table: Shorthand, opening: str, filled: Filled = ()) -> Form:
     return Form(opening, verb, list(on_table))
 
 
-def _spelled(key: str, value: str) -> str:
-    spell = {WORDS: str, KEYWORD: _as_key, NAME: in_quotes, ARGUMENT: for_sh}.get(key)
-    return spell(value) if spell else key.removeprefix(TEXT) + quoted(value)
+def _slot_for(key: str, value: str) -> Slot:
+    if key == NAME:
+        return Name(value)
+    if key == WORDS:
+        return Term(value)
+    if key == NEW_KEY:
+        return Term(_as_key(value))
+    if key == SHELL_ARGUMENT:
+        return Term(for_sh(value))
+    return Argument(value, key="" if key == TEXT else key.removesuffix("="))
+
+
+def _with_part(slot: Slot, separator: str, part: str) -> Slot:
+    if separator == "=":
+        return Argument(part, key=slot.text)
+    return replace(slot, text=f"{slot.text}{separator}{part}")
 
 
 def _as_key(name: str) -> str:
@@ -141,7 +165,7 @@ def _as_key(name: str) -> str:
     return key
 
 
-def _control(field: Field[object], vocabulary: Vocabulary, verb: Verb, *, keyed: bool) -> Control:
+def _control(field: Field[object], vocabulary: TableVocabulary, verb: Verb, *, keyed: bool) -> Control:
     is_bare = field.repeats or isinstance(field, Mode | Duration) or (field.required and not field.choices)
     key = f"{field.name}=" if keyed and not is_bare else NAME if isinstance(field, PieceRef) else TEXT
     options, kind = vocabulary.values(field), _input_for(field, vocabulary, verb)
@@ -161,7 +185,7 @@ def _control(field: Field[object], vocabulary: Vocabulary, verb: Verb, *, keyed:
     )
 
 
-def _input_for(field: Field[object], vocabulary: Vocabulary, verb: Verb) -> Input:
+def _input_for(field: Field[object], vocabulary: TableVocabulary, verb: Verb) -> Input:
     if isinstance(field, Squares) or field.name == AT:
         return "corners" if field is layout.CORNERS else "squares" if field.repeats else "square"
     if isinstance(field, Flag) and verb is not overrides.set_:  # `set` can also take one away
@@ -190,7 +214,7 @@ def _targets(table: Shorthand, verb: Verb, actor: Piece | None, *, is_given: boo
     )
 
 
-def _keys(verb: Verb, vocabulary: Vocabulary) -> Iterator[Control]:
+def _keys(verb: Verb, vocabulary: TableVocabulary) -> Iterator[Control]:
     by_name = {field.name: field for field in vocabulary.fields()}
     fields = [field for field in by_name.values() if all(field.name != place.name for place in verb.places)]
     fields.sort(key=lambda field: _FIRST_KEYS.index(field.name) if field.name in _FIRST_KEYS else len(_FIRST_KEYS))

@@ -3,24 +3,29 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
+from typing import NamedTuple
 
 from msgspec import Struct
 
+from ...journal.commands import UNWRITTEN, Command, Place
 from ...journal.errors import FootfallError, Refusal
-from ...journal.pieces import Kind, Piece
+from ...journal.maps import Square
+from ...journal.pieces import Kind, Piece, Value, is_out_of_action
 from ...projections.board.fog import is_unseen
 from ...projections.formatting import square, words
 from ..contract import Verb, space
 from ..contract.scene import AgainstTheRules
-from ..language.fields import PieceRef
+from ..language.fields import Mode, PieceRef
+from ..language.groups import GROUPS
+from ..language.slots import Argument, Term, name_slot, written
+from ..language.spelling import spell
+from ..language.words import in_quotes
 from ..table import TABLE_VERBS
 from ..table.fights import turns
-from ..table.map import doors
+from ..table.map import doors, layout
 from ..table.secrets import reveal
 from .commands import Context
 from .forms import Form, form_of, line_of
-from .shorthand import named
-from .vocabulary import GROUPS
 
 _MOST_TARGETS_TRIED = 12
 _TABLE_RULES = {verb.rule for verb in TABLE_VERBS}
@@ -54,11 +59,11 @@ def piece_offers(session: Context, key: str) -> list[Offer]:
     piece = board.pieces.get(key)
     if piece is None and key not in GROUPS:
         return []
-    kind, who = (piece.kind, named(piece)) if piece else (GROUPS[key], key)
-    openings = [f"{who} {verb.name}" for verb in lexicon.usable_by(kind)]
-    openings += [f"{verb.name} {who}" for verb in lexicon.usable_by(None) if _takes(verb, kind, several=not piece)]
-    if not (piece and (piece.secret or piece.known_as or is_unseen(piece, board.fog))):
-        openings = [opening for opening in openings if opening != f"{reveal.reveal.name} {who}"]
+    kind, who = (piece.kind, name_slot(piece)) if piece else (GROUPS[key], Term(key))
+    is_hidden = piece and (piece.secret or piece.known_as or is_unseen(piece, board.fog))
+    about = (verb for verb in lexicon.usable_by(None) if _takes(verb, kind, several=not piece))
+    openings = [written([who, Term(verb.name)]) for verb in lexicon.usable_by(kind)]
+    openings += [written([Term(verb.name), who]) for verb in about if is_hidden or verb is not reveal.reveal]
     offers = (_offer(session, opening, piece) for opening in openings)
     return [offer for offer in offers if offer and (offer.of_the_rules or not offer.refusal)]
 
@@ -69,15 +74,16 @@ def door_offers(session: Context, number: int) -> list[Offer]:
     if not (board.map and 0 < number <= len(board.map.doors)):
         return []
     door, verbs = board.map.doors[number - 1], (doors.open_, doors.close, doors.unlock, doors.lock)
-    offers = [Offer(verb.name, verb.help, f"{verb.name} {name}") for verb in verbs]
+    offers = [Offer(verb.name, verb.help, written([Term(verb.name), Argument(name)])) for verb in verbs]
     offers += [
-        Offer(f"{pc.name}: {verb.name}", verb.help, f"{named(pc)} {verb.name} {name}")
+        Offer(f"{pc.name}: {verb.name}", verb.help, written([name_slot(pc), Term(verb.name), Argument(name)]))
         for pc in board.present("pc")
         for verb in verbs[:3]
         if pc.at
     ]
     if door.secret:
-        offers.append(Offer(reveal.reveal.name, reveal.reveal.help, f"{reveal.reveal.name} door={name}"))
+        line = written([Term(reveal.reveal.name), Argument(name, key=reveal.DOOR.name)])
+        offers.append(Offer(reveal.reveal.name, reveal.reveal.help, line))
     return [offer for offer in offers if not refusal_of(session, offer.opening)]
 
 
@@ -141,3 +147,49 @@ def _samples(form: Form, piece: Piece | None) -> Iterator[str]:
     if not form.verb.open_keys:
         for choice in islice(varied or [("", "")], _MOST_TARGETS_TRIED):
             yield line_of(form.opening, [choice, *fixed])
+
+
+class _Move(NamedTuple):
+    command: Command
+    keeps_stance: bool
+
+
+def dropped(session: Context, key: str, at: Square, *, placing: bool = False) -> str:
+    """The first of the piece's ways of moving that the rules allow, or else the first of all.
+
+    If some of them keep the piece's stance, only those count: a drop too far for a searching guard is refused, and
+    does not end its search.
+
+    A piece is only put there if it has no way of moving, if play has not begun, or when `placing`.
+    """
+    board, lexicon = session.view.shorthand.board, session.view.shorthand.lexicon
+    piece = board.pieces.get(key)
+    if piece is None:
+        raise Refusal("That piece is no longer on the board.", "Pick another.")
+    is_setting_up = placing or piece.at is None or (board.fog and not board.fog.begun)
+    moves = [] if is_setting_up else [*_moves(session, piece, at)]
+    put = Command(UNWRITTEN, layout.place.name, values={layout.PIECE.name: piece.id, layout.SQUARE.name: square(at)})
+    commands = [move.command for move in moves if move.keeps_stance] or [move.command for move in moves]
+    lines = [spell(command, board, lexicon, in_quotes) for command in commands or [put]]
+    return next((line for line in lines if not refusal_of(session, line)), lines[0]) if lines[1:] else lines[0]
+
+
+def _moves(session: Context, piece: Piece, at: Square) -> Iterator[_Move]:
+    """Each verb that takes `to=`, as it is and then in each of its manners, as in `patrol fast`.
+
+    A move's stance is the one that its verb declares, or else its manner.
+    """
+    table = session.view.shorthand
+    people = (other for other in table.board.pieces.values() if other.kind != "token" and other.id != piece.id)
+    met = next((other for other in people if other.at == at and not is_out_of_action(other, table.board.labels)), None)
+    goal: dict[str, Value] = {space.GOAL.name: met.name if met else square(at)}
+    places = {met.name: Place(piece=met.id)} if met else {}
+    for verb in table.lexicon.usable_by(piece.kind):
+        if space.GOAL in verb.keys and verb.answers == (piece.id in table.board.choices):
+            manner = next((field for field in verb.keys if isinstance(field, Mode)), None)
+            usual = manner.default if manner else None
+            others = [choice for choice in manner.choices if choice != usual] if manner else []
+            for how in ("", *others):
+                values = {manner.name: how} | goal if manner and how else goal
+                command = Command(UNWRITTEN, verb.name, actor=piece.id, values=values, places=places)
+                yield _Move(command, keeps_stance=(verb.stance or how or usual) == piece.state)

@@ -1,11 +1,12 @@
 """One open table: what each thing that the GM types or presses does. It draws nothing."""
 
 from collections.abc import Callable, Iterable
-from contextlib import nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from time import monotonic
 
-from ...journal.database import Locked
+from ...journal import database
+from ...journal.database import Locked, waiting_for_locks
 from ...journal.errors import FootfallError, Refusal
 from ...journal.events import Event
 from ..campaign import Campaign
@@ -16,7 +17,41 @@ from .reading import Reading, completions, read_line, read_roll
 from .replies import Message
 from .rolls import LET_FOOTFALL, AskedRoll
 from .view import View
-from .waiting import Waiting, has_waited_in_full, short_lock_timeout
+
+_BRIEF_SECONDS = 0.05
+"""Long enough for another writer's line, and too short to notice."""
+
+
+def short_lock_timeout() -> AbstractContextManager[None]:
+    """Within it, a lock that does not free at once raises `Locked`."""
+    return waiting_for_locks(_BRIEF_SECONDS)
+
+
+def has_waited_in_full(since: float) -> bool:
+    return monotonic() - since >= database.LOCK_WAIT_SECONDS
+
+
+class Waiting:
+    def __init__(self, typed: str, action: Callable[[], Reply | None]) -> None:
+        """The action must have changed nothing if it raises `Locked`."""
+        self.typed, self._action = typed, action
+        self._since = self._next_try = monotonic()
+
+    def attempt(self) -> "Reply | Waiting | None":
+        """The action's reply, or itself while the lock is held."""
+        began = monotonic()
+        if began < self._next_try:
+            return self
+        try:
+            with short_lock_timeout():
+                return self._action()
+        except Locked as locked:
+            if has_waited_in_full(self._since):
+                raise Locked(f"“{self.typed}” was not done: {locked.cause}", locked.hint) from None
+        # A reader's lock shows only at the commit, after all the work. So slow work is tried less often.
+        ended = monotonic()
+        self._next_try = ended + 4 * (ended - began - 4 * _BRIEF_SECONDS)
+        return self
 
 
 class LookingBack(Refusal):

@@ -7,7 +7,7 @@ from ...journal import events as ev
 from ...journal.errors import FootfallError
 from ...projections.history.timeline import Step
 from ..campaign import Campaign
-from .shorthand import Shorthand
+from .vocabulary import Shorthand
 
 STEPS_KEPT = 40
 """How much of the story is read at a time, so that a long campaign costs no more than a short one."""

@@ -1,20 +1,32 @@
-"""The words that can follow a verb on this board. Short lines and completion both draw on them."""
+"""The words that can follow a verb on this board, and the reader of short lines that uses them.
 
+The parser knows only what a verb declares. This module adds what depends on the board and on the verbs of every table,
+such as a piece's pools and the clocks in play. Short lines, completion and forms all draw on it.
+"""
+
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 
+from ...journal.commands import Group
 from ...journal.errors import Refusal
 from ...journal.pieces import ALLY, AWAY, DOWN, HP, Kind, Piece, held_by
+from ...journal.text import fold_text
+from ...projections.board import Board
 from ...projections.board.rooms import room_names
 from ..contract import Verb, space
 from ..language.fields import Field, Flag, OneOf, PieceRef
 from ..language.grammar import ANY_KIND
-from ..language.groups import ALL, read_named, stems_on
-from ..language.names import Names
+from ..language.groups import ALL, GROUPS, stems_on
+from ..language.names import Names, matching
+from ..language.opening import Opening
+from ..language.parser import UnfinishedLine
 from ..language.places import AT, Places
-from ..language.words import Word, keyword, quoted
-from ..play.referee import system_of
+from ..language.short_lines import ShortLineReader
+from ..language.slots import group_slot
+from ..language.words import Word, keyword
+from ..play.referee import lexicon_of, system_of
 from ..rules.registry import system_named, system_names
 from ..table import assignments, encounters, loot, overrides, pieces, track
 from ..table.fights import conditions, wounds
@@ -22,7 +34,7 @@ from ..table.observers import NOTICED_BY, known_by_key
 from ..table.secrets import reveal
 from ..table.table_stats import TABLE
 
-GROUPS: dict[str, Kind] = {"party": "pc", "npcs": "npc"}
+_LENGTH_OF_TIME = re.compile(r"\d+[a-z][a-z\d]*")
 
 _USUAL_CONDITIONS = (
     *("prone", "poisoned", "frightened", "grappled", "restrained", "stunned", "blinded", "blessed", "concentrating"),
@@ -38,36 +50,56 @@ _EVERY_PIECE = {
 }
 
 
-class Vocabulary:
-    """For one verb, and the `words` that follow it so far."""
+class Shorthand(ShortLineReader[Verb]):
+    """Reads short lines under the rules in play. `actor` names the piece that acts on a line which names nobody."""
 
-    def __init__(self, names: Names, verb: Verb, words: Sequence[Word], actor: Piece | None = None) -> None:
-        self._names, self._board, self._verb, self._words, self._actor = names, names.board, verb, words, actor
-        self._system = system_of(names.board)
+    def __init__(self, board: Board, actor: str | None = None) -> None:
+        super().__init__(board, lexicon_of(board), actor)
+
+    def vocabulary(self, opening: Opening[Verb], words: Sequence[Word]) -> "TableVocabulary":
+        return TableVocabulary(self, opening, words)
+
+
+class TableVocabulary:
+    """The keys and values that one line can take, given the `words` that follow its verb so far."""
+
+    def __init__(self, table: Shorthand, opening: Opening[Verb], words: Sequence[Word]) -> None:
+        self._names, self._board, self._flags = table.names, table.board, table.lexicon.flags
+        self._opening, self._words = opening, words
+        self.verb, self._actor, self._system = opening.verb, opening.actor, system_of(table.board)
+
+    @cached_property
+    def line(self) -> UnfinishedLine:
+        return UnfinishedLine(self._opening, self._words, self._names, self._flags)
 
     @cached_property
     def named(self) -> list[Piece]:
-        """The pieces among the words, with the members of groups."""
-        found, index = list[Piece](), 0
-        while index < len(self._words):
-            end = index + self._names.length(self._words, index)
-            if not self._words[index].key:
-                with suppress(Refusal):
-                    more, _, end = read_named(self._names, self._words, index)
-                    found += more
-            index = end
-        return found
+        """The pieces that are named after the verb without a key, including the members of groups."""
+        return [piece for slot in self.line.slots if not slot.key for piece in slot.pieces]
 
     @property
     def takes_any_key(self) -> bool:
-        """If so, none is ever short for another."""
-        return self._verb is track.track
+        return self.verb is track.track
+
+    def value_in_full(self, field: Field[object], typed: str) -> str | None:
+        if field is conditions.UNTIL:
+            return self._turn_edge(typed)
+        known = {fold_text(value): value for value in self.only_values(field)}
+        found = matching(typed, tuple(known)) if known else ()
+        return known[found[0]] if len(found) == 1 else None
+
+    def key_for_ending(self, word: Word) -> Field[object] | None:
+        if conditions.FOR not in self.verb.keys:
+            return None
+        if _LENGTH_OF_TIME.fullmatch(word.folded):
+            return conditions.FOR
+        return conditions.UNTIL if self._turn_edge(word.text) else None
 
     def fields(self) -> list[Field[object]]:
         """The verb's own keys, and those that it takes from the system and the board."""
         with suppress(Refusal):
-            return [*self._open_keys(), *self._verb.keys]
-        return list(self._verb.keys)
+            return [*self._open_keys(), *self.verb.keys]
+        return list(self.verb.keys)
 
     def only_values(self, field: Field[object]) -> Sequence[str]:
         """Those of a field that takes no others, and that depends on the board."""
@@ -75,7 +107,7 @@ class Vocabulary:
             return list(self._board.meters)
         if field is wounds.POOL:
             return _unique(pool for piece in self.named for pool in piece.pools)
-        if field is conditions.CONDITION and self._verb is conditions.unmark:
+        if field is conditions.CONDITION and self.verb is conditions.unmark:
             return _unique(held for piece in self.named for held in self._held(piece))
         if field is loot.ITEM:
             return _unique(item.name for piece in self._givers() for item in piece.items)
@@ -96,7 +128,7 @@ class Vocabulary:
             return self._doors()
         if field is encounters.RULES:
             return system_names()
-        if field is conditions.CONDITION and self._verb is conditions.mark:
+        if field is conditions.CONDITION and self.verb is conditions.mark:
             return self._conditions()
         if field is conditions.UNTIL:
             return [f"{name}.{edge}" for name in self.names(("pc", "npc")) for edge in conditions.EDGES]
@@ -106,8 +138,8 @@ class Vocabulary:
         if field is loot.ITEM:
             return _unique(item.name for piece in self._givers() or board.pieces.values() for item in piece.items)
         if field is wounds.AMOUNT:
-            return ["max"] * (self._verb is wounds.heal)
-        if self._verb is reveal.reveal and field is self._verb.elsewhere:
+            return ["max"] * (self.verb is wounds.heal)
+        if self.verb is reveal.reveal and field is self.verb.elsewhere:
             return room_names(board.map)
         return self.only_values(field) or field.choices
 
@@ -118,9 +150,20 @@ class Vocabulary:
     def names(self, kinds: Sequence[Kind]) -> list[str]:
         return [piece.name for piece in self._board.pieces.values() if piece.kind in kinds]
 
+    def _turn_edge(self, typed: str) -> str | None:
+        """Fill out `v.e` as `Vex.end`."""
+        name, _, edge = typed.rpartition(".")
+        pieces = self._names.candidates(name) if edge else []
+        edges = [each for each in conditions.EDGES if each.startswith(keyword(edge))]
+        return f"{pieces[0].name}.{edges[0]}" if len(pieces) == len(edges) == 1 else None
+
+    def _given(self, field: Field[object]) -> list[str]:
+        """Return the values that the line gives a key, whether the key is typed in full or cut short."""
+        return [slot.text for slot in self.line.slots if slot.key and field.name.startswith(keyword(slot.key))]
+
     def _givers(self) -> list[Piece]:
-        """Who an item comes from, if the line says."""
-        typed = (word.text for word in self._words if word.key and loot.GIVER.name.startswith(keyword(word.key)))
+        """Return the one piece that an item comes from, or nothing if the line does not say."""
+        typed = self._given(loot.GIVER)
         found = [self._actor] if self._actor else [piece for name in typed for piece in self._names.candidates(name)]
         return found if len(found) == 1 else []
 
@@ -140,12 +183,11 @@ class Vocabulary:
         return _unique((*in_use, *theirs, *flags, DOWN, *_USUAL_CONDITIONS))
 
     def _open_keys(self) -> list[Field[object]]:
-        verb, words = self._verb, self._words
+        verb = self.verb
         if verb is encounters.start:
-            rules = (word.text for word in words if word.key and encounters.RULES.name.startswith(keyword(word.key)))
-            return [option for name in rules for option in system_named(keyword(name)).options]
-        if verb is pieces.add and words:
-            kind = ANY_KIND[ANY_KIND.index(pieces.KIND.read(words[0].text))]
+            return [option for name in self._given(encounters.RULES) for option in system_named(keyword(name)).options]
+        if verb is pieces.add and (typed := self.line.command.values.get(pieces.KIND.name)):
+            kind = ANY_KIND[ANY_KIND.index(typed)]
             return [*self._of_a_piece(kind), *map(_gauge, (HP, *(p.name for p in self._system.sheet(kind).pools)))]
         if verb is overrides.set_ and self.named:
             first = self.named[0]
@@ -184,7 +226,7 @@ def groups(names: Names, kinds: Sequence[Kind]) -> list[str]:
     """Those whose members are of these kinds, as they are typed."""
     present = {piece.kind for piece in names.board.pieces.values()}
     stems = {stem: found for stem in stems_on(names.board).values() if len(found := names.begun(stem)) > 1}
-    numbered = (f"{ALL} {quoted(stem)}" for stem, found in stems.items() if found[0].kind in kinds)
+    numbered = (group_slot(Group(ALL, stem)).text for stem, found in stems.items() if found[0].kind in kinds)
     return [*(word for word, kind in GROUPS.items() if kind in kinds and kind in present), *numbered]
 
 

@@ -11,9 +11,8 @@ from ...journal.text import listed
 from ...projections.text.sentences import ENDED
 from ..contract import Duration, Flag, Scene, System, Text, verb
 from ..contract.resolving import LineContext
-from ..language.fields import by_name, unknown_key
+from ..language.fields import Title, by_name, unknown_key
 from ..language.names import Names
-from ..language.titles import Title
 from ..language.words import Word, keyword, quoted, split
 from ..rules.registry import system_named, system_names
 from .assignments import check_outcome_is_open, read_change, with_quoting_hint

@@ -8,12 +8,13 @@ from ....journal.errors import Refusal
 from ....journal.journal import Journal
 from ....projections.board import Board
 from ....projections.history.replay import board_at
-from ...language.groups import begins_group, read_named, regrouped, spelled
+from ...language.fields import Title
+from ...language.groups import begins_group, read_named, regrouped
 from ...language.names import Names
 from ...language.opening import count_prefixes, read_opening
 from ...language.parser import ROLL_KEY, plain_roller
 from ...language.scripts import Line
-from ...language.titles import Title
+from ...language.slots import group_slot
 from ...language.words import Word, keyword, quoted, split
 from ...play.referee import lexicon_of, resolve, verb_of
 from .named_in_keys import changes_with_names, with_same_pieces
@@ -136,7 +137,7 @@ def _renamed(words: list[Word], then: Board, now: Board, command: Command) -> It
     index = 0
     while index < len(words):
         if begins_group(names, words, index) and (group := next(groups, None)):
-            yield spelled(group)
+            yield group_slot(group).text
             index = read_named(names, words, index).end
             continue
         run = words[index : index + names.length(words, index)]

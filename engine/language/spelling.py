@@ -1,0 +1,154 @@
+"""Spelling a command as a line. This is the parser's inverse, and each spelling is checked by parsing it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import takewhile
+
+from ...journal.commands import Change, Command, roller_in
+from ...journal.errors import Refusal
+from ...journal.pieces import PieceId, Value
+from ...projections.board import Board
+from .fields import Field, PieceRef, Title, by_name
+from .grammar import Grammar
+from .lexicon import G, Lexicon
+from .parser import parse, plain_roller
+from .slots import Argument, Name, Quoting, Slot, Term, bare_if_possible, group_slot, name_slot, typed_roll, written
+from .words import PREFIXES, Word, in_quotes, quoted, split
+
+_PLAINEST_FIRST: tuple[Quoting, ...] = (bare_if_possible, quoted, in_quotes)
+
+
+def spell(
+    command: Command, board: Board, lexicon: Lexicon[G], quote: Quoting = quoted, typed: Sequence[Slot] = ()
+) -> str:
+    """Return a line that the parser reads as this command, on this board.
+
+    Names are written as `quote` writes them, or with more quotes if the line would otherwise mean something else.
+    With the slots that were `typed`, the line keeps their order. Otherwise it follows the verb's usage.
+
+    Every piece that the command names must be on the board. Values that the verb does not declare are left out.
+    """
+    slots = typed or _Slots(command, board, lexicon).all()
+    for quoting in _PLAINEST_FIRST[_PLAINEST_FIRST.index(quote) :]:
+        line = written(slots, quoting)
+        with suppress(Refusal):
+            read, verb = parse(line, board, lexicon, command.id)
+            if says_the_same(read, command, verb):
+                return line
+    if typed:
+        return " ".join(slot.typed or slot.written(in_quotes) for slot in typed)
+    return written(_Slots(command, board, lexicon, with_keys=True).all())
+
+
+def says_the_same(one: Command, other: Command, verb: Grammar) -> bool:
+    """Whether two commands agree in all that a line's words give."""
+    return _stated(one, verb) == _stated(other, verb)
+
+
+def _stated(command: Command, verb: Grammar) -> object:
+    values = {field.name: command.values.get(field.name) for field in verb.all_fields}
+    # The words of a group give its members no order, and an amend can change the order that they had.
+    named = (command.actor, list(command.actors), command.targets) if not command.groups else set(command.targets)
+    groups = [(group.of, group.stem, group.acts) for group in command.groups]
+    who = named, groups, command.actors or command.actor
+    return command.verb, command.secret, command.force, who, values, command.scoped, command.changes, command.dice
+
+
+class _Slots:
+    """Makes the slots of a command. `with_keys` gives each value its key, so none can be taken for a name."""
+
+    def __init__(self, command: Command, board: Board, lexicon: Lexicon[G], *, with_keys: bool = False) -> None:
+        self._command, self._pieces, self._with_keys = command, board.pieces, with_keys
+        self._verb: Grammar = lexicon.verbs[board.pieces[command.actor].kind if command.actor else None][command.verb]
+
+    def all(self) -> list[Slot]:
+        command, verb = self._command, self._verb
+        prefixes = [Term(word) for word, held in zip(PREFIXES, (command.secret, command.force), strict=True) if held]
+        actors = self._named(list(command.actors or filter(None, [command.actor])), acts=True)
+        return [*prefixes, *actors, Term(verb.name), *self._arguments(), *self._own_values(), *self._rolls()]
+
+    def _named(self, keys: Sequence[PieceId], *, acts: bool) -> Iterator[Slot]:
+        """Name the actors or the targets. A group is named once, in the place of its first member."""
+        groups = {key: group for group in self._command.groups if group.acts == acts for key in group.members}
+        for each in dict.fromkeys(groups.get(key, key) for key in keys):
+            yield name_slot(self._pieces[each]) if isinstance(each, str) else group_slot(each)
+
+    def _arguments(self) -> Iterator[Slot]:
+        command, verb, values = self._command, self._verb, self._command.values
+        placed = list(takewhile(lambda field: field.name in values, verb.places))
+        yield from (self._unkeyed(field, values[field.name]) for field in placed)
+        if command.targets and verb.targets and verb.targets.link:
+            yield Term(verb.targets.link)
+        yield from self._named(command.targets, acts=False)
+        if verb.rest and verb.rest.name in values:
+            yield Term(str(values[verb.rest.name]))
+        if verb.last and verb.last.name in values:
+            yield self._unkeyed(verb.last, values[verb.last.name])
+        keys = [verb.fields[name] for name in values if name in verb.fields and verb.fields[name] not in placed]
+        if (other := verb.elsewhere) and other.name in values and not (self._with_keys and other in keys):
+            yield self._unkeyed(other, values[other.name])
+            keys = [field for field in keys if field is not other]
+        # A bare word would be taken for a positional argument that is missing, or for the end of the line.
+        can_be_bare = not (self._with_keys or verb.rest or verb.last) and len(placed) == len(verb.places)
+        bare = {field: text for field in keys if can_be_bare and (text := self._bare(field, values[field.name]))}
+        yield from (Term(text, field=field) for field, text in bare.items())
+        yield from (self._keyed(field, values[field.name]) for field in keys if field not in bare)
+        yield from map(_open_key, command.changes)
+
+    def _own_values(self) -> Iterator[Slot]:
+        """Give the values that are for one piece, as in `Vex.to=3,4`."""
+        fields = self._verb.fields | by_name(self._verb.named_keys)
+        for key, values in (*self._command.actors.items(), *self._command.scoped.items()):
+            yield from (self._keyed(fields[name], value, self._pieces[key].name) for name, value in values.items())
+
+    def _rolls(self) -> Iterator[Slot]:
+        command = self._command
+        for where, given in command.dice.items():
+            roller = roller_in(where)
+            owner = self._pieces[roller].name if roller in self._pieces else roller
+            is_plain = roller == plain_roller(command, self._verb)
+            yield typed_roll(given, int(where.removeprefix(roller)[1:] or 1), "" if is_plain else owner)
+
+    def _unkeyed(self, field: Field[object], value: Value) -> Slot:
+        if piece := self._piece_in(field, value):
+            return Name(piece, field=field)
+        # Without its quotes, a title would run on into the words after it.
+        text = field.text_of(value)
+        return Term(in_quotes(text)) if isinstance(field, Title) or self._with_keys else Argument(text, field=field)
+
+    def _keyed(self, field: Field[object], value: Value, owner: str = "") -> Slot:
+        piece = self._piece_in(field, value)
+        if piece and not owner:
+            return Name(piece, key=field.name, field=field)
+        return Argument(piece or field.text_of(value), key=field.name, field=field, owner=owner)
+
+    def _piece_in(self, field: Field[object], value: Value) -> str:
+        """Return the name of the piece that a value stands for, or "" if it stands for none."""
+        if isinstance(field, PieceRef):
+            return self._pieces[str(value)].name
+        place = self._command.places.get(str(value))
+        return str(value) if place and place.piece and not field.repeats else ""
+
+    def _bare(self, field: Field[object], value: Value) -> str:
+        """Return the words that give a key its value with no `=`, as `fast` and `x3` do, or "" if there are none."""
+        text = field.text_of(value)
+        if field.repeats:
+            read = [self._read_bare(field, word) for word in split(text)]
+            return text if " ".join(map(str, read)) == text else ""
+        ways = (field.name, field.name + text, *([text] if field.required or field.choices or text.isdecimal() else []))
+        return next((way for way in ways if [self._read_bare(field, word) for word in split(way)] == [value]), "")
+
+    def _read_bare(self, field: Field[object], word: Word) -> Value | None:
+        """Return the value that the parser would give this field for a bare word. An earlier key has first claim."""
+        with suppress(Refusal):
+            for each in self._verb.keys if not word.key else ():
+                if (value := each.bare(word)) is not None:
+                    return value if each is field else None
+        return None
+
+
+def _open_key(change: Change) -> Slot:
+    if change.text is None:
+        return Argument(change.key)
+    owner, _, key = change.key.rpartition(".")
+    return Argument(change.text, key=key, owner=owner, op=change.op)
