@@ -1,7 +1,7 @@
-"""Events as older formats stored them, brought up to date as they are read.
+"""Upcasts: functions that bring an event of an older format up to date as it is read.
 
-An upcast knows an old event by what it lacks, and leaves a newer one as it is. So a row can be read anywhere: in an
-export, in a damaged file or in another copy of the journal.
+An upcast recognises an old event by what it lacks, and leaves a newer one as it is. So it needs no format number, and a
+row can be read anywhere: in an export, in a damaged file or in another copy of the journal.
 """
 
 from collections.abc import Callable
@@ -9,7 +9,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from .events import EncounterStarted, Event
+from . import old_map_events
+from .events import DoorChanged, EncounterStarted, Event, LockFound, MapLaid
 
 _TRAITS: dict[str, dict[str, tuple[str, ...]]] = {
     "tokens": {"per_turn": ("actions",), "out_of_action": ("ko",), "notable": ("distract", "unlock", "alarm")},
@@ -19,13 +20,26 @@ _TRAITS: dict[str, dict[str, tuple[str, ...]]] = {
 
 
 def _with_traits(start: EncounterStarted) -> EncounterStarted:
-    """Format 1's labels had no traits."""
+    """Add the traits that format 1 did not store in its labels, for the rule systems that it had."""
     if start.labels.rules not in _TRAITS or start.labels.notable:
         return start
     return replace(start, labels=replace(start.labels, **_TRAITS[start.labels.rules]))
 
 
-UPCASTS: dict[type, Callable[[Any], Event]] = {EncounterStarted: _with_traits}
+def _with_plain_phases(start: EncounterStarted) -> EncounterStarted:
+    """The labels of formats 1 and 2 did not say which phases a heading leaves out."""
+    if start.labels.plain_phases is not None:
+        return start
+    plain = "scene" if start.labels.rules == "none" else "stealth"
+    return replace(start, labels=replace(start.labels, plain_phases=(plain,)))
+
+
+UPCASTS: dict[type, Callable[[Any], Event]] = {
+    EncounterStarted: lambda start: _with_plain_phases(_with_traits(start)),
+    MapLaid: old_map_events.laid_with_ids,
+    DoorChanged: old_map_events.change_with_id,
+    LockFound: old_map_events.lock_with_id,
+}
 
 
 def upcast(events: list[Event]) -> list[Event]:

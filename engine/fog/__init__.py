@@ -2,18 +2,23 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from ...journal import events as ev
 from ...journal.commands import Command
 from ...journal.events import Event
+from ...journal.pieces import NO_MEMO
 from ...projections.board import Board
-from ...projections.players.view import seen_as
 from ..contract import System
 
 _DRAWING = ("wall", "door", "window", "erase", "area", "room")
 
 
 def with_fog(board: Board, command: Command, events: list[Event], system: System) -> list[Event]:
-    """A line's events as they are stored, given those of its rule and the board before it."""
+    """The events to store for a line: those of its rule, with the fog's between them.
+
+    `board` is the board before it.
+    """
     if board.encounter is None or board.encounter.fog == "off":
         return events
     kinds = set(map(type, events))
@@ -23,28 +28,34 @@ def with_fog(board: Board, command: Command, events: list[Event], system: System
         return [*events, _fall(board)]
     if board.fog is None or _is_setting_up(board, command):
         return events
-    from .step import under_fog  # it needs geometry, which most encounters never load
+    # Imported late, since it loads the geometry that an encounter without a map never needs.
+    from .step import under_fog
 
     sneaks = any(verb.sneaks and verb.name == command.verb for verb in system.verbs)
     return under_fog(board, command, events, system.hearing // system.square, sneaks)
 
 
 def without_fog(events: Iterable[Event]) -> list[Event]:
-    """What the rule decided."""
+    """The events that the rule decided, without those of the fog."""
     return [event for event in events if not isinstance(event, ev.FogEvent)]
 
 
 def looks_alike(board: Board, other: Board) -> bool:
     """Whether the party would see the same of any line on both boards."""
+    return _what_fog_reads(board) == _what_fog_reads(other)
 
-    def outline(of: Board) -> object:
-        pieces = [
-            (key, piece.kind, seen_as(piece), piece.at, piece.state, piece.conditions, piece.noticed_by)
-            for key, piece in of.pieces.items()
-        ]
-        return of.encounter and (of.encounter.fog, of.labels.rules), of.fog, of.map, pieces
 
-    return outline(board) == outline(other)
+def _what_fog_reads(board: Board) -> object:
+    """The board without the values that the fog ignores. A field that is added later counts unless it is listed."""
+    pieces = [
+        replace(piece, pools={}, items=(), sheets={}, bearings={}, memo=NO_MEMO, timers={}, wounds=None, known_by={})
+        for piece in board.pieces.values()
+    ]
+    if encounter := board.encounter:
+        # Only the gap between the two rounds matters, since it decides whether players are told of a hidden turn.
+        rounds = {"round": int(encounter.round != encounter.known_round), "known_round": 0}
+        encounter = replace(encounter, name="", options={}, phase="", minutes=0, outcome=None, **rounds)
+    return pieces, replace(board, session=None, encounter=encounter, meters={}, pieces={}, gone={}, choices={})
 
 
 def _fall(board: Board) -> ev.FogFell:
@@ -54,5 +65,5 @@ def _fall(board: Board) -> ev.FogFell:
 
 
 def _is_setting_up(board: Board, command: Command) -> bool:
-    """A shortcut for the thousands of lines that can draw a map."""
+    """Whether the line only draws the map, before play has begun. Such lines come in thousands, and skip the fog."""
     return command.verb in _DRAWING and board.fog is not None and not board.fog.begun

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from ...journal import events as ev
 from ...journal.fog import IN_VIEW, Fog
 from ...journal.maps import Map
+from ...journal.old_map_events import room_with_id
 from ...journal.pieces import PARTY, Gauge, Item, PieceId
 from . import fog, map_changes
 from .board import Board, Encounter
@@ -115,7 +116,7 @@ def _renamed(board: Board, event: ev.Renamed) -> None:
     if event.seen_after != event.seen_before:
         board.fog = board.fog and fog.with_new_face(board.fog, piece)
     if event.seen_before is None and not piece.secret:
-        # Its place in the order would tell players how long it had been there.
+        # A revealed piece goes last, or its place on the board would tell players how long it had been there.
         board.pieces[piece.id] = board.pieces.pop(piece.id)
 
 
@@ -144,7 +145,7 @@ def _tracked(board: Board, event: ev.Tracked) -> None:
         piece = board.pieces[event.piece]
         piece.pools = gauges = piece.pools.copy()
     if event.name in gauges and gauges[event.name].visibility != event.gauge.visibility:
-        del gauges[event.name]  # it goes last, or its place would tell players how long it had been there
+        del gauges[event.name]  # a revealed pool goes last, or its place would tell players how long it had been there
     gauges[event.name] = event.gauge
 
 
@@ -167,7 +168,7 @@ def _state_changed(board: Board, event: ev.StateChanged) -> None:
 def _condition_changed(board: Board, event: ev.ConditionChanged) -> None:
     piece = board.pieces[event.piece]
     if piece.secret_conditions or event.secret:
-        # One that comes to light goes last, or its place would tell players how long it had been there.
+        # A revealed condition goes last, or its place would tell players how long it had been there.
         piece.conditions = _with(piece.conditions, event.condition, False)
         piece.secret_conditions = _with(piece.secret_conditions, event.condition, event.held and event.secret)
     piece.conditions = _with(piece.conditions, event.condition, event.held)
@@ -205,7 +206,7 @@ def _item_moved(board: Board, event: ev.ItemMoved) -> None:
 
 
 def _less(items: tuple[Item, ...], taken: Item) -> tuple[Item, ...]:
-    """The oldest of its kind go first."""
+    """The items without those that are taken. Among items that are alike, the oldest are taken first."""
     owed, left = taken.count, list[Item]()
     for item in items:
         share = min(owed, item.count) if item.is_like(taken) else 0
@@ -252,11 +253,12 @@ def _walls_built(board: Board, event: ev.WallsBuilt) -> None:
 
 
 def _door_changed(board: Board, event: ev.DoorChanged) -> None:
-    board.map = map_changes.with_door(_map(board), event.index, event.after)
+    board.map = map_changes.with_door(_map(board), event.after)
+    board.fog = board.fog and fog.with_door(board.fog, event, board.map)
 
 
 def _lock_found(board: Board, event: ev.LockFound) -> None:
-    board.map = map_changes.with_door(_map(board), event.index, event.door)
+    board.map = map_changes.with_door(_map(board), event.door)
 
 
 def _map_cut(board: Board, event: ev.MapCut) -> None:
@@ -264,7 +266,7 @@ def _map_cut(board: Board, event: ev.MapCut) -> None:
 
 
 def _room_named(board: Board, event: ev.RoomNamed) -> None:
-    board.map = map_changes.with_room(_map(board), event.index, event.room)
+    board.map = map_changes.with_room(_map(board), room_with_id(_map(board), event))
 
 
 def _area_marked(board: Board, event: ev.AreaMarked) -> None:
@@ -364,7 +366,7 @@ FOLDS: dict[type, Fold] = {
     ev.Sighted: _sighted,
     ev.SneakChanged: _sneak_changed,
 }
-"""Each applies its event in place, or raises `LookupError` if the board lacks what it is about.
+"""The fold for each type of event that changes the board. Other events only tell the story.
 
-The other events tell the story and change nothing.
+A fold changes the board in place, or raises `LookupError` if the board lacks what the event is about.
 """
