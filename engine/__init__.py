@@ -14,12 +14,10 @@ from ..projections.history.timeline import Beat, Step
 from ..projections.history.undo import Undone
 from .campaign import Campaign
 from .language.scripts import Script, is_include, lines_of
+from .language.shell_arguments import as_arguments, join_arguments, opens_a_note
 from .language.words import (
     LONGEST_LINE,
-    as_arguments,
     in_quotes,
-    join_arguments,
-    opens_a_note,
     quoted,
     unquoted,
     word_span,

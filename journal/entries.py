@@ -122,6 +122,7 @@ class Lineage:
 
 class Entries:
     """The table `entries`."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

@@ -1,1 +1,1 @@
-"""The table language: from a typed line to a resolved command."""
+"""The table language: parsing a typed line into a command, reading short lines, and spelling a command as a line."""

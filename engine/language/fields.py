@@ -24,13 +24,13 @@ _YES_NO = {"yes": True, "y": True, "true": True, "on": True, "no": False, "n": F
 class Traits(TypedDict, total=False):
     aliases: tuple[str, ...]
     fleeting: bool
-    """A stat that lasts one encounter, such as where a piece is hiding."""
+    """Whether the stat lasts for one encounter only, as a piece's hiding place does."""
     until_moved: bool
-    """A fleeting stat that overrules the map until the piece leaves its square, such as its cover."""
+    """Whether the stat overrules the map until the piece leaves its square, as its cover can."""
     shown: str
     """The state in which players see this stat, or "" for all states."""
     house: bool
-    """An option that switches a ruling."""
+    """Whether the option switches a house rule."""
     required: bool
 
 
@@ -38,7 +38,7 @@ class Field(Generic[T]):
     form = "TEXT"
     choices: tuple[str, ...] = ()
     repeats = False
-    """Whether several bare words add up to its value."""
+    """Whether the field takes several bare words, which are joined into one value."""
 
     def __init__(self, name: str, default: T, help: str, **traits: Unpack[Traits]) -> None:
         self.name, self.default, self.help = name, default, help
@@ -54,13 +54,13 @@ class Field(Generic[T]):
         return values.get(self.name, self.default)  # pyright: ignore[reportReturnType]
 
     def read(self, text: str) -> Value:
-        """The value that follows `name=`."""
+        """Parse the text that follows `name=`."""
         if not 0 < len(text.strip()) <= LONGEST_TEXT:
             raise self.refusal(text, f"Give from 1 to {LONGEST_TEXT} characters.")
         return text.strip()
 
     def bare(self, word: Word) -> Value | None:
-        """The value that a word gives with no key, if it gives one."""
+        """Return the value that a word gives this field when it is typed without a key, or None if it gives none."""
         return None
 
     def text_of(self, value: Value) -> str:
@@ -144,7 +144,7 @@ class DiceField(Field[str]):
 
 
 class Duration(Field[int]):
-    """In minutes."""
+    """A length of game time, stored in minutes."""
 
     form = "10m|2h|1d"
 
@@ -165,7 +165,7 @@ class Duration(Field[int]):
 
 
 class Squares(Field[str]):
-    """One square or corner, or with `many` a list of them. They are checked against the map in play."""
+    """One square or corner or, with `many`, a list of them. The rule checks them against the map."""
 
     form = "X,Y"
 
@@ -178,7 +178,7 @@ class Squares(Field[str]):
 
 
 class PieceRef(Field[str]):
-    """Typed as a name and stored as an id."""
+    """A piece, which is typed as a name and stored as an id."""
 
     form = "NAME"
 
@@ -208,18 +208,21 @@ def _bad_value(name: str, text: str, hint: str) -> Refusal:
 
 
 Flags = Callable[[Sequence[Word]], Collection[str]]
-"""From the words after a verb, the flags that can be among them."""
+"""A function that is given the words after a verb, and returns the flags that can be among them."""
 
 
 class Title(Text):
-    """It runs to the first key or flag or, if it begins with a quote, to the closing one."""
+    """A title or an outcome, which can have several words without quotes.
+
+    It runs to the first key or flag or, if it begins with a quote, to the closing quote.
+    """
 
     def __init__(self, name: str, help: str, flags: Flags = lambda _: (), **traits: Unpack[Traits]) -> None:
         super().__init__(name, help, **traits)
         self._flags = flags
 
     def read_from(self, words: Sequence[Word], index: int, verb: str) -> tuple[str, int]:
-        """The title that begins at `index`, and the index after it."""
+        """Return the title that begins at `index`, and the index after it."""
         end = index + 1
         if words[index].folded and end < len(words) and not words[end].key:
             flags = self._flags(words)
@@ -228,7 +231,7 @@ class Title(Text):
         taken = words[index:end]
         if len(taken) == 1 and taken[0].folded in PREFIXES:
             raise unknown_key(taken[0].text, verb, ())
-        # "The Secret Door" is a title. Here the word is more likely a prefix out of place, and players would see it.
+        # "The Secret Door" is a title, but `secret` in lower case at either end is more likely a misplaced prefix.
         for word in (taken[0], taken[-1]):
             if word.folded.lstrip("_") == "secret" and not word.text.istitle() and len(taken) > 1:
                 hint = f"{prefix_hint('secret')} If it is part of the {self.name}, put all of that in quotes."

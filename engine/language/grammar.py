@@ -1,4 +1,4 @@
-"""The shape of a verb's line. Parsing, help and completion all read it."""
+"""The declared shape of a verb's line, which parsing, spelling, help and completion all read."""
 
 from functools import cached_property
 
@@ -18,7 +18,7 @@ class Targets(Struct, frozen=True):
     least: int = 0
     most: int | None = None
     link: str = ""
-    """A word that may stand before them, such as "past"."""
+    """A word that may stand before the targets, such as "past"."""
 
     @property
     def usage(self) -> str:
@@ -31,7 +31,7 @@ class Grammar(Struct, frozen=True, kw_only=True, dict=True):
     help: str
     aliases: tuple[str, ...] = ()
     by: tuple[Kind, ...] = ()
-    """Who can be named before the verb. Nobody, if empty."""
+    """The kinds of piece that can be named before the verb. If this is empty, the verb takes no actor."""
     needs_actor: bool = True
     places: tuple[Field[object], ...] = ()
     """Positional arguments, in their order after the verb."""
@@ -40,27 +40,30 @@ class Grammar(Struct, frozen=True, kw_only=True, dict=True):
     scoped: tuple[Field[object], ...] = ()
     """Keys that can be given for one piece, as in `G1.blinded`."""
     pc_keys: tuple[Field[object], ...] = ()
-    """Keys of a PC's own line that can be given for a roll which this line brings, as in `Vex.spend=1`."""
+    """Keys of a PC's own verbs that can be given here for a roll which this line causes, as in `Vex.spend=1`."""
     rest: Field[object] | None = None
-    """Takes the rest of the line: as typed if the verb has no keys, or else all but those keys."""
+    """The field that takes the rest of the line: as typed if the verb has no keys, or else without those keys."""
     last: Field[object] | None = None
-    """Takes the last bare word, whatever it is, so that any number of names can stand before it."""
+    """The field that takes the last bare word, whatever it is, so that any number of names can come before it."""
     elsewhere: Field[object] | None = None
-    """Takes a name that belongs to no piece on the board."""
+    """The field that takes a name which belongs to no piece on the board."""
     in_full: bool = False
-    """Whether it must be typed whole, because a slip would be costly."""
+    """Whether the verb cannot be cut short, because playing it by mistake would be costly."""
     gives_way: bool = False
-    """Whether all else that its word could mean comes first: a system's verb of that name, another verb that begins
-    alike, or a piece, when even a short form of one of its verbs follows."""
+    """Whether every other meaning of the verb's word comes first.
+
+    Those are a system's verb of the same name, another verb that begins with the same letters, and a piece of that name
+    if one of its verbs follows, even cut short.
+    """
     open_keys: str = ""
-    """How usage shows any further keys, which the parser passes on for the rule to read."""
+    """If the verb takes undeclared keys, how its usage shows them. The parser passes them on for the rule to read."""
     rolls: bool = True
     side_rolls: tuple[str, ...] = ()
     """Rolls with a name of their own, as in `noise.dice=`."""
     own_roll: str = ""
     """The side roll that a plain `dice=` stands for."""
     answers: bool = False
-    """Whether it answers a pending choice."""
+    """Whether the verb answers a pending choice."""
 
     @cached_property
     def fields(self) -> dict[str, Field[object]]:

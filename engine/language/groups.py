@@ -21,16 +21,16 @@ GROUPS: dict[str, Kind] = {"party": "pc", "npcs": "npc"}
 """The groups that need no name, each with the kind of its members."""
 
 _NUMBERED = re.compile(r"(.*?[^\d ]) ?\d+|(.+) [A-Z]{1,2}")
-"""As `add ... x3` names its pieces: with numbers or, if they are secret, with letters."""
+"""Matches a name that `add ... x3` gives: a stem and a number or, for secret pieces, a stem and letters."""
 
 
 class Named(NamedTuple):
-    """What a name, a group or a list of them stands for."""
+    """The pieces that a name, a group or a list of those stands for."""
 
     pieces: list[Piece]
     groups: list[Group]
     end: int
-    """The index of the word after it."""
+    """The index of the word after the names."""
 
     def slots(self, words: Sequence[Word], index: int) -> list[Slot]:
         """Make the slots for these names, which begin at `index`. A list that holds a group stays as it was typed."""
@@ -55,13 +55,13 @@ def read_named(names: Names, words: Sequence[Word], index: int) -> Named:
 
 
 def read_list(names: Names, text: str) -> Named:
-    """Names and groups with commas between them."""
+    """Read names and groups that have commas between them."""
     parts = [read_named(names, split(in_quotes(part.strip())), 0) for part in text.split(",") if part.strip()]
     return Named([piece for part in parts for piece in part.pieces], [g for part in parts for g in part.groups], 0)
 
 
 def begins_group(names: Names, words: Sequence[Word], index: int) -> bool:
-    """A piece that the word names, in full or cut short, comes first."""
+    """Whether a group begins at `index`. If the word also names one piece, even cut short, the piece wins."""
     word = words[index]
     first, _, rest = fold_text(word.text).rstrip(",").partition(" ")
     if word.key or not (first == ALL or (first in GROUP_WORDS and not rest)) or names.length(words, index) > 1:
@@ -69,16 +69,16 @@ def begins_group(names: Names, words: Sequence[Word], index: int) -> bool:
     if names.is_exact(word.text.rstrip(",")):
         return False
     if rest and not any(matching(singular, (*stems_on(names.board), *GROUP_WORDS)) for singular in _singulars(rest)):
-        return False  # "All Seeing Eye", in its quotes
+        return False  # a quoted name such as "All Seeing Eye"
     called = names.begun(word.text.rstrip(","))
     if len(called) != 1 or called[0].id not in names.board.pieces:
         return True
-    # Beside Allan, `all g1` is two names. `all Guard` cannot be, while there are several guards.
+    # With Allan on the board, `all g1` is two names. `all Guard` is still a group if there are several guards.
     return first == ALL and any(len(names.begun(after.text)) > 1 for after in words[index + 1 :][:1] if not after.key)
 
 
 def members(group: Group, board: Board) -> list[Piece]:
-    """Never empty."""
+    """Return the members of a group, or refuse it if it has none."""
     if group.of == "party":
         found, lack = board.present("pc"), ("No PC is present.", "`add pc NAME` adds one, and `NAME back` returns one.")
     elif group.of == "npcs":
@@ -92,7 +92,7 @@ def members(group: Group, board: Board) -> list[Piece]:
 
 
 def regrouped(command: Command, board: Board) -> Command:
-    """The command with each group as it stands on this board, where an amend or a merge may have changed it."""
+    """Give each of a command's groups the members that it has on this board, after an amend or a merge."""
     if not command.groups:
         return command
     actors, targets, groups = list(command.actors), list(command.targets), list[Group]()
@@ -151,24 +151,27 @@ def _singulars(typed: str) -> tuple[str, str]:
 
 @lru_cache(maxsize=1024)
 def _stem(name: str) -> str:
-    """Empty for a name with no number."""
+    """Return a name without its number, or "" if it has no number."""
     numbered = _NUMBERED.fullmatch(name)
     return numbered[1] or numbered[2] if numbered else ""
 
 
 def _stems(piece: Piece) -> set[str]:
-    """A piece in disguise is one of those whom it passes for, and a plain Guard is one of `all Guard`."""
+    """Return the stems under which `all` finds a piece: its name and its disguise, each with and without its number."""
     return {fold_text(text) for name in (piece.name, piece.known_as) for text in (name, _stem(name)) if text}
 
 
 def stems_on(board: Board) -> dict[str, str]:
-    """By their folded forms. Removed pieces count, so that their name never selects a similar group."""
+    """Return the stems on the board, keyed by their folded forms.
+
+    Removed pieces count, so that their name never selects a similar group.
+    """
     pieces = (*board.gone.values(), *board.pieces.values())
     return {fold_text(stem): stem for piece in pieces for stem in map(_stem, (piece.name, piece.known_as)) if stem}
 
 
 def _present_stem(group: Group, board: Board) -> str:
-    """`all Guard` follows its pieces if an amend has given them all another name."""
+    """Return the group's stem, or its members' new stem if an amend has renamed them all."""
     pieces = [board.pieces[key] for key in group.members if key in board.pieces]
     if group.of != ALL or any(fold_text(group.stem) in _stems(piece) for piece in pieces):
         return group.stem

@@ -13,12 +13,12 @@ G = TypeVar("G", bound=Grammar)
 
 
 class Lexicon(Generic[G]):
-    """The verbs in play, by the kind of piece that can use them. Under None are those that need no piece."""
+    """The verbs in play, by the kind of piece that can use them. Verbs that need no piece are under None."""
 
     def __init__(self, rules: str, verbs: Iterable[G], flags: Iterable[str] = ()) -> None:
         self.rules = rules
         self.flags = frozenset(flags)
-        """The bare words that `set` takes."""
+        """The bare words that `set` takes, which must not be mistaken for short names."""
         self.verbs: dict[Kind | None, dict[str, G]] = {kind: {} for kind in (None, *ANY_KIND)}
         for verb in verbs:
             users = verb.by if verb.by and verb.needs_actor else (None, *verb.by)
@@ -28,10 +28,11 @@ class Lexicon(Generic[G]):
         self._meant_by = lru_cache(maxsize=1024)(self._meanings)
 
     def usable_by(self, kind: Kind | None) -> list[G]:
-        """Each verb once, however many aliases it has."""
+        """List each verb once, however many aliases it has."""
         return list({verb.name: verb for verb in self.verbs[kind].values()}.values())
 
     def matching(self, word: Word, kind: Kind | None) -> Sequence[G]:
+        """Return the verbs that a word could mean, in full or cut short."""
         return self._meant_by(word.folded, kind)
 
     def _meanings(self, typed: str, kind: Kind | None) -> Sequence[G]:

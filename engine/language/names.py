@@ -1,4 +1,4 @@
-"""Which piece a typed name means. A near miss is refused with the candidates, never guessed at."""
+"""Finding the piece that a typed name means. A near miss is refused with the candidates, and never guessed at."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -13,13 +13,13 @@ from ...projections.board import Board
 from .words import Word, ambiguous, text_of
 
 MOST_WORDS = 5
-"""In a name that is typed without quotes."""
+"""The most words in a name that is typed without quotes."""
 GROUP_WORDS: dict[str, Literal["party", "npcs"]] = {"party": "party", "pcs": "party", "npcs": "npcs"}
 
 _LETTERS_AND_NUMBER = re.compile(r"(\D+?) ?(\d+)")
 _WORD_BREAKS = r"\s,.;:!?()\[\]/&'\-–—"
 _SMALL_WORDS = frozenset(("the", "an", "of", "and", "all", "to", "at", "in", "on", "by", "for", "from", "past", "with"))
-"""People type these between names, so they name nobody."""
+"""Words that people type between names, and which therefore never match a word inside a name."""
 
 _Matcher = Callable[[str, tuple[str, ...]], tuple[str, ...]]
 _name, _disguise = attrgetter("name"), attrgetter("known_as")
@@ -27,7 +27,7 @@ _name, _disguise = attrgetter("name"), attrgetter("known_as")
 
 @lru_cache(maxsize=256)
 def matching(typed: str, names: tuple[str, ...]) -> tuple[str, ...]:
-    """Among case-folded names: those that it begins, else those that have it as a word, else either without accents."""
+    """Return the case-folded names that the text begins or, failing that, has as a word. Accents are ignored last."""
     typed = fold_text(typed)
     if found := _begun(typed, names) or _with_word(typed, names):
         return found
@@ -38,7 +38,7 @@ def matching(typed: str, names: tuple[str, ...]) -> tuple[str, ...]:
 
 @lru_cache(maxsize=256)
 def _begun(typed: str, names: tuple[str, ...]) -> tuple[str, ...]:
-    """The exact match, else prefix matches, else those with the same initial and number."""
+    """Return the exact match, or else the names that begin with the text, or else those that fit it as `g2` does."""
     if not typed:
         return ()
     if typed in names:
@@ -54,7 +54,7 @@ def _begun(typed: str, names: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _with_word(typed: str, names: tuple[str, ...]) -> tuple[str, ...]:
-    """Only a whole word counts, or several in a row. A number or a lone letter is too often a slip."""
+    """Return the names that hold the text as whole words. A number or a lone letter is too often a slip to count."""
     holders = [name for name in names if typed in name]
     is_letter = len(typed) == 1 and typed.islower()
     if not holders or is_letter or typed in _SMALL_WORDS or not any(map(str.isalpha, typed)):
@@ -65,9 +65,10 @@ def _with_word(typed: str, names: tuple[str, ...]) -> tuple[str, ...]:
 
 @lru_cache(maxsize=16)
 def _forms_of(names: tuple[str, ...]) -> tuple[list[str], dict[str, set[str]]]:
-    """The names case-folded, and the spellings of those with several words. Few lines change any name.
+    """Return the names case-folded, and the other spellings of those that have several words.
 
-    A spelling is a name without its accents, or "guard 2" for "town guard 2". They are kept by their first word.
+    A spelling is the name without its accents, or "guard 2" for "town guard 2". Spellings are keyed by their first
+    word. The result is cached, because few lines change any name.
     """
     folded, spellings = list(map(fold_text, names)), dict[str, set[str]]()
     for words in (unaccented(name).split(" ") for name in folded if " " in name):
@@ -77,6 +78,8 @@ def _forms_of(names: tuple[str, ...]) -> tuple[list[str], dict[str, set[str]]]:
 
 
 class Names:
+    """The names of the pieces on one board."""
+
     def __init__(self, board: Board) -> None:
         self.board = board
         folded, self._spellings = _forms_of(tuple(map(_name, board.pieces.values())))
@@ -84,10 +87,14 @@ class Names:
         self._everyone: dict[str, Piece] | None = None
 
     def candidates(self, typed: str) -> list[Piece]:
+        """Return every piece that the text could mean, including pieces that have left the board."""
         return self._matched(typed, matching)
 
     def begun(self, typed: str) -> list[Piece]:
-        """Without those that only a later word or a missing accent matches. Other meanings come before those."""
+        """Return the candidates whose names begin with the text.
+
+        A match by a later word or without accents is weaker.
+        """
         return self._matched(typed, _begun)
 
     def is_exact(self, typed: str) -> bool:
@@ -97,6 +104,7 @@ class Names:
         return fold_text(typed) in self.exact or any(piece.id in self.board.pieces for piece in self.candidates(typed))
 
     def find(self, typed: str) -> Piece:
+        """Return the one piece on the board that the text means, or refuse it."""
         if piece := self.exact.get(fold_text(typed)):
             return piece
         found = self.candidates(typed)
@@ -114,7 +122,10 @@ class Names:
         return found[0]
 
     def length(self, words: Sequence[Word], index: int) -> int:
-        """How many words the name at `index` takes: several only if they spell it, or its numbered end, in full."""
+        """Count the words of the name at `index`.
+
+        It takes several only if they spell it, or its numbered end, in full.
+        """
         could_go_on = self._spellings and index + 1 < len(words)
         if could_go_on and (spellings := self._spellings.get(unaccented(fold_text(words[index].raw)))):
             raws = [word.raw for word in words[index : index + MOST_WORDS]]
@@ -124,7 +135,7 @@ class Names:
         return 1
 
     def read(self, words: Sequence[Word], index: int) -> tuple[Piece, int]:
-        """The piece named at `index`, and the index after its name."""
+        """Return the piece named at `index`, and the index after its name."""
         end = index + self.length(words, index)
         return self.find(text_of(words, index, end)), end
 
@@ -137,7 +148,10 @@ class Names:
 
     @property
     def _known(self) -> dict[str, Piece]:
-        """Removed pieces still match, so that a removed piece's name never selects a similar one."""
+        """All pieces by name or disguise.
+
+        Removed pieces are included, so that their names never select a similar piece.
+        """
         if self._everyone is None:
             gone, disguised = self.board.gone.values(), filter(_disguise, self.board.pieces.values())
             others = {fold_text(piece.name): piece for piece in gone}

@@ -1,4 +1,4 @@
-"""Parsing the start of a line: `[secret] [force] [NAME...] verb`."""
+"""Parsing the start of a line: `[secret] [force] [NAME...] verb`, where the actors can also be a group."""
 
 from collections.abc import Sequence
 from typing import Generic
@@ -73,7 +73,7 @@ def read_opening(words: Sequence[Word], board: Board, names: Names, lexicon: Lex
 
 
 def _plain_subject(words: Sequence[Word], index: int, names: Names, lexicon: Lexicon[G]) -> tuple[Piece, G, int] | None:
-    """A shortcut for most lines: a whole name of one word, then a whole verb, and neither can be anything else."""
+    """Read the commonest opening quickly: a whole name of one word and a whole verb, where neither is ambiguous."""
     if index + 1 == len(words):
         return None
     name, word = words[index], words[index + 1]
@@ -87,7 +87,10 @@ def _plain_subject(words: Sequence[Word], index: int, names: Names, lexicon: Lex
 def _subject(
     words: Sequence[Word], index: int, board: Board, names: Names, lexicon: Lexicon[G]
 ) -> tuple[Piece | None, G, int]:
-    """Who acts, the verb, and the index after it. The first word can be a name or a verb, in full or cut short."""
+    """Return who acts, the verb, and the index after it.
+
+    The first word can be a name or a verb, in full or cut short.
+    """
     first, end = words[index], index + names.length(words, index)
     typed = text_of(words, index, end)
     following = words[end] if end < len(words) else None
@@ -111,7 +114,7 @@ def _subject(
         return actor, verb, index + 1
     if not acts and not named:
         if following and following.raw.isdecimal():
-            names.find(f"{typed} {following.raw}")  # "guard 3" is meant as one name, and this says what is wrong
+            names.find(f"{typed} {following.raw}")  # refuses "guard 3" as the one name that it is meant to be
         if verbs := lexicon.matching(first, None):
             raise ambiguous(first.raw, [*(verb.name for verb in verbs), *(piece.name for piece in pieces)])
     actor = names.find(typed)
@@ -121,12 +124,12 @@ def _subject(
 
 
 def _is_a_verb(word: Word, board: Board, lexicon: Lexicon[G]) -> bool:
-    """One that needs no name before it."""
+    """Whether the word can be a verb that needs no name before it."""
     return bool(lexicon.matching(word, None)) or any(word.folded in c.answers for c in board.choices.values())
 
 
 def _without_a_name(word: Word, board: Board, lexicon: Lexicon[G]) -> tuple[Piece | None, G]:
-    """The answer to a pending choice, or the beginning of a verb that needs no piece."""
+    """Read a first word that is no name: the answer to a pending choice, or the beginning of a verb with no actor."""
     choosers = [board.pieces[key] for key, choice in board.choices.items() if word.folded in choice.answers]
     if len(board.choices) == len(choosers) == 1:
         return choosers[0], lexicon.verbs[choosers[0].kind][word.folded]
@@ -149,7 +152,11 @@ def _unknown(word: Word, board: Board, lexicon: Lexicon[G]) -> Refusal:
 
 
 def _several_act(words: Sequence[Word], index: int, names: Names, lexicon: Lexicon[G]) -> bool:
-    """Only where the line cannot be one piece's, or the table's. A short verb comes before a short name."""
+    """Whether several pieces act, as in `party hide` or `Vex Orn sneak`.
+
+    This is so only if the line cannot be one piece's or the table's. A word that is short for both a verb and a name is
+    the verb.
+    """
     first = words[index]
     if first.key:
         return False
@@ -169,7 +176,10 @@ def _several_act(words: Sequence[Word], index: int, names: Names, lexicon: Lexic
 
 
 def _is_a_namesake(words: Sequence[Word], names: Names, lexicon: Lexicon[G]) -> bool:
-    """Whether a verb's word is the piece of that name: `Mark Vex hide` is, and `mark Vex prone` is not."""
+    """Whether a verb's word here means the piece of that name.
+
+    In `Mark Vex hide` it does, and in `mark Vex prone` not.
+    """
     first, piece = words[0], names.exact.get(fold_text(words[0].text))
     if not piece or not _names_then_verb(words[1:], names, lexicon):
         return False
@@ -185,7 +195,7 @@ def _is_whole_verb(word: Word, lexicon: Lexicon[G]) -> bool:
 
 
 def _is_verb_of(piece: Piece, words: Sequence[Word], index: int, names: Names, lexicon: Lexicon[G]) -> bool:
-    """`Vex Don hide` is two pieces and their verb, though `don` is short for `done`."""
+    """Whether the word at `index` is this piece's verb. In `Vex Don hide`, Don is a piece and not short for `done`."""
     verbs = lexicon.matching(words[index], piece.kind)
     is_whole_name = verbs and (names.is_exact(words[index].text) or names.length(words, index) > 1)
     if is_whole_name and not any(verb.places or verb.rest for verb in verbs):
@@ -214,7 +224,7 @@ def _begins_name(words: Sequence[Word], index: int, names: Names) -> bool:
 def _read_actors(
     words: Sequence[Word], index: int, names: Names, lexicon: Lexicon[G]
 ) -> tuple[list[Piece], list[Group], list[Slot], int]:
-    """Those named before the verb, the groups among them, and the verb's index."""
+    """Return the pieces named before the verb, the groups among them, their slots, and the verb's index."""
     actors, groups, slots = dict[str, Piece](), list[Group](), list[Slot]()
     while True:
         named = read_named(names, words, index)

@@ -163,7 +163,10 @@ class ArgumentReader:
         return slot
 
     def _check_before_last(self, field: Field[object], index: int) -> None:
-        """The last word is read first, so a slip at the end of the line shows as a name that is wrong."""
+        """Give the right refusal for a slip at the end of the line.
+
+        The last word is read first, so such a slip would otherwise be reported as a wrong name.
+        """
         names, words = self._names, self._with_last
         *before, last = words[index:]
         # `hurt Jailer 2` is two points for the only jailer, but `mark Sister Ila` lacks its condition.
@@ -230,7 +233,7 @@ class ArgumentReader:
         self.slots.append(slot)
 
     def _read_noticers(self, words: Sequence[Word], index: int) -> int:
-        """`noticed_by=all Guard` needs no quotes."""
+        """Read `noticed_by=all Guard`, which needs no quotes around its two words."""
         value = [*split(words[index].text), *words[index + 1 :]]
         length = read_named(self._names, value, 0).end
         text, raw = text_of(value, 0, length), raw_text(words, index, index + length)
@@ -314,7 +317,10 @@ class ArgumentReader:
         return self._add_targets(Named([piece], [], end), words, index)
 
     def _add_targets(self, named: Named, words: Sequence[Word], index: int) -> int:
-        """A group leaves out those who act, so that `g1 recruit all Guard` means the others."""
+        """Add the named pieces as targets.
+
+        A group leaves out the actors, so `g1 recruit all Guard` means the others.
+        """
         verb, command, word = self._verb, self.command, words[index]
         acting = {command.actor, *command.actors} & {key for group in named.groups for key in group.members}
         for piece in named.pieces:
@@ -332,7 +338,9 @@ class ArgumentReader:
         return named.end
 
     def _is_a_thing(self, words: Sequence[Word], index: int) -> bool:
-        """The full name of a secret item or pool comes before a group or a later word of a name."""
+        """Whether the word is the full name of a secret item or pool, which wins over a group or a later word of a
+        name.
+        """
         board, typed = self._names.board, words[index].text
         if self._names.length(words, index) > 1 or self._names.begun(typed):
             return False
@@ -351,6 +359,7 @@ class ArgumentReader:
         return word.text[:1].isdecimal() or bool(near_misses(word.text, self._flag_words()))
 
     def _stray(self, word: Word) -> Refusal:
+        """Return the refusal for a bare word that the verb does not take, with the likeliest hint."""
         verb = self._verb
         if word.folded in PREFIXES:
             return unknown_key(word.text, verb.name, ())
@@ -370,6 +379,7 @@ class ArgumentReader:
         return Refusal(f"{verb.name} does not take “{word.raw}”.", hint, word=word.raw)
 
     def _scoped(self, scope: str, field: Field[object], value: Value, word: Word) -> None:
+        """Store a key that is given for one piece, as in `G1.blinded`."""
         piece = self._names.find(scope)
         if piece.kind != "pc" and field not in self._verb.scoped:
             cause = f"{piece.name} is {KIND_NAMES[piece.kind]}, and {field.name} is for a PC."
@@ -377,7 +387,7 @@ class ArgumentReader:
         _put(self.command.scoped.setdefault(piece.id, {}), field, value, word)
 
     def _own(self, scope: str, field: Field[object], value: Value, word: Word) -> None:
-        """A key of the verb for one of several actors, as in `party sneak Vex.to=3,4`."""
+        """Store a key of the verb for one of several actors, as in `party sneak Vex.to=3,4`."""
         piece = self._names.find(scope)
         if piece.id not in self.command.actors:
             cause = f"{piece.name} does not act on this line."
@@ -406,7 +416,7 @@ class UnfinishedLine(ArgumentReader):
 
 
 def plain_roller(command: Command, verb: Grammar) -> str:
-    """Whose roll `roll=` gives with no name before it. Nobody's, where several act."""
+    """Return whose roll `roll=` gives when no name stands before it. If several pieces act, it is nobody's."""
     if command.actors:
         return next(iter(command.actors)) if len(command.actors) == 1 else ""
     return verb.own_roll or command.actor or ""

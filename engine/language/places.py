@@ -1,4 +1,4 @@
-"""Which place on the map a typed word means: a room, a door or a piece. Anything else must be a square."""
+"""Finding the place on the map that a typed word means: a room, a door or a piece. Anything else must be a square."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -39,11 +39,15 @@ class Places(Squares):
         return str(super().read(text))
 
     def each(self, value: str) -> list[str]:
+        """Split the field's value into the places that it names."""
         return [word.text for word in split(value)] if self.repeats else [value]
 
 
 def place_named(typed: str, board: Board, mover: str | None = None) -> Place | None:
-    """None for a square. A room's full name comes first, then a piece's, then a door's number, then short forms."""
+    """Return the place that the text names, or None if it is a square.
+
+    A room's full name comes first, then a piece's full name, then a door's number, and then short forms.
+    """
     if board.map is None or _SQUARE.fullmatch(typed):
         return None
     laid, names = board.map, Names(board)
@@ -70,7 +74,7 @@ def place_named(typed: str, board: Board, mover: str | None = None) -> Place | N
 
 
 def rooms_matching(typed: str, laid: Map) -> list[Room]:
-    """Rooms are cut short as pieces are."""
+    """Return the rooms that the text could mean. A room's name can be cut short as a piece's can."""
     if room := _room_called(laid, typed):
         return [room]
     found = matching(_without_article(typed), tuple(_without_article(room.name) for room in laid.rooms))
@@ -78,7 +82,7 @@ def rooms_matching(typed: str, laid: Map) -> list[Room]:
 
 
 def pin_places(command: Command, verb: Grammar, board: Board) -> None:
-    """Keep what each name means now, since an amend can rename a piece or renumber the doors.
+    """Store in the command what each named place means now, since an amend can rename a piece or renumber the doors.
 
     A name that means nothing is left for the rule to refuse.
     """
@@ -150,7 +154,10 @@ def _without_article(name: str) -> str:
 
 
 def _is_part_of_a_room(text: str, laid: Map) -> bool:
-    """Whole words only, so that no short name or flag after a goal is taken for more of it."""
+    """Whether the text is whole words of a room's name.
+
+    Parts of words do not count, since they may be names or flags.
+    """
     words = f" {unaccented(_without_article(text))} "
     return any(words in f" {unaccented(fold_text(room.name))} " for room in laid.rooms)
 
@@ -161,9 +168,9 @@ def _room(room: Room) -> Place:
 
 
 def _whole_name(word: Word, following: Sequence[Word], laid: Map, names: Names) -> tuple[Word, int]:
-    """The word with as many more as spell out a room's name or, after a key, a part of one or a piece's name.
+    """Join a word with the words after it that finish a name, and return it with the number of words added.
 
-    Also how many more that is.
+    A bare word is joined only into a room's full name. A key's value can also become a part of one, or a piece's name.
     """
     for count in range(len(following), 0, -1):
         if any(more.key or more.unclosed for more in following[:count]):
@@ -187,7 +194,7 @@ def _leads_to_a_goal(words: Sequence[Word], verb: Grammar, laid: Map, names: Nam
 
 
 def _can_only_be_a_place(word: Word, verb: Grammar, laid: Map, names: Names) -> bool:
-    """Whatever else a bare word can mean comes first, but for a piece's short form that is a room's full name."""
+    """Whether a bare word can mean nothing but a place. A room's full name does win over a piece's short form."""
     is_link = verb.targets and word.folded == verb.targets.link
     if is_link or word.folded in PREFIXES or any(field.bare(word) is not None for field in verb.keys):
         return False

@@ -22,7 +22,7 @@ _INCLUDE = re.compile(r"((?:(?:secret|force)\s+)*)include\s+(.+)", re.IGNORECASE
 class Script(NamedTuple):
     text: str
     path: Path | None = None
-    """Files that its lines name are looked for beside it."""
+    """The script's file. Files that its lines name are looked for beside it."""
 
     @classmethod
     def read(cls, path: Path) -> "Script":
@@ -43,7 +43,7 @@ class Script(NamedTuple):
 class Line(NamedTuple):
     text: str
     number: int = 0
-    """Its place in a script. 0 for a line typed alone."""
+    """The line's number in its script, or 0 for a line that was typed alone."""
     path: Path | None = None
 
     @property
@@ -53,7 +53,7 @@ class Line(NamedTuple):
         return f"{self.path}, line {self.number}" if self.path else f"Line {self.number}"
 
     def file(self, typed: str) -> Path:
-        """The file that a line names: beside its script if it is there, or else in the working folder."""
+        """Find a file that the line names: beside its script if it is there, or else in the working folder."""
         path = Path(unquoted(typed).strip())
         with reporting(path, "find"):
             if path.parts[:1] == ("~",):
@@ -62,6 +62,7 @@ class Line(NamedTuple):
             return beside if beside.exists() or not path.exists() else path
 
     def blame(self, refusal: Refusal) -> Refusal:
+        """Add this line's text and place to a refusal that has none."""
         refusal.line, refusal.place = refusal.line or self.text, refusal.place or self.place
         return refusal
 
@@ -72,7 +73,7 @@ def lines_of(script: Script) -> list[Line]:
 
 
 def lines_and_faults(script: Script) -> list[Line | Refusal]:
-    """As `lines_of`, but an include that cannot be read has its refusal in its place."""
+    """Return a script's lines as `lines_of` does, but with a refusal in place of each include that cannot be read."""
     faults: list[tuple[int, Refusal]] = []
     open_files = (script.path.resolve(),) if script.path else ()
     lines: list[Line | Refusal] = [*_Expansion(faults).expand(_numbered(script, ""), open_files)]
@@ -86,12 +87,12 @@ def is_include(text: str) -> bool:
 
 
 def lines_meant_by(text: str, folder: Path | None = None) -> list[Line]:
-    """The line itself or, for `include`, the lines of its script. It is read as if from a script in `folder`."""
+    """Return the line itself or, for `include`, the lines of its script. Files are looked for first in `folder`."""
     return _Expansion().expand([Line(text, path=folder and folder / "typed")], ())
 
 
 def _as_include(text: str) -> re.Match[str] | None:
-    """Text with a line end inside is no line at all, and is refused when it is played."""
+    """Match an `include` line. Text with a line end inside does not match, and is refused when it is played."""
     lines = without_invisibles(text).strip().splitlines()
     return _INCLUDE.fullmatch(lines[0]) if len(lines) == 1 else None
 
@@ -106,10 +107,12 @@ def _numbered(script: Script, prefix: str) -> Iterator[Line]:
 
 
 class _Expansion:
-    """The limits hold for a script and all that it includes, together."""
+    """Writes out a script's includes. The limits apply to the script and all that it includes, together."""
 
     def __init__(self, faults: list[tuple[int, Refusal]] | None = None) -> None:
-        """With `faults`, a file that cannot be read is noted there, after so many lines, and passed over."""
+        """If `faults` is given, a file that cannot be read is skipped, and noted there with the number of lines before
+        it.
+        """
         self._lines: list[Line] = []
         self._faults = faults
         self._includes = count(1)

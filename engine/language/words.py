@@ -8,19 +8,18 @@ from typing import Literal, NamedTuple, cast
 from unicodedata import normalize
 
 from ...journal.errors import Refusal
-from ...journal.shell import for_shell
 from ...journal.text import NO_WIDTH, fold_text, listed, suggestion, with_plain_minus
 
 LONGEST_LINE = 10_000
 QUOTES = '"“”„‟'
 PREFIXES = ("secret", "force")
 RARE_LINE_ENDS = "\v\f\x1c\x1d\x1e\x85\u2028\u2029"
-"""All that `str.splitlines` splits at, besides CR and LF. Word's soft line break is the first."""
+"""The characters besides CR and LF at which `str.splitlines` splits. The first is Word's soft line break."""
 
 _QUOTE = re.compile(f"[{QUOTES}]")
 _ESCAPED_QUOTE = re.compile(rf"\\([{QUOTES}])")
 _IN_QUOTES = re.compile(rf"(?>[{QUOTES}](?:\\[{QUOTES}]|[^{QUOTES}])*[{QUOTES}])")
-"""A backslash makes the quote mark after it part of the text, unless no later mark could close the quotes."""
+"""Matches quoted text. A backslash escapes the quote mark after it, unless no later mark could close the quotes."""
 _QUOTED_OR_STRAY = re.compile(f"{_IN_QUOTES.pattern}|[{QUOTES}]")
 _NEEDS_QUOTES = re.compile(rf"[\s={QUOTES}]|,$|^#?$")
 
@@ -39,17 +38,18 @@ Operator = Literal["=", "+=", "-="]
 
 class Word(NamedTuple):
     raw: str
+    """The word as it was typed."""
     text: str
-    """Without its quotes and, for `key=value`, the value alone."""
+    """The word without its quotes. For `key=value`, this is the value alone."""
     folded: str
-    """How a bare word is compared with verbs and flags. Empty if it was quoted or has a key."""
+    """The form in which a bare word is compared with verbs and flags. Empty if the word was quoted or has a key."""
     key: str = ""
     op: Operator = "="
     unclosed: bool = False
 
 
 def clean(line: str) -> str:
-    """A line as it is stored."""
+    """Return a line as it is stored, or refuse it if it is too long or is not one line of text."""
     if len(line) > LONGEST_LINE:
         raise Refusal(f"The line has {len(line):,} characters.", f"The limit is {LONGEST_LINE:,}: split it up.")
     line = line.strip().removeprefix("\ufeff")
@@ -67,6 +67,11 @@ def split(line: str) -> list[Word]:
     return _without_stray_spaces(words) if _STRAY_SPACE.search(line) else words
 
 
+def raw_words(line: str) -> list[str]:
+    """Split a line at the spaces that are outside quotes."""
+    return _RAW_WORD.findall(line)
+
+
 def text_of(words: Sequence[Word], start: int, end: int) -> str:
     return words[start].text if end == start + 1 else " ".join([word.text for word in words[start:end]])
 
@@ -77,34 +82,37 @@ def raw_text(words: Sequence[Word], start: int, end: int) -> str:
 
 
 def text_after(line: str, count: int) -> str:
-    """The rest of the line, as typed, after its first `count` words."""
+    """Return the rest of the line, as typed, after its first `count` words."""
     ends = (match.end() for match in _RAW_WORD.finditer(line) if without_invisibles(match[0]))
     return line[next(islice(ends, count - 1, None)) :].strip()
 
 
 def without_invisibles(text: str) -> str:
-    """Without the characters of no width that pasted text brings. Beside other than ASCII, one may shape a letter."""
+    """Remove the zero-width characters that pasted text brings.
+
+    One that stands beside a character outside ASCII is kept, because it may shape a letter.
+    """
     return text if text.isascii() else re.sub(_STRAY_INVISIBLE, "", text)
 
 
 @lru_cache(maxsize=4096)
 def keyword(text: str) -> str:
-    """The form in which verbs, keys and flags are compared."""
+    """Return the form in which verbs, keys and flags are compared."""
     return with_plain_minus(fold_text(text)).replace("-", "_")
 
 
 def unquoted(text: str) -> str:
-    """What a typed word stands for: without the quotes that group it, but with those that a backslash keeps."""
+    """Remove the quote marks that group a word, but keep those that a backslash escapes."""
     return _QUOTED_OR_STRAY.sub(lambda part: _ESCAPED_QUOTE.sub(r"\1", part[0][1:-1]), text)
 
 
 def quoted(text: str) -> str:
-    """A name or a value as it must be typed."""
+    """Put a name or a value in quotes if it could not be typed as one word without them."""
     return in_quotes(text) if _NEEDS_QUOTES.search(text) else text
 
 
 def in_quotes(text: str) -> str:
-    """Any text as one word, which is never taken for a verb, a flag or a group.
+    """Quote any text as one word, which is then never taken for a verb or a flag.
 
     Backslashes at the end of the text go after the closing quote, which they would otherwise escape.
     """
@@ -124,7 +132,7 @@ def ambiguous(typed: str, meanings: Iterable[str], what: str = "it") -> Refusal:
 
 
 def word_span(refusal: Refusal) -> tuple[int, int] | None:
-    """Where in its line a refusal's word stands: as a whole word if possible, and the last such."""
+    """Find where a refusal's word stands in its line: the last match, and a whole word if there is one."""
     if not refusal.word:
         return None
     word = re.escape(refusal.word)
@@ -135,13 +143,13 @@ def word_span(refusal: Refusal) -> tuple[int, int] | None:
 
 
 def entry_number(text: str) -> int | None:
-    """For a word that can be either an entry, as "12" or "#12", or a name."""
+    """Read "12" or "#12" as the number of an entry. Return None for any other text, such as a name."""
     match = re.fullmatch(r"#?(\d{1,15})", text)
     return int(match[1]) if match else None
 
 
 def hint_for(word: Word, known: Collection[str]) -> str:
-    """For a word that is none of the `known` verbs or flags as it was typed."""
+    """Return the hint for a word that is none of the `known` verbs or flags."""
     if not word.key and keyword(word.text) in known and not word.folded:
         return "Leave out the quotes."
     return suggestion(word.key or word.text, known)
@@ -151,54 +159,10 @@ def prefix_hint(prefix: str) -> str:
     return f"`{prefix}` goes at the start of the line."
 
 
-def as_arguments(line: str) -> str:
-    """Each word of a line as one argument in a shell."""
-    return " ".join(for_shell(unquoted(word)) for word in _RAW_WORD.findall(line))
-
-
-def join_arguments(arguments: Sequence[str]) -> str:
-    """The line meant by several shell arguments, whose quotes the shell has taken off."""
-    if len(arguments) == 1:
-        return arguments[0]
-    parts: list[str] = []
-    for index, argument in enumerate(arguments):
-        opening = _first_word(parts)
-        if opening == "note":
-            return " ".join([*parts, *arguments[index:]])
-        parts.append(_requoted(argument, opens=not opening, ends=index == len(arguments) - 1))
-    return " ".join(parts)
-
-
-def opens_a_note(arguments: Sequence[str]) -> bool:
-    """Whether a line that begins with these shell arguments may be a note, its verb in full or cut short."""
-    opening = _first_word(arguments)
-    return bool(opening) and "note".startswith(opening)
-
-
-def _first_word(arguments: Sequence[str]) -> str:
-    """After any prefixes."""
-    return next((word for word in map(keyword, " ".join(arguments).split()) if word not in PREFIXES), "")
-
-
-def _requoted(argument: str, *, opens: bool, ends: bool) -> str:
-    """Several words in one argument are a name or a value, unless they look like the line itself or bring quotes.
-
-    A quote mark that has no partner, as in `10" dagger`, is part of the text.
-    """
-    key, equals, value = argument.partition("=")
-    is_a_line = opens and (ends or equals)
-    brings_quotes = _QUOTE.search(argument) and not _is_unclosed(argument)
-    if is_a_line or len(argument.split()) < 2 or brings_quotes:
-        return argument
-    if not equals:
-        return quoted(argument)
-    scope, dot, name = key.rpartition(".")
-    whose = f"{quoted(scope)}." if dot else ""
-    return f"{whose}{name}={quoted(value)}"
-
-
 def _without_stray_spaces(words: list[Word]) -> list[Word]:
-    """People type `tokens = 3`, `dice=4, 6`, `10 minutes` and `until=Guard 1.end` as they would write them."""
+    """Join the words that people type with a space in them: `tokens = 3`, `dice=4, 6`, `10 minutes`, `until=Guard
+    1.end`.
+    """
     joined: list[Word] = []
     wants_value = in_comment = False
     for word in words:
@@ -218,14 +182,15 @@ def _without_stray_spaces(words: list[Word]) -> list[Word]:
     return joined
 
 
-def _is_unclosed(typed: str) -> bool:
+def is_unclosed(typed: str) -> bool:
     return bool(_QUOTE.search(_IN_QUOTES.sub("", typed)))
 
 
 @lru_cache(maxsize=4096)
 def read_word(raw: str) -> Word:
+    """Take one typed word apart into its key, its operator and its text."""
     bare = unquoted(raw)
-    unclosed = bare != raw and _is_unclosed(raw)
+    unclosed = bare != raw and is_unclosed(raw)
     # A shell user quotes a whole word, as in "Guard 1.roll=3".
     if keyed := _KEYED.fullmatch(raw) or _QUOTED_ROLL.fullmatch(raw):
         key, op, value = keyed.groups()

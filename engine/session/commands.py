@@ -1,4 +1,4 @@
-"""The words that a session takes besides the table language."""
+"""The commands that a session takes besides lines of the table language, such as `undo` and `odds`."""
 
 import re
 from collections.abc import Callable, Collection
@@ -33,13 +33,13 @@ from .view import View
 from .vocabulary import Shorthand
 
 Report = Amendment | Diff | Explanation | Findings | Merge | Odds | Overview | Secrets | Status | Tree | Verbs
-"""A reply that needs room of its own."""
+"""A reply that is too long for the status line, and is shown in a pane of its own."""
 Reply = Step | AskedRoll | Message | Undid | Promoted | Quit | Report
-"""All that a session can answer with. A played line gives its `Step`, or the roll that it waits for."""
+"""Everything that a session can answer with. A played line gives its `Step`, or the roll that it waits for."""
 
 DICE_MODES: tuple[Physical, ...] = get_args(Physical)
 BRANCH_COMMANDS = ("switch", "promote", "discard", "diff")
-"""Those that name a branch which exists."""
+"""The commands that take the name of an existing branch."""
 
 _COUNT = Number("COUNT", 1, 1, 1_000_000, "")
 _DICE = OneOf("dice", "", DICE_MODES, "")
@@ -65,21 +65,21 @@ class Context(Protocol):
 
 class SessionCommand(NamedTuple):
     run: Callable[[Context, str], Reply]
-    """It is given the rest of the line."""
+    """Runs the command, given the rest of the line."""
     form: str
     help: str
     uses_journal: bool = True
     options: Collection[str] = ()
     takes_a_line: bool = False
-    """Whether free text follows it, in which a word can begin with one dash, as in `roll 1d20 -d4`."""
+    """Whether free text follows the command, in which a word can begin with one dash, as in `roll 1d20 -d4`."""
 
 
 def command_in(shorthand: Shorthand, line: str) -> tuple[str, str] | None:
-    """The command's name, which must be typed in full, and the rest of the line.
+    """Return the name of the command that a line begins with, and the rest of the line.
 
-    A piece called Tree still acts when one of its verbs follows.
+    A command must be typed in full. A piece called Tree still acts when one of its verbs follows.
     """
-    line = line.strip().removeprefix("footfall ")  # as hints spell them
+    line = line.strip().removeprefix("footfall ")  # a pasted hint begins with this
     words = split(line)
     name = words[0].folded.replace("?", "help") if words else ""
     if name not in COMMANDS:
@@ -100,7 +100,10 @@ def run_command(session: Context, name: str, rest: str) -> Reply:
 
 
 def _names_like_options(session: Context, command: str, rest: str) -> list[str]:
-    """An earlier version let a branch be called `--delete x`. Where such a branch is named, its words are no slip."""
+    """Return the words of a named branch that look like options.
+
+    Older journals can have a branch called `--delete x`.
+    """
     if command not in BRANCH_COMMANDS or set(DASHES).isdisjoint(rest):
         return []
     return [word for name in session.campaign.branches() if name in rest for word in name.split()]
@@ -171,7 +174,7 @@ def _amend(session: Context, rest: str) -> Reply:
 
 
 def _merge(session: Context, rest: str) -> Reply:
-    """It takes a command as a notice prints it, `-j` and all."""
+    """Merge another copy. This accepts the command as a notice prints it, including its `-j`."""
     campaign = session.campaign
     file, options = amend_options.split_options(rest, _MERGE_TAKES, f"merge {_MERGE_FORM}")
     given, copies = dict(options), list(copies_to_merge(campaign.path))
@@ -211,7 +214,7 @@ def _odds(session: Context, line: str) -> Reply:
 
 
 def _dice(session: Context, who: str) -> Reply:
-    """With no mode named, the next one."""
+    """Choose whose rolls are made with real dice. If no mode is named, go on to the next one."""
     index = DICE_MODES.index(_DICE.read(who)) if who else DICE_MODES.index(session.physical) + 1
     session.physical = DICE_MODES[index % len(DICE_MODES)]
     return Message(_DICE_MESSAGES[session.physical])

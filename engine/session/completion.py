@@ -1,4 +1,4 @@
-"""What can come next on a line, and a hint of one line about it."""
+"""Completion: the words that can come next on a line, and a one-line hint about them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -19,12 +19,15 @@ from .vocabulary import Shorthand, TableVocabulary, groups
 
 class Candidates(NamedTuple):
     start: int
-    """Where the part of the line that they would replace begins."""
+    """The index in the line at which the text that a candidate replaces begins."""
     words: list[str]
 
 
 def candidates(table: Shorthand, line: str, commands: Iterable[str] = ()) -> Candidates:
-    """The ways to finish the last word, the likeliest first. `commands` are further words that can begin a line."""
+    """List the ways to finish the last word, the likeliest first.
+
+    `commands` are further words that can begin a line.
+    """
     finished, partial, vocabulary = _read_so_far(table, line)
     key, equals, value = partial.rpartition("=")
     if finished and finished[-1].folded == ALL and not equals and not (vocabulary and not vocabulary.verb.targets):
@@ -44,7 +47,7 @@ def candidates(table: Shorthand, line: str, commands: Iterable[str] = ()) -> Can
 
 
 def hint(table: Shorthand, line: str, commands: Iterable[str] = ()) -> str:
-    """The help for the key being typed, else what the word could be, else the form of the verb."""
+    """Return the help for the key being typed, or else what the word could be, or else the verb's usage."""
     _, partial, vocabulary = _read_so_far(table, line)
     if vocabulary and "=" in partial and (field := _field_for(partial.partition("=")[0], vocabulary)):
         return f"{field.name}={'|'.join(field.choices) or field.form}  {field.help}"
@@ -75,7 +78,7 @@ def _field_for(key: str, vocabulary: TableVocabulary) -> Field[object] | None:
 
 
 def _begun(partial: str, words: Iterable[str]) -> list[str]:
-    """Those that the typed text begins or, as `g2` does, stands for."""
+    """Return the words that the typed text begins or, as `g2` does, stands for."""
     typed = fold_text(unquoted(partial))
     folded = {fold_text(unquoted(word)): word for word in words}
     names = tuple(name for name in folded if not name.startswith(f"{ALL} "))
@@ -84,6 +87,7 @@ def _begun(partial: str, words: Iterable[str]) -> list[str]:
 
 
 def _openings(table: Shorthand, before: Sequence[Word], commands: Iterable[str]) -> Iterator[str]:
+    """Yield the words that can come next while the line has no verb yet."""
     index, verbs = count_prefixes(before), table.lexicon.verbs
     if index < len(before):
         with suppress(Refusal):
@@ -103,6 +107,7 @@ def _openings(table: Shorthand, before: Sequence[Word], commands: Iterable[str])
 
 
 def _next_words(table: Shorthand, vocabulary: TableVocabulary) -> Iterator[str]:
+    """Yield the words that can come next after the verb."""
     verb = vocabulary.verb
     if verb.rest:
         return

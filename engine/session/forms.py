@@ -50,17 +50,20 @@ _KEYS_IN_VIEW = 4
 
 
 class Control(Struct, frozen=True, kw_only=True):
+    """One input of a form."""
+
     key: str
     label: str
     help: str
     input: Input
     options: Sequence[str] = ()
-    """All that it can be or, where it is typed, suggestions."""
+    """The values to choose from or, for a control that is typed in, suggestions."""
     example: str = ""
     value: str = ""
-    """What it holds at first."""
+    """The value that the control starts with."""
     required: bool = False
     rare: bool = False
+    """Whether the control is seldom used, and so is folded away at first."""
 
     @property
     def is_on_map(self) -> bool:
@@ -72,7 +75,7 @@ class Form(Struct, frozen=True):
     """The words that are settled, such as `"Vex" sneak` or `add pc`."""
     verb: Verb
     controls: list[Control]
-    """In the order of the line, and then `secret` and `force`."""
+    """The controls in the order of the line, followed by `secret` and `force`."""
 
     @property
     def title(self) -> str:
@@ -83,7 +86,7 @@ class Form(Struct, frozen=True):
         return any(control.input == "corners" for control in self.controls)
 
     def picked(self, filled: Filled) -> list[Square]:
-        """The squares, or the corners, among what is filled in."""
+        """Return the squares or corners that have been filled in."""
         keys, found = {control.key for control in self.controls if control.is_on_map}, list[Square]()
         for word in (word for key, value in filled if key in keys for word in value.split()):
             with suppress(Refusal):
@@ -102,7 +105,7 @@ _IN_PARTS = {
         Control(key=f"{PART}x", label="squares down", help="", input="number", value="15", required=True),
     ),
 }
-"""The verbs of every table whose one word is really several values."""
+"""Controls for the verbs whose one word holds several values, as `alarm=0/4` and `20x15` do."""
 
 
 def line_of(opening: str, filled: Filled) -> str:
@@ -119,7 +122,7 @@ def line_of(opening: str, filled: Filled) -> str:
 
 
 def form_of(table: Shorthand, opening: str, filled: Filled = ()) -> Form:
-    """What is `filled` in so far can bring other controls, as `rules=` brings that system's options."""
+    """Make the form for an opening. What is `filled` in can add controls, as `rules=` adds that system's options."""
     settled, typed = split(opening), split(line_of(opening, filled))
     begun = read_opening(settled, table.board, table.names, table.lexicon)
     verb, actor = begun.verb, begun.actor
@@ -158,7 +161,7 @@ def _with_part(slot: Slot, separator: str, part: str) -> Slot:
 
 
 def _as_key(name: str) -> str:
-    """A key cannot be quoted, so a name that would be read as something else is refused."""
+    """Turn a name into a key. A key cannot be quoted, so a name that would be read as something else is refused."""
     key = "_".join(name.split())
     if split(f"{key}=0")[0].key != key:
         raise Refusal(f"“{name}” cannot be the name.", "Leave out quotes and =, and any + or - at its end.")
@@ -188,7 +191,7 @@ def _control(field: Field[object], vocabulary: TableVocabulary, verb: Verb, *, k
 def _input_for(field: Field[object], vocabulary: TableVocabulary, verb: Verb) -> Input:
     if isinstance(field, Squares) or field.name == AT:
         return "corners" if field is layout.CORNERS else "squares" if field.repeats else "square"
-    if isinstance(field, Flag) and verb is not overrides.set_:  # `set` can also take one away
+    if isinstance(field, Flag) and verb is not overrides.set_:  # `set` can also turn a flag off
         return "flag"
     if field.choices or isinstance(field, PieceRef) or field is encounters.RULES or vocabulary.only_values(field):
         return "one"
@@ -196,7 +199,10 @@ def _input_for(field: Field[object], vocabulary: TableVocabulary, verb: Verb) ->
 
 
 def _targets(table: Shorthand, verb: Verb, actor: Piece | None, *, is_given: bool) -> Iterator[Control]:
-    """The nearest come first. On a map the rules know who is there, so a move need name nobody."""
+    """Yield the control for the verb's targets, with the nearest pieces first.
+
+    For a move on a map it is folded away, because the rules know who is there.
+    """
     targets = verb.targets
     if targets is None or (is_given and targets.most == 1):
         return

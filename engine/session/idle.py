@@ -1,4 +1,4 @@
-"""Which NPCs and tokens a front end can fold away. It reads a status alone, so it serves the players' view too."""
+"""Finding the NPCs and tokens that a front end can fold away. This reads only a status, so it works for players too."""
 
 from ...journal.errors import Refusal
 from ...journal.pieces import HP
@@ -7,7 +7,7 @@ from ..rules.registry import system_named
 
 
 def stirred_pieces(status: Status) -> set[str]:
-    """Those who are no longer in the state that their kind begins in."""
+    """Return the names of the pieces that are no longer in the state that their kind begins in."""
     try:
         system = system_named(status.encounter.rules) if status.encounter else None
     except Refusal:  # the rules are not installed, so any state may matter
@@ -20,7 +20,7 @@ def stirred_pieces(status: Status) -> set[str]:
 
 
 def idle_pieces(status: Status) -> set[str]:
-    """Those to whom nothing has happened, and who have no turn and have noticed nobody."""
+    """Return the NPCs and tokens to which nothing has happened, which have no turn, and which have noticed nobody."""
     busy = stirred_pieces(status).union(
         status.encounter.order if status.encounter else (), *(piece.noticed_by for piece in status.pieces.values())
     )

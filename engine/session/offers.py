@@ -1,4 +1,7 @@
-"""What can be done now with a piece, a group or a door. The declarations list it, and the rules are asked."""
+"""The lines that a pointer can make: the verbs offered for a piece, a group or a door, and the move for a drag.
+
+The verbs' declarations give the candidates, and each candidate is tried against the rules.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -32,19 +35,21 @@ _TABLE_RULES = {verb.rule for verb in TABLE_VERBS}
 
 
 class Offer(Struct, frozen=True):
+    """A verb that a click can use."""
+
     label: str
     help: str
     opening: str
     is_whole: bool = True
-    """Whether that is a line to play as it stands. If not, its form is needed."""
+    """Whether the opening can be played as it stands. If not, its form must be filled in."""
     of_the_rules: bool = False
-    """As against a verb of every table."""
+    """Whether the verb belongs to the rule system, and is not a verb of every table."""
     refusal: str = ""
-    """Why the rules would not allow it now. Such a verb of every table is not offered at all."""
+    """Why the rules would refuse the verb now. A verb of every table that would be refused is not offered at all."""
 
 
 def table_offers(session: Context) -> list[Offer]:
-    """The lines of play that need no name, such as `guards` and `next`."""
+    """Offer the lines of play that need no name, such as `guards` and `next`."""
     encounter = session.view.status.encounter
     if encounter is None or encounter.outcome:
         return []
@@ -54,7 +59,7 @@ def table_offers(session: Context) -> list[Offer]:
 
 
 def piece_offers(session: Context, key: str) -> list[Offer]:
-    """`key` is a piece's id, or a group: `party` or `npcs`."""
+    """Offer the verbs for a piece or a group. `key` is a piece's id, `party` or `npcs`."""
     board, lexicon = session.view.shorthand.board, session.view.shorthand.lexicon
     piece = board.pieces.get(key)
     if piece is None and key not in GROUPS:
@@ -69,7 +74,7 @@ def piece_offers(session: Context, key: str) -> list[Offer]:
 
 
 def door_offers(session: Context, number: int) -> list[Offer]:
-    """The GM's own hand comes first, and then each PC who stands at the door."""
+    """Offer what can be done to a door: first by the GM, and then by each PC who stands at it."""
     board = session.view.shorthand.board
     if not (door := board.map and board.map.find_door(number)):
         return []
@@ -88,7 +93,7 @@ def door_offers(session: Context, number: int) -> list[Offer]:
 
 
 def refusal_of(session: Context, line: str) -> str:
-    """Its cause, or nothing if the line can be played."""
+    """Return why a line would be refused, or "" if it can be played."""
     try:
         session.campaign.foresee(line)
     except Refusal as refusal:
@@ -97,7 +102,7 @@ def refusal_of(session: Context, line: str) -> str:
 
 
 def way_past(session: Context, typed: str, error: FootfallError) -> Offer | None:
-    """The line that would get past a refusal. If secrecy is enough, `force` would show players something."""
+    """Offer the line that gets past a refusal. `secret` is tried first, since `force` could show players something."""
     if not isinstance(error, AgainstTheRules) or error.place:
         return None
     for prefix, label in (("secret", "Keep it secret"), ("force", "Force it")):
@@ -132,7 +137,11 @@ def _offer(session: Context, opening: str, piece: Piece | None) -> Offer | None:
 
 
 def _samples(form: Form, piece: Piece | None) -> Iterator[str]:
-    """Lines that the form could make. The verb can be used if any is allowed, or if only the GM can say what to try."""
+    """Yield sample lines that the form could make.
+
+    The verb is offered if any sample is allowed. There are none if only the GM could say what to try, and it is then
+    offered too.
+    """
     here = square(piece.at) if piece and piece.at else ""
     fixed, varied = list[tuple[str, str]](), list[tuple[str, str]]()
     for control in form.controls:
@@ -155,12 +164,12 @@ class _Move(NamedTuple):
 
 
 def dropped(session: Context, key: str, at: Square, *, placing: bool = False) -> str:
-    """The first of the piece's ways of moving that the rules allow, or else the first of all.
+    """Return the line for dropping a piece on a square: its first move that the rules allow, or else its first move.
 
-    If some of them keep the piece's stance, only those count: a drop too far for a searching guard is refused, and
-    does not end its search.
+    If some moves keep the piece's stance, only those count. So a drop that is too far for a searching guard is refused,
+    and does not end its search.
 
-    A piece is only put there if it has no way of moving, if play has not begun, or when `placing`.
+    The line is `place` if the piece has no way to move, if play has not begun, or when `placing`.
     """
     board, lexicon = session.view.shorthand.board, session.view.shorthand.lexicon
     piece = board.pieces.get(key)
@@ -175,7 +184,7 @@ def dropped(session: Context, key: str, at: Square, *, placing: bool = False) ->
 
 
 def _moves(session: Context, piece: Piece, at: Square) -> Iterator[_Move]:
-    """Each verb that takes `to=`, as it is and then in each of its manners, as in `patrol fast`.
+    """Yield a move for each verb that takes `to=`, first plain and then in each of its manners, as in `patrol fast`.
 
     A move's stance is the one that its verb declares, or else its manner.
     """

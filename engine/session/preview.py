@@ -18,7 +18,10 @@ class WouldBeRefused(NamedTuple):
 
 
 class Preview:
-    """Nothing here waits. One question is out at a time, so those that are typed past are never worked on."""
+    """Asks another process for odds, and never waits for the answer.
+
+    Only one question is out at a time, so no work is spent on a line that the GM has already typed past.
+    """
 
     def __init__(self, journal: Path) -> None:
         context = multiprocessing.get_context("spawn")
@@ -42,7 +45,10 @@ class Preview:
         return self._answered[1] if question == self._answered[0] else None
 
     def ask(self, question: Question | None) -> None:
-        """Call it now and then, until the answer is `known`. If the process has died, play goes on without odds."""
+        """Send the question or collect its answer. Call this now and then, until the answer is `known`.
+
+        If the process has died, play goes on without odds.
+        """
         with suppress(EOFError, OSError):
             if self._out and self._pipe.poll():
                 self._answered, self._out = (self._out, self._pipe.recv()), None
@@ -52,7 +58,7 @@ class Preview:
 
 
 def _serve(journal: Path, pipe: "Connection[Summary | WouldBeRefused, Question]") -> None:
-    """It ends when the pipe closes, so it cannot outlive a front end that was killed."""
+    """Answer questions until the pipe closes, so that this process cannot outlive a front end that was killed."""
     with suppress(EOFError, OSError, FootfallError), Campaign.open(journal) as campaign:
         campaign.on_notice = lambda _: None  # the session's own campaign tells the GM
         while True:

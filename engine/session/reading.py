@@ -15,14 +15,14 @@ from .view import View
 
 
 class Question(NamedTuple):
-    """A line to ask the odds of, just after an entry."""
+    """A line whose odds are wanted, and the entry after which it would be played."""
 
     line: str
     entry: int
 
 
 class Reading(Struct, frozen=True, kw_only=True):
-    """Whatever does not apply is empty."""
+    """What a front end shows beside the line being typed. A field that does not apply is empty."""
 
     whole: str = ""
     """The line that would be played, or what an answer to a roll would add to it."""
@@ -35,9 +35,9 @@ class Reading(Struct, frozen=True, kw_only=True):
     problem: str = ""
     """Why the line cannot be read yet."""
     question: Question | None = None
-    """For the preview, if the line has odds."""
+    """What to ask the preview, if the line has odds."""
     moves: bool = False
-    """Whether its verb can take a piece across the map."""
+    """Whether the line's verb can move a piece across the map."""
 
 
 def read_roll(asked: AskedRoll, answer: str) -> Reading:

@@ -1,4 +1,4 @@
-"""The short replies to commands, with their wording, which every front end shares."""
+"""The replies to a session's commands, including `help`, with the wording that every front end shares."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -59,12 +59,14 @@ _SHORT_LINES = {
 
 
 class Overview(Struct, frozen=True):
+    """The reply to `help` alone."""
+
     sections: dict[str, dict[str, str]]
-    """By heading: each term, and what there is to say of it."""
+    """The terms under each heading, each with its explanation."""
 
 
 class Verbs(Struct, frozen=True):
-    """The verbs of one name, under the rules in play and at every table."""
+    """The help for the verbs of one name, under the rules in play and at every table."""
 
     verbs: list[VerbHelp]
 
@@ -78,7 +80,7 @@ def overview(shorthand: Shorthand, commands: Mapping[str, str]) -> Overview:
 
 
 def verb_at_hand(shorthand: Shorthand, line: str) -> Verbs:
-    """For a line as far as it goes, or for a verb alone."""
+    """Return the help for the verb of an unfinished line, or for a verb typed alone."""
     name = line.split()[-1]
     with suppress(Refusal):
         name = shorthand.opened(line)[1].verb.name

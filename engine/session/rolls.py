@@ -15,25 +15,25 @@ _NUMBER = re.compile(r"[-+−]?\d{1,9}")
 
 class AskedRoll(NamedTuple):
     typed: str
-    """As the GM typed it, to hand back if it is abandoned."""
+    """The line as the GM typed it, which is handed back if the roll is abandoned."""
     line: str
-    """Whole, and with the rolls that are in so far."""
+    """The whole line, with the rolls that have been given so far."""
     needed: RollNeeded
 
     @property
     def takes_one_number(self) -> bool:
-        """Whether a lone number is a face. If so, it is never taken for a total."""
+        """Whether the roll is of one numbered die, so that a lone number is its face and not a total."""
         dice = self.needed.dice
         return dice.size == 1 and isinstance(throw(dice, Random()).faces[0], int)
 
     @property
     def wants(self) -> str:
-        """What a plain answer is taken for, in a word or three."""
+        """A short label for what the GM should type."""
         return "face" if self.takes_one_number else "faces or total"
 
     @property
     def how(self) -> str:
-        """The same in a sentence, which says what is added to a face and what a total must include."""
+        """A sentence on what the GM should type, which says whether a total must include the modifier."""
         own = self.needed.wanted.own
         if self.takes_one_number:
             return "Type the die's face, with nothing added."
@@ -45,14 +45,14 @@ class AskedRoll(NamedTuple):
         return f"{total}{LET_FOOTFALL}: Footfall rolls"
 
     def key_for(self, answer: str) -> str:
-        """What an answer adds to the line."""
+        """Return the word that an answer adds to the line, such as `roll=19`."""
         if (total := self._total_in(answer)) is not None:
             return f"{self.needed.roll_key}{total}"
         self._faces_in(answer)
         return self.needed.dice_key + ",".join(answer.replace(",", " ").split())
 
     def sum_of(self, answer: str) -> str:
-        """What an answer comes to: `face 19 + 7 = total 26`."""
+        """Show what an answer comes to, as in `face 19 + 7 = total 26`."""
         wanted = self.needed.wanted
         if (called := self._total_in(answer)) is not None:
             given, value, added = f"called {called}", called, wanted.bonus - wanted.own

@@ -1,4 +1,4 @@
-"""One open table: what each thing that the GM types or presses does. It draws nothing."""
+"""One open table: what happens for each thing that the GM types or presses. This module draws nothing."""
 
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext, suppress
@@ -19,11 +19,11 @@ from .rolls import LET_FOOTFALL, AskedRoll
 from .view import View
 
 _BRIEF_SECONDS = 0.05
-"""Long enough for another writer's line, and too short to notice."""
+"""How long to wait for a lock: long enough for another writer's line, and too short to notice."""
 
 
 def short_lock_timeout() -> AbstractContextManager[None]:
-    """Within it, a lock that does not free at once raises `Locked`."""
+    """Return a context in which a lock that is not freed almost at once raises `Locked`."""
     return waiting_for_locks(_BRIEF_SECONDS)
 
 
@@ -32,13 +32,18 @@ def has_waited_in_full(since: float) -> bool:
 
 
 class Waiting:
+    """A line that waits for another program's lock.
+
+    It is tried again now and then, so that no keystroke has to wait.
+    """
+
     def __init__(self, typed: str, action: Callable[[], Reply | None]) -> None:
         """The action must have changed nothing if it raises `Locked`."""
         self.typed, self._action = typed, action
         self._since = self._next_try = monotonic()
 
     def attempt(self) -> "Reply | Waiting | None":
-        """The action's reply, or itself while the lock is held."""
+        """Run the action and return its reply, or return this object if the lock is still held."""
         began = monotonic()
         if began < self._next_try:
             return self
@@ -59,7 +64,7 @@ class LookingBack(Refusal):
 
 
 class TableSession:
-    """All that a front end needs. What cannot be done raises a `FootfallError`, and changes nothing.
+    """The logic of a front end. A call that cannot be done raises a `FootfallError`, and changes nothing.
 
     No call waits for another program's lock. A line that meets one is kept `waiting`, for the front end to `retry`.
     """
@@ -75,10 +80,10 @@ class TableSession:
         """Why the journal cannot be read, for as long as that lasts."""
         self._locked_since: float | None = None
         self.notices: tuple[str, ...] = ()
-        """What the GM must know about the file. Each stays until `dismiss_notices`, or the merge that it asks for."""
+        """Warnings about the file. Each stays until `dismiss_notices`, or until the merge that it asks for is done."""
         self._new_notice = False
         self.on_done: Callable[[], None] = lambda: None
-        """Is called as soon as a line is on the disk, before the view catches up. It must not raise."""
+        """A callback for the moment when a line is on the disk, before the view catches up. It must not raise."""
         campaign.on_notice = self._keep_notice
         self.view = View(campaign)
 
@@ -87,8 +92,8 @@ class TableSession:
     def enter(self, line: str, *, seen: str | None = None, folder: Path | None = None) -> Reply | None:
         """Do what the input line says: give a roll, run a command, or play. A blank line does nothing.
 
-        With the `view.head_hash` that the GM has `seen`, nothing is written if the journal has moved since. A file
-        that the line names is looked for first in `folder`.
+        `seen` is the `view.head_hash` that the GM was looking at, and nothing is written if the journal has moved
+        since. A file that the line names is looked for first in `folder`.
         """
         if not self.waiting:
             return self._attempt(Waiting(line, lambda: self._act(line, seen, folder)))
@@ -98,15 +103,15 @@ class TableSession:
         return run_command(self, *command) if command else None
 
     def retry(self) -> Reply | None:
-        """Call it now and then while a line is `waiting`. In the end it answers or raises as `enter` would."""
+        """Try the `waiting` line again. Call this now and then, until it answers or raises as `enter` would."""
         return self._attempt(self.waiting) if self.waiting else None
 
     def press(self, line: str) -> Reply | None:
-        """For a key or a button that stands for a line. It is never taken for the answer to a roll."""
+        """Enter the line that a key or a button stands for. It is never taken for the answer to a roll."""
         return self.asked or self.enter(line)
 
     def help(self, line: str) -> Reply | None:
-        """For the verb of a line as far as it goes, or else the overview."""
+        """Show the help for the verb of an unfinished line or, if it has none, the overview."""
         with suppress(Refusal):
             return self.press(f"help {line}")
         return self.press("help")
@@ -120,13 +125,16 @@ class TableSession:
         return Message(f"Abandoned “{waiting.typed}”. Nothing was written." if waiting else "No line is waiting.")
 
     def step_back(self, lines: int) -> None:
-        """Through the timeline, or forwards if negative. Not while a line, which may be about the view, is held up."""
+        """Move the view back through the timeline, or forwards if `lines` is negative.
+
+        The view stays still while a line waits for a roll or a lock, because that line may be about the entry in view.
+        """
         if lines and not (self.asked or self.waiting):
             with short_lock_timeout():
                 self.view.step_back(lines)
 
     def look_at(self, entry: int) -> None:
-        """At one of the view's `timeline`."""
+        """Move the view to an entry of its `timeline`."""
         entries = [step.entry for step in reversed(self.view.timeline)]
         if entry in entries:
             self.step_back(entries.index(entry) - self.view.looking_back)
@@ -135,7 +143,10 @@ class TableSession:
         self.notices = ()
 
     def poll(self) -> bool:
-        """Catch up with the journal. Returns whether there is anything new to draw. It is cheap, and never raises."""
+        """Catch up with the journal, and return whether there is anything new to draw.
+
+        This is cheap, and never raises.
+        """
         before = str(self.trouble)
         changed = self._refresh() or self._new_notice or str(self.trouble) != before
         self._new_notice = False
@@ -156,7 +167,10 @@ class TableSession:
         return {} if self.asked or self.waiting else self.view.answers
 
     def answers_at_once(self, typed: str) -> bool:
-        """Whether a first character answers the choice by itself. Never one that could be the start of a name."""
+        """Whether one typed character answers the pending choice without Enter.
+
+        It does not if it could begin a name.
+        """
         return typed in self.answers and typed not in (name[0] for name in self.view.status.pieces)
 
     def _act(self, line: str, seen: str | None, folder: Path | None) -> Reply | None:
@@ -183,7 +197,9 @@ class TableSession:
         return reply
 
     def _refresh(self) -> bool:
-        """While a line waits the view stands still, so that a short line means what it did when it was entered."""
+        """Catch up with the journal, unless a line is waiting: a short line must keep the meaning that it had when
+        entered.
+        """
         if self.waiting:
             return False
         try:

@@ -14,16 +14,16 @@ _OPTION = re.compile(rf"(?<!\S)([{DASHES}]+)([^\W\d_][\w-]*)")
 _NOTE = re.compile(r"(?<!\S)note\s", re.IGNORECASE)
 _DELETING = ("d", "D", "delete", "remove", "rm", "discard")
 _LIKE = 0.8
-"""How like an option a word must be to count as a slip for it, from 0 to 1."""
+"""How similar a word must be to an option, from 0 to 1, to count as a slip for it."""
 _LIKE_IN_PROSE = 0.92
-"""The same after a dash that prose also uses: `—dryrun` is a slip, and `—they` is no slip for `--then`."""
+"""The stricter limit after a dash that prose also uses: `—dryrun` is a slip, but `—they` is no slip for `--then`."""
 
 
 def refuse_unknown_options(text: str, known: Collection[str], form: str, *, in_a_line: bool) -> None:
-    """`text` follows the command, whose usage is `form`. A word in quotes is never an option.
+    """Refuse any unknown option in `text`, which follows a command whose usage is `form`.
 
-    A line's own words can begin with a dash, and so can anything in a note. There, only a word that is close to one
-    of the `known` options is taken for a slip.
+    A word in quotes is never an option. A line's own words can begin with a dash, and so can anything in a note. There,
+    only a word that is close to one of the `known` options is taken for a slip.
     """
     text = _QUOTED.sub('""', text)
     for found in _OPTION.finditer(text):

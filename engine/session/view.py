@@ -10,13 +10,13 @@ from ..campaign import Campaign
 from .vocabulary import Shorthand
 
 STEPS_KEPT = 40
-"""How much of the story is read at a time, so that a long campaign costs no more than a short one."""
+"""How many steps of the story are read at a time, so that a long campaign costs no more than a short one."""
 
 _CHANGE_NOTHING = (ev.Acted, ev.Resolved, ev.Rolled, ev.Compared, ev.MemoKept)
 
 
 class View:
-    """`status` is the board in view, and `shorthand` reads short lines against it."""
+    """The story and the board in view. `status` describes that board, and `shorthand` reads short lines against it."""
 
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign
@@ -24,7 +24,7 @@ class View:
         self._steps, self._back = list[Step](), 0
         self._must_return = False
         self.head_hash = ""
-        """Of the journal, as it was last read."""
+        """The journal's head hash when it was last read."""
         self.refresh()
 
     @property
@@ -34,28 +34,28 @@ class View:
 
     @property
     def timeline(self) -> list[Step]:
-        """The same, and those after it."""
+        """The latest steps, including those after the one in view."""
         return self._steps[:]
 
     @property
     def looking_back(self) -> int:
-        """By how many lines."""
+        """How many lines before the present the view is."""
         return self._back
 
     @property
     def entry(self) -> int:
-        """The one in view."""
+        """The number of the entry in view."""
         return self.status.entry or 0
 
     @property
     def changed_pieces(self) -> set[str]:
-        """The names of those that the line in view changed."""
+        """The names of the pieces that the line in view changed."""
         changes = (event for event in self._events if not isinstance(event, _CHANGE_NOTHING))
         return {name for event in changes if (name := getattr(event, "piece", None))}
 
     @property
     def meter_moved(self) -> bool:
-        """Whether the line in view moved one."""
+        """Whether the line in view moved a meter."""
         return any(isinstance(event, ev.MeterMoved) for event in self._events)
 
     @property
@@ -69,7 +69,7 @@ class View:
         return {str(number): answer for number, answer in enumerate(every, 1) if answer in pending.answers}
 
     def whole(self, typed: str) -> str:
-        """The line that a short one, or an answer's number, stands for."""
+        """Return the whole line that a short line, or the number of an answer, stands for."""
         return self.shorthand.whole(self.answers.get(typed.strip(), typed))
 
     def refresh(self) -> bool:
@@ -77,7 +77,7 @@ class View:
         version = self._campaign.version
         if version == self._version and not self._must_return:
             return False
-        head_hash = self._campaign.head_hash  # before the rest, so that it is never newer than what is shown
+        head_hash = self._campaign.head_hash  # read first, so that it is never newer than what is shown
         viewed = self.entry if self._back and not self._must_return else None
         self._steps = self._latest_steps(self._back + STEPS_KEPT)
         entries = [step.entry for step in reversed(self._steps)]
@@ -87,13 +87,13 @@ class View:
         return True
 
     def follow_own_write(self) -> None:
-        """To the present: now if the journal can be read, or else at the next refresh. The write is done either way."""
+        """Return to the present after a write: now if the journal can be read, or else at the next refresh."""
         self._must_return = True
         with suppress(FootfallError):
             self.refresh()
 
     def step_back(self, lines: int) -> None:
-        """Through the timeline, or forwards if negative."""
+        """Move back through the timeline, or forwards if `lines` is negative."""
         back = max(self._back + lines, 0)
         if back + STEPS_KEPT // 2 > len(self._steps):
             self._steps = list(self._campaign.log(last=back + 2 * STEPS_KEPT))
@@ -104,7 +104,7 @@ class View:
         return [event for step in self.story[-1:] for event in step.events]
 
     def _latest_steps(self, count: int) -> list[Step]:
-        """Usually one line has been added, and the story before it need not be told again.
+        """Return the latest steps. Usually one line has been added, and those before it need not be told again.
 
         A line that discloses a secret is the exception, since it changes how an earlier line is marked.
         """
@@ -123,11 +123,11 @@ class View:
 
 
 def _last_actor(story: Sequence[Step]) -> str | None:
-    """It is read from the story, so it stays right through an undo, a switch or a write from elsewhere."""
+    """Name the last piece that acted. This is read from the story, so it stays right after an undo or a switch."""
     for step in reversed(story):
         if any(isinstance(event, ev.EncounterStarted) for event in step.events):
             break
-        # A line such as `guards` opens with nobody's deed, and those who then act in it were not named.
+        # A line such as `guards` begins with an event that has no piece. The GM did not name those who act in it.
         deed = next((event for event in step.events if isinstance(event, ev.Acted | ev.Resolved)), None)
         if isinstance(deed, ev.Acted) and deed.piece:
             return deed.piece

@@ -41,7 +41,7 @@ _USUAL_CONDITIONS = (
     *("charmed", "invisible", "unconscious", "dazed", "slowed", "paralysed", "bleeding", "burning", "asleep"),
     *("cursed", "deafened"),
 )
-"""The commonest first. They are only offered: a condition can be any word."""
+"""The conditions that completion offers, the commonest first. A condition can also be any other word."""
 
 _EVERY_PIECE = {
     AT: "Its square, or a room.",
@@ -96,13 +96,13 @@ class TableVocabulary:
         return conditions.UNTIL if self._turn_edge(word.text) else None
 
     def fields(self) -> list[Field[object]]:
-        """The verb's own keys, and those that it takes from the system and the board."""
+        """Return the verb's own keys, and those that it takes from the rule system and the board."""
         with suppress(Refusal):
             return [*self._open_keys(), *self.verb.keys]
         return list(self.verb.keys)
 
     def only_values(self, field: Field[object]) -> Sequence[str]:
-        """Those of a field that takes no others, and that depends on the board."""
+        """Return all the values that a field can have on this board, or nothing if it can have others too."""
         if field is track.CLOCK:
             return list(self._board.meters)
         if field is wounds.POOL:
@@ -114,7 +114,7 @@ class TableVocabulary:
         return ()
 
     def values(self, field: Field[object]) -> Sequence[str]:
-        """Those worth offering, the likeliest first."""
+        """Return the values that are worth offering for a field, the likeliest first."""
         board = self._board
         if isinstance(field, PieceRef) or field is pieces.LIKE:
             return self.names(field.kinds if isinstance(field, PieceRef) else ANY_KIND)
@@ -144,7 +144,10 @@ class TableVocabulary:
         return self.only_values(field) or field.choices
 
     def unkeyed_values(self, field: Field[object]) -> Sequence[str]:
-        """Without its key, a piece's name would be taken for a target."""
+        """Return the values that can be typed without their key.
+
+        A piece's name cannot: it would be taken for a target.
+        """
         return [value for value in self.values(field) if not self._names.is_exact(value)]
 
     def names(self, kinds: Sequence[Kind]) -> list[str]:
@@ -175,7 +178,7 @@ class TableVocabulary:
         return [held for held in held_by(piece) if held != AWAY and (held in piece.conditions or held in flags)]
 
     def _conditions(self) -> list[str]:
-        """Those in use come first, then the rules' own."""
+        """List the conditions to offer: first those in use, then the rule system's, and then the usual ones."""
         in_use = (held for piece in self._board.pieces.values() for held in piece.conditions if held != AWAY)
         sheets = [self._system.sheet(piece.kind) for piece in self.named]
         theirs = (each.name for sheet in sheets for each in sheet.conditions)
@@ -223,7 +226,7 @@ class TableVocabulary:
 
 
 def groups(names: Names, kinds: Sequence[Kind]) -> list[str]:
-    """Those whose members are of these kinds, as they are typed."""
+    """List, as they are typed, the groups whose members are of these kinds."""
     present = {piece.kind for piece in names.board.pieces.values()}
     stems = {stem: found for stem in stems_on(names.board).values() if len(found := names.begun(stem)) > 1}
     numbered = (group_slot(Group(ALL, stem)).text for stem, found in stems.items() if found[0].kind in kinds)

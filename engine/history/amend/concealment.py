@@ -1,6 +1,6 @@
-"""Rewording a line publishes nothing: it keeps its `secret` and its disguise.
+"""Keeping a line's `secret` and its disguise when it is reworded, so that an amend shows players nothing by accident.
 
-Either goes only when that is plainly meant: by an edit that does nothing else, or by `known_as=` with no value.
+The GM can still drop either on purpose: by an edit that changes nothing else, or by `known_as=` with no value.
 """
 
 from collections.abc import Iterator
@@ -23,19 +23,19 @@ from ...table.pieces import AGAIN
 
 
 def kept_hidden(entry: Entry, line: str, typed: str, board: Board) -> str:
-    """The line that replaces an entry, with what that kept from players. `typed` is the line, or its patch."""
+    """Add to the line that replaces an entry whatever hid that entry from players. `typed` is the line or its patch."""
     command, old, new = entry.decode_command(), split(entry.line), split(line)
     secret, disguise = command.secret, _disguise_in(command)
     drops_disguise = any(_is_disguise(word) and not word.text for word in split(typed))
     if disguise and drops_disguise:
         new = _undisguised(new)
         line = " ".join(word.raw for word in new)
-    if _spelled(new) == _spelled(old):
+    if _folded_words(new) == _folded_words(old):
         return line
-    if _spelled(new) == _spelled(_undisguised(old)) and _prefixes(new) <= _prefixes(old):
+    if _folded_words(new) == _folded_words(_undisguised(old)) and _prefixes(new) <= _prefixes(old):
         return line
     if (disguise or AGAIN.of(command.values)) and (reworded := _rewording(command, line, board)):
-        if AGAIN.of(command.values) and not AGAIN.of(reworded.values):  # it may be `again` that hid them
+        if AGAIN.of(command.values) and not AGAIN.of(reworded.values):  # `again` may be what hid the piece
             returned = next(event.record for event in entry.decode_events() if isinstance(event, ev.Joined))
             secret, disguise = returned.secret, returned.known_as
         if disguise and not drops_disguise and not _disguise_in(reworded):
@@ -58,10 +58,10 @@ def _namings(events: list[Event]) -> Iterator[tuple[PieceId, bool]]:
 
 
 def _rewording(old: Command, line: str, board: Board) -> Command | None:
-    """The line's command, if it does the same kind of thing to the same pieces."""
+    """Return the new line's command if it has the same verb and targets as the old one, or else None."""
     try:
         new = resolve(Line(line), board, old.id)
-    except Refusal:  # playing it gives this refusal in its turn
+    except Refusal:  # the same refusal comes when the line is played
         return None
     return new if (new.verb, new.targets) == (old.verb, old.targets) else None
 
@@ -83,5 +83,5 @@ def _prefixes(words: list[Word]) -> set[str]:
     return {word.folded for word in words[: count_prefixes(words)]}
 
 
-def _spelled(words: list[Word]) -> list[str]:
+def _folded_words(words: list[Word]) -> list[str]:
     return [fold_text(word.raw) for word in words[count_prefixes(words) :]]

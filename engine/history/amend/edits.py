@@ -17,14 +17,14 @@ _MOST_COMPARISONS = 400
 How = Literal["replace", "drop", "before", "after"]
 
 OPTIONS: dict[How, str] = {"drop": "--drop", "before": "--before", "after": "--then"}
-"""The option of `amend` that makes each kind of edit. A replacement needs none."""
+"""The option of `amend` that makes each kind of edit. A replacement needs no option."""
 
 _Pair = tuple[int | None, int | None]
-"""The places of an old line and of the new one that it became. None where a line was added or deleted."""
+"""The indexes of an old line and of the new line that it became. One is None if the line was added or deleted."""
 
 
 class Edit(Struct, frozen=True):
-    """To replace with keys alone, such as "roll=3", patches the old line."""
+    """One change to an entry. A replacement that has only keys, such as "roll=3", patches the old line."""
 
     entry: int
     how: How
@@ -32,7 +32,7 @@ class Edit(Struct, frozen=True):
 
     @classmethod
     def read(cls, text: str) -> "Edit":
-        """From "N LINE", "drop N", "before N LINE" or "after N LINE"."""
+        """Parse "N LINE", "drop N", "before N LINE" or "after N LINE"."""
         match = _SPELLED.fullmatch(text.strip())
         how = (match[1] or "replace").lower() if match else ""
         if not match or how not in ("replace", "drop", "before", "after") or (how == "drop") == bool(match[3]):
@@ -54,7 +54,7 @@ def as_edits(given: str | Sequence[Edit | str]) -> list[Edit]:
 
 
 def edits_between(old: Sequence[tuple[int, str]], new: Sequence[str]) -> Iterator[Edit]:
-    """What turns numbered lines into the lines that came back from an editor."""
+    """Yield the edits that turn numbered lines into the lines that came back from an editor."""
     above = None
     for was, now in _pairs([line for _, line in old], new):
         if was is not None:
@@ -68,7 +68,7 @@ def edits_between(old: Sequence[tuple[int, str]], new: Sequence[str]) -> Iterato
 
 
 def _pairs(old: Sequence[str], new: Sequence[str]) -> Iterator[_Pair]:
-    """A changed line keeps its pieces and its dice, so it matters which old line each new one came from."""
+    """Pair each new line with the old line that it most resembles, since a changed line keeps its pieces and its dice."""
 
     def likeness(pair: tuple[int, int]) -> float:
         return SequenceMatcher(None, old[pair[0]].split(), new[pair[1]].split()).ratio()
@@ -88,7 +88,7 @@ def _pairs(old: Sequence[str], new: Sequence[str]) -> Iterator[_Pair]:
 
 
 def command_for(edits: Sequence[Edit], *, dry_run: bool = False) -> str:
-    """The `footfall amend` that makes these edits, or with `dry_run` only reports on them."""
+    """Return the `footfall amend` command that makes these edits or, with `dry_run`, only reports on them."""
     first, *others = edits
     parts = ["footfall amend", str(first.entry), OPTIONS.get(first.how), first.line and for_shell(first.line)]
     for edit in others:

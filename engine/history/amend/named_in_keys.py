@@ -1,6 +1,7 @@
 """Keeping `known_by.NAME=`, `noticed_by=NAME` and a stat such as `partner=NAME` on the pieces that they meant.
 
-A command holds every other piece by its id. These are stored as typed, so a new name or number would change them.
+A command holds every other piece by its id. These names are stored as typed, so after an amend they could mean other
+pieces.
 """
 
 from contextlib import suppress
@@ -19,7 +20,7 @@ from ...table.observers import KNOWN_BY, NOTICED_BY, is_known_by, known_by_key
 
 
 def with_same_pieces(command: Command, old: Board, new: Board) -> Command:
-    """The command for the new board. It is refused if one of those pieces is not there."""
+    """Return the command with the names in its keys fitted to the new board. Refuse it if such a piece is not there."""
     if not command.changes:
         return command
     return replace(command, changes=tuple([_change(change, old, new) for change in command.changes]))
@@ -51,7 +52,7 @@ def _holds_pieces(key: str, board: Board) -> bool:
 
 
 def _respelled(typed: str, old: Board, new: Board) -> str:
-    """A name or a list of names. A group stays as typed, and so does a name that still means the same piece."""
+    """Fit a name or a list of names to the new board. A group, or a name that still means its piece, stays as typed."""
     parts: list[str] = []
     for part in [typed] if Names(old).is_exact(typed) else typed.split(","):
         meant = _piece_named(part, old)

@@ -1,4 +1,4 @@
-"""What the options of `amend` mean, whether a shell has cut them into arguments or they were typed on one line."""
+"""Reading the options of `amend`, whether a shell has split them into arguments or they were typed on one line."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -20,17 +20,17 @@ class AmendRequest(NamedTuple):
     edits: list[Edit]
     dry_run: bool
     journal: str | None = None
-    """The `-j` of a command that was copied from a hint."""
+    """The file after `-j`, which a command has if it was copied from a hint."""
 
 
 def edits_from_options(entry: int, line: str | None, options: Iterable[tuple[str, str]]) -> list[Edit]:
-    """`line` replaces the entry. Each option comes with its text, as in ("--then", "Vex spend")."""
+    """Make the edits for an entry. `line` replaces it, and each option has its text, as in ("--then", "Vex spend")."""
     edits = [] if line is None else [Edit(entry, "replace", line)]
     return edits + [Edit.read(text) if name == _ALSO else Edit(entry, _HOW[name], text) for name, text in options]
 
 
 def read_amend(text: str, default_entry: int) -> AmendRequest:
-    """From all that follows `amend` on a typed line. An option's text runs to the next option, and needs no quotes."""
+    """Parse all that follows `amend` on a typed line. An option's text runs to the next option, and needs no quotes."""
     number = _ENTRY.match(text)
     line, options = split_options(text[number.end() :] if number else text, TAKES, f"amend {FORM}")
     entry = int(number[1]) if number else default_entry
@@ -42,7 +42,10 @@ def read_amend(text: str, default_entry: int) -> AmendRequest:
 
 
 def split_options(text: str, takes: Mapping[str, str], form: str) -> tuple[str, list[tuple[str, str]]]:
-    """What stands before the first option, and each option with its text. `takes` says what each needs, if anything."""
+    """Return the text before the first option, and each option with its text.
+
+    `takes` describes the text that each option needs, and is empty for an option that needs none.
+    """
     first, *parts = _texts_and_options(text, rf"(?:^|\s)({'|'.join(takes)})(?!\S)")
     options = list(zip(parts[::2], parts[1::2], strict=True))
     for name, given in options:
@@ -52,7 +55,10 @@ def split_options(text: str, takes: Mapping[str, str], form: str) -> tuple[str, 
 
 
 def _texts_and_options(rest: str, option: str) -> Iterator[str]:
-    """In turn. A text may have been copied from a hint, quoted for a shell, and nothing in its quotes is an option."""
+    """Yield texts and options alternately.
+
+    A text that was copied from a hint may be quoted for a shell, and nothing inside its quotes is an option.
+    """
     next_option = re.compile(option)
     while True:
         rest = rest.strip()

@@ -20,11 +20,11 @@ from ...play.referee import lexicon_of, resolve, verb_of
 from .named_in_keys import changes_with_names, with_same_pieces
 
 _Subject = tuple[str, str]
-"""Whose value a word gives, and which."""
+"""What a word gives a value to: a piece or a side roll ("" for the line as a whole), and the key."""
 
 
 class Patch:
-    """What was typed in place of an entry. It is a patch if it holds only keys, flags, `secret` and `force`."""
+    """The text that was typed in place of an entry. It is a patch if it has only keys, flags, `secret` and `force`."""
 
     def __init__(self, typed: str, command: Command, board: Board) -> None:
         self._command, self._board, self._names = command, board, Names(board)
@@ -39,11 +39,11 @@ class Patch:
 
     @property
     def frees_a_roll(self) -> bool:
-        """Whether it takes a typed roll out, for Footfall to make."""
+        """Whether the patch takes out a typed roll, so that Footfall rolls it instead."""
         return self.is_patch and any(_roll_key(word) and not word.text for word in self._words)
 
     def applied_to(self, line: str) -> str:
-        """A key with no value takes that key out."""
+        """Return the old line with the patch's words in it. A key with no value takes that key out."""
         old = split(line)
         held = {word.folded for word in old[: count_prefixes(old)]}
         prefixes = [word.raw for word in self._prefixes if word.folded not in held]
@@ -63,7 +63,7 @@ class Patch:
         return " ".join([*prefixes, *(word.raw for word in (*kept[:place], *new, *kept[place:]))])
 
     def _opens_a_line(self) -> bool:
-        """A flag can be spelled like a verb or a name, and then it is taken for that."""
+        """Whether the first word is a verb or a name. If a flag is spelled the same, the verb or the name wins."""
         return any(
             not word.key and (word.folded in self._lexicon.verbs[None] or self._names.candidates(word.text))
             for word in self._words[:1]
@@ -86,7 +86,7 @@ class Patch:
 
 
 def _roll_key(word: Word) -> str:
-    """`dice=` and `roll=` are two ways to give one roll."""
+    """Return "roll", "roll2" and so on for a word that gives a roll, whether as `dice=` or as `roll=`."""
     match = ROLL_KEY.fullmatch(keyword(word.key.rpartition(".")[2]))
     return f"roll{match[2] or ''}" if match else ""
 

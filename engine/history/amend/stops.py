@@ -21,15 +21,18 @@ _MOST_REMEDIES = 20
 
 
 class Stop(NamedTuple):
+    """The line at which an amend or a merge had to stop."""
+
     entry: Entry
     refusal: Refusal
     board: Board
-    """As amended, just before the line."""
+    """The amended board, just before the line."""
     edit: Edit | None
     """The edit that the line was played with, if any."""
     choice_arose_at: int
     """The entry that left a choice pending, or 0."""
     by_newer_rules: bool
+    """Whether today's rules would refuse the line even without the edit."""
 
 
 class Stuck(Exception):
@@ -40,7 +43,7 @@ class Stuck(Exception):
 
 
 class Stopped(Refusal):
-    """A later line no longer holds. `edits` get past it, and the hint ends with the command that makes them."""
+    """The refusal for a later line that no longer holds. `edits` get past it, and the hint gives their command."""
 
     def __init__(self, cause: str, advice: list[str], edits: list[Edit], command: str) -> None:
         super().__init__(cause, "\n".join([*advice, "To get past it:", f"  {command}"]))
@@ -58,7 +61,7 @@ def stopped(
     dry_run: Callable[[Sequence[Edit]], object],
     command_for: Callable[[Sequence[Edit]], str],
 ) -> Refusal:
-    """Each remedy is tried, so that the command gets past the later stops as well as the first."""
+    """Return the refusal for a stop. Each remedy is tried, so that the suggested command gets past later stops too."""
     edits, advice, stop = list(asked), list[str](), first
     while len(advice) < _MOST_REMEDIES and (remedy := _remedy_for(stop, edit_is_the_gms=stop.edit in asked)):
         edits = _with_remedy(edits, remedy.edit)
@@ -67,7 +70,7 @@ def stopped(
         if isinstance(result, AgainstTheRules) and remedy.edit.inserts:  # the answer itself needs overruling
             edits[-1] = replace(remedy.edit, line=f"force {remedy.edit.line}")
             result = _tried(edits, dry_run)
-        if not isinstance(result, Stop):  # it works, or an inserted line is at fault and will say so in its turn
+        if not isinstance(result, Stop):  # it works, or an inserted line is at fault and is refused when it is run
             break
         stop = result
     if not advice:
@@ -91,7 +94,7 @@ def _cause(stop: Stop) -> str:
 
 
 def _remedy_for(stop: Stop, *, edit_is_the_gms: bool) -> Remedy | None:
-    """None if the fault lies in what the GM has just typed, which is theirs to put right."""
+    """Choose an edit that gets past a stop. Return None if the fault is in what the GM has just typed."""
     number, refusal = stop.entry.number, stop.refusal
     typed = stop.edit.line if stop.edit else ""
     if isinstance(refusal, WrongFaces) and refusal.as_called and "dice" not in typed.lower():
@@ -112,7 +115,7 @@ def _remedy_for(stop: Stop, *, edit_is_the_gms: bool) -> Remedy | None:
 
 
 def _with_a_free_name(line: str, name: str, board: Board) -> str | None:
-    """None if the line does not spell the name out as one word."""
+    """Replace a name that is in use with a free one. Return None if the line does not have the name as one word."""
     taken = {fold_text(each) for piece in board.pieces.values() for each in (piece.name, piece.known_as)}
     free = quoted(next(new for number in count(2) if fold_text(new := f"{name} {number}") not in taken))
     words = split(line)
@@ -125,13 +128,13 @@ def _with_a_free_name(line: str, name: str, board: Board) -> str | None:
 
 
 def _with_remedy(edits: Sequence[Edit], remedy: Edit) -> list[Edit]:
-    """An entry takes one change, so a second takes the place of the first."""
+    """Add a remedy to the edits. An entry can have only one change, so the remedy replaces any that it has."""
     revised = [edit if edit.inserts or remedy.inserts or edit.entry != remedy.entry else remedy for edit in edits]
     return revised if revised != list(edits) else [*edits, remedy]
 
 
 def _answer(stop: Stop, edit_is_the_gms: bool) -> Remedy | None:
-    """An answer to the pending choice: in place of one that is no longer possible, or else as a line of its own."""
+    """Make an edit that answers the pending choice: in place of an answer that is now impossible, or as a new line."""
     choices, command = stop.board.choices, stop.entry.decode_command()
     if not choices:
         return None

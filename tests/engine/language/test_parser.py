@@ -5,10 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from footfall.engine import Refusal
+from footfall.engine import LONGEST_LINE, Refusal, join_arguments
 from footfall.engine.language import opening
 from footfall.engine.language.scripts import Line
-from footfall.engine.language.words import LONGEST_LINE, join_arguments
 from footfall.engine.play.referee import lexicon_of, resolve
 from support import Table, dice_rows
 
