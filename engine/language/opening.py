@@ -58,18 +58,18 @@ def read_opening(words: Sequence[Word], board: Board, names: Names, lexicon: Lex
     prefixes = [word.folded for word in words[:index]] if index else ()
     if index == len(words):
         raise Refusal("The line has no verb.", "`footfall rules` lists the verbs.")
+    actors = groups = slots = ()
     if plain := _plain_subject(words, index, names, lexicon):
-        several, (actor, verb, end) = (), plain
+        actor, verb, end = plain
     elif _several_act(words, index, names, lexicon):
         actors, groups, slots, end = _read_actors(words, index, names, lexicon)
-        several = actors, groups, slots
         actor, verb, end = actors[0], _shared_verb(words[end], actors, lexicon), end + 1
     else:
-        several, (actor, verb, end) = (), _subject(words, index, board, names, lexicon)
+        actor, verb, end = _subject(words, index, board, names, lexicon)
     if index and actor and names.length(words, index - 1) > 1:
         other, _ = names.read(words, index - 1)
         raise Refusal(f"That could be {actor.name} or {other.name}.", "Put the name in quotes.", word=other.name)
-    return Opening(prefixes, actor, verb, words[:end], *several)
+    return Opening(prefixes, actor, verb, words[:end], actors, groups, slots)
 
 
 def _plain_subject(words: Sequence[Word], index: int, names: Names, lexicon: Lexicon[G]) -> tuple[Piece, G, int] | None:

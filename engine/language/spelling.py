@@ -8,7 +8,7 @@ from ...journal.commands import Change, Command, roller_in
 from ...journal.errors import Refusal
 from ...journal.pieces import PieceId, Value
 from ...projections.board import Board
-from .fields import Field, PieceRef, Title, by_name
+from .fields import Field, PieceRef, Squares, Title, by_name
 from .grammar import Grammar
 from .lexicon import G, Lexicon
 from .parser import parse, plain_roller
@@ -37,28 +37,31 @@ def spell(
                 return line
     if typed:
         return " ".join(slot.typed or slot.written(in_quotes) for slot in typed)
-    return written(_Slots(command, board, lexicon, with_keys=True).all())
+    return written(_Slots(command, board, lexicon, explicit=True).all())
 
 
 def says_the_same(one: Command, other: Command, verb: Grammar) -> bool:
-    """Whether two commands agree in all that a line's words give."""
-    return _stated(one, verb) == _stated(other, verb)
+    """Whether two commands agree in all that a line's words give. A group counts as its members, in any order."""
+    has_groups = bool(one.groups or other.groups)
 
+    def stated(command: Command) -> object:
+        values = [command.values.get(field.name) for field in verb.all_fields]
+        actors = command.actors or {command.actor: {}}
+        who = actors, set(command.targets) if has_groups else (*actors, *command.targets)
+        return command.verb, command.secret, command.force, who, values, command.scoped, command.changes, command.dice
 
-def _stated(command: Command, verb: Grammar) -> object:
-    values = {field.name: command.values.get(field.name) for field in verb.all_fields}
-    # The words of a group give its members no order, and an amend can change the order that they had.
-    named = (command.actor, list(command.actors), command.targets) if not command.groups else set(command.targets)
-    groups = [(group.of, group.stem, group.acts) for group in command.groups]
-    who = named, groups, command.actors or command.actor
-    return command.verb, command.secret, command.force, who, values, command.scoped, command.changes, command.dice
+    return stated(one) == stated(other)
 
 
 class _Slots:
-    """Makes the slots of a command. `with_keys` gives each value its key, so none can be taken for a name."""
+    """Makes the slots of a command.
 
-    def __init__(self, command: Command, board: Board, lexicon: Lexicon[G], *, with_keys: bool = False) -> None:
-        self._command, self._pieces, self._with_keys = command, board.pieces, with_keys
+    The `explicit` slots are the last resort, for when a piece's name gives the usual words another meaning. They give
+    each value its key, and name each member of a group.
+    """
+
+    def __init__(self, command: Command, board: Board, lexicon: Lexicon[G], *, explicit: bool = False) -> None:
+        self._command, self._pieces, self._explicit = command, board.pieces, explicit
         self._verb: Grammar = lexicon.verbs[board.pieces[command.actor].kind if command.actor else None][command.verb]
 
     def all(self) -> list[Slot]:
@@ -69,7 +72,8 @@ class _Slots:
 
     def _named(self, keys: Sequence[PieceId], *, acts: bool) -> Iterator[Slot]:
         """Name the actors or the targets. A group is named once, in the place of its first member."""
-        groups = {key: group for group in self._command.groups if group.acts == acts for key in group.members}
+        named = () if self._explicit else self._command.groups
+        groups = {key: group for group in named if group.acts == acts for key in group.members}
         for each in dict.fromkeys(groups.get(key, key) for key in keys):
             yield name_slot(self._pieces[each]) if isinstance(each, str) else group_slot(each)
 
@@ -85,11 +89,11 @@ class _Slots:
         if verb.last and verb.last.name in values:
             yield self._unkeyed(verb.last, values[verb.last.name])
         keys = [verb.fields[name] for name in values if name in verb.fields and verb.fields[name] not in placed]
-        if (other := verb.elsewhere) and other.name in values and not (self._with_keys and other in keys):
+        if (other := verb.elsewhere) and other.name in values and not (self._explicit and other in keys):
             yield self._unkeyed(other, values[other.name])
             keys = [field for field in keys if field is not other]
         # A bare word would be taken for a positional argument that is missing, or for the end of the line.
-        can_be_bare = not (self._with_keys or verb.rest or verb.last) and len(placed) == len(verb.places)
+        can_be_bare = not (self._explicit or verb.rest or verb.last) and len(placed) == len(verb.places)
         bare = {field: text for field in keys if can_be_bare and (text := self._bare(field, values[field.name]))}
         yield from (Term(text, field=field) for field, text in bare.items())
         yield from (self._keyed(field, values[field.name]) for field in keys if field not in bare)
@@ -114,7 +118,7 @@ class _Slots:
             return Name(piece, field=field)
         # Without its quotes, a title would run on into the words after it.
         text = field.text_of(value)
-        return Term(in_quotes(text)) if isinstance(field, Title) or self._with_keys else Argument(text, field=field)
+        return Term(in_quotes(text)) if isinstance(field, Title) or self._explicit else Argument(text, field=field)
 
     def _keyed(self, field: Field[object], value: Value, owner: str = "") -> Slot:
         piece = self._piece_in(field, value)
@@ -135,7 +139,8 @@ class _Slots:
         if field.repeats:
             read = [self._read_bare(field, word) for word in split(text)]
             return text if " ".join(map(str, read)) == text else ""
-        ways = (field.name, field.name + text, *([text] if field.required or field.choices or text.isdecimal() else []))
+        # A place is left with its key, which tells it from a target.
+        ways = () if isinstance(field, Squares) else (field.name, field.name + text, text)
         return next((way for way in ways if [self._read_bare(field, word) for word in split(way)] == [value]), "")
 
     def _read_bare(self, field: Field[object], word: Word) -> Value | None:
