@@ -1,18 +1,19 @@
 """Reading the map events of formats 1 and 2, which address doors, walls and rooms by their position in a list.
 
 In those formats a door's number was its position plus one, so erasing a door renumbered all the later ones. The GM saw
-those numbers and the log holds them, so old events still renumber when they are replayed. An old event is therefore
-always applied to a map whose doors are numbered 1, 2, 3 without a gap, and its door's id follows from its index alone.
+those numbers and the log holds them, so old events still renumber when they are replayed. The id of an old event's door
+is therefore always its index plus one, and can be filled in without the map.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from msgspec.structs import replace
 
 from .events import DoorChanged, Event, LockFound, MapCut, MapLaid, Remarked, RoomNamed
-from .maps import NO_ID, Door, Map, Room, with_ids
+from .maps import NO_ID, Door, DoorId, Map, Room, with_ids
 
 T = TypeVar("T", Door, Room)
 
@@ -48,10 +49,22 @@ def with_old_cut(laid: Map, cut: MapCut) -> Map:
         walls[index : index + 1] = cut.walls[index]
     if not cut.doors:
         return replace(laid, walls=tuple(walls))
-    by_index = dict(enumerate(laid.doors)) | dict(sorted(cut.doors.items()))
-    left = enumerate(filter(None, by_index.values()), 1)
-    doors = tuple([door if door.id == number else replace(door, id=number) for number, door in left])
-    return replace(laid, walls=tuple(walls), doors=doors, last_door=max(laid.last_door, len(doors)))
+    by_index = {door.id - 1: door for door in laid.doors} | cut.doors
+    left = {index + 1: door for index, door in sorted(by_index.items()) if door}
+    numbered = zip(renumbered(left, cut), left.values(), strict=True)
+    doors = tuple([door if door.id == number else replace(door, id=number) for number, door in numbered])
+    last_door = max(laid.last_door, doors[-1].id if doors else NO_ID)
+    return replace(laid, walls=tuple(walls), doors=doors, last_door=last_door)
+
+
+def renumbers_doors(event: Event) -> bool:
+    return type(event) is MapCut and None in event.doors.values()
+
+
+def renumbered(doors: Iterable[DoorId], cut: MapCut) -> tuple[DoorId, ...]:
+    """The ids that these doors have after an old cut. Any that it removes are left out."""
+    gone = sorted(index + 1 for index, left in cut.doors.items() if left is None)
+    return tuple([door - bisect_left(gone, door) for door in doors if door not in gone])
 
 
 def room_with_id(laid: Map, event: RoomNamed) -> Room:
@@ -64,7 +77,7 @@ def room_with_id(laid: Map, event: RoomNamed) -> Room:
 # Comparing old events with what today's rules decide
 
 
-def is_renumbering(event: Event) -> bool:
+def is_renumbering_remark(event: Event) -> bool:
     """Whether the event is the remark "D3 is now D2", which no rule makes any longer."""
     return type(event) is Remarked and _RENUMBERING.fullmatch(event.text) is not None
 

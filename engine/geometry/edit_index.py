@@ -1,7 +1,7 @@
-"""What lies where on a map that is being built.
+"""A spatial index of a map's walls, doors and rooms, for the lines that edit the map.
 
-Each line of a map script makes a new map, so an index built for each would make the script cost the square of its
-length. A survey follows the map instead: it finds what differs from the last one that it saw, and files only that.
+Each such line makes a new map, so building an index for each would make a long script take quadratic time. This index
+is updated instead: it compares the map with the last one that it saw, and files only the differences.
 """
 
 from bisect import bisect_left
@@ -16,21 +16,24 @@ from ...journal.maps import Door, Map, Room, Segment, Square
 from ...journal.text import fold_text
 from ...projections.board.grid.lines import UNIT, ExactLine, to_line
 from ...projections.board.grid.strips import squares_of
-from .buckets import Buckets
+from .spatial_hash import SpatialHash
 
 T = TypeVar("T", bound=Hashable)
 
 
-class Lines(Generic[T]):
-    """A map's walls, or its doors."""
+class LineIndex(Generic[T]):
+    """An index of either a map's walls or its doors, by where they lie."""
 
     def __init__(self, segment_of: Callable[[T], Segment]) -> None:
         self._segment_of = segment_of
         self._all: tuple[T, ...] = ()
         self._copies = Counter[T]()
-        self._buckets = Buckets[T]()
+        self._by_place = SpatialHash[T]()
         self._not_before: dict[T, int] = {}
-        """Where to begin looking for each. It is wrong only if earlier ones have since been taken out."""
+        """For each thing, the position from which to search `_all` for it.
+
+        Removing earlier things can make it too high.
+        """
         self._length = 0
 
     def follow(self, now: tuple[T, ...]) -> None:
@@ -40,24 +43,24 @@ class Lines(Generic[T]):
             self._length += change * round(dist(line[:2], line[2:]))
             self._copies[thing] += change
             if self._copies[thing]:
-                self._buckets.add(thing, line)
+                self._by_place.add(thing, line)
                 self._not_before[thing] = start
             else:
-                self._buckets.remove(thing, line)
+                self._by_place.remove(thing, line)
                 del self._copies[thing], self._not_before[thing]
         self._all = now
 
     @property
     def length(self) -> float:
-        """Of all together, in squares."""
+        """The total length of the lines, in squares."""
         return self._length / UNIT
 
     def near(self, line: ExactLine, reach: int = UNIT) -> set[T]:
-        """All that comes within reach of a line, and some that does not."""
-        return self._buckets.near(line, reach)
+        """Every thing within reach of a line, and possibly some that are a little farther away."""
+        return self._by_place.near(line, reach)
 
     def positions(self, thing: T) -> list[int]:
-        """Where it is in the map's tuple. A wall can be there twice."""
+        """The positions of a thing in the map's list. The same wall can be there twice."""
         if self._copies[thing] > 1:
             return [index for index, other in enumerate(self._all) if other == thing]
         with suppress(ValueError):
@@ -65,7 +68,9 @@ class Lines(Generic[T]):
         return [self._all.index(thing)]
 
 
-class Rooms:
+class RoomIndex:
+    """An index of a map's rooms, by name and by square."""
+
     def __init__(self) -> None:
         self._all: tuple[Room, ...] = ()
         self._by_name: dict[str, Room] = {}
@@ -89,36 +94,39 @@ class Rooms:
         return self._by_square.get(square)
 
 
-class _Survey(local):
-    """One for each thread."""
+class _Indexes(local):
+    """The indexes of the map that was last asked about. Each thread has its own."""
 
     def __init__(self) -> None:
-        self.walls = Lines[Segment](lambda wall: wall)
-        self.doors = Lines[Door](lambda door: door.bounds)
-        self.rooms = Rooms()
+        self.walls = LineIndex[Segment](lambda wall: wall)
+        self.doors = LineIndex[Door](lambda door: door.bounds)
+        self.rooms = RoomIndex()
 
 
-_survey = _Survey()
+_indexes = _Indexes()
 
 
-def walls_of(map: Map) -> Lines[Segment]:
-    """It holds until this is next asked about another map, as do `doors_of` and `rooms_of`."""
-    _survey.walls.follow(map.walls)
-    return _survey.walls
+def walls_of(map: Map) -> LineIndex[Segment]:
+    """The index of a map's walls. It is valid until the next call with another map, as are those of doors and rooms."""
+    _indexes.walls.follow(map.walls)
+    return _indexes.walls
 
 
-def doors_of(map: Map) -> Lines[Door]:
-    _survey.doors.follow(map.doors)
-    return _survey.doors
+def doors_of(map: Map) -> LineIndex[Door]:
+    _indexes.doors.follow(map.doors)
+    return _indexes.doors
 
 
-def rooms_of(map: Map) -> Rooms:
-    _survey.rooms.follow(map.rooms)
-    return _survey.rooms
+def rooms_of(map: Map) -> RoomIndex:
+    _indexes.rooms.follow(map.rooms)
+    return _indexes.rooms
 
 
 def _differences(old: tuple[T, ...], new: tuple[T, ...]) -> tuple[int, list[tuple[T, int]]]:
-    """The index of the first difference, and the change in the count of each thing. Shared ends are skipped quickly."""
+    """The position of the first difference between two lists, and the change in the count of each thing.
+
+    Only the middle of the lists is counted, since an edit leaves most of their beginning and end alone.
+    """
     if old is new:
         return 0, []
     start = _shared_beginning(old, new)
@@ -131,6 +139,7 @@ def _differences(old: tuple[T, ...], new: tuple[T, ...]) -> tuple[int, list[tupl
 
 
 def _shared_beginning(old: tuple[T, ...], new: tuple[T, ...]) -> int:
+    """How many items at the start of the two lists are the same."""
     most = min(len(old), len(new))
     if old[:most] == new[:most]:
         return most

@@ -100,6 +100,7 @@ def play_with_asides(path, lines, asides):
         return for_players(campaign), refused
 
 
+@pytest.mark.slow
 def test_every_aside_is_accepted_mid_encounter_and_changes_no_byte(plain, tmp_path):
     lines, expected = plain
     has_map = any(line.startswith("map ") for line in lines)
@@ -114,6 +115,7 @@ def test_every_aside_is_accepted_mid_encounter_and_changes_no_byte(plain, tmp_pa
     assert shown == expected
 
 
+@pytest.mark.slow
 @settings(max_examples=8)
 @given(asides=asides)
 def test_secrets_with_no_public_consequence_change_no_byte(plain, tmp_path_factory, asides):
