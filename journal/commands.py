@@ -71,6 +71,8 @@ class Command(Struct, omit_defaults=True, gc=False):
     force: bool = False
     uid: str = ""
     """A random id, by which a merge recognises this line in another copy. Format 1's commands have none."""
+    typed: str = ""
+    """The line as the GM typed it, if an amend or a merge has since spelled it again with other names."""
 
     def piece_id(self, index: int) -> PieceId:
         """The id of one of the pieces that this command makes."""

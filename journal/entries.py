@@ -53,6 +53,11 @@ class Entry(NamedTuple):
     events: str
     hash: str
 
+    def identity(self) -> tuple[int, str]:
+        """The id of the entry's command, and its line as the GM typed it. Only an edit to the line changes these."""
+        command = self.decode_command()
+        return command.id, command.typed or self.line
+
     def decode_events(self) -> list[Event]:
         try:
             return upcast(_decoder().decode(self.events))

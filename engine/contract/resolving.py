@@ -59,3 +59,11 @@ class LineContext(NamedTuple):
     """None for a line that is only tried and will not be stored, as for odds."""
     keep_picture: KeepPicture | None = None
     """Stores a picture in the journal. It too is None for a line that is only tried."""
+
+    def piece(self, key: PieceId | None) -> Piece | None:
+        """The piece with an id, as it is on the board or as it was last seen."""
+        if key is None:
+            return None
+        return (
+            self.board.pieces.get(key) or self.board.gone.get(key) or (self.past.last_seen(key) if self.past else None)
+        )

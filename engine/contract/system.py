@@ -45,6 +45,8 @@ class Verb(Grammar, frozen=True, kw_only=True):
     """Reads a form of the line that the parser cannot. It returns the command's values, or None for any other line."""
     resolve: Callable[[Command, LineContext], None] | None = None
     """Writes into the parsed command what its words mean now, or refuses the line."""
+    unresolve: Callable[[Command, LineContext], None] | None = None
+    """Undoes `resolve` on a copy of the command, with the names that things have now, so that it can be spelled."""
     looks_back: Callable[[Command], bool] = _never
     """Whether a command can depend on more than the present board, so that an amend must always decide it again."""
     check_typed: Callable[[Board, list[Event]], None] = _nothing
@@ -77,6 +79,7 @@ class _Shape(TypedDict, total=False):
     even_when_down: bool
     read_whole: Callable[[str, Board], dict[str, Value] | None]
     resolve: Callable[[Command, LineContext], None]
+    unresolve: Callable[[Command, LineContext], None]
     looks_back: Callable[[Command], bool]
     check_typed: Callable[[Board, list[Event]], None]
 

@@ -74,4 +74,4 @@ def revival_command(journal: Journal, name: str, head: int) -> str:
 
 
 def _lines(journal: Journal, lineage: Lineage) -> set[tuple[int, str]]:
-    return {(entry.decode_command().id, entry.line) for entry in journal.entries.read(lineage)}
+    return {entry.identity() for entry in journal.entries.read(lineage)}

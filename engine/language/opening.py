@@ -217,7 +217,7 @@ def _begins_name(words: Sequence[Word], index: int, names: Names) -> bool:
     word = words[index]
     if word.key or word.folded in PREFIXES:
         return False
-    is_named = word.folded == "and" or names.candidates(word.text.partition(",")[0])
+    is_named = word.folded == "and" or names.is_exact(word.text) or names.candidates(word.text.partition(",")[0])
     return bool(is_named) or names.length(words, index) > 1 or begins_group(names, words, index)
 
 

@@ -10,7 +10,7 @@ from ...journal.errors import Refusal
 from ...journal.pieces import Value, is_known_item
 from ...journal.text import fold_text, listed, near_misses
 from ...projections.board import Board
-from .fields import Field, PieceRef, Title, by_name, unknown_key, whole_number
+from .fields import Field, PieceRef, Squares, Title, by_name, unknown_key, whole_number
 from .grammar import KIND_NAMES, Grammar, key_form, one_of_kinds
 from .groups import ALL, Named, begins_group, read_named
 from .lexicon import G, Lexicon
@@ -273,7 +273,7 @@ class ArgumentReader:
             self.slots.append(Term(word.raw, word.raw))
             return True
         for field in verb.keys:
-            if (value := field.bare(word)) is not None:
+            if (value := field.bare(word)) is not None and not (isinstance(field, Squares) and self._is_target(word)):
                 _put(self.command.values, field, value, word)
                 self.slots.append(Argument(word.text, word.raw, "", field))
                 return True
@@ -351,6 +351,10 @@ class ArgumentReader:
         if fold_text(word.text) in self._names.exact or self._names.length(words, index) > 1:
             return True
         return word.text[-1:].isdecimal() and bool(self._names.candidates(word.text))
+
+    def _is_target(self, word: Word) -> bool:
+        """Whether the word is a piece's full name in quotes, which is never a square even if it has a comma."""
+        return bool(self._verb.targets) and not word.folded and fold_text(word.text) in self._names.exact
 
     def _flag_words(self) -> list[str]:
         return [name for field in self._verb.keys for name in (*field.names, *field.choices)]

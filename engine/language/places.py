@@ -4,13 +4,15 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from ...journal.commands import Command, Place
 from ...journal.errors import Refusal
 from ...journal.maps import Map, Room
 from ...journal.pieces import Value
 from ...journal.text import fold_text, suggestion, unaccented
 from ...projections.board import Board
-from ...projections.board.rooms import room_names
+from ...projections.board.rooms import room_at, room_names
 from .fields import Squares
 from .grammar import Grammar
 from .names import Names, matching
@@ -90,6 +92,47 @@ def pin_places(command: Command, verb: Grammar, board: Board) -> None:
         with suppress(Refusal):
             if typed.lower() != OFF and (place := place_named(typed, board, None if command.actors else command.actor)):
                 command.places[typed] = place
+
+
+def with_place_names(command: Command, verb: Grammar, board: Board) -> Command:
+    """Undo `pin_places`: return the command with each place named in full, as it is called on this board."""
+    found = {typed: _as_called_now(place, board) for typed, place in command.places.items()}
+    names = {typed: now[0] for typed, now in found.items() if now}
+
+    def renamed(values: dict[str, Value]) -> dict[str, Value]:
+        values = dict(values)
+        for field in (field for field in _place_fields(verb) if field.name in values):
+            each = [names.get(typed, typed) for typed in field.each(field.of(values))]
+            values[field.name] = " ".join(map(quoted, each)) if field.repeats else each[0]
+        return values
+
+    changes = (replace(c, text=names.get(c.text or "", c.text)) if c.key == AT else c for c in command.changes)
+    return replace(
+        command,
+        values=renamed(command.values),
+        actors={key: renamed(own) for key, own in command.actors.items()},
+        changes=tuple(changes),
+        places=dict(now or (typed, command.places[typed]) for typed, now in found.items()),
+    )
+
+
+def _as_called_now(place: Place, board: Board) -> tuple[str, Place] | None:
+    """Return a place's present name, and the place that this name means. None if it is no longer on the board."""
+    laid = board.map
+    if piece := board.pieces.get(place.piece or ""):
+        return piece.name, place
+    if door := laid and place.door and laid.door_spanning(place.door):
+        return door.name, Place(door=door.bounds)
+    if room := laid and place.room and room_now(place, laid):
+        return room.name, _room(room)
+    return None
+
+
+def room_now(place: Place, laid: Map) -> Room | None:
+    """Return the room that a place names. If an amend has renamed the room, it is found by one of its squares."""
+    from ..geometry.edit_index import rooms_of
+
+    return rooms_of(laid).named(place.room) or rooms_of(laid).named(room_at(laid, place.square))
 
 
 def goal_of(verb: Grammar) -> Places | None:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import takewhile
+from itertools import chain, takewhile
+
+from msgspec.structs import replace
 
 from ...journal.commands import Change, Command, roller_in
 from ...journal.errors import Refusal
@@ -28,16 +30,30 @@ def spell(
 
     Every piece that the command names must be on the board. Values that the verb does not declare are left out.
     """
-    slots = typed or _Slots(command, board, lexicon).all()
-    for quoting in _PLAINEST_FIRST[_PLAINEST_FIRST.index(quote) :]:
-        line = written(slots, quoting)
+    slots = typed or _SlotMaker(command, board, lexicon).all()
+    lines = (written(slots, quoting) for quoting in _PLAINEST_FIRST[_PLAINEST_FIRST.index(quote) :])
+    line = ""
+    for line in chain(lines, _last_resorts(command, board, lexicon, typed)):
         with suppress(Refusal):
             read, verb = parse(line, board, lexicon, command.id)
             if says_the_same(read, command, verb):
-                return line
+                break
+    return line
+
+
+def can_spell(command: Command, verb: Grammar, board: Board) -> bool:
+    """Whether every piece that the command names is on the board."""
+    references = (field.of(command.values) for field in verb.all_fields if isinstance(field, PieceRef))
+    named = (command.actor, *command.actors, *command.targets, *command.scoped, *references)
+    return all(key in board.pieces for key in named if key)
+
+
+def _last_resorts(command: Command, board: Board, lexicon: Lexicon[G], typed: Sequence[Slot]) -> Iterator[str]:
+    """Yield spellings for when a piece's name gives the usual words another meaning, as a piece called Party does."""
     if typed:
-        return " ".join(slot.typed or slot.written(in_quotes) for slot in typed)
-    return written(_Slots(command, board, lexicon, explicit=True).all())
+        yield " ".join(slot.typed or slot.written(in_quotes) for slot in typed)
+    for each in (command, replace(command, groups=())):
+        yield written(_SlotMaker(each, board, lexicon, explicit=True).all())
 
 
 def says_the_same(one: Command, other: Command, verb: Grammar) -> bool:
@@ -53,12 +69,8 @@ def says_the_same(one: Command, other: Command, verb: Grammar) -> bool:
     return stated(one) == stated(other)
 
 
-class _Slots:
-    """Makes the slots of a command.
-
-    The `explicit` slots are the last resort, for when a piece's name gives the usual words another meaning. They give
-    each value its key, and name each member of a group.
-    """
+class _SlotMaker:
+    """Makes the slots of a command. With `explicit`, each value has its key or its quotes, and none is a bare word."""
 
     def __init__(self, command: Command, board: Board, lexicon: Lexicon[G], *, explicit: bool = False) -> None:
         self._command, self._pieces, self._explicit = command, board.pieces, explicit
@@ -72,8 +84,7 @@ class _Slots:
 
     def _named(self, keys: Sequence[PieceId], *, acts: bool) -> Iterator[Slot]:
         """Name the actors or the targets. A group is named once, in the place of its first member."""
-        named = () if self._explicit else self._command.groups
-        groups = {key: group for group in named if group.acts == acts for key in group.members}
+        groups = {key: group for group in self._command.groups if group.acts == acts for key in group.members}
         for each in dict.fromkeys(groups.get(key, key) for key in keys):
             yield name_slot(self._pieces[each]) if isinstance(each, str) else group_slot(each)
 
@@ -81,7 +92,7 @@ class _Slots:
         command, verb, values = self._command, self._verb, self._command.values
         placed = list(takewhile(lambda field: field.name in values, verb.places))
         yield from (self._unkeyed(field, values[field.name]) for field in placed)
-        if command.targets and verb.targets and verb.targets.link:
+        if command.targets and verb.targets and verb.targets.link and not self._explicit:
             yield Term(verb.targets.link)
         yield from self._named(command.targets, acts=False)
         if verb.rest and verb.rest.name in values:
@@ -128,8 +139,8 @@ class _Slots:
 
     def _piece_in(self, field: Field[object], value: Value) -> str:
         """Return the name of the piece that a value stands for, or "" if it stands for none."""
-        if isinstance(field, PieceRef):
-            return self._pieces[str(value)].name
+        if isinstance(field, PieceRef):  # it is an id, unless the caller has chosen a name, such as a disguise
+            return self._pieces[str(value)].name if value in self._pieces else str(value)
         place = self._command.places.get(str(value))
         return str(value) if place and place.piece and not field.repeats else ""
 

@@ -35,7 +35,7 @@ from ..play.lookback import Lookback
 from ..play.referee import resolve
 from ..table.map.fog import place_revealed
 from ..table.piece_names import KNOWN_AS
-from ..table.secrets.reveal import DOOR, MET, METER, THING, WHO, is_secret_here, reveal
+from ..table.secrets.reveal import DOOR, MET, METER, THING, WHO, is_secret_here, last_named_at, reveal
 from ..table.secrets.showing import keeps_secret
 
 SecretKind = Literal[
@@ -289,9 +289,7 @@ class RevealLines:
         named = f"{key}={quoted(piece.name)}"
         if piece.id in self._board.pieces or self._is_only(piece):
             return named
-        namings = reversed(self._past.namings(piece))
-        met = next(entry for entry, event in namings if isinstance(event, ev.Joined) or event.before != event.after)
-        return f"{named} {MET.name}={met}"
+        return f"{named} {MET.name}={last_named_at(piece, self._past)}"
 
     def _is_only(self, piece: Piece) -> bool:
         return all(key == piece.id for key in bearers_of(self._journal, self._lineage, piece.name))

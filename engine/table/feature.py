@@ -10,7 +10,7 @@ from .encounters import session, start
 from .secrets.reveal import EntryNumber
 
 ENTRY = EntryNumber("entry", 0, 1, LARGEST_NUMBER, "The number of an entry, typed bare. By default, the last.")
-_LINE, _VERB, _IS_SECRET = "line", "verb", "is_secret"
+QUOTED_LINE, _VERB, _IS_SECRET = "line", "verb", "is_secret"
 """The keys under which a command stores facts about the entry that it means."""
 
 
@@ -25,7 +25,12 @@ def _resolve_entry(command: Command, context: LineContext) -> None:
     if chooses_an_entry(meant):  # `omit` straight after `feature` is a change of mind about the same entry
         command.values = {**meant.values}
     else:
-        command.values = {ENTRY.name: entry.number, _LINE: entry.line, _VERB: meant.verb, _IS_SECRET: meant.secret}
+        command.values = {
+            ENTRY.name: entry.number,
+            QUOTED_LINE: entry.line,
+            _VERB: meant.verb,
+            _IS_SECRET: meant.secret,
+        }
 
 
 @verb(keys=(ENTRY,), gives_way=True, rolls=False, when="any time", resolve=_resolve_entry)
@@ -47,7 +52,7 @@ def omit(scene: Scene) -> None:
 def _choose(scene: Scene, *, featured: bool) -> None:
     if scene.command.secret:
         raise Refusal(f"{scene.command.verb} changes the players' recap too.", "Write it without `secret`.")
-    scene.emit(ev.Featured(str(scene.command.values.get(_LINE, "")), featured))
+    scene.emit(ev.Featured(str(scene.command.values.get(QUOTED_LINE, "")), featured))
 
 
 def chooses_an_entry(command: Command) -> bool:

@@ -53,6 +53,11 @@ def _resolve_source(command: Command, context: LineContext) -> None:
         command.source = _earlier(command, context.board, context.past).id
 
 
+def _unresolve_source(command: Command, context: LineContext) -> None:
+    if piece := context.piece(command.source):
+        command.values[NAME.name if AGAIN.of(command.values) else LIKE.name] = piece.name
+
+
 @verb(
     places=(KIND, NAME),
     keys=(TIMES, LIKE, AGAIN, KNOWN_AS),
@@ -60,6 +65,7 @@ def _resolve_source(command: Command, context: LineContext) -> None:
     rolls=False,
     when="any time",
     resolve=_resolve_source,
+    unresolve=_unresolve_source,
     looks_back=lambda command: bool(_source_named(command)),
 )
 def add(scene: Scene) -> None:
@@ -108,7 +114,12 @@ def _resolve_which_name(command: Command, context: LineContext) -> None:
         command.values[_OF_DISGUISE.name] = True
 
 
-@verb(places=(PIECE, NEW), rolls=False, when="any time", resolve=_resolve_which_name)
+def _unresolve_which_name(command: Command, context: LineContext) -> None:
+    if _OF_DISGUISE.of(command.values) and (piece := context.piece(PIECE.of(command.values))):
+        command.values[PIECE.name] = piece.known_as or piece.id
+
+
+@verb(places=(PIECE, NEW), rolls=False, when="any time", resolve=_resolve_which_name, unresolve=_unresolve_which_name)
 def rename(scene: Scene) -> None:
     """A piece keeps its history under a new name. After `secret rename`, players still see the old one. Naming the
     piece by its disguise changes the disguise."""

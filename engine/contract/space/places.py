@@ -9,9 +9,9 @@ from ....journal.errors import Refusal
 from ....journal.maps import DoorId, Room, Square, door_name
 from ....journal.pieces import Piece, PieceId
 from ....projections.board.grid.strips import holds, squares_of
-from ....projections.board.rooms import room_at, the_room
+from ....projections.board.rooms import the_room
 from ....projections.formatting import square
-from ...language.places import place_named
+from ...language.places import place_named, room_now
 from ..scene import Scene
 from .doors import door_at
 from .ground import laid_map, square_in, terrain
@@ -46,10 +46,7 @@ def goal_named(scene: Scene, typed: str, mover: Piece) -> Goal | None:
 
 def room_meant(scene: Scene, place: Place) -> Room:
     """The room that a place names. If an amend has renamed it, it is found by one of its squares."""
-    from ...geometry.edit_index import rooms_of
-
-    laid = laid_map(scene)
-    room = rooms_of(laid).named(place.room) or rooms_of(laid).named(room_at(laid, place.square))
+    room = room_now(place, laid_map(scene))
     if room is None:
         raise Refusal(f"There is no room called {place.room}.", "`room NAME x,y` names one.", word=place.room)
     return room

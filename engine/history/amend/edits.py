@@ -68,7 +68,7 @@ def edits_between(old: Sequence[tuple[int, str]], new: Sequence[str]) -> Iterato
 
 
 def _pairs(old: Sequence[str], new: Sequence[str]) -> Iterator[_Pair]:
-    """Pair each new line with the old line that it most resembles, since a changed line keeps its pieces and its dice."""
+    """Pair each new line with the old line that is most like it, since a changed line keeps its pieces and dice."""
 
     def likeness(pair: tuple[int, int]) -> float:
         return SequenceMatcher(None, old[pair[0]].split(), new[pair[1]].split()).ratio()

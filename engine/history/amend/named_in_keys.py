@@ -26,10 +26,6 @@ def with_same_pieces(command: Command, old: Board, new: Board) -> Command:
     return replace(command, changes=tuple([_change(change, old, new) for change in command.changes]))
 
 
-def changes_with_names(command: Command, board: Board) -> list[Change]:
-    return [change for change in command.changes if is_known_by(change.key) or _holds_pieces(change.key, board)]
-
-
 def _change(change: Change, old: Board, new: Board) -> Change:
     if is_known_by(change.key):
         in_full = {known_by_key(piece.name): piece.name for piece in old.pieces.values()}

@@ -1,23 +1,14 @@
 """Changing a part of an old line, as in `amend 41 roll=3`, and keeping the rest."""
 
-from collections.abc import Iterator
-
-from ....journal.commands import Command, roller_in
-from ....journal.entries import Entry
+from ....journal.commands import Command
 from ....journal.errors import Refusal
-from ....journal.journal import Journal
 from ....projections.board import Board
-from ....projections.history.replay import board_at
 from ...language.fields import Title
-from ...language.groups import begins_group, read_named, regrouped
 from ...language.names import Names
 from ...language.opening import count_prefixes, read_opening
 from ...language.parser import ROLL_KEY, plain_roller
-from ...language.scripts import Line
-from ...language.slots import group_slot
-from ...language.words import Word, keyword, quoted, split
-from ...play.referee import lexicon_of, resolve, verb_of
-from .named_in_keys import changes_with_names, with_same_pieces
+from ...language.words import Word, keyword, split
+from ...play.referee import lexicon_of, verb_of
 
 _Subject = tuple[str, str]
 """What a word gives a value to: a piece or a side roll ("" for the line as a whole), and the key."""
@@ -89,63 +80,3 @@ def _roll_key(word: Word) -> str:
     """Return "roll", "roll2" and so on for a word that gives a roll, whether as `dice=` or as `roll=`."""
     match = ROLL_KEY.fullmatch(keyword(word.key.rpartition(".")[2]))
     return f"roll{match[2] or ''}" if match else ""
-
-
-def in_present_names(journal: Journal, entry: Entry, board: Board) -> str:
-    """An entry's line, worded so that it means the same pieces on a board where an amend has changed their names."""
-    command = regrouped(entry.decode_command(), board)
-    if changes_with_names(command, board):
-        command = with_same_pieces(command, board_at(journal, entry.parent), board)
-    if _reads_as(entry.line, board, command):
-        return entry.line
-    versions = journal.entries.scan(command.id, entry.number)
-    typed = next((old for old in versions if _is_same_line(old, entry, command)), entry)
-    line = " ".join(_renamed(split(entry.line), board_at(journal, typed.parent), board, command))
-    if not _reads_as(line, board, command):
-        raise Refusal(f"The words of entry {entry.number} no longer mean what they did.", "Give the whole line.")
-    return line
-
-
-def _is_same_line(old: Entry, entry: Entry, command: Command) -> bool:
-    """An amend writes a group's command anew when its members change, and keeps its words."""
-    if old.line != entry.line:
-        return False
-    return old.decode_command().id == command.id if command.groups else old.command == entry.command
-
-
-def _reads_as(line: str, board: Board, command: Command) -> bool:
-    try:
-        read = resolve(Line(line), board, command.id, in_place_of=command)
-    except Refusal:
-        return False
-    parts = ("actor", "actors", "targets", "values", "scoped", "dice")
-    same_names = changes_with_names(read, board) == changes_with_names(command, board)
-    return same_names and all(getattr(read, part) == getattr(command, part) for part in parts)
-
-
-def _renamed(words: list[Word], then: Board, now: Board, command: Command) -> Iterator[str]:
-    names = Names(then)
-    rollers = (roller_in(slot) for slot in command.dice)
-    named = (command.actor, *command.actors, *command.targets, *command.scoped)
-    meant = now.pieces.keys() & {*named, *command.values.values(), *rollers}
-    groups = iter(command.groups)
-
-    def present(typed: str) -> str:
-        found = names.candidates(typed) if typed else []
-        return quoted(now.pieces[found[0].id].name) if len(found) == 1 and found[0].id in meant else ""
-
-    index = 0
-    while index < len(words):
-        if begins_group(names, words, index) and (group := next(groups, None)):
-            yield group_slot(group).text
-            index = read_named(names, words, index).end
-            continue
-        run = words[index : index + names.length(words, index)]
-        word, index = run[0], index + len(run)
-        scope, _, key = (word.key or word.text).rpartition(".")
-        if name := present(" ".join(part.text for part in run)):
-            yield f"{word.key}={name}" if word.key else name
-        elif name := present(scope):
-            yield f"{name}.{key}={quoted(word.text)}" if word.key else f"{name}.{key}"
-        else:
-            yield from (part.raw for part in run)

@@ -9,6 +9,7 @@ Only what the rules decide is compared. What the party saw of a line is no outco
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from random import Random
 
 from msgspec.structs import replace
@@ -37,7 +38,8 @@ from .named_in_keys import with_same_pieces
 from .newly_seen import NewlySeen
 from .older_rules import Decision, decided_alike, still_fit
 from .outcomes import ChangedLine, Telling, Why, changed_line, newly_thrown
-from .patches import Patch, in_present_names
+from .patches import Patch
+from .respelling import Respeller, names_an_entry
 from .same_doors import SameDoors
 from .stops import Stop
 
@@ -62,7 +64,7 @@ class Rewrite:
         self._same_board = False
         """Whether the new board is known to equal the old, so that stored events stand without asking the rules."""
         self._choice_arose_at = 0
-        self._doors = SameDoors()
+        self._doors, self._respeller = SameDoors(), Respeller(self.writer)
         self.newly_seen = NewlySeen(self.writer.board)
 
     def run(self, lineage: Lineage, progress: Progress = silent) -> Stop | None:
@@ -95,6 +97,8 @@ class Rewrite:
                 self._replace(entry, command, old, change.line)
         except Refusal as refusal:
             by_newer_rules = change is None and isinstance(self._without_the_edit(entry, command, old), Refusal)
+            with suppress(Refusal):  # a remedy may reuse the line's words
+                entry, _ = self._respeller.reworded(entry, self._for_new_board(command), self._old_board)
             return Stop(entry, refusal, self.writer.board, change, self._choice_arose_at, by_newer_rules)
         self._doors.notice(old)
         self._insert([edit for edit in edits if edit.how == "after"], entry)
@@ -117,6 +121,7 @@ class Rewrite:
             old = moved.decode_events() if moved else []
             before = self.writer.board.copy()
             new = self.writer.play(line, old, in_place_of=moved and moved.decode_command(), at=beside.at)
+            self._respeller.wrote(self.writer.head.decode_command().id)
             change = changed_line(self.writer.head.line, "inserted", None, self._told(new, before))
             change.rolls_needed = change.rolls_needed if newly_thrown(old, new) else []
             self.changes.append(change)
@@ -130,7 +135,7 @@ class Rewrite:
         before = self.writer.board.copy()
         patch = Patch(typed, command, before)
         try:
-            text = patch.applied_to(in_present_names(self._journal, entry, before)) if patch.is_patch else typed
+            text = patch.applied_to(self._present_words(entry, command)) if patch.is_patch else typed
         except Refusal:
             if not patch.only_forces:
                 raise
@@ -139,6 +144,7 @@ class Rewrite:
         recorded = [roll for roll in self._all_rolls(command, old) if roll.source != "typed" or not patch.frees_a_roll]
         self._roll_afresh(command.id)
         new = self.writer.play(line, recorded, in_place_of=command, at=entry.at)
+        self._respeller.wrote(command.id)
         change = changed_line(self.writer.head.line, "edited", self._told_before(entry, old), self._told(new, before))
         change.made_public |= command.secret and not self.writer.head.decode_command().secret
         change.made_public |= unmasks(old, new)
@@ -148,9 +154,17 @@ class Rewrite:
         self._note_choice(entry, new)
         return self._play_new(included, entry)
 
+    def _present_words(self, entry: Entry, command: Command) -> str:
+        """The entry's line, in words that mean on the new board what they meant on the old."""
+        now = self._for_new_board(command)
+        # A patch finds an open key by its spelling, so it could miss one such as `known_by.g1` that has changed.
+        if now.changes == command.changes and (line := self._respeller.words_for(now, entry.line)):
+            return line
+        raise Refusal(f"The words of entry {entry.number} no longer mean what they did.", "Give the whole line.")
+
     def _force(self, entry: Entry, command: Command, old: list[Event], line: str) -> None:
-        """Force the stored command, where the words of its line now mean something else, such as another door."""
-        forced = replace(self._for_new_board(command), force=True)
+        """Force the stored command, when no words can mean it on the new board."""
+        forced = replace(self._for_new_board(command), force=True, typed="")
         self._roll_afresh(command.id)
         self._write_changed("edited", entry._replace(line=line), old, forced, self.writer.decide(forced, old))
 
@@ -159,12 +173,12 @@ class Rewrite:
     def _play_again(self, entry: Entry, command: Command, old: list[Event]) -> None:
         writer, board = self.writer, self.writer.board
         self._same_board = self._same_board or _is_same(board, self._old_board)
-        if self._same_board and not looks_back(command, board):
+        if self._same_board and not (looks_back(command, board) or names_an_entry(command)):
             return self._keep(entry, command, old)
         if command.rules and command.rules != board.labels.rules:
-            again = writer.resolve(Line(entry.line), command)
+            again = replace(writer.resolve(Line(entry.line), command), typed=command.typed)
         else:
-            again = self._for_new_board(regrouped(command, board))
+            entry, again = self._respeller.reworded(entry, self._for_new_board(command), self._old_board)
         new = self._decided(again, old, board, Lookback(self._journal, writer.head.number, writer.flush))
         played = without_fog(old)
         if new == played:
@@ -184,9 +198,10 @@ class Rewrite:
         return self._write_changed(why, entry, old, again, new)
 
     def _for_new_board(self, command: Command) -> Command:
-        """The command, changed so that it means the same pieces and doors on the new board as it did on the old."""
-        boards = self._old_board, self.writer.board
-        return self._doors.followed(with_same_pieces(command, *boards), *boards)
+        """The command, changed so that it means the same pieces, doors and entry on the new board as on the old."""
+        old, new = self._old_board, self.writer.board
+        command = with_same_pieces(regrouped(command, new), old, new)
+        return self._respeller.renumbered(self._doors.followed(command, old, new))
 
     def _keep(self, entry: Entry, command: Command, old: list[Event]) -> None:
         writer = self.writer
@@ -197,11 +212,13 @@ class Rewrite:
             self.newly_seen.new_line(board.copy(), entry, new)
         self.newly_seen.old_line(before, entry, old)
         writer.write(entry.line, command, new, entry.at)
+        self._respeller.wrote(command.id)
         self._note_choice(entry, old)
 
     def _write_changed(self, why: Why, entry: Entry, old: list[Event], command: Command, new: list[Event]) -> None:
         before = self.writer.board.copy()
         stored = self.writer.write(entry.line, command, self.writer.with_fog(command, new), entry.at)
+        self._respeller.wrote(command.id)
         change = changed_line(entry.line, why, self._told_before(entry, old), self._told(stored, before))
         if change.was or change.now or change.made_public:
             self.changes.append(change)

@@ -279,5 +279,8 @@ class _Attempt:
         """The lines that lead to the head `before`, but are not on the way to `after` or in `besides`."""
         old, new = map(self._ours.entries.lineage, (before, after))
         since = old.fork(new) + 1
-        staying = self._lines(new.between(since)) + (self._lines(besides) if besides else [])
-        return list((Counter(self._lines(old.between(since))) - Counter(staying)).elements())
+        staying = self._as_typed(new.between(since)) + (self._as_typed(besides) if besides else Counter[str]())
+        return list((self._as_typed(old.between(since)) - staying).elements())
+
+    def _as_typed(self, lineage: Lineage) -> Counter[str]:
+        return Counter(entry.identity()[1] for entry in self._ours.entries.read(lineage))

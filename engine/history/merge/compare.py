@@ -142,13 +142,13 @@ def _is_idle(head: int, sides: list[_Side]) -> bool:
 def _lines_since_parting(journal: Journal, heads: set[int]) -> dict[int, Lines]:
     lineages = {head: journal.entries.lineage(head) for head in heads}
     fork = min(lineages[min(heads)].fork(lineage) for lineage in lineages.values())
-    return {
-        head: {
-            entry.decode_command().id: PlayedLine(entry.number, entry.line, hash(entry.events))
-            for entry in journal.entries.read(lineage.between(fork + 1))
-        }
-        for head, lineage in lineages.items()
-    }
+    return {head: dict(_played(journal, lineage.between(fork + 1))) for head, lineage in lineages.items()}
+
+
+def _played(journal: Journal, lineage: Lineage) -> Iterator[tuple[int, PlayedLine]]:
+    for entry in journal.entries.read(lineage):
+        command_id, typed = entry.identity()
+        yield command_id, PlayedLine(entry.number, typed, hash(entry.events))
 
 
 def _conflict(ours: Lines, theirs: Lines, meetings: list[tuple[Lines, Lines]]) -> str:

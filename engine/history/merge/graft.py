@@ -129,6 +129,8 @@ class Graft:
         line = entry.line
         if (command.verb == reveal.name or chooses_an_entry(command)) and (named := ENTRY.of(command.values)):
             stored["values"][ENTRY.name], line = self.ours(named) or named, self.our_line(line)
+            if command.typed:
+                stored["typed"] = self.our_line(command.typed)
         events = entry.events
         if self._stems:
             stored = piece_ids.in_command(stored, self._stems)

@@ -66,6 +66,11 @@ def _resolve_until(command: Command, context: LineContext) -> None:
         command.values |= {UNTIL.name: Names(context.board).find(name).id, _EDGE.name: keyword(edge)}
 
 
+def _unresolve_until(command: Command, context: LineContext) -> None:
+    if piece := context.board.pieces.get(UNTIL.of(command.values)):
+        command.values[UNTIL.name] = f"{piece.name}.{_EDGE.of(command.values)}"
+
+
 @verb(
     targets=_SOME,
     last=CONDITION,
@@ -74,6 +79,7 @@ def _resolve_until(command: Command, context: LineContext) -> None:
     rolls=False,
     when="any time",
     resolve=_resolve_until,
+    unresolve=_unresolve_until,
 )
 def mark(scene: Scene) -> None:
     """Gives pieces a condition, or sets one of the rules' conditions or flags. Marking again replaces its time."""

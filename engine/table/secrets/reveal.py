@@ -77,6 +77,19 @@ def _resolve_secret(command: Command, context: LineContext) -> None:
             command.targets, command.values = (), {THING.name: typed}
 
 
+def _unresolve_who(command: Command, context: LineContext) -> None:
+    if (piece := context.piece(command.source)) and context.past:
+        command.values[WHO.name] = piece.name
+        if MET.of(command.values):
+            command.values[MET.name] = last_named_at(piece, context.past)
+
+
+def last_named_at(piece: Piece, past: Past) -> int:
+    """The entry at which a piece got the name that it has, which `met=` can give."""
+    namings = reversed(past.namings(piece))
+    return next(entry for entry, event in namings if isinstance(event, ev.Joined) or event.before != event.after)
+
+
 def _names_a_secret(typed: str, board: Board, past: Past) -> bool:
     """Whether it is the full name of a hidden thing on the board, or of somebody hidden in an earlier encounter."""
     is_a_thing = is_secret_here(board, typed) or any(has_to_show(piece, typed) for piece in board.pieces.values())
@@ -91,6 +104,7 @@ def _names_a_secret(typed: str, board: Board, past: Past) -> bool:
     when="any time",
     read_whole=_read_place,
     resolve=_resolve_secret,
+    unresolve=_unresolve_who,
     looks_back=lambda _: True,
     check_typed=check_news,
 )

@@ -85,15 +85,17 @@ class Commands:
             command.targets, command.groups = guards, (*command.groups, Group("all", "Guard", guards))
         else:
             count = self.rng.randint(targets.least, targets.most or 2)
-            command.targets = tuple(
-                self.rng.sample(others or self.pieces(targets.kinds), 1 if not others[1:] else count)
-            )
+            command.targets = tuple(self.rng.sample(others or self.pieces(targets.kinds), min(count, len(others) or 1)))
 
     def add_values_for_one(self, command, verb):
         if verb.named_keys and self.maybe():
             field = self.rng.choice(verb.named_keys)
             command.scoped[self.rng.choice(self.pieces(["pc"]))] = {field.name: self.value(field)}
-        if command.actors and not verb.open_keys and (own := [field for field in verb.keys if field not in verb.named_keys]):
+        if (
+            command.actors
+            and not verb.open_keys
+            and (own := [field for field in verb.keys if field not in verb.named_keys])
+        ):
             field = self.rng.choice(own)
             command.actors[command.actor][field.name] = self.value(field)
 

@@ -24,6 +24,7 @@ from footfall.engine.session import (
     WouldBeRefused,
 )
 from footfall.journal.events import Rolled
+from footfall.journal.shell import for_cmd, for_sh
 from footfall.projections.history.branch_diff import Diff
 from footfall.projections.history.tree import Tree
 
@@ -352,3 +353,15 @@ def test_a_notice_goes_once_the_merge_that_it_asks_for_is_done(table, pasted):
 
         assert [step.line for step in campaign.log()][-1] == "give Vex Rope"
         assert session.notices == ("It was upgraded.",)
+
+
+@pytest.mark.parametrize("name", ['a"b', "it's", 'the "good" one', "“a”", "a b"])
+@pytest.mark.parametrize("quote", [for_sh, for_cmd])
+def test_a_printed_command_can_be_pasted_whatever_its_branch_is_called(table, name, quote):
+    session = TableSession(table.given("note a").campaign)
+
+    session.enter(f"footfall branch {quote(name)} --at 1")
+    session.enter("switch")
+    session.enter(f"footfall switch {quote(name)}")
+
+    assert session.view.status.branch == name
