@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, takewhile
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -30,10 +30,8 @@ def spell(
 
     Every piece that the command names must be on the board. Values that the verb does not declare are left out.
     """
-    slots = typed or _SlotMaker(command, board, lexicon).all()
-    lines = (written(slots, quoting) for quoting in _PLAINEST_FIRST[_PLAINEST_FIRST.index(quote) :])
     line = ""
-    for line in chain(lines, _last_resorts(command, board, lexicon, typed)):
+    for line in spellings(command, board, lexicon, quote, typed):
         with suppress(Refusal):
             read, verb = parse(line, board, lexicon, command.id)
             if says_the_same(read, command, verb):
@@ -41,19 +39,24 @@ def spell(
     return line
 
 
+def spellings(
+    command: Command, board: Board, lexicon: Lexicon[G], quote: Quoting = quoted, typed: Sequence[Slot] = ()
+) -> Iterator[str]:
+    """Yield the lines that `spell` chooses among, the plainest first, for a caller that has its own test of them."""
+    slots = typed or _SlotMaker(command, board, lexicon).all()
+    yield from (written(slots, quoting) for quoting in _PLAINEST_FIRST[_PLAINEST_FIRST.index(quote) :])
+    # The rest are for when a piece's name gives the usual words another meaning, as a piece called Party does.
+    if typed:
+        yield " ".join(slot.typed or slot.written(in_quotes) for slot in typed)
+    for each in (command, replace(command, groups=())):
+        yield written(_SlotMaker(each, board, lexicon, explicit=True).all())
+
+
 def can_spell(command: Command, verb: Grammar, board: Board) -> bool:
     """Whether every piece that the command names is on the board."""
     references = (field.of(command.values) for field in verb.all_fields if isinstance(field, PieceRef))
     named = (command.actor, *command.actors, *command.targets, *command.scoped, *references)
     return all(key in board.pieces for key in named if key)
-
-
-def _last_resorts(command: Command, board: Board, lexicon: Lexicon[G], typed: Sequence[Slot]) -> Iterator[str]:
-    """Yield spellings for when a piece's name gives the usual words another meaning, as a piece called Party does."""
-    if typed:
-        yield " ".join(slot.typed or slot.written(in_quotes) for slot in typed)
-    for each in (command, replace(command, groups=())):
-        yield written(_SlotMaker(each, board, lexicon, explicit=True).all())
 
 
 def says_the_same(one: Command, other: Command, verb: Grammar) -> bool:

@@ -5,7 +5,10 @@ amend or a merge, `hurt g1 3` may be about a guard who is now Guard 2. Such a li
 Every other line keeps the GM's own words.
 """
 
+import re
+from collections.abc import Iterable
 from contextlib import suppress
+from itertools import chain
 from operator import attrgetter
 
 from msgspec.structs import replace
@@ -13,18 +16,22 @@ from msgspec.structs import replace
 from ....journal.commands import Command
 from ....journal.entries import Entry
 from ....journal.errors import Refusal
+from ....journal.text import fold_text, unaccented
 from ....projections.board import Board
 from ...contract import Verb, space
 from ...contract.resolving import LineContext
 from ...language.places import with_place_names
 from ...language.scripts import Line
-from ...language.spelling import can_spell, says_the_same, spell
+from ...language.spelling import can_spell, says_the_same, spellings
 from ...play.lookback import Lookback
 from ...play.referee import lexicon_of, resolve, verb_of
 from ...play.writer import Writer
 from ...table.feature import ENTRY, QUOTED_LINE
 
-_PIECE_NAMES, _ROOM_NAME = attrgetter("id", "name", "known_as"), attrgetter("name")
+_Names = tuple[object, str, str]
+"""What tells a piece or a room from the others, then its name and its disguise."""
+_PIECE_NAMES = attrgetter("id", "name", "known_as")
+_LETTERS = re.compile(r"[^\W\d_]+")
 
 
 class Respeller:
@@ -36,6 +43,9 @@ class Respeller:
         """The new entry of each line that has been written again, by the id of its command."""
         self._new_words: dict[int, str] = {}
         """The lines that have been spelled again, by the id of their command."""
+        self._compared: object = None
+        self._changed: set[str] = set()
+        """The beginnings of the names that differed between the two boards when they were last `_compared`."""
 
     def wrote(self, command_id: int) -> None:
         self._numbers[command_id] = self._writer.head.number
@@ -56,7 +66,7 @@ class Respeller:
 
         If no words can mean the command, as when a piece has taken the name of its room, the old words stay.
         """
-        if not self._may_read_differently(command, old_board):
+        if not self._may_read_differently(entry.line, command, old_board):
             return entry, command
         typed = command.typed or entry.line
         line = self.words_for(command, typed, entry.line) or entry.line
@@ -86,18 +96,22 @@ class Respeller:
                     return says_the_same(read, wanted, verb) and read.places == wanted.places
             return False
 
-        if line := next(filter(means_it, dict.fromkeys(lines)), None):
-            return line
-        line = spell(wanted, board, lexicon_of(board)) if can_spell(command, verb, board) else None
-        return line if line and means_it(line) else None
+        new = spellings(wanted, board, lexicon_of(board)) if can_spell(command, verb, board) else ()
+        return next(filter(means_it, chain(dict.fromkeys(lines), new)), None)
 
-    def _may_read_differently(self, command: Command, old: Board) -> bool:
+    def _may_read_differently(self, line: str, command: Command, old: Board) -> bool:
         """A quick test that spares most lines a parse: whether any name that the line could use has changed."""
         new = self._writer.board
-        if command.source or names_an_entry(command) or _names_on(old) != _names_on(new):
+        if command.source or names_an_entry(command) or old.choices.keys() != new.choices.keys():
             return True
         can_name_a_door = command.places or space.DOOR.name in command.values
-        return bool(can_name_a_door and old.map and new.map and old.map.doors != new.map.doors)
+        if can_name_a_door and old.map and new.map and old.map.doors != new.map.doors:
+            return True
+        if (before := _names_on(old)) == (after := _names_on(new)):
+            return False
+        if self._compared != (before, after):
+            self._compared, self._changed = (before, after), _beginnings(set(before) ^ set(after))
+        return bool(command.groups or command.typed) or not self._changed.isdisjoint(["", *_letter_runs(line)])
 
     def _before_the_fork(self, number: int, command_id: int) -> int:
         """Find a line among those that are not being written again. A line that was dropped keeps its old number."""
@@ -112,10 +126,22 @@ def names_an_entry(command: Command) -> bool:
     return ENTRY.name in command.values and not command.rules
 
 
-def _names_on(board: Board) -> object:
-    rooms = board.map and list(map(_ROOM_NAME, board.map.rooms))
-    pieces = [list(map(_PIECE_NAMES, each.values())) for each in (board.pieces, board.gone)]
-    return pieces, rooms, list(board.choices)
+def _names_on(board: Board) -> list[_Names]:
+    pieces = [*map(_PIECE_NAMES, board.pieces.values()), *map(_PIECE_NAMES, board.gone.values())]
+    return [*pieces, *((room.squares[:1], room.name, "") for room in board.map.rooms)] if board.map else pieces
+
+
+def _beginnings(changed: Iterable[_Names]) -> set[str]:
+    """Return every beginning of a word in these names. A typed word that means one of them has such a run of letters.
+
+    A name with no letters gives "", which any line is taken to have.
+    """
+    runs = (run for _, *names in changed for name in names if name for run in _letter_runs(name) or [""])
+    return {run[: end + 1] for run in runs for end in range(len(run) or 1)}
+
+
+def _letter_runs(text: str) -> list[str]:
+    return _LETTERS.findall(unaccented(fold_text(text)))
 
 
 def _in_full_names(command: Command, verb: Verb, context: LineContext) -> Command:

@@ -56,6 +56,16 @@ def test_a_line_whose_words_would_mislead_is_spelled_again(table, tmp_path, line
     assert not table.campaign.audit().disagreements
 
 
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [("Éloïse", "eloise"), ("Sister Ila", "ILA"), ("Town Guard 7", "t7"), ("料理人", "料"), ("??", "?")],
+)
+def test_every_short_form_of_a_name_is_followed(table, name, typed):
+    table.given("start Inn rules=none", f'add npc "{name}" hp=9', f"hurt {typed} 1").campaign.amend("2 add npc Bo hp=9")
+
+    assert lines_in(table.campaign)[-1] == "hurt Bo 1"
+
+
 def test_every_other_line_keeps_the_gms_own_words(table):
     lines = ["hurt  c 1", "hurt all g 1", "note g1 locks D1", "v open 4,1", "place c cel", "mark v prone until=c.end"]
 
@@ -89,7 +99,7 @@ def test_a_patch_goes_to_the_door_that_the_line_meant(table, together):
 def test_a_new_disguise_is_still_given_to_the_disguise(table):
     table.given(*HOUSE, "add npc Mira known_as=Stranger", "rename stran Pedlar").campaign.amend("10 known_as=Monk")
 
-    assert lines_in(table.campaign)[-1] == 'rename "Monk" "Pedlar"'
+    assert lines_in(table.campaign)[-1] == "rename Monk Pedlar"
     assert table.campaign.status().pieces["Mira"].known_as == "Pedlar"
 
 
