@@ -6,6 +6,7 @@ read without knowing whose turn it was.
 """
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import takewhile
@@ -56,16 +57,16 @@ class Vocabulary(Protocol):
         ...
 
 
-class ShortLineReader(Generic[G]):
+class ShortLineReader(ABC, Generic[G]):
     """Reads lines against one board. `actor` names the piece that acts on a line which begins with a verb."""
 
     def __init__(self, board: Board, lexicon: Lexicon[G], actor: str | None) -> None:
         self.board, self.names, self.lexicon = board, Names(board), lexicon
         self.actor = self.names.exact.get(fold_text(actor)) if actor else None
 
+    @abstractmethod
     def vocabulary(self, opening: Opening[G], words: Sequence[Word]) -> Vocabulary:
         """Return the vocabulary for a line, given the words after its verb."""
-        raise NotImplementedError
 
     def whole(self, line: str) -> str:
         """Return the line with nothing left out. Refuse it if it cannot be read, or can be read in two ways."""
