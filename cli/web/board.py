@@ -3,6 +3,8 @@
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ...engine import Status, Step
 from ...journal.pieces import ALLY, AWAY, side_of
 from ...projections.board import Board
@@ -19,15 +21,17 @@ from ...projections.description import (
 from ...projections.formatting import words
 from ...projections.svg import Drawer, Drawing, action_in, labels_for, ways_in
 from .feed import Parts
-from .markup import Drawn, macros
+from .markup import MarkupCache, macros
 
 KINDS = ("pc", ALLY, "npc", "token")
 _NO_ENCOUNTER = "No encounter yet"
 
 
 class PieceCard(NamedTuple):
+    """All that a piece's card is drawn from. A card is drawn again only when this changes."""
+
     key: str
-    """The piece's id, by which its pawn is known too."""
+    """The piece's id, which also names its pawn on the map."""
     name: str
     label: str
     piece: PieceStatus
@@ -40,25 +44,33 @@ class PieceCard(NamedTuple):
 
     @property
     def marks(self) -> str:
+        """The CSS classes that set the card apart."""
         piece = self.piece
         held = {"turn": self.has_turn, "changed": self.is_changed, "secret": piece.secret, "unseen": piece.unseen}
         held |= {"out": piece.out_of_action or AWAY in piece.conditions}
         return " ".join(mark for mark, holds in held.items() if holds)
 
 
-def _vitals(description: Description) -> list[PieceFact]:
-    """Hit points and actions. A card does not say `unhurt`, since it would stand on nearly every NPC's."""
-    return [fact for fact in description.about("health", "actions") if fact.words != "unhurt"]
+def _card_facts(description: Description) -> list[tuple[str, PieceFact]]:
+    """The facts on a card in order, each with its CSS class. `unhurt` is left out, being true of nearly every NPC."""
+    groups = (
+        ("vital", [fact for fact in description.about("health", "actions") if fact.words != "unhurt"]),
+        ("tag", description.conditions()),
+        ("fact", description.counters(even_empty=False) + description.about("stealth")),
+        ("fact rest", description.about("other_pools", "belongings")),
+        ("fact", [replace(fact, tone="plain") for fact in description.of_kind("out_of_sight")]),
+    )
+    return [(css_class, fact) for css_class, facts in groups for fact in facts]
 
 
 class BoardParts:
-    """Draws one board after another. For players, give it only their board, status and steps."""
+    """Draws the parts of a page that show a board. For players, give it only their board, status and steps."""
 
     def __init__(self, *, gm: bool) -> None:
         self._gm, self._parts = gm, macros("board")
-        self._cards = Drawn[str, PieceCard](self._card)
+        self._cards = MarkupCache[str, PieceCard](self._card)
         self.labels: dict[str, str] = {}
-        """What stands for each piece on the map, by name."""
+        """Each piece's label on the map, by name."""
         self._names: list[str] = []
         self._drawer = Drawer({}, gm=gm)
 
@@ -72,7 +84,8 @@ class BoardParts:
 
     def _card(self, card: PieceCard) -> str:
         description = describe(card.piece, players=not self._gm)
-        return self._parts["card"](card, description, _vitals(description), self._gm)
+        hp = next((fact.gauge for fact in description.about("health")), None)
+        return self._parts["card"](card, description.state.text, hp, _card_facts(description), self._gm)
 
     def _label(self, status: Status) -> None:
         by_kind = sorted(status.pieces, key=lambda name: KINDS.index(status.pieces[name].kind))
