@@ -13,7 +13,7 @@ from ...journal.pieces import Kind, Piece, PieceId
 from ...journal.text import fold_text, suggestion
 from ...projections.board import Board
 from .names import GROUP_WORDS, MOST_WORDS, Names, matching
-from .slots import Name, Slot, Term, group_slot
+from .slots import Name, Slot, Verbatim, group_slot
 from .words import Word, ambiguous, in_quotes, raw_text, split
 
 ALL = "all"
@@ -39,7 +39,7 @@ class Named(NamedTuple):
             return [Name(piece.name, typed if len(self.pieces) == 1 else "", pieces=(piece,)) for piece in self.pieces]
         if len(self.groups) == 1 and len(self.groups[0].members) == len(self.pieces):
             return [group_slot(self.groups[0], typed, self.pieces)]
-        return [Term(typed, typed, pieces=self.pieces)]
+        return [Verbatim(typed, typed, pieces=self.pieces)]
 
 
 def read_named(names: Names, words: Sequence[Word], index: int) -> Named:

@@ -14,7 +14,7 @@ from .grammar import ANY_KIND
 from .groups import begins_group, read_named
 from .lexicon import G, Lexicon
 from .names import Names
-from .slots import Name, Slot, Term
+from .slots import Name, Slot, Verbatim
 from .words import PREFIXES, Word, ambiguous, hint_for, in_quotes, quoted, text_of
 
 
@@ -43,7 +43,7 @@ class Opening(Struct, Generic[G], frozen=True):
         if self.actor and not who:
             typed = " ".join(word.raw for word in self.words[len(self.prefixes) : -1])
             who = [Name(self.actor.name, typed, pieces=(self.actor,))]
-        return [*map(Term, self.prefixes), *who, Term(self.verb.name)]
+        return [*map(Verbatim, self.prefixes), *who, Verbatim(self.verb.name)]
 
 
 def count_prefixes(words: Sequence[Word]) -> int:
@@ -243,7 +243,7 @@ def _read_actors(
         if is_verb or index + 1 == len(words) or not _begins_name(words, index, names):
             return list(actors.values()), groups, slots, index
         if words[index].folded == "and" and not names.is_exact("and"):
-            slots.append(Term(words[index].raw))
+            slots.append(Verbatim(words[index].raw))
             index += 1
 
 

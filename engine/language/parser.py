@@ -17,7 +17,7 @@ from .lexicon import G, Lexicon
 from .names import Names
 from .opening import Opening, named_twice, read_opening
 from .places import with_places_read
-from .slots import Argument, Name, Slot, Term, typed_roll
+from .slots import Argument, Name, Slot, Verbatim, typed_roll
 from .words import PREFIXES, Word, hint_for, keyword, quoted, raw_text, split, text_after, text_of
 
 ROLL_KEY = re.compile(r"(dice|roll|d|r)([2-9]|[1-9]\d)?")
@@ -98,7 +98,7 @@ class ArgumentReader:
             raise Refusal("A quote is opened and never closed.", hint, word=word.raw)
         if verb.rest and not self._is_key_of_verb(word):
             self._rest.append(word.raw)
-            self.slots.append(Term(word.raw, word.raw, field=verb.rest))
+            self.slots.append(Verbatim(word.raw, word.raw, field=verb.rest))
         elif word.key and keyword(word.key) == _NOTICED_BY and keyword(word.text) == ALL:
             return self._read_noticers(words, index)
         elif word.key:
@@ -106,7 +106,7 @@ class ArgumentReader:
         elif self.places_left and self._takes(self.places_left[0], word):
             return self._read_placed(self.places_left.pop(0), words, index)
         elif index + 1 < len(words) and isinstance(verb.fields.get(word.folded), PieceRef):  # as in `from Vex`
-            self.slots.append(Term(word.raw, word.raw))
+            self.slots.append(Verbatim(word.raw, word.raw))
             return self._read_placed(verb.fields[word.folded], words, index + 1)
         else:
             return self._read_bare(words, index)
@@ -270,7 +270,7 @@ class ArgumentReader:
     def _took_flag(self, word: Word) -> bool:
         verb = self._verb
         if verb.targets and word.folded in (*_LINKS, verb.targets.link or None) and not self._is_name(word):
-            self.slots.append(Term(word.raw, word.raw))
+            self.slots.append(Verbatim(word.raw, word.raw))
             return True
         for field in verb.keys:
             if (value := field.bare(word)) is not None and not (isinstance(field, Squares) and self._is_target(word)):
@@ -402,21 +402,6 @@ class ArgumentReader:
         if any(earlier.key == change.key for earlier in self.command.changes):
             raise _twice(change.key, word)
         self.command.changes += (change,)
-
-
-class UnfinishedLine(ArgumentReader):
-    """Holds the `slots` of the words that follow a verb so far. A word that cannot be read gets a slot of no field."""
-
-    def __init__(self, opening: Opening[G], words: Sequence[Word], names: Names, flags: frozenset[str]) -> None:
-        super().__init__(opening, names, flags)
-        # No word is taken for the verb's `last` field, since more names may follow.
-        index, words = 0, list(self._prepared(words))
-        while index < len(words):
-            try:
-                index = self._read_at(words, index)
-            except Refusal:
-                self.slots.append(Argument(words[index].text, words[index].raw, words[index].key))
-                index += names.length(words, index)
 
 
 def plain_roller(command: Command, verb: Grammar) -> str:

@@ -2,7 +2,7 @@
 
 The ordinary parser reads the line, and the classes here give it the further meanings that a word can have at the table.
 A word is filled out only if it has one meaning. The command is then spelled in full, so that the stored line can be
-read without knowing whose turn it was.
+read without knowing whose turn it was. A line that is still being typed is read by the same parser, as far as it goes.
 """
 
 import re
@@ -24,7 +24,7 @@ from .names import Names
 from .opening import Opening, count_prefixes, read_opening
 from .parser import ROLL_KEY, ArgumentReader
 from .places import AT, OFF, Places, goal_of, place_named, rooms_matching, with_places_read
-from .slots import Slot, Term, bare_if_possible, name_slot, written
+from .slots import Argument, Slot, Verbatim, bare_if_possible, name_slot, written
 from .spelling import spell
 from .words import Word, ambiguous, clean, in_quotes, keyed_word, keyword, quoted, read_word, split, text_after, text_of
 
@@ -90,7 +90,7 @@ class ShortLineReader(ABC, Generic[G]):
             with suppress(Refusal):
                 opened, _ = self._first_reading(lambda each, actor=actor: self._opened_by(actor, each), words)
                 if len(opened) > len(words):
-                    slots: list[Slot] = [Term(word.raw) for word in words]
+                    slots: list[Slot] = [Verbatim(word.raw) for word in words]
                     slots.insert(count_prefixes(words), name_slot(piece))
                     return written(slots)
         return line
@@ -101,7 +101,7 @@ class ShortLineReader(ABC, Generic[G]):
         if opening.verb.rest:  # free text is never filled out
             text = text_after(line, len(typed) - len(after))
             reader = ArgumentReader(opening, self.names, self.lexicon.flags)
-            command, slots = reader.read(after, text), [Term(text)] if text else []
+            command, slots = reader.read(after, text), [Verbatim(text)] if text else []
         else:
             reader = _ShortArgumentReader(opening, self.names, self.lexicon.flags, self.vocabulary(opening, after))
             command, slots = reader.read(after), reader.slots
@@ -336,6 +336,21 @@ class _ShortArgumentReader(ArgumentReader):
             self._read_keyed(keyed_word("roll", total.text, actor.name))
 
 
+class UnfinishedLine(ArgumentReader):
+    """Holds the `slots` of the words that follow a verb so far. A word that cannot be read gets a slot of no field."""
+
+    def __init__(self, opening: Opening[G], words: Sequence[Word], names: Names, flags: frozenset[str]) -> None:
+        super().__init__(opening, names, flags)
+        # No word is taken for the verb's `last` field, since more names may follow.
+        index, words = 0, list(self._prepared(words))
+        while index < len(words):
+            try:
+                index = self._read_at(words, index)
+            except Refusal:
+                self.slots.append(Argument(words[index].text, words[index].raw, words[index].key))
+                index += names.length(words, index)
+
+
 def _lacks_only_its_actor(actor: Piece, opening: Opening[G], rest: Sequence[Word]) -> bool:
     """Whether a verb whose actor is optional should get one. `open D3` and `init clear` are the GM's own lines."""
     verb = opening.verb
@@ -350,7 +365,7 @@ def _with_link(slots: Sequence[Slot], verb: Grammar) -> Sequence[Slot]:
     first = next((index for index, slot in enumerate(slots) if slot.pieces and not slot.field), None)
     if not link or first is None or any(keyword(slot.typed) == link for slot in slots):
         return slots
-    return [*slots[:first], Term(link), *slots[first:]]
+    return [*slots[:first], Verbatim(link), *slots[first:]]
 
 
 def _is_a_roll(word: Word) -> bool:

@@ -1,7 +1,7 @@
 """Slots: the parts of a line in their order, each with its meaning.
 
-    secret   Vex    sneak   past   g1     fast       roll=3
-    Term     Name   Term    Term   Name   Argument   Roll
+    secret     Vex    sneak      past       g1     fast       roll=3
+    Verbatim   Name   Verbatim   Verbatim   Name   Argument   TypedRoll
 
 The parser gives the slots of a line beside its command, and the speller makes slots from a command. Completion and
 forms use them too. `written` is the one place where slots become text, so nothing else decides where quotes go.
@@ -36,7 +36,7 @@ class Slot(Struct, frozen=True, gc=False):
         raise NotImplementedError
 
 
-class Term(Slot, frozen=True):
+class Verbatim(Slot, frozen=True):
     """Text that is never quoted: a prefix, a verb, a flag, a link such as `past`, or the text of a note."""
 
     def written(self, quote: Quoting) -> str:
@@ -88,8 +88,8 @@ def name_slot(piece: Piece, key: str = "") -> Name:
     return Name(piece.name, "", key, None, (piece,))
 
 
-def group_slot(group: Group, typed: str = "", members: Sequence[Piece] = ()) -> Term:
-    return Term(f"{group.of} {quoted(group.stem)}" if group.stem else group.of, typed, pieces=members)
+def group_slot(group: Group, typed: str = "", members: Sequence[Piece] = ()) -> Verbatim:
+    return Verbatim(f"{group.of} {quoted(group.stem)}" if group.stem else group.of, typed, pieces=members)
 
 
 def typed_roll(given: str | int, occurrence: int = 1, owner: str = "", typed: str = "") -> TypedRoll:

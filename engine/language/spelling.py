@@ -14,7 +14,7 @@ from .fields import Field, PieceRef, Squares, Title, by_name
 from .grammar import Grammar
 from .lexicon import G, Lexicon
 from .parser import parse, plain_roller
-from .slots import Argument, Name, Quoting, Slot, Term, bare_if_possible, group_slot, name_slot, typed_roll, written
+from .slots import Argument, Name, Quoting, Slot, Verbatim, bare_if_possible, group_slot, name_slot, typed_roll, written
 from .words import PREFIXES, Word, in_quotes, quoted, split
 
 _PLAINEST_FIRST: tuple[Quoting, ...] = (bare_if_possible, quoted, in_quotes)
@@ -81,9 +81,11 @@ class _SlotMaker:
 
     def all(self) -> list[Slot]:
         command, verb = self._command, self._verb
-        prefixes = [Term(word) for word, held in zip(PREFIXES, (command.secret, command.force), strict=True) if held]
+        prefixes = [
+            Verbatim(word) for word, held in zip(PREFIXES, (command.secret, command.force), strict=True) if held
+        ]
         actors = self._named(list(command.actors or filter(None, [command.actor])), acts=True)
-        return [*prefixes, *actors, Term(verb.name), *self._arguments(), *self._own_values(), *self._rolls()]
+        return [*prefixes, *actors, Verbatim(verb.name), *self._arguments(), *self._own_values(), *self._rolls()]
 
     def _named(self, keys: Sequence[PieceId], *, acts: bool) -> Iterator[Slot]:
         """Name the actors or the targets. A group is named once, in the place of its first member."""
@@ -96,10 +98,10 @@ class _SlotMaker:
         placed = list(takewhile(lambda field: field.name in values, verb.places))
         yield from (self._unkeyed(field, values[field.name]) for field in placed)
         if command.targets and verb.targets and verb.targets.link and not self._explicit:
-            yield Term(verb.targets.link)
+            yield Verbatim(verb.targets.link)
         yield from self._named(command.targets, acts=False)
         if verb.rest and verb.rest.name in values:
-            yield Term(str(values[verb.rest.name]))
+            yield Verbatim(str(values[verb.rest.name]))
         if verb.last and verb.last.name in values:
             yield self._unkeyed(verb.last, values[verb.last.name])
         keys = [verb.fields[name] for name in values if name in verb.fields and verb.fields[name] not in placed]
@@ -109,7 +111,7 @@ class _SlotMaker:
         # A bare word would be taken for a positional argument that is missing, or for the end of the line.
         can_be_bare = not (self._explicit or verb.rest or verb.last) and len(placed) == len(verb.places)
         bare = {field: text for field in keys if can_be_bare and (text := self._bare(field, values[field.name]))}
-        yield from (Term(text, field=field) for field, text in bare.items())
+        yield from (Verbatim(text, field=field) for field, text in bare.items())
         yield from (self._keyed(field, values[field.name]) for field in keys if field not in bare)
         yield from map(_open_key, command.changes)
 
@@ -132,7 +134,7 @@ class _SlotMaker:
             return Name(piece, field=field)
         # Without its quotes, a title would run on into the words after it.
         text = field.text_of(value)
-        return Term(in_quotes(text)) if isinstance(field, Title) or self._explicit else Argument(text, field=field)
+        return Verbatim(in_quotes(text)) if isinstance(field, Title) or self._explicit else Argument(text, field=field)
 
     def _keyed(self, field: Field[object], value: Value, owner: str = "") -> Slot:
         piece = self._piece_in(field, value)

@@ -10,7 +10,7 @@ from ...journal.copies import copies_to_merge
 from ...journal.errors import Refusal
 from ...journal.operations import MAIN
 from ...journal.shell import QUOTED_ARGUMENT, from_shell
-from ...journal.text import suggestion
+from ...journal.text import near_misses, suggestion
 from ...projections.board.status import Status
 from ...projections.history.branch_diff import Diff
 from ...projections.history.timeline import Step
@@ -21,14 +21,13 @@ from ..history.amend.apply import Amendment
 from ..history.merge.apply import Merge
 from ..history.what_ifs import Promoted
 from ..language.fields import Number, OneOf
-from ..language.words import clean, split, text_after, unquoted
+from ..language.words import QUOTES, clean, split, text_after, unquoted
 from ..odds import Odds
 from ..play.table_dice import Physical
 from ..queries.find import Findings
 from ..queries.why import Explanation
 from .replies import Message, Overview, Quit, Secrets, Undid, Verbs, overview, verb_at_hand
 from .rolls import AskedRoll
-from .unknown_options import refuse_unknown_options
 from .view import View
 from .vocabulary import Shorthand
 
@@ -95,7 +94,7 @@ def run_command(session: Context, name: str, rest: str) -> Reply:
     if rest and not command.form:
         raise Refusal(f"{name} takes nothing after it.", f"Type `{name}` alone.", word=rest)
     known = (*command.options, *_names_like_options(session, name, rest))
-    refuse_unknown_options(rest, known, f"{name} {command.form}", in_a_line=command.takes_a_line)
+    _refuse_unknown_options(rest, known, f"{name} {command.form}", in_a_line=command.takes_a_line)
     return command.run(session, clean(rest))
 
 
@@ -267,3 +266,40 @@ COMMANDS = {
     "help": SessionCommand(_help, "[VERB]", "The keys and commands, or one verb.", uses_journal=False),
     "quit": SessionCommand(_quit, "", "Leaves. Every line is already saved.", uses_journal=False),
 }
+
+
+_QUOTED = re.compile(rf"(?<!\S){QUOTED_ARGUMENT.pattern}|[{QUOTES}][^{QUOTES}]*[{QUOTES}]")
+_OPTION = re.compile(rf"(?<!\S)([{DASHES}]+)([^\W\d_][\w-]*)")
+_NOTE = re.compile(r"(?<!\S)note\s", re.IGNORECASE)
+_DELETING = ("d", "D", "delete", "remove", "rm", "discard")
+_LIKE = 0.8
+"""How similar a word must be to an option, from 0 to 1, to count as a slip for it."""
+_LIKE_IN_PROSE = 0.92
+"""The stricter limit after a dash that prose also uses: `—dryrun` is a slip, but `—they` is no slip for `--then`."""
+
+
+def _refuse_unknown_options(text: str, known: Collection[str], form: str, *, in_a_line: bool) -> None:
+    """Refuse any unknown option in `text`, which follows a command whose usage is `form`.
+
+    A word in quotes is never an option. A line's own words can begin with a dash, and so can anything in a note. There,
+    only a word that is close to one of the `known` options is taken for a slip.
+    """
+    text = _QUOTED.sub('""', text)
+    for found in _OPTION.finditer(text):
+        typed, dashes, word = found.group(0, 1, 2)
+        if typed in known:
+            continue
+        likeness = _LIKE_IN_PROSE if in_a_line and dashes != "--" else _LIKE
+        meant = near_misses(f"--{word}", [option for option in known if option.startswith("--")], likeness)[:1]
+        may_be_text = in_a_line and (dashes != "--" or _NOTE.search(text, 0, found.start()))
+        if meant or not may_be_text:
+            command = form.split()[0]
+            raise Refusal(f"{command} has no option {typed}.", _option_hint(command, word, meant, form), word=typed)
+
+
+def _option_hint(command: str, word: str, meant: list[str], form: str) -> str:
+    if meant:
+        return f"Did you mean {meant[0]}? If it is part of a name or a line, put that in quotes."
+    if command == "branch" and word in _DELETING:
+        return "`discard NAME` throws a what-if away."
+    return f"The form is `{form}`."

@@ -17,7 +17,7 @@ from ..geometry import parse_square
 from ..language.fields import Duration, Field, Flag, Mode, Number, PieceRef, Squares
 from ..language.opening import count_prefixes, read_opening
 from ..language.places import AT, Places
-from ..language.slots import Argument, Name, Slot, Term, written
+from ..language.slots import Argument, Name, Slot, Verbatim, written
 from ..language.words import quoted, split, unquoted
 from ..table import encounters, overrides, pieces, track
 from ..table.map import fog, layout
@@ -113,12 +113,12 @@ def line_of(opening: str, filled: Filled) -> str:
     prefixes, slots = list[Slot](), list[Slot]()
     for key, value in ((key, value.strip()) for key, value in filled if value.strip()):
         if key == PREFIX:
-            prefixes.append(Term(value))
+            prefixes.append(Verbatim(value))
         elif not key.startswith(PART):
             slots.append(_slot_for(key, value))
         elif slots:
             slots.append(_with_part(slots.pop(), key.removeprefix(PART), value))
-    return written([*prefixes, Term(opening), *slots])
+    return written([*prefixes, Verbatim(opening), *slots])
 
 
 def form_of(table: Shorthand, opening: str, filled: Filled = ()) -> Form:
@@ -146,11 +146,11 @@ def _slot_for(key: str, value: str) -> Slot:
     if key == NAME:
         return Name(value)
     if key == WORDS:
-        return Term(value)
+        return Verbatim(value)
     if key == NEW_KEY:
-        return Term(_as_key(value))
+        return Verbatim(_as_key(value))
     if key == SHELL_ARGUMENT:
-        return Term(for_sh(value))
+        return Verbatim(for_sh(value))
     return Argument(value, key="" if key == TEXT else key.removesuffix("="))
 
 

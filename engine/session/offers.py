@@ -20,7 +20,7 @@ from ..contract import Verb, space
 from ..contract.scene import AgainstTheRules
 from ..language.fields import Mode, PieceRef
 from ..language.groups import GROUPS
-from ..language.slots import Argument, Term, name_slot, written
+from ..language.slots import Argument, Verbatim, name_slot, written
 from ..language.spelling import spell
 from ..language.words import in_quotes
 from ..table import TABLE_VERBS
@@ -64,11 +64,11 @@ def piece_offers(session: Context, key: str) -> list[Offer]:
     piece = board.pieces.get(key)
     if piece is None and key not in GROUPS:
         return []
-    kind, who = (piece.kind, name_slot(piece)) if piece else (GROUPS[key], Term(key))
+    kind, who = (piece.kind, name_slot(piece)) if piece else (GROUPS[key], Verbatim(key))
     is_hidden = piece and (piece.secret or piece.known_as or is_unseen(piece, board.fog))
     about = (verb for verb in lexicon.usable_by(None) if _takes(verb, kind, several=not piece))
-    openings = [written([who, Term(verb.name)]) for verb in lexicon.usable_by(kind)]
-    openings += [written([Term(verb.name), who]) for verb in about if is_hidden or verb is not reveal.reveal]
+    openings = [written([who, Verbatim(verb.name)]) for verb in lexicon.usable_by(kind)]
+    openings += [written([Verbatim(verb.name), who]) for verb in about if is_hidden or verb is not reveal.reveal]
     offers = (_offer(session, opening, piece) for opening in openings)
     return [offer for offer in offers if offer and (offer.of_the_rules or not offer.refusal)]
 
@@ -79,15 +79,15 @@ def door_offers(session: Context, number: int) -> list[Offer]:
     if not (door := board.map and board.map.find_door(number)):
         return []
     name, verbs = door.name, (doors.open_, doors.close, doors.unlock, doors.lock)
-    offers = [Offer(verb.name, verb.help, written([Term(verb.name), Argument(name)])) for verb in verbs]
+    offers = [Offer(verb.name, verb.help, written([Verbatim(verb.name), Argument(name)])) for verb in verbs]
     offers += [
-        Offer(f"{pc.name}: {verb.name}", verb.help, written([name_slot(pc), Term(verb.name), Argument(name)]))
+        Offer(f"{pc.name}: {verb.name}", verb.help, written([name_slot(pc), Verbatim(verb.name), Argument(name)]))
         for pc in board.present("pc")
         for verb in verbs[:3]
         if pc.at
     ]
     if door.secret:
-        line = written([Term(reveal.reveal.name), Argument(name, key=reveal.DOOR.name)])
+        line = written([Verbatim(reveal.reveal.name), Argument(name, key=reveal.DOOR.name)])
         offers.append(Offer(reveal.reveal.name, reveal.reveal.help, line))
     return [offer for offer in offers if not refusal_of(session, offer.opening)]
 

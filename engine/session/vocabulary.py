@@ -21,9 +21,8 @@ from ..language.grammar import ANY_KIND
 from ..language.groups import ALL, GROUPS, stems_on
 from ..language.names import Names, matching
 from ..language.opening import Opening
-from ..language.parser import UnfinishedLine
 from ..language.places import AT, Places
-from ..language.short_lines import ShortLineReader
+from ..language.short_lines import ShortLineReader, UnfinishedLine
 from ..language.slots import group_slot
 from ..language.words import Word, keyword
 from ..play.referee import lexicon_of, system_of
