@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import takewhile
+from itertools import compress, takewhile
 
 from msgspec.structs import replace
 
@@ -81,9 +81,7 @@ class _SlotMaker:
 
     def all(self) -> list[Slot]:
         command, verb = self._command, self._verb
-        prefixes = [
-            Verbatim(word) for word, held in zip(PREFIXES, (command.secret, command.force), strict=True) if held
-        ]
+        prefixes = map(Verbatim, compress(PREFIXES, (command.secret, command.force)))
         actors = self._named(list(command.actors or filter(None, [command.actor])), acts=True)
         return [*prefixes, *actors, Verbatim(verb.name), *self._arguments(), *self._own_values(), *self._rolls()]
 
