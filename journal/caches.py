@@ -10,6 +10,7 @@ from .schema import CACHE_VERSIONS
 
 class Cache:
     """A table of derived rows. The table `caches` records which version of the cache filled it."""
+
     table: str
 
     def __init__(self, database: Database) -> None:
@@ -34,6 +35,7 @@ class Cache:
 
 class Snapshots(Cache):
     """Boards that were saved at intervals, so that a replay need not begin at the start of a long encounter."""
+
     table = "snapshots"
 
     def get(self, entry: int) -> str | None:

@@ -14,6 +14,7 @@ from .decoding import JSON_ERRORS
 from .errors import Damage, Refusal
 from .events import Event
 from .hashes import chain_hash
+from .old_phrases import with_meanings
 from .upcasts import upcast
 
 BATCH = 500
@@ -44,7 +45,7 @@ class Entry(NamedTuple):
 
     def decode_events(self) -> list[Event]:
         try:
-            return upcast(_decoder().decode(self.events))
+            return with_meanings(upcast(_decoder().decode(self.events)), self.decode_command)
         except JSON_ERRORS as error:
             raise Damage(f"The events of entry {self.number} cannot be read: {error}.", RECOVER_HINT) from error
 
@@ -122,6 +123,7 @@ class Lineage:
 
 class Entries:
     """The table `entries`."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

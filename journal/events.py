@@ -148,6 +148,10 @@ class Resolved(BaseEvent, frozen=True, tag="resolved"):
     piece: PieceId | None
     phrase: str
     others: tuple[PieceId, ...] = ()
+    success: bool | None = None
+    """Whether the attempt worked, if the phrase says so."""
+    found_to_be: str = ""
+    """What the piece has turned out to be, such as "a trap", if that is what the phrase says."""
 
 
 class Rolled(BaseEvent, frozen=True, tag="rolled"):

@@ -20,6 +20,7 @@ has an `unaccented` row.
 
 class Index(Cache):
     """The search index, which lists the entries about each piece, name, item and note."""
+
     table = "marks"
 
     def add(self, rows: Sequence[IndexRow]) -> None:

@@ -60,6 +60,7 @@ class Operation(NamedTuple):
 
 class Operations:
     """The table `operations`."""
+
     def __init__(self, database: Database, entries: Entries) -> None:
         self._database = database
         self._entries = entries

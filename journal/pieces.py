@@ -176,6 +176,10 @@ class Labels(Record, frozen=True):
     """The words before an NPC's name for each state that a PC can have towards it, such as "hidden from"."""
     secret_as: str = ""
     """If set, players learn only whether a PC is found. In every other state, the PC "is" this to them."""
+    vague: tuple[str, ...] = ()
+    """The verbs whose phrases would tell a story nothing, such as "does something"."""
+    arrives_as: str = ""
+    """The story's word for how well-hidden PCs come to a room, as in "reached the Vault unseen"."""
 
 
 def held_by(piece: Piece) -> list[str]:

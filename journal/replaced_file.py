@@ -41,6 +41,7 @@ class _Stamp(NamedTuple):
 
 class FollowedJournal(Journal):
     """A journal that notices when its file is replaced, and saves the lines that would be lost."""
+
     def __init__(self, path: Path, notify: Notify) -> None:
         self._stamp, self._rollback_file = _stamp_of(path), beside(path, ROLLBACK)
         self._set_aside = set_aside_leftovers(path)

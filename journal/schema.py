@@ -3,7 +3,7 @@
 APPLICATION_ID = int.from_bytes(b"Foot")
 FORMAT = 3
 
-CACHE_VERSIONS = {"snapshots": 5, "marks": 4}
+CACHE_VERSIONS = {"snapshots": 6, "marks": 4}
 """The version of each cache. Raise one when its contents change: old rows are then ignored, with no new format."""
 
 _APPEND_ONLY = """

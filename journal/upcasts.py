@@ -17,6 +17,13 @@ _TRAITS: dict[str, dict[str, tuple[str, ...]]] = {
     "states": {"notable": ("pick_lock", "shout")},
     "alert": {"notable": ("recruit",), "fight_phases": ("encounter",)},
 }
+_STORY_WORDS: dict[str, dict[str, object]] = {
+    "tokens": {"vague": ("other", "spend"), "arrives_as": "unseen"},
+    "states": {"vague": ("silent", "sneaky", "noisy", "obvious")},
+    "alert": {"vague": ("act",), "arrives_as": "undetected"},
+    "opposed": {"arrives_as": "unnoticed"},
+    "pf2e": {"vague": ("act",), "arrives_as": "unobserved"},
+}
 
 
 def _with_traits(start: EncounterStarted) -> EncounterStarted:
@@ -34,8 +41,15 @@ def _with_plain_phases(start: EncounterStarted) -> EncounterStarted:
     return replace(start, labels=replace(start.labels, plain_phases=(plain,)))
 
 
+def _with_story_words(start: EncounterStarted) -> EncounterStarted:
+    """Add `vague` and `arrives_as`, which the labels of formats 1 and 2 did not have."""
+    if start.labels.rules not in _STORY_WORDS or start.labels.vague or start.labels.arrives_as:
+        return start
+    return replace(start, labels=replace(start.labels, **_STORY_WORDS[start.labels.rules]))
+
+
 UPCASTS: dict[type, Callable[[Any], Event]] = {
-    EncounterStarted: lambda start: _with_plain_phases(_with_traits(start)),
+    EncounterStarted: lambda start: _with_story_words(_with_plain_phases(_with_traits(start))),
     MapLaid: old_map_events.laid_with_ids,
     DoorChanged: old_map_events.change_with_id,
     LockFound: old_map_events.lock_with_id,

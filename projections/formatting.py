@@ -8,14 +8,22 @@ from ..journal.text import counted, listed
 
 
 def words(key: str) -> str:
+    """A key as people read it: "face down" for `face_down`."""
     return key.replace("_", " ")
 
 
+def meter_name(key: str) -> str:
+    """A meter's name as it begins a sentence: "Alarm level" for `alarm_level`."""
+    return words(key).capitalize()
+
+
 def amount(count: int, unit: str) -> str:
+    """A number with its unit, if it has one: "3 Hits", or just "3"."""
     return counted(count, unit) if unit else str(count)
 
 
 def spelled(value: Value | None) -> str:
+    """A stat's value as text. A flag is "yes" or "no", and a missing value is "unset"."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "unset" if value is None else str(value)
@@ -26,6 +34,7 @@ def gauge_text(gauge: Gauge) -> str:
 
 
 def duration(minutes: int) -> str:
+    """Game time in words, such as "1 hour and 10 minutes"."""
     hours, rest = divmod(minutes, 60)
     return listed(counted(count, unit) for count, unit in ((hours, "hour"), (rest, "minute")) if count)
 
@@ -35,6 +44,7 @@ def square(at: Square | tuple[float, float]) -> str:
 
 
 def modifiers_text(modifiers: Iterable[Modifier]) -> str:
+    """Each modifier after its cause, as in "cover +2, effort +1 die"."""
     return ", ".join(map(_modifier, modifiers))
 
 

@@ -263,9 +263,18 @@ class Scene:
         keys = tuple([other.id for other in others])
         self.emit(ev.Acted(piece.id, self.command.verb, phrase, keys, link))
 
-    def resolve(self, piece: Piece | None, phrase: str, against: Iterable[Piece] = ()) -> None:
-        """Say what came of an action. Players get the phrase, so it must not hold any NPC's stat."""
-        self.emit(ev.Resolved(piece and piece.id, phrase, tuple([other.id for other in against])))
+    def resolve(
+        self, piece: Piece | None, phrase: str, against: Iterable[Piece] = (), *, success: bool | None = None
+    ) -> None:
+        """Say what came of an action. Players get the phrase, so it must not hold any NPC's stat.
+
+        Give `success` if the phrase says whether an attempt worked. The story then knows to join it on with "but".
+        """
+        self.emit(ev.Resolved(piece and piece.id, phrase, tuple([other.id for other in against]), success))
+
+    def identify(self, token: Piece, thing: str) -> None:
+        """Say what a token turns out to be, such as "a trap". The story calls it that from then on."""
+        self.emit(ev.Resolved(token.id, f"turns out to be {thing}", found_to_be=thing))
 
     def remark(self, text: str) -> None:
         """Add a sentence that only the GM gets."""

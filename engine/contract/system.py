@@ -186,6 +186,10 @@ class System(Struct, frozen=True, kw_only=True, dict=True):
     """The verbs that a recap tells even when nothing comes of them, and the conditions that it tells of NPCs."""
     fight_phases: tuple[str, ...] = ()
     """The phases that a recap tells as a fight."""
+    vague: tuple[str, ...] = ()
+    """The verbs whose phrases would tell a story nothing, such as "does something"."""
+    arrives_as: str = ""
+    """The story's word for how well-hidden PCs come to a room, as in "reached the Vault unseen"."""
     plain_phases: tuple[str, ...] = (_USUAL_PHASE,)
     """The phases that go without saying, so that a board's heading does not name them."""
     unit: str = "squares"
@@ -251,6 +255,8 @@ class System(Struct, frozen=True, kw_only=True, dict=True):
             notable=self.notable,
             fight_phases=self.fight_phases,
             plain_phases=self.plain_phases,
+            vague=self.vague,
+            arrives_as=self.arrives_as,
             towards=self.sheet("pc").towards,
             secret_as=self.sheet("pc").secret_as,
         )

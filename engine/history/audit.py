@@ -131,6 +131,7 @@ def _note_amend(journal: Journal, operation: Operation, amends: dict[int, Amend]
 
 class _Replay:
     """One pass over every entry, which fills in the report's verdicts on the replay and the rules."""
+
     def __init__(self, journal: Journal, report: Audit, last: int) -> None:
         self._journal, self._report, self._last = journal, report, last
         self._branch: Lineage = journal.entries.lineage(journal.operations.current().head)

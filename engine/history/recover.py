@@ -28,6 +28,7 @@ MOST_LINES = 20
 
 class LeftOut(Struct):
     """A run of entries that could not be recovered, and why."""
+
     first: int
     last: int
     why: str
@@ -96,6 +97,7 @@ def _nothing_in(path: Path) -> NotAJournal | Damage:
 
 class _Rescue:
     """Takes the salvaged entries in order, writes each that can be kept, and records those that cannot."""
+
     def __init__(self, fresh: Journal) -> None:
         self.writer = Writer(fresh, ROOT, Board(), Random())
         self.kept = 0

@@ -21,6 +21,7 @@ _HEADS_KEPT = 10
 
 class _Reached(NamedTuple):
     """The board and the players' story as they stood at one head of `main`."""
+
     head: Entry
     whole: Board
     """The GM's board."""

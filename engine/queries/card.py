@@ -33,6 +33,7 @@ _TITLE_WORD = re.compile(r"\b(?!The\b)[^\W\d_]{3,}\b")
 
 class Meeting(Struct):
     """One stay of a person on the board."""
+
     entry: int
     date: str
     session: int | None

@@ -22,12 +22,14 @@ Row = tuple[int | str | bytes, ...]
 
 class Cell(NamedTuple):
     """Where a row lies in the file."""
+
     page: int
     offset: int
 
 
 class Pages:
     """A database file, read as pages of one size."""
+
     def __init__(self, file: BinaryIO, size: int, reserved: int) -> None:
         """`reserved` is the number of bytes that some builds of SQLite leave unused at the end of each page."""
         self._file, self._size, self._usable = file, size, size - reserved

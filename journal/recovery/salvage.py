@@ -22,6 +22,7 @@ _Hashes = tuple[str, ...]
 
 class Salvage:
     """The entries, operations and pictures that can be read straight from a file's pages."""
+
     def __init__(self, file: BinaryIO) -> None:
         self._found = max(map(_Found, readings(file)), key=len)  # only the right page size yields many rows
         self._entry_hashes: dict[int, _Hashes] = {0: ("",)}

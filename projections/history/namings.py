@@ -14,6 +14,7 @@ from .indexing import search_index, search_term
 
 class Naming(NamedTuple):
     """An event that gave a piece a name or a disguise, and the entry that holds it."""
+
     entry: int
     event: ev.Joined | ev.Renamed
 

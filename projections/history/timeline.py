@@ -17,7 +17,8 @@ from ..board import Board, deep_copy
 from ..board.fog import is_unseen
 from ..players.states import public_state
 from ..players.view import hides_something, public_event, public_titles
-from ..text.sentences import sentence
+from ..text.clause import Clause
+from ..text.sentences import clause_of
 from .replay import fold_entry, visit
 
 _QUOTED_ID = re.compile(rb'(?<!\\)"([\w-]+\.\d+)"')
@@ -34,6 +35,8 @@ class Beat(NamedTuple):
     """Whether players missed it only because it was out of their sight: in the fog, or among an NPC's items."""
     revealed: bool = False
     """Whether it was a secret that `reveal` has told since."""
+    clause: Clause | None = None
+    """The parts from which `text` was worded, for a recap to word in its own way."""
 
     @property
     def is_still_secret(self) -> bool:
@@ -84,10 +87,10 @@ def tell(entry: Entry, events: Iterable[Event], board: Board, *, players: bool =
         if isinstance(shown, ev.Joined | ev.EncounterStarted):
             shown = deep_copy(shown)  # the board holds their dictionaries too
         if shown:
-            text = sentence(shown, board.labels) if shown.told else ""
+            clause = clause_of(shown, board.labels) if shown.told else None
             secret = not players and _is_kept_back(event, board)
             unseen = not (players or secret) and _is_unseen(event, board)
-            beats.append(Beat(shown, text, secret, unseen))
+            beats.append(_beat(shown, clause, secret, unseen))
     if players:
         return _step(None, _explained(beats, board), board)
     return _step(entry, _sightings_first(_still_unseen(beats)) if board.fog else beats, board)
@@ -107,6 +110,10 @@ def steps(
     journal: Journal, lineage: Lineage, *, players: bool = False, known: tuple[int, Board] | None = None
 ) -> Iterator[Step]:
     return (step for step, _ in walk(journal, lineage, players=players, known=known))
+
+
+def _beat(event: Event, clause: Clause | None, secret: bool = False, unseen: bool = False) -> Beat:
+    return Beat(event, clause.sentence() if clause else "", secret, unseen, False, clause)
 
 
 def _step(entry: Entry | None, beats: list[Beat], board: Board) -> Step:
@@ -223,4 +230,4 @@ def _explained(beats: list[Beat], board: Board) -> list[Beat]:
     """
     if any(beat.text for beat in beats):
         return beats
-    return [Beat(beat.event, sentence(beat.event, board.labels)) for beat in beats]
+    return [_beat(beat.event, clause_of(beat.event, board.labels)) for beat in beats]

@@ -175,7 +175,7 @@ def _about_table(event: Event, name: str | None, board: Board) -> Event | None:
         case ev.Acted(_, verb, phrase, _, link):
             return ev.Acted(name, verb, phrase, _objects(event, board), link)
         case ev.Resolved(_, phrase):
-            return ev.Resolved(name, phrase)
+            return ev.Resolved(name, phrase, success=event.success, found_to_be=event.found_to_be)
         case ev.Rolled():
             return _roll(event, name)
         case ev.Noted(text):

@@ -8,9 +8,9 @@ from ...journal import events as ev
 from ...journal.pieces import Session
 from ..board import Board
 from ..history.timeline import Beat
-from .moment import Moment
 from .narration import NarrationContext, narrate
 from .passages import Passage
+from .reader import Moment
 from .sentences import Sentence, as_one_sentence, merge_into, merged, paragraphs
 
 _PLAY = (ev.Acted, ev.Rolled, ev.TimePassed)

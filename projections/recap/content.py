@@ -10,12 +10,11 @@ from ...journal.pieces import Session
 from ..board import Board
 from ..text.sentences import ENDED
 from .chapters import Chapters, SessionChapters
+from .encounter_results import EncounterResult, Outline
 from .gm_sections import GmSections, GmSectionsBuilder
-from .moment import Moment
-from .outline import EncounterResult, Outline
-from .party import Party, PcSummary
 from .passages import Passage
-from .reader import Reader
+from .pc_summaries import Party, PcSummary
+from .reader import Moment, Reader
 from .request import Recap
 from .story.previously import reminder
 from .story.teller import Teller

@@ -13,12 +13,12 @@ from ...journal.text import counted
 from ..board import Board
 from ..history.replay import board_at
 from ..text.sentences import sentence
-from .comparisons import comparison_text, likelihood
-from .moment import Moment
-from .outline import EncounterResult
-from .party import PcSummary
+from .encounter_results import EncounterResult
+from .english import with_full_stop
+from .narration import comparison_text, likelihood
+from .pc_summaries import PcSummary
+from .reader import Moment
 from .request import Recap
-from .sentences import with_full_stop
 from .where_things_stand import in_short
 
 MOST_UPSETS = 3

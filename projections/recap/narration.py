@@ -1,9 +1,11 @@
-"""One line of play as sentences. An action takes in its roll, its cost and its result:
+"""One line of play as sentences in the present tense, for the rounds, the turning points and the page's replay.
 
-Orn dashes past Watchman 2 (Sneaking: 3 Hits; 3 tokens left) but is spotted.
+The log has a sentence for each event. Here the clauses of one action are joined, with its roll and cost in brackets:
+
+    Orn dashes past Watchman 2 (Sneaking: 3 Hits; 3 tokens left) but is spotted.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -13,22 +15,23 @@ from ...journal.pieces import Labels
 from ...journal.text import counted
 from ..board import Board
 from ..board.ladder import Ladder
-from ..board.rooms import the_room
 from ..formatting import amount, spelled, words
 from ..history.timeline import Beat
-from ..text.map import DOOR_PHRASES, door_change
-from ..text.sentences import ENDED, sentence
-from .comparisons import grouped_comparisons
+from ..text.clause import Clause
+from ..text.map import any_door_clause, door_change, reaching_clause
+from ..text.sentences import ENDED, THE_GM, pool_units
 from .sentences import Predicate, Sentence, merged, names
 
 _NOT_NARRATED = {
-    # Told by a heading, a quotation, the map or the GM's own sections, or not told at all.
+    # A heading, a quotation, the map or the GM's own sections tell these, if anything does.
     *(ev.SessionBegan, ev.EncounterStarted, ev.RoundBegan, ev.Noted, ev.Disclosed, ev.Overruled, ev.Remarked),
     *(ev.ChoiceChanged, ev.BearingSet, ev.MapLaid, ev.WallsBuilt, ev.AreaMarked, ev.RouteSet),
     *(ev.RouteShown, ev.Featured, ev.FogFell, ev.PlayBegan, ev.RoomNamed, ev.MapCut),
 }
 _DETAILS = {ev.Rolled, ev.PoolChanged, ev.StatSet, ev.NoticeChanged, ev.Compared}
+"""The events that are added to the clause of the piece concerned, where there is one."""
 _END_OF_TURN = "done"
+"""The verb with which a piece ends its turn, under any rules."""
 
 
 class NarrationContext(NamedTuple):
@@ -44,28 +47,23 @@ class NarrationContext(NamedTuple):
         return cls(board.labels, Ladder.of(board.labels), pcs)
 
     def worsens(self, change: ev.StateChanged) -> bool:
+        """Whether the change leaves a PC less well hidden."""
         return change.piece in self.pcs and self.ladder.worsens(change.before, change.after)
 
 
 def narrate(
     beats: Iterable[Beat], context: NarrationContext, *, numbers: bool = True, causes: bool = True
 ) -> list[Sentence]:
-    """Without `numbers`, it is for reading aloud: no rolls, costs or odds. Only the GM's steps hold `causes`."""
+    """The sentences for some beats. Without `numbers` they are fit to read aloud, with no rolls, costs or causes."""
     narrators = (_Narrator(action, context, numbers, causes and numbers) for action in by_action(beats))
     return [told for narrator in narrators for told in narrator.sentences]
 
 
-def roll_text(roll: ev.Rolled) -> str:
-    """As in "rolls 3 Hits for Sneaking". A roll with no purpose is known by its dice."""
-    total = amount(roll.total, roll.unit)
-    return f"{total} for {roll.purpose}" if roll.purpose else f"{total} on {roll.dice}" if roll.dice else total
-
-
 def by_action(beats: Iterable[Beat]) -> Iterator[list[Beat]]:
-    """The beats to narrate, grouped by action. The guards' turn is one line of many actions."""
+    """The beats to narrate, grouped by action. One line can hold many actions, as the NPCs' turn does."""
     action: list[Beat] = []
     for beat in beats:
-        if beat.text and type(beat.event) not in _NOT_NARRATED and not _stays_in_its_room(beat.event):
+        if beat.clause and type(beat.event) not in _NOT_NARRATED and not _stays_in_its_room(beat.event):
             if action and type(beat.event) is ev.Acted:
                 yield action
                 action = []
@@ -75,7 +73,7 @@ def by_action(beats: Iterable[Beat]) -> Iterator[list[Beat]]:
 
 
 def _stays_in_its_room(event: ev.Event) -> bool:
-    """The map shows squares, so of a move only a new room is told."""
+    """Whether this is a move that reaches no new room. Such a move is not narrated, since the map shows it."""
     return type(event) is ev.Moved and (event.before is None or event.room_after in ("", event.room_before))
 
 
@@ -90,16 +88,21 @@ class _Narrator:
         self.sentences: list[Sentence] = []
         self._context, self._causes = context, causes
         self._first_predicates: dict[str, Predicate] = {}
+        """The first thing said of each piece, which is where its rolls and costs go."""
+        self._named_numbers: set[tuple[str | None, str]] = set()
+        """Each piece and name of a roll or stat that is in brackets already."""
         self._setbacks: dict[str, Predicate] = {}
+        """For each PC who became less well hidden, the predicate that says so."""
         self._acted = type(beats[0].event) is ev.Acted
         self._rolled = any(type(beat.event) is ev.Rolled for beat in beats)
-        details: list[Beat] = []
         self._known = {(e.piece, e.state) for beat in beats if type(e := beat.event) is ev.KnownChanged}
-        for beat in sorted(beats, key=lambda beat: type(beat.event) is ev.Sighted):  # they would split a sentence
+        details: list[Beat] = []
+        # Sightings go last, since one in the middle would split a piece's sentence in two.
+        for beat in sorted(beats, key=lambda beat: type(beat.event) is ev.Sighted):
             if type(beat.event) in _DETAILS:
                 details.append(beat)
-            else:
-                self._main_event(beat)
+            elif beat.clause:
+                self._main_event(beat.event, beat.clause, _mark(beat))
         if details:
             self._notices(details)
             if numbers or not self.sentences:
@@ -108,73 +111,75 @@ class _Narrator:
             self.sentences[0].opens = True
             self.sentences[0].results = merged(self.sentences[0].results)
 
-    def _main_event(self, beat: Beat) -> None:
-        match beat.event:
-            case ev.Acted(verb=verb) if verb == _END_OF_TURN:
-                pass
-            case ev.Acted(str(piece), _, phrase, others, link):
-                phrase = " ".join(filter(None, (phrase, link if others else "", names(list(others)))))
-                self._say(piece, Predicate(phrase), _mark(beat))
-            case ev.Resolved(str(piece), phrase) if piece in self._context.pcs and self._follows_npc():
-                predicate = self._first_predicates[piece] = Predicate(phrase)
-                self.sentences[0].results.append(
-                    Sentence([piece], [predicate], "" if self.sentences[0].mark else _mark(beat))
-                )
-            case ev.Moved(piece, room_after=room):
-                self._say(piece, Predicate(f"reaches {the_room(room)}"), _mark(beat))
-            case ev.Sighted(piece, room=room):
-                text = sentence(replace(beat.event, at=None), self._context.labels)
-                self._restate(beat._replace(text=text), piece).phrase += f" in {the_room(room)}" if room else ""
-            case ev.LockFound(piece, door=door):
-                self._say(piece, Predicate(f"finds a {door.kind} locked"), _mark(beat))
-            case ev.MeterMoved(meter):
-                self._restate(beat, words(meter).capitalize())
-                self.sentences[-1].routine = False
-            case ev.Joined(piece):
-                self._restate(beat, piece)
-                self.sentences[-1].routine = True
+    def _main_event(self, event: ev.Event, clause: Clause, mark: str) -> None:
+        match event:
+            case ev.Acted(verb=verb):
+                if verb != _END_OF_TURN:
+                    self._say(clause, mark, others=names(list(clause.others)))
+            case ev.Resolved(str(piece)) if piece in self._context.pcs and self._follows_npc():
+                deed = self.sentences[0]
+                predicate = self._first_predicates[piece] = Predicate(clause.predicate())
+                deed.results.append(Sentence([piece], [predicate], "" if deed.mark else mark))
             case ev.StateChanged(piece, _, after) if (piece, after) in self._known:
-                pass  # it was told with the NPCs to whom they are so
-            case ev.StateChanged(piece, before, after) if piece in self._context.pcs:
-                predicate, ladder = self._restate(beat, piece), self._context.ladder
-                if self._context.worsens(beat.event):
-                    thwarted = self._rolled and len(self.sentences[-1].predicates) == 2
-                    predicate.joiner, self._setbacks[piece] = "but" if thwarted else "and", predicate
-                elif ladder.is_best(after) and not ladder.is_found(before):
-                    predicate.phrase += " again"
-            case ev.DoorChanged(after=door) if (change := door_change(beat.event)) != "put in":
-                if change == "found":
-                    self._say(None, Predicate(f"A secret {door.kind} is found"))
-                elif not self._acted:
-                    self._say(None, Predicate(f"A {door.kind} {DOOR_PHRASES[change]}"), "secret" * door.secret)
+                pass  # the PC's state towards each NPC has been told, and that says as much
+            case ev.StateChanged(piece) if piece in self._context.pcs:
+                self._pc_state(event, self._say(clause, mark))
+            case ev.Moved():
+                self._say(reaching_clause(event), mark)
+            case ev.MeterMoved():
+                self._say(clause, mark)
+                self.sentences[-1].routine = False
+            case ev.Joined():
+                self._say(clause, mark)
+                self.sentences[-1].routine = True
+            case ev.LockFound(door=door):
+                self._say(Clause(clause.who, f"finds a {door.kind} locked"), mark)
             case ev.DoorChanged():
-                pass  # the map shows a new door
+                self._door(event)
             case ev.EncounterEnded(str(outcome)) if outcome != ENDED:
-                self._say(None, Predicate(f"The encounter ends: {outcome}"))
-            case ev.ItemMoved(piece, other):
-                self._restate(beat, piece or other)
+                self._say(replace(clause, cause=""))
             case _:
-                self._restate(beat, getattr(beat.event, "piece", None))
+                self._say(clause, mark)
 
     def _follows_npc(self) -> bool:
+        """Whether all that has been said so far is one NPC's deed."""
         return self._acted and len(self.sentences) == 1 and self.sentences[0].routine
 
+    def _pc_state(self, change: ev.StateChanged, predicate: Predicate) -> None:
+        """Join a setback to the PC's failed deed with "but", and add "again" where the PC recovers from one."""
+        ladder = self._context.ladder
+        if self._context.worsens(change):
+            thwarted = self._rolled and len(self.sentences[-1].predicates) == 2
+            predicate.joiner, self._setbacks[change.piece] = "but" if thwarted else "and", predicate
+        elif ladder.is_best(change.after) and not ladder.is_found(change.before):
+            predicate.phrase += " again"
+
+    def _door(self, event: ev.DoorChanged) -> None:
+        """Tell what happens to a door, unless the door is new, which the map shows, or a piece's deed has told it."""
+        door, change = event.after, door_change(event)
+        if change == "found":
+            self._say(any_door_clause(door, change))
+        elif change != "put in" and not self._acted:
+            self._say(any_door_clause(door, change), "secret" * door.secret)
+
     def _notices(self, details: list[Beat]) -> None:
+        """Tell who noticed whom. If that set a PC back, it is added to the setback: "is spotted by Cook"."""
         noticers: dict[str, list[str]] = {}
         for beat in details:
             match beat.event:
                 case ev.NoticeChanged(piece, other, True) if piece in self._setbacks and not beat.secret:
                     noticers.setdefault(piece, []).append(other)
-                case ev.NoticeChanged(piece, other, noticed):
-                    self._say(other, Predicate(f"{'notices' if noticed else 'loses track of'} {piece}"), _mark(beat))
+                case ev.NoticeChanged(_, _, noticed) if beat.clause:
+                    self._say(replace(beat.clause, phrase="notices") if noticed else beat.clause, _mark(beat))
                 case _:
                     pass
         for piece, others in noticers.items():
             self._setbacks[piece].phrase += f" by {names(others)}"
 
     def _numbers(self, details: list[Beat], arrivals: set[str]) -> None:
+        """Add the rolls, stats, pools and comparisons. What `arrivals` come with is only set-up, and is left out."""
         compared = [beat.event for beat in details if isinstance(beat.event, ev.Compared)]
-        # An NPC's roll is told by the comparison that it was for.
+        # An NPC's roll is not told by itself if a comparison will give it.
         opposing = {side for m in compared for side in ((m.piece, m.label), (m.other, m.other_label))}
         pools: dict[tuple[str, str], tuple[int, Beat]] = {}
         for beat in details:
@@ -184,54 +189,97 @@ class _Narrator:
                 case ev.PoolChanged(piece, pool, before) if piece not in arrivals:
                     pools[piece, pool] = (pools.get((piece, pool), (before,))[0], beat)
                 case ev.StatSet(piece, _, stat, _, after) if piece not in arrivals and not beat.secret:
+                    if piece in self._first_predicates:
+                        self._named_numbers.add((piece, words(stat)))
                     self._aside(beat, piece, f"{words(stat)}: {spelled(after)}")
                 case _:
                     pass
         for (piece, pool), (before, beat) in pools.items():
             if isinstance(beat.event, ev.PoolChanged) and (after := beat.event.after) != before:
-                count = counted(after, *self._context.labels.units.get(pool, (words(pool), words(pool))))
+                count = counted(after, *pool_units(pool, self._context.labels))
                 self._aside(beat, piece, f"{count} left" if after < before else f"now {count}")
-        for match, text in grouped_comparisons(compared):
-            self._comparison(match, text)
+        for alike in _grouped_comparisons(compared):
+            self._comparison(alike[0], comparison_text(alike))
 
     def _comparison(self, match: ev.Compared, text: str) -> None:
         if predicate := self._first_predicates.get(match.piece or ""):
-            named = any(aside.startswith(f"{match.label}: ") for aside in predicate.asides)
-            predicate.asides.append(text if named else f"{match.label} of {text}")
+            is_named = (match.piece, match.label) in self._named_numbers
+            predicate.asides.append(text if is_named else f"{match.label} of {text}")
         elif predicate := self._first_predicates.get(match.other or ""):
             predicate.asides.append(f"{match.piece}'s {match.label} of {text}")
         else:
-            self._say(None, Predicate(f"{match.piece}'s {match.label} of {text}"))
+            self._say(Clause((), f"{match.piece}'s {match.label} of {text}"))
 
     def _roll(self, roll: ev.Rolled, mark: str) -> None:
         if roll.purpose and roll.piece in self._first_predicates and self._acted:
+            self._named_numbers.add((roll.piece, roll.purpose))
             self._first_predicates[roll.piece].asides.append(f"{roll.purpose}: {amount(roll.total, roll.unit)}")
         else:
-            self._say(roll.piece or "The GM", Predicate(f"rolls {roll_text(roll)}"), mark)
+            self._say(roll_clause(roll), mark)
 
     def _aside(self, beat: Beat, piece: str, text: str) -> None:
+        """Put `text` in brackets beside the piece. If nothing has been said of the piece, tell the beat in full."""
         if piece in self._first_predicates:
             self._first_predicates[piece].asides.append(f"{text}, a secret" if beat.secret else text)
-        else:
-            self._restate(beat, piece)
+        elif beat.clause:
+            self._say(beat.clause, _mark(beat))
 
-    def _restate(self, beat: Beat, piece: str | None) -> Predicate:
-        """The log's sentence, taken apart so that it can share its subject with others."""
-        cause: str = getattr(beat.event, "cause", "")
-        text = beat.text.removesuffix(".").removesuffix(f" ({cause})")
-        subject = piece if text.startswith(f"{piece} ") else None
-        predicate = Predicate(
-            text.removeprefix(f"{subject} ") if subject else text, [cause] if cause and self._causes else []
-        )
-        self._say(subject, predicate, _mark(beat))
-        return predicate
-
-    def _say(self, subject: str | None, predicate: Predicate, mark: str = "") -> None:
+    def _say(self, clause: Clause, mark: str = "", *, others: str = "") -> Predicate:
+        """Add a clause to the last sentence if that has the same subject, and otherwise begin a new sentence."""
+        asides = [clause.cause] if clause.cause and self._causes else []
+        predicate, subjects = Predicate(clause.predicate(others, squares=False), asides), list(clause.who)
         last = self.sentences[-1] if self.sentences else None
-        if subject and last and (last.subjects, last.mark, last.results) == ([subject], mark, []):
+        if subjects and last and (last.subjects, last.mark, last.results) == (subjects, mark, []):
             last.predicates.append(predicate)
         else:
-            routine = subject is not None and subject not in self._context.pcs
-            self.sentences.append(Sentence([subject] if subject else [], [predicate], mark, routine))
-        if subject:
+            routine = bool(subjects) and self._context.pcs.isdisjoint(subjects)
+            self.sentences.append(Sentence(subjects, [predicate], mark, routine))
+        for subject in subjects:
             self._first_predicates.setdefault(subject, predicate)
+        return predicate
+
+
+# Rolls and comparisons. Only the GM's steps hold comparisons.
+
+
+def roll_clause(roll: ev.Rolled, mark: Callable[[str], str] = str) -> Clause:
+    """A roll as a recap tells it, without its faces. `mark` is applied to the words that the GM may have typed."""
+    return Clause((roll.piece or THE_GM,), f"rolls {roll_text(roll, mark)}")
+
+
+def roll_text(roll: ev.Rolled, mark: Callable[[str], str] = str) -> str:
+    """A roll's total and purpose, as in "3 Hits for Sneaking". A roll with no purpose gives its dice: "7 on 2d6"."""
+    total = amount(roll.total, roll.unit)
+    return (
+        f"{total} for {mark(roll.purpose)}" if roll.purpose else f"{total} on {mark(roll.dice)}" if roll.dice else total
+    )
+
+
+def likelihood(match: ev.Compared) -> float | None:
+    """How likely the result was, whichever way it went."""
+    return match.chance if match.won or match.chance is None else 1 - match.chance
+
+
+def comparison_text(alike: list[ev.Compared]) -> str:
+    """Comparisons that differ only in the opponent, as in "3 beats Clerk and Cook's Deduction of 2, chance 29%"."""
+    match, others = alike[0], names([match.other for match in alike if match.other])
+    if others:
+        text = f"{'beats' if match.won else 'loses to'} {others}'s {match.other_label} of {match.other_total}"
+    else:
+        text = f"{'meets' if match.won else 'misses'} the {match.other_label} of {match.other_total}"
+    chance = likelihood(match)
+    return f"{match.total} {text}{'' if chance is None else f', chance {_percent(chance)}'}"
+
+
+def _grouped_comparisons(matches: list[ev.Compared]) -> Iterable[list[ev.Compared]]:
+    """The comparisons, with those that differ only in the opponent grouped together."""
+    alike: dict[object, list[ev.Compared]] = {}
+    for match in matches:
+        key = (match.piece, match.label, match.total, match.other_label, match.other_total, match.won, match.chance)
+        alike.setdefault(key, []).append(match)
+    return alike.values()
+
+
+def _percent(chance: float) -> str:
+    """A chance as a percentage. Only what is impossible or certain is given as 0% or 100%."""
+    return "under 1%" if 0 < chance < 0.01 else "over 99%" if 0.99 < chance < 1 else f"{chance:.0%}"

@@ -14,19 +14,18 @@ from ...journal.pieces import Kind, Piece
 from ..board import Board
 from ..board.fog_status import last_seen
 from ..board.ladder import Ladder
-from ..formatting import words
+from ..formatting import meter_name, words
 from ..history.timeline import Beat, Step
 from ..players.fog import by_name
 from ..svg import LAYERS, labels_for
 from ..text.bidi import Isolator, has_rtl
 from ..text.escaping import as_json, escape_controls
 from .chart import ChartBuilder, Lane
-from .moment import Moment
 from .page_cards import Appearance, ReplayCard, last_seen_look, meter_look, piece_look
 from .page_map import MapRecorder, ReplayMap
 from .passages import emphasis_spans
 from .piece_phrases import marked
-from .reader import Reader
+from .reader import Moment, Reader
 from .sentences import paragraph
 
 _SET_UP = "The scene is set."
@@ -198,12 +197,12 @@ class Recorder:
         if board.meters == (before := self._board.meters):
             return
         for name in before.keys() - board.meters.keys():
-            self._show(_title(name), None, None)
-            self._chart.note_meter(len(self._frames) - 1, _title(name), None)
+            self._show(meter_name(name), None, None)
+            self._chart.note_meter(len(self._frames) - 1, meter_name(name), None)
         for name, meter in board.meters.items():
             if meter != before.get(name):
-                self._show(_title(name), None, meter_look(meter))
-                self._chart.note_meter(len(self._frames) - 1, _title(name), meter)
+                self._show(meter_name(name), None, meter_look(meter))
+                self._chart.note_meter(len(self._frames) - 1, meter_name(name), meter)
 
     def _show_pieces(self, board: Board) -> None:
         before, frame = self._board.pieces, len(self._frames) - 1
@@ -246,10 +245,6 @@ class Recorder:
         if look != card.look:
             self._frames[-1].looks[number] = card.look = look
         return card
-
-
-def _title(meter: str) -> str:
-    return words(meter).capitalize()
 
 
 def _is_token(name: str | None, board: Board) -> bool:

@@ -5,7 +5,7 @@ from ..board.stacks import stack_text
 from ..board.status import GaugeStatus
 from ..description import PieceFact
 from ..formatting import gauge_text, words
-from ..text.sentences import known_phrases
+from ..text.sentences import known_phrases, pool_units
 from .sentences import names
 
 
@@ -26,7 +26,7 @@ def fact_phrases(fact: PieceFact, labels: Labels) -> list[str]:
     """The phrases that tell one fact. A kind with no wording of its own here keeps the words that it has on a board."""
     match fact:
         case PieceFact(kind="pool", gauge=GaugeStatus() as gauge):
-            one, many = labels.units.get(fact.name) or (words(fact.name), words(fact.name))
+            one, many = pool_units(fact.name, labels)
             unit = one if (gauge.value, gauge.max) == (1, None) else many
             return [marked(f"{level_phrase(gauge)} {unit}", fact.secret)]
         case PieceFact(kind="item"):

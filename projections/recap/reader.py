@@ -4,7 +4,10 @@ A players' recap reads the journal only through this module, which passes on no 
 """
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from ...journal import events as ev
 from ...journal.entries import Entry, Lineage
@@ -17,9 +20,32 @@ from ..history.sessions import encounter_span, marked, session_span
 from ..history.timeline import Step, steps, tell
 from ..players.view import PublicBoards, public_board
 from ..svg import Backdrop, CutPicture, backdrop_of, cut
-from .moment import Moment
-from .narration import NarrationContext
+from .narration import NarrationContext, narrate
 from .request import Recap
+from .sentences import Sentence
+
+
+class Moment(Struct, frozen=True, dict=True):
+    """A step with its context."""
+
+    step: Step
+    context: NarrationContext
+    public: Step
+    """The step as players know it, even in the GM's recap. It can be empty."""
+    date: str = ""
+    """Empty for a step of which players know nothing."""
+    featured: bool | None = None
+    """True if the GM featured its line, and False if they omitted it."""
+    featured_in_public: bool | None = None
+    """The same, but a secret line is never featured for players."""
+    closing: bool = False
+    """The part of a `start` line that ends the encounter before it. The board already shows the next one."""
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        """Kept, since both the rounds and the replay's caption tell them."""
+        return narrate(self.step.beats, self.context)
+
 
 _CONTEXT_CHANGES = {ev.EncounterStarted, ev.Joined, ev.Renamed}
 

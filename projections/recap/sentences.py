@@ -7,11 +7,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...journal.text import listed
+from .english import in_a_sentence, plural, times, with_full_stop
 
 _NUMBERED = re.compile(r"(.*?)([0-9]{1,9})")
-_VERBS = re.compile(r"^[a-z]+s\b(?: and [a-z]+s$)?")
-_IRREGULAR = {"is": "are", "has": "have", "was": "were"}
-_ARTICLE = re.compile(r"^(The|A) ")
 _LOOK_BACK = 8
 _PARAGRAPH_LENGTH = 520
 
@@ -40,21 +38,24 @@ class Sentence(Struct):
     """Its effects on other pieces, told after a semicolon."""
 
     def __str__(self) -> str:
-        return with_full_stop(self.clause())
+        return with_full_stop(self.text())
 
-    def clause(self) -> str:
+    def text(self, *, within_another: bool = False) -> str:
+        """The sentence without its full stop. Within another sentence, an opening article has no capital."""
         text = names(self.subjects)
         for index, predicate in enumerate(self.predicates):
             if index:
                 text += self._joint(index)
-            text += f" {plural(predicate.phrase) if len(self.subjects) > 1 else predicate.phrase}"
+            if self.subjects:
+                text += f" {plural(predicate.phrase) if len(self.subjects) > 1 else predicate.phrase}"
+            else:
+                text += in_a_sentence(predicate.phrase) if within_another else predicate.phrase
             text += f" ({'; '.join(predicate.asides)})" if predicate.asides else ""
-        text = text.lstrip()
         if self.times > 1:
             text += f", {times(self.times)}"
         if self.mark:
             text += f" ({self.mark})"
-        return "; ".join([text, *(result.clause() for result in self.results)])
+        return "; ".join([text, *(result.text() for result in self.results)])
 
     def _joint(self, index: int) -> str:
         before, predicate, *after = self.predicates[index - 1 : index + 2]
@@ -62,18 +63,6 @@ class Sentence(Struct):
             return ","
         needs_pause = predicate.joiner == "then" or (index > 1 and " and " in before.phrase)
         return f"{',' * needs_pause} {predicate.joiner}"
-
-
-def with_full_stop(text: str) -> str:
-    return text if text.rstrip("\"”'’").endswith((".", "!", "?", "…")) else f"{text}."
-
-
-def times(count: int) -> str:
-    return {1: "once", 2: "twice"}.get(count, f"{count} times")
-
-
-def quoted(names: Iterable[str]) -> str:
-    return listed(f"“{name}”" for name in names)
 
 
 def names(pieces: list[str]) -> str:
@@ -97,20 +86,6 @@ def in_order(pieces: list[str]) -> list[str]:
         numbered = _NUMBERED.fullmatch(name)
         groups.setdefault(numbered[1] if numbered else name, []).append((int(numbered[2]) if numbered else 0, name))
     return [name for group in groups.values() for _, name in sorted(group)]
-
-
-def plural(phrase: str) -> str:
-    """The phrase with its verb in the plural: "is spotted" becomes "are spotted"."""
-    return _VERBS.sub(lambda verbs: " and ".join(map(plain_verb, verbs[0].split(" and "))), phrase)
-
-
-def plain_verb(verb: str) -> str:
-    """Without the ending of the third person: "tries" becomes "try"."""
-    if verb in _IRREGULAR:
-        return _IRREGULAR[verb]
-    if verb.endswith("ies") and len(verb) > 4:
-        return f"{verb[:-3]}y"
-    return verb[:-2] if verb.endswith(("sses", "shes", "ches", "xes", "oes", "zzes")) else verb[:-1]
 
 
 def merge_into(told: list[Sentence], new: Sentence) -> None:
@@ -173,6 +148,6 @@ def paragraphs(told: list[Sentence]) -> list[str]:
 
 def as_one_sentence(opening: str, told: list[Sentence]) -> Sentence:
     """Several sentences as one: "As the round ends, Clerk rests and Suspicion rises to 3"."""
-    clauses = [one.clause() if one.subjects else _ARTICLE.sub(lambda a: a[0].lower(), one.clause()) for one in told]
+    clauses = [one.text(within_another=True) for one in told]
     has_lists = any(" and " in clause or ", " in clause for clause in clauses)
     return Sentence([], [Predicate(f"{opening}, {'; '.join(clauses) if has_lists else listed(clauses)}")])

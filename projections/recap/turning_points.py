@@ -8,11 +8,10 @@ from msgspec import Struct
 from ...journal import events as ev
 from ..board import Board
 from ..board.ladder import Ladder
-from ..formatting import words
+from ..formatting import meter_name
 from ..history.timeline import Beat
-from .comparisons import likelihood
-from .moment import Moment
-from .narration import by_action, narrate
+from .narration import by_action, likelihood, narrate
+from .reader import Moment
 from .sentences import paragraph
 
 # The kinds of close call, from the weakest to the strongest. All but the last rest on public facts alone.
@@ -75,7 +74,7 @@ class TurningPoints:
         return [_turning_point(title, episode) for title, episode in in_order]
 
     def _meter_moved(self, move: ev.MeterMoved, episode: _Episode) -> None:
-        title = f"{words(move.meter).capitalize()} at its limit"
+        title = f"{meter_name(move.meter)} at its limit"
         if title not in self._found and move.before < move.after == self._board().meters[move.meter].max:
             self._found[title] = episode
 

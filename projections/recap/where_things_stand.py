@@ -10,12 +10,14 @@ from ..board import Board
 from ..board.stacks import counts_of
 from ..board.status import GaugeStatus, PieceStatus, Status, status_of
 from ..description import Description, PieceFact, describe
-from ..formatting import words
+from ..formatting import meter_name, words
 from ..players.states import is_secret_state
-from ..text.sentences import condition_phrases
+from ..text.clause import Clause
+from ..text.sentences import condition_clause, condition_phrases
+from .english import with_full_stop
 from .passages import plain
 from .piece_phrases import fact_phrases, level_phrase, marked, state_phrase
-from .sentences import Predicate, Sentence, merged, paragraph, with_full_stop
+from .sentences import Predicate, Sentence, merged, paragraph
 from .story.loot import is_holding
 from .story.naming import StoryNames
 
@@ -49,7 +51,7 @@ def at_stake(board: Board) -> list[str]:
     troubles = (
         Sentence([name], [Predicate(phrase) for phrase in phrases], routine=True)
         for name, piece in present.items()
-        if (playing or piece.kind == "pc") and (phrases := _troubles(piece, labels, playing))
+        if (playing or piece.kind == "pc") and (phrases := _troubles(name, piece, labels, playing))
     )
     lines = [paragraph(troubles), _meters(replace(status, meters=meters), playing)]
     return [*filter(None, lines), *(f"{choice.piece} has a choice to make." for choice in status.choices)]
@@ -80,18 +82,19 @@ def _counts(meter: GaugeStatus, playing: bool) -> bool:
     return bool(meter.value) and (playing or (meter.lasting and meter.value != meter.max))
 
 
-def _troubles(piece: PieceStatus, labels: Labels, playing: bool) -> list[str]:
+def _troubles(name: str, piece: PieceStatus, labels: Labels, playing: bool) -> list[str]:
     """The phrases for a piece's state, conditions and wounds. All that begin with "is" are joined into one."""
     description, is_pc = describe(piece), piece.kind == "pc"
-    phrases = [f"is {state_phrase(description.state, 'pc', labels)}"] if playing and is_pc and piece.state else []
+    state = Clause.being(name, state_phrase(description.state, "pc", labels))
+    clauses = [state] if playing and is_pc and piece.state else []
     conditions = (fact.name for fact in description.of_kind("condition"))
-    held = [name for name in conditions if name not in labels.conditions or (playing and is_pc)]
-    phrases += [f"is {DOWN}" if name == DOWN else condition_phrases(name, labels)[0] for name in held]
+    held = [one for one in conditions if one not in labels.conditions or (playing and is_pc)]
+    clauses += [Clause.being(name, DOWN) if one == DOWN else condition_clause(name, one, labels) for one in held]
     for fact in description.about("health") if is_pc else ():
         if (hp := fact.gauge) and 0 < hp.value <= _WOUNDED * (hp.max or 0):
-            phrases.append(f"is on {level_phrase(hp)} hp")
-    ways = listed(phrase.removeprefix("is ") for phrase in phrases if phrase.startswith("is "))
-    return [f"is {ways}"] * bool(ways) + [phrase for phrase in phrases if phrase and not phrase.startswith("is ")]
+            clauses.append(Clause.being(name, f"on {level_phrase(hp)} hp"))
+    ways = listed(clause.state for clause in clauses if clause.state)
+    return [f"is {ways}"] * bool(ways) + [clause.phrase for clause in clauses if clause.phrase and not clause.state]
 
 
 def in_short(board: Board) -> str:
@@ -111,7 +114,7 @@ def _mark(piece: PieceStatus) -> str:
 
 def _meters(status: Status, playing: bool) -> str:
     levels = [
-        f"{words(name).capitalize()} {'stands' if playing or meter.lasting else 'ends'} at "
+        f"{meter_name(name)} {'stands' if playing or meter.lasting else 'ends'} at "
         + marked(level_phrase(meter), meter.secret)
         for name, meter in status.meters.items()
         if meter.value or (playing and meter.max)

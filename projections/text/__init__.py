@@ -1,1 +1,1 @@
-"""Each event as a sentence that a GM can read aloud."""
+"""Events as clauses, clauses as the log's sentences, and making any text safe to show."""

@@ -20,8 +20,7 @@ _MOST_STATEMENTS = 120
 
 
 def _processes():
-    """A multiprocessing context that forks with Footfall loaded, if it can: starting Python takes longer than a trial.
-    """
+    """A multiprocessing context that forks with Footfall loaded, if it can: starting Python takes longer than a trial."""
     if "forkserver" not in multiprocessing.get_all_start_methods():
         return multiprocessing.get_context("spawn")
     context = multiprocessing.get_context("forkserver")

@@ -160,6 +160,7 @@ def _tellings(journal: Journal, lineage: Lineage) -> Iterator[tuple[int, Telling
 
 class _Attempt:
     """One try at a merge, with one set of edits, in a transaction of its own."""
+
     def __init__(self, ours: Journal, theirs: Journal, edits: Sequence[Edit], seed: int | None) -> None:
         self._ours, self._theirs, self._edits, self._seed = ours, theirs, edits, seed
 

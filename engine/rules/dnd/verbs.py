@@ -72,7 +72,7 @@ def _apply_attempt(scene: Scene, attempt: HideAttempt) -> None:
         if all(finder.id != key for finder in attempt.finders):
             scene.set_noticed(pc, scene.board.piece(key), False, told=False)
     if state == pc.state:
-        scene.resolve(pc, "stays hidden" if attempt.succeeds else "fails to hide")
+        scene.resolve(pc, "stays hidden" if attempt.succeeds else "fails to hide", success=attempt.succeeds)
     for finder in attempt.finders:
         scene.set_noticed(pc, finder, True)
     scene.set_state(pc, state)

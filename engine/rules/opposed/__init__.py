@@ -86,6 +86,7 @@ SYSTEM = System(
     verbs=(sneak, npc_sneak, move, guards),
     sheets={"pc": s.PC, "npc": s.NPC},
     options=(s.TIES, s.UNSEEN),
+    arrives_as="unnoticed",
     on_leave=_after_leaving,
     on_set=_after_set,
     readout=_readout,

@@ -61,6 +61,7 @@ SYSTEM = System(
     options=(s.SENSED_BONUS, s.CAP, s.HEARING),
     meanings=s.MEANINGS,
     notable=("pick_lock", "shout", "light"),
+    vague=("silent", "sneaky", "noisy", "obvious"),
     unit="feet",
     square=s.FEET_A_SQUARE,
     on_set=_after_set,

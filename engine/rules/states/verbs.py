@@ -71,7 +71,7 @@ def _hide_again(scene: Scene, pc: Piece, npcs: list[Piece]) -> None:
         keep_dc(scene, pc, stealth)
         climb(scene, pc, 1 + sum(stealth.meets(best, margin) for margin in RECOVERY_MARGINS))
     else:
-        scene.resolve(pc, "fails to hide", npcs)
+        scene.resolve(pc, "fails to hide", npcs, success=False)
 
 
 def _who_could_see(scene: Scene, pc: Piece) -> Piece | None:

@@ -49,7 +49,7 @@ def _unlock_token(scene: Scene, pc: Piece, token: Piece) -> None:
         for door_id in held:
             space.unlock_door(scene, door_id)
     else:
-        scene.resolve(token, "stays locked")
+        scene.resolve(token, "stays locked", success=False)
 
 
 def _unlock_door(scene: Scene, pc: Piece, door_id: int) -> None:
@@ -66,11 +66,11 @@ def _unlock_door(scene: Scene, pc: Piece, door_id: int) -> None:
         _pick_lock(scene, pc, lock) if lock else _pick_door(scene, pc, door_id)
     ):
         if not lock:
-            scene.resolve(None, "The lock gives")
+            scene.resolve(None, "The lock gives", success=True)
         space.unlock_door(scene, door_id)
     else:
         space.find_locked(scene, pc, door_id, told=False)
-        scene.resolve(lock, "stays locked" if lock else "The lock holds")
+        scene.resolve(lock, "stays locked" if lock else "The lock holds", success=False)
 
 
 def _take_unlock_action(scene: Scene, pc: Piece, lock: Piece | None) -> bool:

@@ -78,7 +78,7 @@ def distract(scene: Scene) -> None:
 
 
 def _failed_distraction(scene: Scene, pc: Piece, guard: Piece) -> None:
-    scene.resolve(None, "The distraction fails", [guard])
+    scene.resolve(None, "The distraction fails", [guard], success=False)
     scene.adjust_pool(pc, "tokens", -FAILED_DISTRACTION_TOKENS, "")
     mark_will_search(scene, [guard], pc.at)
     raise_suspicion(scene, FAILED_DISTRACTION_SUSPICION)
@@ -92,7 +92,8 @@ def search(scene: Scene) -> None:
     take_action(scene, pc, "search")
     hits, need = skill_roll(scene, pc, s.SEARCHING), scene[NEED]
     if need < LONG_TASK:
-        scene.resolve(pc, "finds it" if meets_need(scene, hits, need) else "finds nothing")
+        found = meets_need(scene, hits, need)
+        scene.resolve(pc, "finds it" if found else "finds nothing", success=found)
     else:
         _search_over_rounds(scene, pc, hits, need)
 
@@ -107,7 +108,7 @@ def _search_over_rounds(scene: Scene, pc: Piece, hits: Score, need: int) -> None
     else:
         found, progress = attempt_task(scene, hits, need, memo.progress)
     scene.update_memo(pc, s.PcMemo, progress=progress, search_began=0 if found else began)
-    scene.resolve(pc, "finds it" if found else "has not found it yet" if progress else "finds nothing")
+    scene.resolve(pc, "finds it" if found else "has not found it yet" if progress else "finds nothing", success=found)
     if progress >= need:
         scene.remark("That is enough Hits, but such a search takes rounds. Another `search` in a later round ends it.")
 
@@ -122,7 +123,8 @@ def other(scene: Scene) -> None:
         remark_unused_effort(scene)
         return
     hits = roll_for_hits(scene, pc, "the Action", [Modifier("pool", dice, dice=True)])
-    scene.resolve(pc, "succeeds" if meets_need(scene, hits, scene[OTHER_NEED]) else "fails")
+    success = meets_need(scene, hits, scene[OTHER_NEED])
+    scene.resolve(pc, "succeeds" if success else "fails", success=success)
 
 
 @verb(by=("pc",), targets=ONE_TOKEN)

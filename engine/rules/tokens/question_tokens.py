@@ -58,7 +58,7 @@ def need_of(scene: Scene, token: Piece, usual: int) -> int:
 def turn_up(scene: Scene, token: Piece) -> None:
     if token.state != "face_up":
         scene.set_state(token, "face_up", told=False)
-        scene.resolve(token, f"turns out to be {TURNS_OUT_TO_BE[scene.stat(token, s.FACE)]}")
+        scene.identify(token, TURNS_OUT_TO_BE[scene.stat(token, s.FACE)])
     replace_guard_token(scene, token)
 
 

@@ -193,7 +193,7 @@ def escape(scene: Scene) -> None:
     (leave_concealment if way else conceal_as_said)(scene, pc)
     sure = walk_past_tokens(scene, pc, way, fleeing=spotters)
     if way and pc.at and pc.at != way[-1] and spotter_near(scene, pc, spotters, pc.at):
-        scene.resolve(pc, "does not get away")
+        scene.resolve(pc, "does not get away", success=False)
         detect(scene, pc, spotters)
     else:
         slip_away(scene, pc)

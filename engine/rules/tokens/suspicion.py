@@ -88,7 +88,7 @@ def make_noise(
     hits = scene.roll(pc, "noise", red_dice(level), against=sources, unit="Hit", side="noise", by_gm=True)
     reached = [band for band, needed in HITS_TO_REACH.items() if hits.meets(needed)]
     if not reached:
-        scene.resolve(None, "The noise carries nowhere", sources)
+        scene.resolve(None, "The noise carries nowhere", sources, success=False)
         return
     scene.resolve(None, f"The noise carries to {reached[-1]} range", sources)
     near = listeners or _within_earshot(scene, pc, origin, len(reached))

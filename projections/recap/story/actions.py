@@ -1,7 +1,5 @@
 """A chapter's steps as actions, each with what is known of the pieces at that point."""
 
-import re
-from functools import lru_cache
 from string import digits
 
 from msgspec import Struct
@@ -12,13 +10,12 @@ from ...board import Board
 from ...board.ladder import Ladder
 from ...board.rooms import room_at
 from ...formatting import words
+from ...text.clause import Clause
+from ..english import definite
 from ..reader import BoardView
-from .english import definite
-from .episodes import Deed, Weight, When
+from .episodes import Weight, When
 
-_TURNS_OUT = re.compile(r"(?:turns out to be|proves to be) (.+)")
 _FOLLOWED = {ev.Moved, ev.StateChanged, ev.Resolved, ev.Joined, ev.Sighted, ev.Left, ev.Renamed, ev.ConditionChanged}
-_VAGUE = re.compile(r"\b(something|another kind)\b")
 
 
 class Cast:
@@ -61,7 +58,7 @@ class Cast:
                 self.rooms[piece] = event.room_after
             case ev.StateChanged(piece, _, after):
                 self.states[piece] = after
-            case ev.Resolved(str(piece), phrase) if thing := turned_out(phrase):
+            case ev.Resolved(str(piece), found_to_be=thing) if thing:
                 self.things[piece] = thing
             case ev.Joined(piece, record):
                 self._meet(piece, record)
@@ -122,9 +119,11 @@ class Action(Struct):
     events: list[ev.Event]
     kinds: set[type]
     """The types of its events."""
-    deed: Deed | None
+    deed: Clause | None
     notable: bool
     featured: bool
+    vague: bool = False
+    """Whether the rule system says that the deed's phrase would tell a story nothing."""
     told: bool = False
     """Set once an episode has taken the deed."""
     actor: str = ""
@@ -136,13 +135,13 @@ class Action(Struct):
         return [] if kinds.isdisjoint(self.kinds) else [event for event in self.events if type(event) in kinds]
 
     @property
-    def telling_deed(self) -> Deed | None:
+    def telling_deed(self) -> Clause | None:
         """The deed, unless it says too little to explain anything."""
         deed = self.deed
-        says_something = deed and (deed.others or self.notable) and not _VAGUE.search(deed.phrase)
+        says_something = deed and (deed.others or self.notable) and not self.vague
         return deed if self.featured or says_something else None
 
-    def take_deed(self) -> Deed | None:
+    def take_deed(self) -> Clause | None:
         deed = None if self.told else self.telling_deed
         self.told |= deed is not None
         return deed
@@ -157,13 +156,6 @@ class Action(Struct):
 
     def weigh(self, weight: Weight) -> Weight:
         return Weight.FEATURED if self.featured else weight
-
-
-@lru_cache(maxsize=1024)
-def turned_out(phrase: str) -> str:
-    """As in "a trap", for "turns out to be a trap". Empty for any other phrase."""
-    found = _TURNS_OUT.fullmatch(phrase)
-    return found[1] if found else ""
 
 
 def what_it_is(token: Piece, labels: Labels) -> str:

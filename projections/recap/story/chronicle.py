@@ -6,11 +6,12 @@ from ....journal import events as ev
 from ....journal.pieces import TABLE_CONDITIONS
 from ....journal.text import fold_text
 from ...history.timeline import Beat, Step
-from ...text.sentences import ENDED
+from ...text.clause import Clause
+from ...text.sentences import ENDED, deed_clause
 from ..reader import BoardView
-from .actions import Action, Cast, split_by_deed, turned_out
+from .actions import Action, Cast, split_by_deed
 from .conditions import Conditions
-from .episodes import THE_PARTY, Deed, Ending, Episode, Happening, Note, Weight, When
+from .episodes import THE_PARTY, Ending, Episode, Happening, Note, Weight, When
 from .fights import Fights
 from .happenings import Happenings
 from .loot import Loot
@@ -54,9 +55,11 @@ class Chronicle:
             self._follow(action)
             if type(acted := events[0]) is ev.Acted and acted.piece:
                 leader, action.actor = leader or acted.piece, acted.piece
-                action.deed = Deed((acted.piece,), acted.phrase, acted.link, acted.others)
-                if acted.verb in self.cast.labels.notable:  # the line's verb, though the other side can act on it too
-                    action.notable = self.cast.is_pc(acted.piece) == self.cast.is_pc(leader)
+                action.deed = deed_clause(acted)
+                # Each deed holds the verb of the whole line, which does not describe a deed of the other side.
+                if self.cast.is_pc(acted.piece) == self.cast.is_pc(leader):
+                    action.notable = acted.verb in self.cast.labels.notable
+                    action.vague = acted.verb in self.cast.labels.vague
             self._stealth.notice_trouble(action)
             self._fights.follow(action)
             self._take_back(action)
@@ -93,7 +96,7 @@ class Chronicle:
         cast = self.cast
         for event in action.events:
             cast.follow(event)
-            if type(event) is ev.Resolved and event.piece and turned_out(event.phrase):
+            if type(event) is ev.Resolved and event.piece and event.found_to_be:
                 action.finds.append(event.piece)
         if not _PLAY.isdisjoint(action.kinds):
             self._under_way, self._founding = True, False
@@ -152,5 +155,5 @@ class Chronicle:
         unnamed = {name: when for when, name in self._hosts if name not in named and not is_named_in(noted, name)}
         if self.cast.ladder or not unnamed or len(unnamed) < len(self._hosts):
             return []
-        deed = Deed((THE_PARTY,), "meets", "", tuple(unnamed))
+        deed = Clause((THE_PARTY,), "meets", "", tuple(unnamed))
         return [Happening(when=next(iter(unnamed.values())), weight=Weight.NOTABLE, who=deed.who, deed=deed)]

@@ -5,10 +5,11 @@ from collections import Counter
 from ....journal import events as ev
 from ....journal.pieces import TABLE_CONDITIONS
 from ...formatting import words
+from ...text.clause import Clause
 from ...text.sentences import condition_phrases
 from ..passages import typed
 from .actions import Action, Cast
-from .episodes import Episode, Fact, Happening, Weight
+from .episodes import Episode, Happening, Weight
 
 _CHANGES: set[type] = {ev.ConditionChanged}
 
@@ -49,10 +50,10 @@ class Conditions:
     def _begin(self, change: ev.ConditionChanged, action: Action, *, of_the_rules: bool) -> None:
         key, (begins, ends) = (change.piece, change.condition), self._phrases(change.condition)
         self._times[key] += 1
-        fact = Fact((change.piece,), action.naming_its_find(begins, self._cast))
+        result = Clause((change.piece,), action.naming_its_find(begins, self._cast))
         weight = action.weigh(Weight.KEY if ends and self._times[key] == 1 else Weight.MINOR)
         where = self._cast.rooms.get(change.piece, "") if of_the_rules else ""
-        self._begun[key] = begun = Happening.of(fact, action.when, weight, where) if begins else None
+        self._begun[key] = begun = Happening.of(result, action.when, weight, where) if begins else None
         self.episodes += filter(None, [begun])
 
     def _end(self, change: ev.ConditionChanged, action: Action, *, of_the_rules: bool) -> None:
@@ -60,11 +61,11 @@ class Conditions:
         from_before = key not in self._begun and not of_the_rules
         begun = self._begun.pop(key, None)
         if begun and not (of_the_rules or action.featured or begun.weight == Weight.FEATURED):
-            begun.weight, begun.facts = Weight.MINOR, (Fact(begun.who, f"{begun.facts[0].phrase} for a time"),)
+            begun.weight, begun.results = Weight.MINOR, (Clause(begun.who, f"{begun.results[0].phrase} for a time"),)
         elif ends and (begun or from_before or action.featured):
             weight = action.weigh(min(begun.weight, Weight.KEY) if begun else Weight.NOTABLE)
-            ended = Happening.of(Fact((change.piece,), ends), action.when, weight)
+            ended = Happening.of(Clause((change.piece,), ends), action.when, weight)
             if action.deed and not action.told and of_the_rules:
                 ended.deed, action.told = action.deed, True
-                ended.facts = () if action.actor == change.piece else ended.facts
+                ended.results = () if action.actor == change.piece else ended.results
             self.episodes.append(ended)

@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple, Self
 
 from msgspec import Struct
 
-Names = tuple[str, ...]
+from ...text.clause import Clause, Names
+
 APPEARS, COMES_UPON, SIGHTS = "appears", "comes upon", "catches sight of"
 THE_PARTY = "the party"
 """Stands among names for all of the PCs."""
@@ -29,22 +30,6 @@ class When(NamedTuple):
     round: int
 
 
-class Deed(NamedTuple):
-    """Reads as: who, phrase, link, others."""
-
-    who: Names
-    phrase: str
-    link: str = ""
-    others: Names = ()
-
-
-class Fact(NamedTuple):
-    """Without `who`, the phrase is a whole sentence."""
-
-    who: Names
-    phrase: str
-
-
 class Episode(Struct, kw_only=True):
     when: When
     weight: Weight = Weight.KEY
@@ -60,18 +45,20 @@ class Note(Episode, kw_only=True):
 class Happening(Episode, kw_only=True):
     """A deed and what came of it. Either can be missing."""
 
-    deed: Deed | None = None
-    facts: tuple[Fact, ...] = ()
+    deed: Clause | None = None
+    results: tuple[Clause, ...] = ()
 
     @classmethod
-    def of(cls, fact: Fact, when: When, weight: Weight, where: str = "") -> Self:
-        return cls(when=when, weight=weight, who=fact.who, where=where, facts=(fact,))
+    def of(cls, result: Clause, when: When, weight: Weight, where: str = "") -> Self:
+        return cls(when=when, weight=weight, who=result.who, where=where, results=(result,))
 
 
 class Calm(Episode, kw_only=True):
     """The PCs stayed in their best state."""
 
     state: str
+    arrives_as: str
+    """The rule system's word for reaching a room in that state, if it has one."""
     until: Literal["trouble", "the end", "now"]
     rounds: int
     """How many whole rounds passed before any trouble."""
@@ -88,7 +75,7 @@ class Journey(Episode, kw_only=True):
     """To rooms where no PC had been. `where` is the last."""
 
     through: Names = ()
-    state: str = ""
+    arrives_as: str = ""
     """Such as "unseen", if they came there so."""
 
 
@@ -100,15 +87,15 @@ class Setback(Episode, kw_only=True):
     """A fall to a worse state. With `escape`, the PC recovered at once."""
 
     state: str
-    why: Deed | None
+    why: Clause | None
     by: Names = ()
-    escape: Deed | None = None
+    escape: Clause | None = None
     again: bool = False
     times: int = 1
 
 
 class HiddenAgain(Episode, kw_only=True):
-    how: Deed | None
+    how: Clause | None
     """For a slip that had got no worse."""
     lost: Names
     """Those who had found the PC, if it was the PC's own deed that shook them off."""
@@ -121,7 +108,7 @@ class Transfer(Episode, kw_only=True):
 
     giver: str
     things: dict[str, int]
-    how: Deed | None = None
+    how: Clause | None = None
     source: str = ""
     """The token that they were picked up from."""
     kit: bool = False
@@ -155,7 +142,7 @@ class FightBegan(Episode, kw_only=True):
 
 class Fall(Episode, kw_only=True):
     phrase: str
-    why: Deed | None = None
+    why: Clause | None = None
     by: str = ""
     """Who had just struck them, in a fight."""
     rose: bool = False

@@ -6,8 +6,10 @@ from msgspec import Struct, field
 
 from ....journal import events as ev
 from ....journal.pieces import ALLY, DOWN, HP
+from ...text.clause import Clause
+from ...text.sentences import condition_phrases
 from .actions import Action, Cast
-from .episodes import Episode, Fact, Fall, FightBegan, Happening, Rise, Weight, When, Wounds
+from .episodes import Episode, Fall, FightBegan, Happening, Rise, Weight, When, Wounds
 
 _FOLLOWED: set[type] = {ev.ConditionChanged, ev.Joined, ev.PoolChanged}
 _READ: set[type] = {
@@ -90,7 +92,10 @@ class Fights:
                 case ev.WoundsShown(piece, str(looks)) if looks != "unhurt":
                     self._involve(action, piece).looks[piece] = "" if action.featured else looks
                 case ev.ConditionChanged(piece, condition, held) if condition == DOWN:
-                    self._fall(piece, "goes down", action) if held else self._rise(piece, action)
+                    if held:
+                        self._fall(piece, condition_phrases(DOWN, cast.labels)[0], action)
+                    else:
+                        self._rise(piece, action)
                 case ev.StateChanged(piece, _, after) if after in cast.labels.out_of_action:
                     self._fall(piece, f"is {cast.label(piece, after)}", action)
                 case ev.StateChanged(piece, before) if before in cast.labels.out_of_action:
@@ -219,9 +224,7 @@ class Fights:
         for name, looks in bout.looks.items():
             if looks not in ("", DOWN) and name not in self._fallen:
                 weight = Weight.MINOR if looks == "hurt" else Weight.NOTABLE
-                told.append(
-                    Happening(when=bout.last, weight=weight, who=(name,), facts=(Fact((name,), f"is {looks}"),))
-                )
+                told.append(Happening(when=bout.last, weight=weight, who=(name,), results=(Clause.being(name, looks),)))
         hurt = {name: wound for name, wound in bout.wounds.items() if 0 < wound[1] < wound[0]}
         grave = {name: w for name, w in hurt.items() if w[1] <= (1 - _SCRATCH) * (w[2] or w[0])}
         if left := {name: wound[1:] for name, wound in (grave or hurt).items()}:

@@ -1,21 +1,23 @@
 """Episodes of all else: notable deeds, places, discoveries, meters, and who came and went."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from ....journal import events as ev
-from ....journal.pieces import ALLY, Gauge
-from ...formatting import gauge_text, words
-from ...text.sentences import condition_phrases
+from ....journal.pieces import ALLY, DOWN, TABLE_CONDITIONS, Gauge
+from ...formatting import duration, gauge_text, meter_name, words
+from ...text.clause import Clause
+from ...text.map import any_door_clause, reaching_clause
+from ...text.sentences import ARRIVALS, condition_clause, condition_phrases, meter_clause, outcome_clause, pool_units
+from ..english import is_past_participle
+from ..narration import roll_clause
 from ..passages import typed
-from .actions import Action, Cast, turned_out
-from .episodes import APPEARS, SIGHTS, THE_PARTY, Deed, Discovery, Episode, Fact, Happening, Journey, Weight, When
-from .featured import featured_facts
+from .actions import Action, Cast
+from .episodes import APPEARS, SIGHTS, THE_PARTY, Discovery, Episode, Happening, Journey, Weight, When
 
 _ENOUGH_OF_A_DEED = 2
-_DONE_TO = re.compile(r"is \w+ed")
-"""A state that can be told as a deed: "Vex alarmed the Cook"."""
 _READ: set[type] = {
     *(ev.Moved, ev.Resolved, ev.DoorChanged, ev.LockFound, ev.MeterMoved, ev.PhaseChanged),
     *(ev.ConditionChanged, ev.StateChanged, ev.NoticeChanged, ev.Joined, ev.Left, ev.Renamed, ev.Sighted),
@@ -29,12 +31,12 @@ class Happenings:
         self._visited: set[str] = set()
         self._journey: Journey | None = None
         """The latest, which other PCs can still join."""
-        self._said = Counter[Fact]()
+        self._said = Counter[Clause]()
         self._meters: dict[str, tuple[int, Gauge, When]] = {}
         """Each lasting meter's first value, its latest, and when it last moved."""
 
     def read(self, action: Action, newcomers: set[str], *, under_way: bool) -> None:
-        results: list[tuple[Fact, Weight]] = []
+        effects: list[tuple[Clause, Weight]] = []
         # A PC reaches a room before anybody is seen there, though the fog stores it the other way round.
         for event in sorted(action.among(_READ), key=lambda event: type(event) is ev.Sighted):
             match event:
@@ -42,8 +44,8 @@ class Happenings:
                     self._enter(event, action)
                 case ev.Resolved(str(piece), phrase) if self._cast.is_pc(piece) and not action.featured:
                     if (named := action.naming_its_find(phrase, self._cast)) != phrase:
-                        fact, where = Fact((piece,), named), self._cast.rooms.get(piece, "")
-                        self._episodes.append(Happening.of(fact, action.when, Weight.NOTABLE, where))
+                        result, where = Clause((piece,), named), self._cast.rooms.get(piece, "")
+                        self._episodes.append(Happening.of(result, action.when, Weight.NOTABLE, where))
                 case ev.DoorChanged(before, after) if before and before.secret and not after.secret:
                     self._discover(f"a secret {after.kind}", action, Weight.KEY)
                 case ev.LockFound(door=door):
@@ -53,41 +55,41 @@ class Happenings:
                 case ev.PhaseChanged():
                     self._tell_rulings(action, Weight.KEY)
                 case ev.Sighted(piece, None, "seen", room=room) if self._cast.is_npc(piece):
-                    deed = Deed((THE_PARTY,), SIGHTS, "", (piece,))
+                    deed = Clause((THE_PARTY,), SIGHTS, "", (piece,))
                     weight, who = Weight.MINOR, deed.who
                     self._episodes.append(Happening(when=action.when, weight=weight, who=who, where=room, deed=deed))
                 case ev.ConditionChanged() | ev.StateChanged() | ev.NoticeChanged():
-                    results += self._effect_on_npc(event, action, newcomers)
+                    effects += self._effect_on_npc(event, action, newcomers)
                 case ev.Joined() | ev.Left() | ev.Renamed():
                     self._change_cast(event, action, newcomers, under_way)
                 case _:
                     pass
         for token in action.finds:
             self._discover(token, action, Weight.MINOR)
-        if results or action.notable or action.featured:
-            self._tell_deed(action, results)
+        if effects or action.notable or action.featured:
+            self._tell_deed(action, effects)
 
     def finish(self) -> list[Episode]:
         for meter, (first, last, when) in self._meters.items():
             if first != last.value:
-                phrase = f"{'rises' if last.value > first else 'falls'} to {gauge_text(last)}"
-                self._say(when, Weight.NOTABLE, Fact((_title(meter),), phrase))
+                self._say(when, Weight.NOTABLE, meter_clause(meter, gauge_text(last), rises=last.value > first))
         return self._episodes
 
     def take_back(self, piece: str, condition: str) -> None:
         """Leave out that an NPC or a token has just gained this condition."""
-        fact = Fact((piece,), condition_phrases(condition, self._cast.labels)[0])
+        gained = condition_clause(piece, condition, self._cast.labels)
+        gained = _worked_on(gained) if self._cast.is_token(piece) else gained
         for place, episode in reversed(list(enumerate(self._episodes))):
-            if type(episode) is Happening and fact in episode.facts:
-                episode.facts = tuple(other for other in episode.facts if other != fact)
-                if episode.facts and not episode.deed:
-                    episode.who = episode.facts[0].who
+            if type(episode) is Happening and gained in episode.results:
+                episode.results = tuple(other for other in episode.results if other != gained)
+                if episode.results and not episode.deed:
+                    episode.who = episode.results[0].who
                 elif not episode.deed:
                     del self._episodes[place]
                 return
 
-    def _say(self, when: When, weight: Weight, fact: Fact) -> None:
-        self._episodes.append(Happening.of(fact, when, weight))
+    def _say(self, when: When, weight: Weight, result: Clause) -> None:
+        self._episodes.append(Happening.of(result, when, weight))
 
     def _enter(self, move: ev.Moved, action: Action) -> None:
         room, latest = move.room_after, self._journey
@@ -124,35 +126,35 @@ class Happenings:
     def _tell_rulings(self, action: Action, weight: Weight, after: ev.Event | None = None) -> bool:
         """What the rules said of the whole table, such as that the alarm is out."""
         events = action.events[action.events.index(after) :] if after else action.events
-        rulings = [Fact((), event.phrase) for event in events if type(event) is ev.Resolved and not event.piece]
+        rulings = [outcome_clause(event) for event in events if type(event) is ev.Resolved and not event.piece]
         for ruling in rulings[:1]:
             self._say(action.when, action.weigh(weight), ruling)
         return bool(rulings)
 
-    def _effect_on_npc(self, event: ev.Event, action: Action, newcomers: set[str]) -> Iterator[tuple[Fact, Weight]]:
+    def _effect_on_npc(self, event: ev.Event, action: Action, newcomers: set[str]) -> Iterator[tuple[Clause, Weight]]:
         """Only what a PC brought about: NPCs change their ways on every turn of their own."""
         cast, aimed_at = self._cast, action.deed.others if action.deed else ()
         match event:
             case ev.ConditionChanged(piece, condition, True) if condition == ALLY:
                 yield (
-                    Fact((piece,), "is with the party" if piece in newcomers else "joins the party's side"),
+                    Clause((piece,), "is with the party" if piece in newcomers else "joins the party's side"),
                     Weight.KEY,
                 )
             case ev.ConditionChanged(piece, condition, True, told=True) if cast.is_token(piece):
-                yield Fact((piece,), condition_phrases(condition, cast.labels)[0]), Weight.NOTABLE
+                yield _worked_on(condition_clause(piece, condition, cast.labels)), Weight.NOTABLE
             case ev.ConditionChanged(piece, condition, True) if cast.is_npc(piece) and self._is_notable(condition):
-                yield Fact((piece,), condition_phrases(condition, cast.labels)[0]), Weight.KEY
+                yield condition_clause(piece, condition, cast.labels), Weight.KEY
             case ev.NoticeChanged(piece, other, True) if cast.is_pc(other):
-                yield Fact((piece,), "is noticed" if other in aimed_at else f"is noticed by {typed(other)}"), Weight.KEY
+                yield Clause.being(piece, "noticed" if other in aimed_at else f"noticed by {typed(other)}"), Weight.KEY
             case ev.StateChanged(piece, before, after, told=True) if cast.is_pc(action.actor) and cast.is_npc(piece):
                 states = list(cast.labels.states.get("npc", ()))
-                fact = Fact((piece,), f"is {cast.label(piece, after)}")
+                result = Clause.being(piece, cast.label(piece, after))
                 unremarkable = after in states[:1] or {before, after} & {*cast.labels.out_of_action}
                 found = any(type(other) is ev.StateChanged and cast.is_pc(other.piece) for other in action.events)
                 explained = found or (ev.MeterMoved in action.kinds and piece not in aimed_at)
                 if not (unremarkable or explained or (action.told and not action.featured)):
-                    self._said[fact] += 1
-                    yield fact, Weight.NOTABLE if self._said[fact] == 1 else Weight.MINOR
+                    self._said[result] += 1
+                    yield result, Weight.NOTABLE if self._said[result] == 1 else Weight.MINOR
             case _:
                 pass
 
@@ -163,54 +165,96 @@ class Happenings:
         cast, weigh = self._cast, action.weigh
         match event:
             case ev.Joined(piece, told=True) if cast.is_npc(piece) and (under_way or action.featured):
-                self._say(action.when, weigh(Weight.NOTABLE), Fact((piece,), APPEARS))
+                self._say(action.when, weigh(Weight.NOTABLE), Clause((piece,), APPEARS))
             case ev.Joined(piece, told=True) if cast.is_pc(piece) and (piece not in newcomers or action.featured):
-                self._say(action.when, weigh(Weight.KEY), Fact((piece,), "joins the party"))
+                self._say(action.when, weigh(Weight.KEY), Clause((piece,), ARRIVALS["pc"]))
             case ev.Left(piece) if cast.is_pc(piece) and piece not in newcomers:
-                self._say(action.when, weigh(Weight.KEY), Fact((piece,), "leaves the party"))
+                self._say(action.when, weigh(Weight.KEY), Clause((piece,), "leaves the party"))
             case ev.Left(piece) if action.featured:
-                self._say(action.when, Weight.FEATURED, Fact((piece,), "leaves"))
+                self._say(action.when, Weight.FEATURED, Clause((piece,), "leaves"))
             case ev.Renamed(_, before, after) if before not in after and before not in newcomers:
-                deed = Deed((before,), "takes the name" if cast.is_pc(after) else "turns out to be", "", (after,))
+                deed = Clause((before,), "takes the name" if cast.is_pc(after) else "turns out to be", "", (after,))
                 self._episodes.append(Happening(when=action.when, weight=weigh(Weight.KEY), who=deed.who, deed=deed))
             case _:
                 pass
 
-    def _tell_deed(self, action: Action, results: list[tuple[Fact, Weight]]) -> None:
-        facts = [fact for fact, _ in results]
+    def _tell_deed(self, action: Action, effects: list[tuple[Clause, Weight]]) -> None:
+        results = [result for result, _ in effects]
         if action.featured:
-            facts = [*featured_facts(action, self._cast), *facts]
+            results = [*_featured_results(action, self._cast), *results]
         elif action.notable and action.deed and not action.told:
-            facts += _verdicts(action)
-        deed = action.take_deed() if facts or action.notable or action.featured else None
-        if not deed and self._cast.is_pc(action.actor) and len(facts) == 1 and _DONE_TO.fullmatch(facts[0].phrase):
-            deed, facts = Deed((action.actor,), facts[0].phrase.removeprefix("is "), "", facts[0].who), []
-        if deed or facts:
-            weight = action.weigh(max((weight for _, weight in results), default=Weight.NOTABLE))
+            results += _verdicts(action)
+        deed = action.take_deed() if results or action.notable or action.featured else None
+        if not deed and self._cast.is_pc(action.actor) and len(results) == 1 and is_past_participle(results[0].state):
+            deed, results = Clause((action.actor,), results[0].state, "", results[0].who), []
+        if deed or results:
+            weight = action.weigh(max((weight for _, weight in effects), default=Weight.NOTABLE))
             if deed and weight == Weight.NOTABLE:
-                self._said[Fact((), deed.phrase)] += 1
-                weight = Weight.MINOR if self._said[Fact((), deed.phrase)] > _ENOUGH_OF_A_DEED else weight
+                self._said[Clause((), deed.phrase)] += 1
+                weight = Weight.MINOR if self._said[Clause((), deed.phrase)] > _ENOUGH_OF_A_DEED else weight
             where = self._cast.rooms.get(action.actor, "") if deed and self._cast.is_pc(action.actor) else ""
-            who = deed.who if deed else facts[0].who
+            who = deed.who if deed else results[0].who
             happening = Happening(when=action.when, weight=weight, who=who, where=where, deed=deed)
-            happening.facts = tuple(dict.fromkeys(facts))
+            happening.results = tuple(dict.fromkeys(results))
             self._episodes.append(happening)
 
 
-def _verdicts(action: Action) -> Iterator[Fact]:
+def _verdicts(action: Action) -> Iterator[Clause]:
     """What the rules said of a deed's target, or of the deed."""
     aimed_at = action.deed.others if action.deed and not action.deed.link else ()
     for event in action.events:
-        if type(event) is ev.Resolved and event.piece in (*aimed_at, None) and not turned_out(event.phrase):
-            yield Fact((event.piece,) if event.piece else (), event.phrase)
+        if type(event) is ev.Resolved and event.piece in (*aimed_at, None) and not event.found_to_be:
+            yield outcome_clause(event)
             return
 
 
-def _full(move: ev.MeterMoved) -> Fact:
+def _worked_on(gained: Clause) -> Clause:
+    """A token gains a condition, such as "unlocked", only when a deed has worked on it. So that is a success."""
+    return replace(gained, success=True)
+
+
+def _full(move: ev.MeterMoved) -> Clause:
     if move.filled and not move.meter.endswith("clock"):
-        return Fact((f"The {words(move.meter)} clock",), "fills")
-    return Fact((_title(move.meter),), "reaches its limit")
+        return Clause((f"The {words(move.meter)} clock",), "fills")
+    return Clause((meter_name(move.meter),), "reaches its limit")
 
 
-def _title(meter: str) -> str:
-    return words(meter).capitalize()
+def _featured_results(action: Action, cast: Cast) -> Iterator[Clause]:
+    for event in action.events:
+        match event:
+            case ev.Rolled() if not action.deed:
+                yield roll_clause(event, typed)
+            case ev.Resolved() if action.deed and not event.found_to_be:
+                yield outcome_clause(event)
+            case ev.Moved() if event.room_after not in ("", event.room_before):
+                yield reaching_clause(event, typed)
+            case _ if not (action.deed or (action.events[0] is not event and type(action.events[0]) is ev.Paid)):
+                yield from _change(event, cast)
+            case _:
+                pass
+
+
+def _change(event: ev.Event, cast: Cast) -> Iterator[Clause]:
+    match event:
+        case ev.PoolChanged(piece, pool, before, after, told=True):
+            unit = pool_units(pool, cast.labels)[abs(after - before) != 1]
+            yield Clause((piece,), f"{'gains' if after > before else 'loses'} {abs(after - before)} {typed(unit)}")
+        case ev.MeterMoved(meter, before, after, filled=False):
+            yield meter_clause(meter, after, rises=after > before)
+        case ev.StateChanged(piece, _, after, told=True) if (
+            not cast.is_pc(piece) and after not in cast.labels.out_of_action
+        ):
+            yield Clause.being(piece, cast.label(piece, after))
+        case ev.ConditionChanged(piece, condition, held, told=True) if (
+            cast.is_npc(piece) and condition not in TABLE_CONDITIONS
+        ):
+            if phrase := condition_phrases(condition, cast.labels)[not held]:
+                yield Clause((piece,), phrase)
+        case ev.WoundsShown(piece, str(looks)) if looks != DOWN:
+            yield Clause.being(piece, looks)
+        case ev.DoorChanged(before, after) if before and before.closed != after.closed:
+            yield any_door_clause(after, "closed" if after.closed else "opened")
+        case ev.TimePassed(before, after):
+            yield Clause((THE_PARTY,), f"lets {duration(after - before)} pass")
+        case _:
+            pass

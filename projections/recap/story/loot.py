@@ -2,8 +2,9 @@
 
 from ....journal import events as ev
 from ....journal.pieces import HP, Gauge, Item
+from ...text.clause import Clause
 from .actions import Action, Cast
-from .episodes import Deed, Episode, Payment, Transfer, Weight, When
+from .episodes import Episode, Payment, Transfer, Weight, When
 
 _MOVES: set[type] = {ev.ItemMoved, ev.Paid}
 _COUNTS: set[type] = {ev.PoolChanged}
@@ -97,7 +98,7 @@ class Loot:
         pieces = self._cast.view.party().pieces.values()
         return any(held.name == item for piece in pieces if piece.name == name for held in piece.items)
 
-    def _means(self, taker: str, action: Action) -> Deed | None:
+    def _means(self, taker: str, action: Action) -> Clause | None:
         """The deed on the line before, which the GM is likely to be rewarding."""
         last = self._last_deed
         if not (last and last.deed and last.actor == taker and last.when.order == action.when.order - 1):

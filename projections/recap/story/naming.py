@@ -9,10 +9,11 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from ....journal.text import fold_text, listed
+from ...text.clause import Names
+from ..english import a_to_the, definite, has_determiner, in_a_sentence, indefinite, number, plural_of, several_of, the
 from ..passages import plain, typed
 from ..sentences import in_order
-from .english import definite, has_determiner, in_a_sentence, indefinite, number, plural_of, several_of, the
-from .episodes import THE_PARTY, Names
+from .episodes import THE_PARTY
 
 _A_PARTY = 3
 """Fewer PCs than this go by their names, and so do fewer of a numbered group, unless they are all of it."""
@@ -77,7 +78,7 @@ class StoryNames(Struct):
             return f"the {typed(name)}"
         known = name in self.seen
         self.seen.add(name)
-        return typed(re.sub("^an? ", "the ", in_a_sentence(name)) if known else in_a_sentence(name))
+        return typed(a_to_the(in_a_sentence(name)) if known else in_a_sentence(name))
 
     def are_several(self, who: Names) -> bool:
         return len(who) > 1 and not self._is_party(who)
@@ -91,7 +92,7 @@ class StoryNames(Struct):
         if not _LABEL.fullmatch(name):
             return typed(the(name))
         noun = self.things[name] or "something"
-        return re.sub("^an? ", "the ", noun) if known else noun
+        return a_to_the(noun) if known else noun
 
     def item(self, name: str, count: int = 1, *, particular: bool) -> str:
         """One that is not `particular` can be "a rope"."""

@@ -8,11 +8,11 @@ from typing import NamedTuple, TypeVar
 from msgspec import Struct
 
 from ....journal.text import fold_text
+from ..english import has_determiner
 from ..passages import plain, typed
-from .english import has_determiner
+from .endings import PartyDeed, as_headline, party_deed
 from .episodes import Ending, Episode, FightBegan, Note, Transfer, Weight
 from .naming import StoryNames
-from .outcomes import as_headline, party_did
 from .wording import amount_of
 
 _E = TypeVar("_E", bound=Episode)
@@ -48,59 +48,84 @@ class _Prize(NamedTuple):
         return self.tale.naming.afresh().item(self.name, particular=True)
 
 
+class _Headline(NamedTuple):
+    text: str
+    tells_fate: bool = False
+    """Whether it says what became of the prize."""
+
+
 def headlines(title: str, tales: list[Tale], *, is_latest: bool) -> list[str]:
-    """How the main encounter and the last one ended and, in the latest session, that one is not over."""
+    """The sentences that open a session's recap.
+
+    They say how the main encounter and the last one ended. In the latest session, they also say if one is not over.
+    """
     prize, ended = _prize(title, tales), [tale for tale in tales if tale.outcome]
     main = prize.tale if prize else max(ended, key=lambda tale: len(tale.episodes), default=None)
-    sentences: list[str] = []
+    told: list[_Headline] = []
     for tale in tales:
         won = prize if prize and tale is prize.tale else None
         if tale.is_open and is_latest and tale is tales[-1]:
-            subject = "They have" if sentences else "The party has"
+            subject = "They have" if told else "The party has"
             holding = f"{subject} {won.text}, but " if won and not won.fate else ""
-            sentences.append(f"{holding}“{typed(tale.name)}” is still under way.")
-        elif tale.outcome and (tale is main or (tale is ended[-1] and not _is_the_sale(tale, prize, sentences))):
-            headline = _headline(tale, won)
-            sentences.append(re.sub("^The party ", "Later, the party ", headline) if sentences else headline)
+            told.append(_Headline(f"{holding}“{typed(tale.name)}” is still under way."))
+        elif tale.outcome and (tale is main or (tale is ended[-1] and not _is_only_the_sale(tale, prize, told))):
+            told.append(_headline(tale, won, is_later=bool(told)))
         elif won:
-            sentences.append(f"The party {'got hold of' if tale.is_open else 'came away with'} {won.text}{won.fate}.")
-    return sentences
+            verb = "got hold of" if tale.is_open else "came away with"
+            told.append(_Headline(f"The party {verb} {won.text}{won.fate}.", tells_fate=True))
+    return [headline.text for headline in told]
 
 
 def needs_its_ending(tale: Tale, tales: list[Tale], opening: str) -> bool:
-    """Not if the opening has said just that, unless it is a word or two, or a long tale would stop short."""
+    """Whether a chapter should close with its outcome.
+
+    The last chapter need not if the opening has the same words. It still does if the outcome is only a word or two
+    of a longer opening, or if the chapter is long and would otherwise stop short, unless it closes with a note.
+    """
     outcome, opening = tale.outcome.casefold(), plain(opening).casefold()
     if not outcome or outcome not in opening or tale is not tales[-1]:
         return True
-    says_more = bool(party_did(tale.outcome)) and len(opening.split()) > len(outcome.split()) + 2
+    says_more = party_deed(tale.outcome) is not None and len(opening.split()) > len(outcome.split()) + 2
     is_wanted = (says_more and len(outcome.split()) <= 2) or len(tale.episodes) >= _A_LONG_TALE
     return is_wanted and not any(isinstance(one, Note) for one in tale.episodes[-2:])
 
 
-def _headline(tale: Tale, prize: _Prize | None) -> str:
-    outcome = tale.outcome
-    if not party_did(outcome):
+def _headline(tale: Tale, prize: _Prize | None, *, is_later: bool) -> _Headline:
+    """How one encounter ended, with any fight and the prize. It `is_later` if another headline comes before it."""
+    deed = party_deed(tale.outcome) and party_deed(tale.outcome.rstrip(".!"))
+    if not deed:
         gained = f" The party came away with {prize.text}{prize.fate}." if prize and prize.fate else ""
-        return as_headline(outcome, tale.name) + gained
-    did, rest = party_did(outcome.rstrip(".!")), ""
-    if prize:
-        short = re.search(rf"\bthe {re.escape(prize.name.split()[-1])}$", plain(did), re.IGNORECASE)
-        if short and " " in prize.name and not did.startswith("was"):
-            did = typed(plain(did)[: short.start()] + prize.text)
-        if _key_words(prize.name) & _key_words(outcome):
-            rest = prize.fate if short else ""
-        elif not did.startswith("was") and " with " not in outcome:
-            rest = f"{', and came away' if ' ' in outcome else ''} with {prize.text}{prize.fate}"
+        return _Headline(as_headline(tale.outcome, tale.name) + gained, tells_fate=bool(gained))
+    did, tells_fate = _with_prize(deed, prize) if prize else (str(deed), False)
     fights = _all([tale], FightBegan)
     if fallen := tuple(name for fight in fights for name in fight.casualties):
-        return f"After a fight that left {tale.naming.afresh().names(fallen)} down, the party {did}{rest}."
-    fought = fights and "fight" not in outcome and not did.startswith("was")
-    return f"{'After a fight, the' if fought else 'The'} party {did}{rest}."
+        subject = f"After a fight that left {tale.naming.afresh().names(fallen)} down, the party"
+    elif fights and "fight" not in deed.outcome and not deed.suffered:
+        subject = "After a fight, the party"
+    else:
+        subject = "Later, the party" if is_later else "The party"
+    return _Headline(f"{subject} {did}.", tells_fate)
 
 
-def _is_the_sale(tale: Tale, prize: _Prize | None, said: list[str]) -> bool:
-    """Whether the opening has told of this scene already, and nothing worse came of it."""
-    is_told = prize is not None and prize.handed_over_in is tale and prize.fate in " ".join(said)
+def _with_prize(deed: PartyDeed, prize: _Prize) -> tuple[str, bool]:
+    """What the party did, with the prize worked in where it fits, and whether that tells the prize's fate."""
+    outcome = deed.outcome
+    # The GM may have ended with a short name for it: "escaped with the crown", for "The iron crown".
+    short_name = re.search(rf"\bthe {re.escape(prize.name.split()[-1])}$", outcome, re.IGNORECASE)
+    if short_name and " " in prize.name and not deed.suffered:
+        deed = deed._replace(outcome=outcome[: short_name.start()] + prize.text)
+    if _key_words(prize.name) & _key_words(outcome):
+        return (f"{deed}{prize.fate}", True) if short_name else (str(deed), False)
+    if deed.suffered or " with " in outcome:
+        return str(deed), False
+    return f"{deed}{', and came away' if ' ' in outcome else ''} with {prize.text}{prize.fate}", True
+
+
+def _is_only_the_sale(tale: Tale, prize: _Prize | None, told: list[_Headline]) -> bool:
+    """Whether this chapter only hands over the prize, with no fight, and an earlier headline has said so."""
+    if prize is None or prize.handed_over_in is not tale:
+        return False
+    is_told = not prize.fate or any(headline.tells_fate for headline in told)
     return is_told and not _all([tale], FightBegan) and _SOLD.search(tale.outcome) is not None
 
 

@@ -2,11 +2,13 @@
 
 from collections import Counter
 
+from msgspec.structs import replace
+
 from ....journal import events as ev
 from ....journal.pieces import DOWN
-from ...formatting import words
+from ...text.clause import Clause
 from .actions import Action, Cast
-from .episodes import COMES_UPON, Calm, Deed, Episode, Happening, HiddenAgain, Passing, Setback, Weight, When
+from .episodes import COMES_UPON, Calm, Episode, Happening, HiddenAgain, Passing, Setback, Weight, When
 
 _CHANGES: set[type] = {ev.StateChanged}
 _AT_A_COST = "slips away at a cost"
@@ -58,7 +60,9 @@ class Stealth:
         weight = Weight.KEY if len(self._calm) >= _DEEDS_TO_BE_CALM and until != "now" else Weight.MINOR
         state = self._cast.label(who[0], self._cast.ladder[0])
         rounds = self._calm[-1][0].round - self._calm[0][0].round
-        return [Calm(when=when, weight=weight, who=who, state=state, until=until, rounds=rounds), *self._episodes]
+        manner = self._cast.labels.arrives_as
+        calm = Calm(when=when, weight=weight, who=who, state=state, arrives_as=manner, until=until, rounds=rounds)
+        return [calm, *self._episodes]
 
     def _worsens(self, event: ev.Event) -> bool:
         cast = self._cast
@@ -66,7 +70,7 @@ class Stealth:
             return False
         return cast.is_pc(event.piece) and cast.ladder.worsens(event.before, event.after)
 
-    def _why(self, action: Action) -> Deed | None:
+    def _why(self, action: Action) -> Clause | None:
         """What the PC was doing or had stumbled on, or what the NPC who found them was doing."""
         cast = self._cast
         if cast.is_npc(action.actor):
@@ -76,10 +80,10 @@ class Stealth:
         deed = action.telling_deed
         if action.deed and tokens and not (deed and set(deed.others) - set(tokens)) and not action.featured:
             action.told = True
-            return Deed(action.deed.who, COMES_UPON, "", tuple(dict.fromkeys(tokens)))
+            return Clause(action.deed.who, COMES_UPON, "", tuple(dict.fromkeys(tokens)))
         return action.take_deed()
 
-    def _fall(self, change: ev.StateChanged, action: Action, why: Deed | None) -> None:
+    def _fall(self, change: ev.StateChanged, action: Action, why: Clause | None) -> None:
         pc, cast = change.piece, self._cast
         notices = (e for e in action.events if type(e) is ev.NoticeChanged)
         by = tuple(notice.other for notice in notices if notice.piece == pc and notice.noticed)
@@ -128,18 +132,16 @@ class Stealth:
     def _first_hiding(self, pc: str, action: Action) -> None:
         """Under rules in which PCs begin in the open, their first hiding is part of the story."""
         if action.deed and self._cast.is_pc(action.actor) and not (self._troubled or action.featured):
-            deed = action.deed._replace(who=(pc,))
+            deed = replace(action.deed, who=(pc,))
             self._episodes.append(Happening(when=action.when, weight=Weight.NOTABLE, who=deed.who, deed=deed))
 
-    def _way_out(self, pc: str, action: Action) -> Deed:
+    def _way_out(self, pc: str, action: Action) -> Clause:
         """A deed that is named for what it spends is the rules' talk, and not the story's."""
         if action.deed is None or action.actor != pc:
-            return Deed((pc,), _UNAIDED)
-        action.told, units = True, self._cast.labels.units
-        spent = (e.pool for e in action.events if type(e) is ev.PoolChanged and e.piece == pc and e.after < e.before)
-        if any(unit in action.deed.phrase for pool in spent for unit in units.get(pool, (words(pool),))):
-            return Deed((pc,), _AT_A_COST)
-        return action.deed
+            return Clause((pc,), _UNAIDED)
+        action.told = True
+        spent = any(type(e) is ev.PoolChanged and e.piece == pc and e.after < e.before for e in action.events)
+        return Clause((pc,), _AT_A_COST) if spent and action.vague else action.deed
 
     def _stay_hidden(self, action: Action) -> None:
         deed = action.deed

@@ -2,15 +2,14 @@
 
 from ....journal import events as ev
 from ..chapters import Chapter, SessionChapters
-from ..moment import Moment
 from ..passages import Passage
-from ..reader import Reader
+from ..reader import Moment, Reader
 from .chronicle import Chronicle
 from .episodes import Ending
-from .joining import chosen
+from .gm_passages import GmPassages
 from .opening import Tale, headlines, needs_its_ending
 from .prose import Placed
-from .secrets import GmPassages
+from .selection import chosen
 from .wording import worded
 
 _PLAY = (ev.Acted, ev.Rolled)

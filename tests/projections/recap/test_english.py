@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from footfall.projections.recap import english
 from footfall.projections.recap.passages import Passage, plain, typed
-from footfall.projections.recap.story import english
-from footfall.projections.recap.story.outcomes import as_ending, as_headline
+from footfall.projections.recap.story.endings import as_ending, as_headline
 
 
 @pytest.mark.parametrize(

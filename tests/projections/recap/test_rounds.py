@@ -5,7 +5,8 @@ import pytest
 from footfall.engine import Campaign, Refusal
 from footfall.engine.demos import demo_names
 from footfall.projections.recap import FORMATS, Recap
-from footfall.projections.recap.sentences import names, plural
+from footfall.projections.recap.english import plural
+from footfall.projections.recap.sentences import names
 
 HEIST = ('start "Vault" rules=tokens', "add pc Vex", "add pc Orn", "add npc Guard x5 perception=3 alertness=3")
 

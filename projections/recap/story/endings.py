@@ -4,10 +4,10 @@ An outcome that begins with a capital is told as typed. Its first word can be a 
 """
 
 import re
+from typing import NamedTuple
 
+from ..english import has_determiner, is_only_past, is_past_verb, past_sentence, with_full_stop
 from ..passages import plain, typed
-from ..sentences import with_full_stop
-from .english import has_determiner, is_only_past, is_past_verb, past_sentence
 
 _DID = re.compile(
     r"(escaped|fled|retreated|surrendered|survived|succeeded|failed|prevailed|slipped|sailed"
@@ -28,29 +28,42 @@ _NOUN = re.compile(r"an? |(victory|defeat|success|failure|disaster|stalemate|tru
 _PRESENT = re.compile(r" (is|are|has) ")
 
 
-def party_did(outcome: str) -> str:
-    """What follows "the party", if the outcome can: "escaped by boat", or "was detected". Otherwise it is empty."""
+class PartyDeed(NamedTuple):
+    """An outcome that can follow the words "the party"."""
+
+    outcome: str
+    suffered: bool
+    """True if it was done to the party, and so needs "was": "was detected", as against "escaped by boat"."""
+
+    def __str__(self) -> str:
+        return f"{'was ' * self.suffered}{typed(self.outcome)}"
+
+
+def party_deed(outcome: str) -> PartyDeed | None:
+    """The outcome as something that the party did or suffered, if it can be read so."""
     if outcome[:1].isupper():
-        return ""
+        return None
     verb, _, rest = outcome.partition(" ")
     rest = _PARTICLE.sub("", rest)
     has_object = is_past_verb(verb.lower()) and (has_determiner(rest) or rest[:1].isupper())
     if not (_DID.match(outcome) or has_object or is_only_past(verb.lower()) or _SUFFERED.match(outcome)):
-        return ""
-    return f"{'was ' * bool(_SUFFERED.match(outcome) and not has_object)}{typed(outcome)}"
+        return None
+    return PartyDeed(outcome, suffered=bool(_SUFFERED.match(outcome) and not has_object))
 
 
 def as_headline(outcome: str, encounter: str) -> str:
-    if did := party_did(outcome):
-        return _sentence(f"The party {did}")
+    """The outcome as a sentence that can open a recap."""
+    if deed := party_deed(outcome):
+        return _sentence(f"The party {deed}")
     if _is_sentence(outcome):
         return _sentence(typed(outcome[0].upper() + outcome[1:]))
     return _sentence(f"“{typed(encounter)}” ended{_in(outcome)}")
 
 
 def as_ending(outcome: str) -> str:
-    if did := party_did(outcome):
-        return _sentence(f"In the end, the party {did}")
+    """The outcome as a sentence that can close a chapter."""
+    if deed := party_deed(outcome):
+        return _sentence(f"In the end, the party {deed}")
     if _is_sentence(outcome) and outcome[0].isupper():
         return _sentence(typed(outcome))
     if _is_sentence(outcome):

@@ -5,13 +5,12 @@ from sys import maxsize
 from msgspec.structs import replace
 
 from ....journal import events as ev
-from ..moment import Moment
 from ..passages import Passage
-from ..reader import BoardView
+from ..reader import BoardView, Moment
 from .chronicle import Chronicle
-from .joining import chosen
 from .naming import capitalised
 from .prose import Placed
+from .selection import chosen
 from .wording import worded
 
 _WORTH_KEEPING = (ev.Noted, ev.ItemMoved, ev.Paid, ev.ConditionChanged, ev.MeterMoved)

@@ -7,8 +7,8 @@ from ...journal.text import counted
 from ..board import Board
 from ..history.timeline import Step
 from ..text.sentences import ENDED
-from .moment import Moment
-from .sentences import with_full_stop
+from .english import with_full_stop
+from .reader import Moment
 
 _COURSE = {ev.EncounterStarted, ev.RoundBegan, ev.EncounterEnded}
 

@@ -2,9 +2,9 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
-from ...board.stacks import stack_text
-from ..sentences import plain_verb
+from ..board.stacks import stack_text
 
 _IRREGULAR_FORMS = """
     awake awoke, bear bore, beat beat, become became, begin began, bend bent, bet bet, bid bid, bind bound, bite bit,
@@ -30,6 +30,10 @@ _NO_PARTICIPLES = """
     stole swam swore threw took tore withdrew woke wrote
 """
 """Without those that can as well be said of the scene: "went badly", "came to nothing"."""
+_PLURAL_VERBS = {"is": "are", "has": "have", "was": "were"}
+_OPENING_VERBS = re.compile(r"^[a-z]+s\b(?: and [a-z]+s$)?")
+_FIRST_VERB = re.compile(r"got (?:past|up|away)\b|\S*")
+"""The verb that opens a phrase. "Got away" is taken whole, since it is another verb than "got"."""
 _AUXILIARIES = {"is", "are", "has", "does", "will", "can", "cannot", "may"}
 _DOUBLES = re.compile(r"^(?:qu|squ|[^aeiou])*[aeiou][bdgklmnprtvz]$|(?:trol|[dmrb]mit|efer|ccur|pel|quip|nap|nbar)$")
 _CLAUSES = re.compile(r"(, and |, but |; )")
@@ -48,6 +52,44 @@ _PLURALS = [
     )
 ]
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+
+
+# Verbs
+
+
+class PastPredicate(NamedTuple):
+    """All that follows a subject, in the past tense. The verb is held apart so that a sentence can share or move it."""
+
+    verb: str
+    rest: str = ""
+    """What follows the verb, with its own leading space or comma."""
+
+    @classmethod
+    def of(cls, phrase: str, *, several: bool = False) -> "PastPredicate":
+        """A phrase in the present tense, such as a rule gives, put into the past."""
+        told = past(phrase, several=several)
+        end = verb.end() if (verb := _FIRST_VERB.match(told)) else 0
+        return cls(told[:end], told[end:])
+
+    def plus(self, words: str) -> "PastPredicate":
+        return PastPredicate(self.verb, self.rest + words)
+
+    def __str__(self) -> str:
+        return self.verb + self.rest
+
+
+def plural(phrase: str) -> str:
+    """The phrase with its verb in the plural: "is spotted" becomes "are spotted"."""
+    return _OPENING_VERBS.sub(lambda verbs: " and ".join(map(plain_verb, verbs[0].split(" and "))), phrase)
+
+
+def plain_verb(verb: str) -> str:
+    """The verb without the ending of the third person singular: "tries" becomes "try"."""
+    if verb in _PLURAL_VERBS:
+        return _PLURAL_VERBS[verb]
+    if verb.endswith("ies") and len(verb) > 4:
+        return f"{verb[:-3]}y"
+    return verb[:-2] if verb.endswith(("sses", "shes", "ches", "xes", "oes", "zzes")) else verb[:-1]
 
 
 @lru_cache(maxsize=1024)
@@ -144,6 +186,28 @@ def succeeded(phrase: str) -> str:
     return attempt[1] + (attempt[2] or "") if attempt else ""
 
 
+def staying(state: str) -> str:
+    """That somebody remained in a state, in the past tense: "stayed unseen", but "kept creeping"."""
+    return f"{'kept' if state.endswith('ing') else 'stayed'} {state}"
+
+
+def is_past_participle(state: str) -> bool:
+    """Whether a state can also be told as something done to a piece, as "alarmed" can: "Vex alarmed the Cook"."""
+    return re.fullmatch(r"\w+ed", state) is not None
+
+
+# Nouns
+
+
+def with_pronoun(sentence: str, *, after: str) -> str:
+    """A rule's sentence with "it" for its subject, if the phrase before ends with the same noun.
+
+    After "picks at a lock", "The lock holds" becomes "it holds".
+    """
+    subject = re.fullmatch(r"The (\w+) (.*)", sentence)
+    return f"it {subject[2]}" if subject and after.endswith(subject[1]) else sentence
+
+
 def has_determiner(text: str) -> bool:
     return bool(_DETERMINED.match(text))
 
@@ -161,7 +225,12 @@ def the(thing: str) -> str:
 
 def definite(thing: str) -> str:
     """For a thing that has been mentioned: "the golden pear"."""
-    return re.sub(r"^an? ", "the ", the(thing))
+    return a_to_the(the(thing))
+
+
+def a_to_the(name: str) -> str:
+    """The name with "the" in place of an opening "a" or "an". Any other name stays as it is."""
+    return re.sub("^an? ", "the ", name)
 
 
 def indefinite(thing: str) -> str:
@@ -185,6 +254,23 @@ def plural_of(name: str) -> str:
         return ""
     plurals = (ending.sub(plural, head, 1) for ending, plural in _PLURALS if ending.search(head))
     return f"{next(plurals)}{of}{rest}"
+
+
+# Numbers and punctuation
+
+
+def with_full_stop(text: str) -> str:
+    """The text with a full stop, unless it ends a sentence already, perhaps inside quotation marks."""
+    return text if text.rstrip("\"”'’").endswith((".", "!", "?", "…")) else f"{text}."
+
+
+def times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count} times")
+
+
+def a_or_an(count: int) -> str:
+    """The article that stands before a number: "an eight-round fight", "an 11th fight"."""
+    return "an" if count in (11, 18) or str(count)[0] == "8" else "a"
 
 
 def number(count: int) -> str:

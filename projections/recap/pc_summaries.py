@@ -14,9 +14,9 @@ from ..board.ladder import Ladder
 from ..board.stacks import counts_of, stack_text
 from ..formatting import words
 from ..players.view import seen_as
-from .moment import Moment
+from .english import times
 from .narration import roll_text
-from .sentences import times
+from .reader import Moment
 
 _COUNTED = {ev.Renamed, ev.Joined, ev.ItemMoved, ev.Acted, ev.Rolled, ev.StateChanged}
 

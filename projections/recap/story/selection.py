@@ -3,16 +3,17 @@
 from collections.abc import Hashable, Iterator
 from itertools import zip_longest
 
+from msgspec.structs import replace
+
 from ....journal.text import fold_text
+from ...text.clause import Clause
 from .episodes import (
     APPEARS,
     SIGHTS,
     Calm,
-    Deed,
     Discovery,
     Ending,
     Episode,
-    Fact,
     Fall,
     FightBegan,
     Happening,
@@ -55,7 +56,7 @@ def _came_across(episode: Episode) -> str | None:
     match episode:
         case Discovery(things=(name, *_)):
             return name
-        case Happening(deed=Deed(phrase=phrase, others=(name, *_))) if phrase == SIGHTS:
+        case Happening(deed=Clause(phrase=phrase, others=(name, *_))) if phrase == SIGHTS:
             return name
         case _:
             return None
@@ -90,7 +91,7 @@ def _first_and_last(episodes: list[Episode], room: int) -> list[Episode]:
 
 def _objects(episode: Episode) -> tuple[str, ...]:
     match episode:
-        case Happening(deed=Deed() as deed) | Setback(why=Deed() as deed):
+        case Happening(deed=Clause() as deed) | Setback(why=Clause() as deed):
             return deed.others
         case Passing(others=others):
             return others
@@ -126,15 +127,15 @@ def _repeats(episode: Episode) -> bool:
 def _likeness(episode: Episode) -> Hashable:
     """What two episodes of a kind must share to be told as one. None for those that never are."""
     match episode:
-        case Happening(deed=None, facts=(fact,)):
-            return fact.phrase, episode.where
-        case Happening(deed=Deed() as deed, facts=()):
-            return (SIGHTS, episode.where, None) if deed.phrase == SIGHTS else deed[1:]
+        case Happening(deed=None, results=(result,)):
+            return result.phrase, episode.where
+        case Happening(deed=Clause() as deed, results=()):
+            return (SIGHTS, episode.where, None) if deed.phrase == SIGHTS else deed.what
         case Setback() if _repeats(episode):
             return episode.who[0]
         case Setback(state=state, why=why, by=by, escape=escape, again=again):
-            cause = why and (why[1:] if why.who == episode.who else why)
-            return state, cause, by, escape and escape[1:], again, episode.when.round
+            cause = why and (why.what if why.who == episode.who else why)
+            return state, cause, by, escape and escape.what, again, episode.when.round
         case HiddenAgain(how=None, lost=lost):
             return lost, episode.when.round
         case Passing(phrase=phrase, others=others):
@@ -158,8 +159,8 @@ def _merge(first: Episode, later: Episode) -> None:
     match first, later:
         case Setback(), Setback() if first.who == later.who:
             first.times += later.times
-        case Happening(deed=Deed() as deed), Happening(deed=Deed(others=others)) if deed.phrase == SIGHTS:
-            first.deed = deed._replace(others=deed.others + others)
+        case Happening(deed=Clause() as deed), Happening(deed=Clause(others=others)) if deed.phrase == SIGHTS:
+            first.deed = replace(deed, others=deed.others + others)
         case Discovery(), Discovery():
             first.things += later.things
         case Transfer(), Transfer():
@@ -170,9 +171,9 @@ def _merge(first: Episode, later: Episode) -> None:
         case _:
             first.who = tuple(dict.fromkeys(first.who + later.who))
     if isinstance(first, Happening) and first.deed:
-        first.deed = first.deed._replace(who=first.who)
+        first.deed = replace(first.deed, who=first.who)
     elif isinstance(first, Happening):
-        first.facts = (first.facts[0]._replace(who=first.who),)
+        first.results = (replace(first.results[0], who=first.who),)
 
 
 def _without_overlap(episodes: list[Episode]) -> Iterator[Episode]:
@@ -182,7 +183,7 @@ def _without_overlap(episodes: list[Episode]) -> Iterator[Episode]:
     for episode, following in zip_longest(episodes, episodes[1:]):
         if episode is paid or (episode.weight != Weight.FEATURED and _is_taken_in(episode, following)):
             continue
-        is_a_mere_way = isinstance(episode, Journey) and not (episode.through or episode.state)
+        is_a_mere_way = isinstance(episode, Journey) and not (episode.through or episode.arrives_as)
         if is_a_mere_way and last_there[episode.where] is not episode:
             continue
         if isinstance(episode, Transfer) and isinstance(following, Payment) and _pays_for(following, episode):
@@ -193,18 +194,18 @@ def _without_overlap(episodes: list[Episode]) -> Iterator[Episode]:
 def _is_taken_in(episode: Episode, following: Episode | None) -> bool:
     match episode, following:
         case Journey(), Journey() if set(episode.who) == set(following.who):
-            following.through, following.state = (*episode.through, episode.where), episode.state
-        case Calm(), Journey() if episode.state.startswith("un") and {*following.who} <= {*episode.who}:
-            following.state = episode.state
+            following.through, following.arrives_as = (*episode.through, episode.where), episode.arrives_as
+        case Calm(), Journey() if episode.arrives_as and {*following.who} <= {*episode.who}:
+            following.arrives_as = episode.arrives_as
         case Payment(), Transfer() if _pays_for(episode, following):
             following.price = episode
-        case Setback(why=Deed(link="", others=others)), FightBegan(who=foes, rounds=0) if others == foes:
+        case Setback(why=Clause(link="", others=others)), FightBegan(who=foes, rounds=0) if others == foes:
             following.implied = episode.when == following.when
             return False
-        case Happening(facts=(Fact(phrase=phrase),)), FightBegan(who=foes) if phrase == APPEARS:
+        case Happening(results=(Clause(phrase=phrase),)), FightBegan(who=foes) if phrase == APPEARS:
             return {*episode.who} <= {*foes}
-        case Happening(deed=None, facts=facts), FightBegan(who=foes):
-            following.just_named = len(foes) > 1 and {name for fact in facts for name in fact.who} == {*foes}
+        case Happening(deed=None, results=results), FightBegan(who=foes):
+            following.just_named = len(foes) > 1 and {name for result in results for name in result.who} == {*foes}
             return False
         case Calm(until="trouble", rounds=rounds), _:
             return rounds < _A_LONG_CALM
