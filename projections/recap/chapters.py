@@ -15,6 +15,7 @@ from .sentences import Sentence, as_one_sentence, merge_into, merged, paragraphs
 
 _PLAY = (ev.Acted, ev.Rolled, ev.TimePassed)
 _CUTS = {ev.SessionBegan, ev.EncounterStarted, ev.RoundBegan, ev.Noted, ev.Disclosed}
+"""The events that end a paragraph."""
 _MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
     *("July", "August", "September", "October", "November", "December"),
@@ -25,33 +26,36 @@ class Chapter(Struct):
     """An encounter, or as much of it as one session held. Play outside any encounter has no name."""
 
     number: int
-    """Its place among the chapters of this recap."""
+    """The chapter's place in this recap."""
     name: str = ""
     continued: bool = False
+    """Whether the encounter began in an earlier session."""
     passages: list[Passage] = []
-    """Every round."""
+    """The full account, round by round."""
     story: list[Passage] = []
-    """What is worth telling."""
+    """The short account, of only what is worth telling."""
     secret: bool = False
-    """Whether its name is kept from players."""
+    """Whether the encounter's name is kept from players."""
 
 
 class SessionChapters(Struct):
+    """One session of a recap."""
+
     number: int
     title: str
     chapters: list[Chapter] = []
     secret: bool = False
-    """Whether its title is kept from players."""
+    """Whether the session's title is kept from players."""
     date: str = ""
-    """As in 2027-03-14. Empty until players have been told something."""
+    """The day of play, such as 2027-03-14. It is empty until players have been told something."""
     present: list[str] = []
     """The PCs who were there."""
     opening: list[Passage] = []
-    """The evening in a sentence or two, which hold no secret."""
+    """The session in a sentence or two, which hold no secret."""
 
     @property
     def day(self) -> str:
-        """The date in words, whatever the locale."""
+        """The date in English words, whatever the locale."""
         if not self.date:
             return ""
         day = date.fromisoformat(self.date)
@@ -59,22 +63,25 @@ class SessionChapters(Struct):
 
 
 class Chapters:
-    """It cuts the play into chapters and, if `rounds` are wanted, tells each of them."""
+    """Cuts the play into sessions and chapters. If `rounds` is true, it also writes each chapter's `passages`."""
 
     def __init__(self, opening: Board, *, rounds: bool) -> None:
         self._wants_rounds = rounds
         self._eventful: set[int] = set()
-        """The chapters in which anything happened."""
+        """The numbers of the chapters in which anything happened. The others are dropped."""
         session, encounter = opening.session or Session(1), opening.encounter
         self.current = Chapter(0)
         self._sessions = [SessionChapters(session.number, session.title, [self.current], session.secret)]
         self._sentences: list[Sentence] = []
+        """The sentences that have not yet been made into paragraphs."""
         self._open_encounter = encounter.name if encounter and not encounter.outcome else ""
         self._label = ""
+        """The label for the next paragraph, such as "Round 2"."""
         self._round = encounter.round if encounter else 1
         self._idle_rounds: tuple[int, list[Beat], NarrationContext] | None = None
-        """The first of a run of rounds in which nobody acted, and what their ends brought."""
+        """For a run of rounds in which nobody acted: the first round's number, and the beats that ended each."""
         self._played = False
+        """Whether anything has been played in this round."""
 
     @property
     def session(self) -> SessionChapters:
@@ -168,7 +175,7 @@ class Chapters:
         self._round, self._played = next_round, False
 
     def _flush(self) -> None:
-        """End the paragraph."""
+        """Make paragraphs of the sentences so far, or of a run of idle rounds."""
         texts = paragraphs(self._sentences)
         if self._idle_rounds:
             first, beats, context = self._idle_rounds

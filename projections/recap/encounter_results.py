@@ -1,4 +1,4 @@
-"""Each encounter's result, under the name that players know it by."""
+"""How each encounter of a recap ended, under the name that players know it by."""
 
 from msgspec import Struct
 
@@ -27,7 +27,9 @@ class EncounterResult(Struct):
         return with_full_stop(f"“{self.name}” ends{length}{'' if self.outcome == ENDED else f': {self.outcome}'}")
 
 
-class Outline:
+class EncounterResults:
+    """Collects the results. If `carried_over`, they begin with the encounter that is open on the `opening` board."""
+
     def __init__(self, opening: Board, *, carried_over: bool) -> None:
         encounter = opening.encounter
         still_open = encounter and not encounter.outcome and carried_over
@@ -48,7 +50,7 @@ class Outline:
             self.outcomes[-1].name = moment.public.encounter
 
     def _end(self, step: Step, outcome: str | None) -> None:
-        """The GM can give another outcome later, even in the next session, and the latest one counts."""
+        """Record an outcome. The GM can give another later, even in the next session, and the latest counts."""
         if not self.outcomes:
             self.outcomes.append(EncounterResult(step.encounter or "", step.round or 1))
         self.outcomes[-1].outcome = outcome

@@ -1,4 +1,7 @@
-"""The grammar that the story needs: the past tense of a rule's phrase, and how things and numbers are named."""
+"""The English grammar that recaps need: tenses and plurals of a rule's phrase, articles, and numbers.
+
+It works on words that a rule or the GM supplied, which can be anything, so it guesses from their spelling.
+"""
 
 import re
 from functools import lru_cache
@@ -25,17 +28,18 @@ _IRREGULAR_FORMS = """
     weep wept, will would, win won, withdraw withdrew, write wrote, panic panicked, mimic mimicked, cannot could_not
 """
 _IRREGULAR = {now: then.replace("_", " ") for now, then in map(str.split, _IRREGULAR_FORMS.split(","))}
-_NO_PARTICIPLES = """
+_ONLY_PAST = """
     blew chose drank drew drove flew forgot froze gave hid overcame overtook ran rang rode sang sank shook slew spoke
     stole swam swore threw took tore withdrew woke wrote
 """
-"""Without those that can as well be said of the scene: "went badly", "came to nothing"."""
+"""Past tenses that are never participles. Those that could describe the scene, as in "went badly", are left out."""
 _PLURAL_VERBS = {"is": "are", "has": "have", "was": "were"}
 _OPENING_VERBS = re.compile(r"^[a-z]+s\b(?: and [a-z]+s$)?")
 _FIRST_VERB = re.compile(r"got (?:past|up|away)\b|\S*")
 """The verb that opens a phrase. "Got away" is taken whole, since it is another verb than "got"."""
 _AUXILIARIES = {"is", "are", "has", "does", "will", "can", "cannot", "may"}
 _DOUBLES = re.compile(r"^(?:qu|squ|[^aeiou])*[aeiou][bdgklmnprtvz]$|(?:trol|[dmrb]mit|efer|ccur|pel|quip|nap|nbar)$")
+"""Matches a verb whose last letter is doubled before an ending, as in "slipped" and "patrolling"."""
 _CLAUSES = re.compile(r"(, and |, but |; )")
 _DETERMINED = re.compile(r"(the|an?|some|one|two|three|his|her|its|their|my|our|your|no|every) ", re.IGNORECASE)
 _ARTICLE = re.compile(r"(The|An?|Some) ")
@@ -94,7 +98,7 @@ def plain_verb(verb: str) -> str:
 
 @lru_cache(maxsize=1024)
 def past(phrase: str, *, several: bool = False) -> str:
-    """What follows a name: "is spotted" becomes "was spotted", and "looks and listens" "looked and listened"."""
+    """A phrase in the past tense: "is spotted" becomes "was spotted", and "looks and listens" "looked and listened"."""
     words = phrase.split(" ")
     verb = 1 if len(words) > 1 and words[0].endswith("ly") else 0
     for index, word in enumerate(words):
@@ -105,7 +109,7 @@ def past(phrase: str, *, several: bool = False) -> str:
 
 
 def past_sentence(sentence: str) -> str:
-    """A rule's phrase that has its own subject, such as "The noise carries nowhere"."""
+    """A phrase that has its own subject, such as "The noise carries nowhere", in the past tense."""
     return "".join(part if index % 2 else _past_clause(part) for index, part in enumerate(_CLAUSES.split(sentence)))
 
 
@@ -159,7 +163,7 @@ def trying(phrase: str) -> str:
 
 
 def participle(phrase: str) -> str:
-    """The phrase as it goes on: "dashes" becomes "dashing"."""
+    """The phrase with a present participle: "dashes" becomes "dashing"."""
     verb, space, rest = phrase.partition(" ")
     stem = "be" if verb == "is" else plain_verb(verb)
     stem = stem + stem[-1] if _DOUBLES.search(stem) else re.sub("(?<=..[^eoy])e$|(?<=^.[^eoi])e$", "", stem)
@@ -167,7 +171,7 @@ def participle(phrase: str) -> str:
 
 
 def attempted(phrase: str) -> str:
-    """As in "distracted", for "tries to distract". Empty for a phrase that is no attempt."""
+    """The past participle of what a phrase attempts: "distracted" for "tries to distract". It is empty for others."""
     return _past_of(phrase.removeprefix("tries to ")) if re.fullmatch(r"tries to \w+", phrase) else ""
 
 
@@ -176,12 +180,12 @@ def is_past_verb(word: str) -> bool:
 
 
 def is_only_past(word: str) -> bool:
-    """Whether it can only say what somebody did. "Took" does, but "captured" can be what was done to them."""
-    return word in _NO_PARTICIPLES.split()
+    """Whether a verb can only say what somebody did. "Took" does, but "captured" can be what was done to them."""
+    return word in _ONLY_PAST.split()
 
 
 def succeeded(phrase: str) -> str:
-    """As in "picks a lock", for "picks at a lock". Empty for a phrase that has no such form."""
+    """The phrase for an attempt that worked: "picks a lock" for "picks at a lock". It is empty for other phrases."""
     attempt = re.fullmatch(r"(\w+) at( .*)?", phrase)
     return attempt[1] + (attempt[2] or "") if attempt else ""
 
@@ -209,22 +213,23 @@ def with_pronoun(sentence: str, *, after: str) -> str:
 
 
 def has_determiner(text: str) -> bool:
+    """Whether the text begins with a word such as "the", "some" or "her"."""
     return bool(_DETERMINED.match(text))
 
 
 def in_a_sentence(name: str) -> str:
-    """A name whose article has lost its capital: "the Margrave's ledger"."""
+    """The text with no capital on its opening article, to stand within a sentence: "the Margrave's ledger"."""
     return name[0].lower() + name[1:] if _ARTICLE.match(name) else name
 
 
 def the(thing: str) -> str:
-    """As in "the rope", but "a golden pear", "Rusk's key" and "20 arrows"."""
+    """A thing with "the" in front, unless it needs none: "the rope", but "a golden pear" and "Rusk's key"."""
     bare = has_determiner(thing) or _OWNED_OR_NUMBERED.match(thing) or not thing[:1].isascii()
     return in_a_sentence(thing) if bare else f"the {thing}"
 
 
 def definite(thing: str) -> str:
-    """For a thing that has been mentioned: "the golden pear"."""
+    """A thing that has been mentioned before: "the golden pear" for "A golden pear"."""
     return a_to_the(the(thing))
 
 
@@ -234,7 +239,7 @@ def a_to_the(name: str) -> str:
 
 
 def indefinite(thing: str) -> str:
-    """As in "a rope". What may be a plural, a substance or a proper name takes "the"."""
+    """A thing with "a" or "an" in front. One that may be a plural, a substance or a proper name takes "the"."""
     countable = plural_of(thing) not in ("", thing) and thing[1:].islower()
     if not countable or the(thing) != f"the {thing}" or has_determiner(thing):
         return the(thing)
@@ -242,13 +247,13 @@ def indefinite(thing: str) -> str:
 
 
 def several_of(thing: str, count: int) -> str:
-    """As in "three Healing potions". A name with no plain English plural gets its number as it is typed."""
+    """A count of things, such as "three Healing potions". If the plural cannot be guessed, it is "Holy water x3"."""
     many = plural_of(thing)
     return f"{number(count)} {many}" if many else stack_text(thing, count)
 
 
 def plural_of(name: str) -> str:
-    """As in "Potions of healing". Empty where it cannot be guessed."""
+    """A name's plural, such as "Potions of healing". It is empty if the plural cannot be guessed."""
     head, of, rest = re.sub("^(the|an?) ", "", name, flags=re.IGNORECASE).partition(" of ")
     if not re.fullmatch(r"[A-Za-z'’ -]+[a-z]", head) or _UNCOUNTABLE.search(head):
         return ""
@@ -274,6 +279,7 @@ def a_or_an(count: int) -> str:
 
 
 def number(count: int) -> str:
+    """A number in words up to twelve, and in figures beyond."""
     return _NUMBERS[count] if 0 <= count < len(_NUMBERS) else str(count)
 
 

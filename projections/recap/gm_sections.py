@@ -22,6 +22,7 @@ from .request import Recap
 from .where_things_stand import in_short
 
 MOST_UPSETS = 3
+"""How many of the least likely results are told."""
 _EVEN_LUCK = range(40, 61)
 
 
@@ -39,7 +40,10 @@ class GmSections(Struct):
 
 
 class GmSectionsBuilder:
-    """Luck and overrides come from the moments. Amends and what-ifs lie off this branch, so it reads the journal."""
+    """Gathers the GM's sections.
+
+    Luck and overrides come from the moments. Amends and what-ifs involve other branches, so they come from the journal.
+    """
 
     def __init__(self, journal: Journal, position: Operation, request: Recap) -> None:
         self._journal, self._position, self._request = journal, position, request
@@ -66,7 +70,7 @@ class GmSectionsBuilder:
         )
 
     def _amends(self, closing: Board) -> Iterator[str]:
-        """The amends that have not been undone, newest first."""
+        """Yield a sentence for each amend that has not been undone, newest first."""
         operations, entries = self._journal.operations, self._journal.entries
         jumps = self._journal.branches.standing_jumps(self._position)
         for amend in (jump for jump in jumps if jump.kind == "amend"):
@@ -110,7 +114,7 @@ class GmSectionsBuilder:
 
 
 def _ruling(ruling: ev.Overruled, moment: Moment) -> str:
-    """A `set` says what it set, but what was forced shows only in the line."""
+    """The sentence for an override. A forced line is quoted too, since its event does not say what was played."""
     text = sentence(ruling, moment.context.labels)
     return f"“{moment.step.line}”. {text}" if ruling.how == "force" else text
 

@@ -1,4 +1,4 @@
-"""JSON and CSV, for people's own tools. Both are written as the play is read, so their length takes no memory."""
+"""Recaps as JSON and CSV, for people's own tools. Rows are written as the play is read, and are not kept in memory."""
 
 import csv
 import io
@@ -20,9 +20,10 @@ _COLUMNS = (
 )
 _GM_COLUMNS = ("entry", "line", "secret", "chance", "luck")
 _WHAT = ("verb", "purpose", "pool", "meter", "stat", "condition", "label", "name")
+"""The fields of an event from which the column `what` is filled. The first that the event has is used."""
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 _BYTE_ORDER_MARK = "\ufeff"
-"""Without it, Excel does not read the file as UTF-8."""
+"""Excel reads a CSV file as UTF-8 only if it begins with this."""
 
 
 def json_chunks(builder: ContentBuilder, branch: str) -> Iterator[str]:
@@ -37,7 +38,7 @@ def json_chunks(builder: ContentBuilder, branch: str) -> Iterator[str]:
 
 
 def csv_chunks(reader: Reader, branch: str, gm: bool) -> Iterator[str]:
-    """One row for each event that the story tells."""
+    """Yield the CSV text, which has one row for each event that the log tells."""
     buffer = io.StringIO()
     columns = _COLUMNS + _GM_COLUMNS * gm
     writer = csv.writer(buffer)
@@ -67,6 +68,7 @@ def _row(step: Step, beat: Beat, branch: str) -> tuple[object, ...]:
 
 
 def _cell(value: object) -> object:
+    """A value as a cell. Text that a spreadsheet would run as a formula gets an apostrophe in front."""
     if isinstance(value, str):
         text = escape_controls(value)
         return f"'{text}" if _FORMULA.match(text) else text

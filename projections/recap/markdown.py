@@ -28,17 +28,18 @@ _MENTION = re.compile(r"@(?=[\w&!])")
 
 
 def escaped(text: str) -> str:
-    """Safe at the start of a line or within one."""
+    """The text with all that could be read as markup escaped. It is safe at the start of a line or within one."""
     text = _MARKUP.sub(r"\\\g<0>", escape_controls(text).strip())
     return _MENTION.sub("@\u200b", _LIST_NUMBER.sub(r"\1\\\2", text))
 
 
 def discord_length(text: str) -> int:
-    """In UTF-16 units, by which an emoji counts twice."""
+    """The text's length as Discord counts it, in UTF-16 units, so that an emoji counts twice."""
     return len(text.encode("utf-16-le", "replace")) // 2
 
 
 def cut_to_fit(text: str) -> str:
+    """The text, cut short with an ellipsis if it is too long for one Discord message."""
     if discord_length(text) <= DISCORD_LIMIT:
         return text
     start = text.encode("utf-16-le", "replace")[: 2 * (DISCORD_LIMIT - 2)].decode("utf-16-le", "ignore")

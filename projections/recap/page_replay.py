@@ -196,7 +196,7 @@ class Recorder:
     def _show_meters(self, board: Board) -> None:
         if board.meters == (before := self._board.meters):
             return
-        for name in before.keys() - board.meters.keys():
+        for name in sorted(before.keys() - board.meters.keys()):
             self._show(meter_name(name), None, None)
             self._chart.note_meter(len(self._frames) - 1, meter_name(name), None)
         for name, meter in board.meters.items():
@@ -210,7 +210,7 @@ class Recorder:
         gone = [old for key, old in before.items() if key not in board.pieces or board.pieces[key].name != old.name]
         resighted = (board.fog and board.fog.sightings) != (self._board.fog and self._board.fog.sightings)
         lost = last_seen(board) if resighted and not self._gm else self._last_seen
-        for name in self._last_seen.keys() - lost.keys():
+        for name in sorted(self._last_seen.keys() - lost.keys()):
             self._show(name, "npc", None)
         for piece in gone:
             self._show(piece.name, piece.kind, None)

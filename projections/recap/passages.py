@@ -1,4 +1,8 @@
-"""A paragraph or a note, which knows where people's own words lie in it."""
+"""`Passage`: a paragraph or a note of a recap.
+
+A page isolates the text that people typed, such as names, so that it cannot reorder the sentence around it. The story
+wraps such text in marks with `typed` while it builds a paragraph, and `Passage.of` turns the marks into positions.
+"""
 
 import re
 from collections.abc import Iterator
@@ -14,6 +18,8 @@ _EMPHASIS = re.compile(r"(?<![A-Za-z0-9*\\])\*([^\s*](?:[^*]*[^\s*])?)\*(?![A-Za
 
 
 class Span(NamedTuple):
+    """A run of text, and whether it is marked as typed or as emphasised."""
+
     text: str
     marked: bool
 
@@ -22,10 +28,10 @@ class Passage(Struct, gc=False):
     kind: Literal["story", "note"]
     text: str
     label: str = ""
-    """Such as "Round 2", on the first paragraph that it covers."""
+    """A label such as "Round 2". Only the first paragraph of the round has it."""
     secret: bool = False
     typed: tuple[int, ...] = ()
-    """Where each name, title or other typed text in a paragraph begins, and where it ends."""
+    """The positions at which each name, title or other typed text begins and ends, in turn."""
 
     @classmethod
     def of(cls, worded: str, *, secret: bool = False) -> Self:
@@ -41,14 +47,15 @@ class Passage(Struct, gc=False):
 
 
 def typed(text: str) -> str:
-    """Mark people's own words, to be put in a sentence. The marks do not nest."""
+    """Mark text that somebody typed, before it is put into a sentence. Any marks within it are removed."""
     return f"{_OPEN}{plain(text)}{_CLOSE}"
 
 
 def plain(worded: str) -> str:
+    """The text without the marks that `typed` added."""
     return _MARKS.sub("", worded)
 
 
 def emphasis_spans(note: str) -> Iterator[Span]:
-    """A note in runs. What stood between single asterisks is marked."""
+    """A note in runs. Those that stood between single asterisks are marked."""
     return (Span(text, index % 2 == 1) for index, text in enumerate(_EMPHASIS.split(note)) if text)

@@ -24,24 +24,27 @@ _COUNTED = {ev.Renamed, ev.Joined, ev.ItemMoved, ev.Acted, ev.Rolled, ev.StateCh
 class PcSummary(Struct):
     name: str
     text: str
-    """What follows the name in a sentence."""
+    """The rest of a sentence that begins with the PC's name."""
     actions: int
     rolls: int
     setbacks: dict[str, int]
     """How often the PC fell to each state."""
     loot: list[str]
-    """What they gained and still hold."""
+    """The items that the PC gained and still holds."""
     luck: int | None
-    """For the GM: the mean percentile of their rolls."""
+    """The mean percentile of the PC's rolls. Only the GM's recap has it."""
 
 
-class _Counts(Struct):
+class _PcCounts(Struct):
+    """What has been counted for one PC so far."""
+
     actions: int = 0
     rolls: int = 0
     best: ev.Rolled | None = None
+    """The highest roll that had a purpose."""
     setbacks: Counter[str] = field(default_factory=Counter[str])
     loot: list[Item] = []
-    """What they gained and still hold, as it came."""
+    """The items that the PC gained and still holds, in the order in which they came."""
     lucks: list[int] = []
 
     def predicates(self, away: bool, hidden: bool) -> list[str]:
@@ -60,9 +63,11 @@ class _Counts(Struct):
         return predicates or ["is away" if away else "stays in the background"]
 
 
-class Party:
+class PcSummaries:
+    """Counts what each PC does, moment by moment."""
+
     def __init__(self, opening: Board) -> None:
-        self._counts = {pc.name: _Counts() for pc in opening.pieces.values() if pc.kind == "pc"}
+        self._counts = {pc.name: _PcCounts() for pc in opening.pieces.values() if pc.kind == "pc"}
 
     def add(self, moment: Moment) -> None:
         for beat in moment.step.beats:
@@ -72,7 +77,7 @@ class Party:
             if isinstance(event, ev.Renamed) and event.before in self._counts:
                 self._counts = {event.after if k == event.before else k: v for k, v in self._counts.items()}
             elif isinstance(event, ev.Joined) and event.record.kind == "pc":
-                self._counts.setdefault(event.piece, _Counts())
+                self._counts.setdefault(event.piece, _PcCounts())
             elif isinstance(event, ev.ItemMoved):
                 self._move_loot(event)
             elif counts := self._counts.get(getattr(event, "piece", None) or ""):
@@ -86,7 +91,7 @@ class Party:
             taker.loot.append(move.after)
 
     def haul(self, closing: Board, *, under_way: bool) -> str:
-        """It opens a recap, so it holds only what players know of."""
+        """A sentence on the party's loot. It can open a recap, so it holds only what players know of."""
         pcs = ((seen_as(pc), self._counts[pc.name]) for pc in closing.pieces.values() if pc.name in self._counts)
         known = ((name, [item for item in counts.loot if not item.secret]) for name, counts in pcs if name)
         hauls = listed(f"{_stacks(loot)} ({name})" for name, loot in known if loot)
@@ -111,6 +116,7 @@ class Party:
 
 
 def _without(lost: Item, loot: list[Item]) -> Iterator[Item]:
+    """The loot that is left after a stack is lost from it."""
     left = lost.count
     for item in loot:
         taken = min(left, item.count) if item.is_like(lost) else 0
@@ -127,7 +133,7 @@ def _stacks(loot: list[Item]) -> str:
     )
 
 
-def _count(counts: _Counts, event: ev.Event, moment: Moment) -> None:
+def _count(counts: _PcCounts, event: ev.Event, moment: Moment) -> None:
     match event:
         case ev.Acted():
             counts.actions += 1

@@ -1,6 +1,6 @@
 """Reading the steps and boards that a recap covers, filtered for the GM or for players.
 
-A players' recap reads the journal only through this module, which passes on no entry number and no GM's board.
+A players' recap reads the journal only through this module, which gives it neither entry numbers nor the GM's board.
 """
 
 from collections.abc import Callable, Iterator
@@ -26,38 +26,43 @@ from .sentences import Sentence
 
 
 class Moment(Struct, frozen=True, dict=True):
-    """A step with its context."""
+    """One line of play, as it is given to every part of a recap."""
 
     step: Step
+    """The step as the recap's audience knows it."""
     context: NarrationContext
     public: Step
-    """The step as players know it, even in the GM's recap. It can be empty."""
+    """The step as players know it, even in the GM's recap. It can have no beats."""
     date: str = ""
-    """Empty for a step of which players know nothing."""
+    """The day on which the line was typed. It is empty if players know nothing of the line."""
     featured: bool | None = None
-    """True if the GM featured its line, and False if they omitted it."""
+    """True if the GM featured the line, False if they omitted it, and None if they did neither."""
     featured_in_public: bool | None = None
-    """The same, but a secret line is never featured for players."""
+    """Like `featured`, except that a secret line never counts as featured."""
     closing: bool = False
-    """The part of a `start` line that ends the encounter before it. The board already shows the next one."""
+    """True for the part of a `start` line that ends the encounter before. The board already shows the next one."""
 
     @cached_property
     def sentences(self) -> list[Sentence]:
-        """Kept, since both the rounds and the replay's caption tell them."""
+        """The step's narration. It is cached, since both the rounds and the replay's caption use it."""
         return narrate(self.step.beats, self.context)
 
 
 _CONTEXT_CHANGES = {ev.EncounterStarted, ev.Joined, ev.Renamed}
+"""The events after which the `NarrationContext` must be made again."""
 
 
 class BoardView(NamedTuple):
-    """How one audience sees the board after the latest moment. `party` has only the PCs and meters, and is quick."""
+    """Two ways to get the board after the latest moment, as one audience sees it."""
 
     board: Callable[[], Board]
     party: Callable[[], Board]
+    """Gives a board with only the PCs and the meters, which is much quicker to make."""
 
 
 class Reader:
+    """Reads the entries that a recap covers, once, and gives each as a `Moment`."""
+
     def __init__(self, journal: Journal, position: Operation, request: Recap) -> None:
         self._journal, self._request = journal, request
         lineage = journal.entries.lineage(position.head)
@@ -66,32 +71,33 @@ class Reader:
         self._before = journal.entries.get(self._span.first).parent
         self._board = board_at(journal, self._before)
         self.superseded = request.encounter is not None and self._span.head != lineage.head
-        """Whether the one encounter asked for was followed by another, which ended it."""
+        """True if the recap is of one encounter, and the start of a later one ended it."""
 
     def board(self) -> Board:
-        """A filtered copy of the board, as it stands after the latest moment yielded."""
+        """A copy of the board after the latest moment, filtered for the recap's audience."""
         if self._request.gm:
             return _without_bookkeeping(self._board.copy())
         return public_board(self._board)
 
     def boards(self) -> Callable[[], Board]:
-        """For one who asks at every step: a quicker way to the board, whose answers must not be changed."""
+        """A quicker way to get the board at every step. The boards that it gives must not be changed."""
         shown = Board.copy if self._request.gm else PublicBoards()
         return lambda: shown(self._board)
 
     def backdrop(self) -> Backdrop | None:
-        """The map's picture as it stands, to be given to `cut_picture`."""
+        """What the audience may see of the map's picture after the latest moment. `cut_picture` takes it."""
         return backdrop_of(self._board, gm=self._request.gm)
 
     def cut_picture(self, backdrop: Backdrop) -> CutPicture | None:
         return cut(backdrop, self._journal.pictures)
 
     def view(self, *, gm: bool) -> BoardView:
-        """A players' recap can only have theirs."""
+        """The board as the GM or as players see it. A players' recap always gets the players' view."""
         shown = Board.copy if gm and self._request.gm else public_board
         return BoardView(lambda: shown(self._board), lambda: shown(_party_alone(self._board)))
 
     def moments(self) -> Iterator[Moment]:
+        """Yield each line in turn. A `start` that also ends an encounter is yielded as two moments."""
         party, skip_closing = self.view(gm=True).party, self._request.encounter is not None
         context = NarrationContext.of(party())
         for entry, step, public in self._steps():
@@ -106,6 +112,7 @@ class Reader:
             yield Moment(step, context, public, date, *choice)
 
     def _choice_for(self, entry: Entry) -> tuple[bool | None, bool | None]:
+        """A moment's `featured` and `featured_in_public`."""
         if not self._choices:
             return None, None
         command = entry.decode_command()
@@ -113,7 +120,10 @@ class Reader:
         return featured, None if featured and command.secret else featured
 
     def _steps(self) -> Iterator[tuple[Entry, Step, Step]]:
-        """Each step for this audience and for players. Telling a step folds it, so each has a board."""
+        """Yield each entry with its step for this audience and its step for players.
+
+        Telling a step also folds it onto a board, so the GM's steps need a second board.
+        """
         journal, gm = self._journal, self._request.gm
         second, disclosures = self._board.copy(), Disclosures(journal, self._span)
         for entry, board in visit(journal, journal.entries.read(self._span), (self._before, self._board)):
@@ -124,7 +134,7 @@ class Reader:
 
 
 def _choices(journal: Journal, lineage: Lineage, since: int) -> dict[int, bool]:
-    """Whether each command was featured or omitted. The GM's last word counts, even if it came weeks later."""
+    """For each command's id, True if the GM featured it and False if they omitted it. The latest choice counts."""
     choices: dict[int, bool] = {}
     for entry in journal.entries.read(Lineage.of(marked(journal, lineage.between(since), "feature"))):
         number = int(entry.decode_command().values.get("entry", 0))
@@ -145,13 +155,14 @@ def _split_at_start(step: Step) -> tuple[Step, Step]:
 
 
 def _without_bookkeeping(board: Board) -> Board:
-    """A pool that players can never see, such as the Actions left this round, is no part of the story."""
+    """Take out the pools that players can never see, such as the actions left, which are no part of the story."""
     for piece in board.pieces.values():
         piece.pools = {name: pool for name, pool in piece.pools.items() if pool.visibility != "gm"}
     return board
 
 
 def _span(journal: Journal, lineage: Lineage, request: Recap) -> Lineage:
+    """The entries that the recap covers."""
     if request.whole:
         return lineage
     if request.encounter is not None:
@@ -166,5 +177,6 @@ def _span(journal: Journal, lineage: Lineage, request: Recap) -> Lineage:
 
 
 def _has_play(journal: Journal, span: Lineage) -> bool:
+    """Whether players were told of any play in these entries, as against mere setting up."""
     events = (event for step in steps(journal, span, players=True) for event in step.events)
     return any(isinstance(event, ev.Acted | ev.Rolled | ev.Noted | ev.RoundBegan) for event in events)

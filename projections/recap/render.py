@@ -14,7 +14,7 @@ from .request import Recap
 
 _UNLIMITED = 10**9
 _BRIEF_SIZES = ((40, DISCORD_LIMIT), *((room, 280) for room in (40, 25, 16, 12, 9, 7, 5, 4, 3, 2, 1)), (1, 100))
-"""Items to a list, and characters to an item, for a brief recap. The first pair that fits is used."""
+"""The sizes to try for a brief recap, as items to a list and characters to an item. The first that fits is used."""
 
 
 def render_chunks(journal: Journal, position: Operation, request: Recap) -> Iterator[str]:

@@ -13,7 +13,7 @@ FORMATS: tuple[Format, ...] = get_args(Format)
 
 
 class Recap(Struct, frozen=True):
-    """By default: the latest session, in Markdown, safe for players."""
+    """What to make a recap of, and for whom. The default is the latest session, in Markdown, safe for players."""
 
     format: Format = "md"
     gm: bool = False
@@ -24,9 +24,9 @@ class Recap(Struct, frozen=True):
     brief: bool = False
     previously: bool = False
     templates: Path | str | None = None
-    """A folder whose templates override ours."""
+    """A folder of templates that take the place of the built-in ones."""
     full: bool = False
-    """Every round, in place of the story."""
+    """Whether to tell every round in place of the story."""
 
     def __post_init__(self) -> None:
         if self.format not in FORMATS:
@@ -43,16 +43,17 @@ class Recap(Struct, frozen=True):
 
     @property
     def needs_rounds(self) -> bool:
-        """Only our own story in Markdown does without them, which is much quicker."""
+        """Whether the rounds must be narrated. The built-in Markdown story does without them, which is much quicker."""
         return self.full or self.templates is not None or not (self.format == "md" or self.short)
 
     @property
     def needs_summaries(self) -> bool:
-        """The turning points and the party, which repeat what the story has told."""
+        """Whether the turning points and the PCs' summaries are shown. Beside the story they would only repeat it."""
         return self.full or self.templates is not None or self.format == "json"
 
     @property
     def needs_reminder(self) -> bool:
+        """Whether the text of `--previously` is shown or could be used."""
         return self.previously or self.templates is not None or self.format == "json"
 
     @property

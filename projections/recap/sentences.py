@@ -1,4 +1,4 @@
-"""Building sentences and paragraphs: merging repeats, listing names, and plural verbs."""
+"""Sentences of several clauses in the present tense: merging repeats, listing names and making paragraphs."""
 
 import re
 from collections.abc import Iterable
@@ -11,31 +11,35 @@ from .english import in_a_sentence, plural, times, with_full_stop
 
 _NUMBERED = re.compile(r"(.*?)([0-9]{1,9})")
 _LOOK_BACK = 8
+"""How many earlier sentences a new one is compared with, to find one that it can merge with."""
 _PARAGRAPH_LENGTH = 520
 
 
 class Predicate(Struct):
-    """One verb of a sentence, with its objects. Its asides go in brackets after it."""
+    """What a sentence says of its subjects with one verb."""
 
     phrase: str
     asides: list[str] = []
+    """Rolls, costs and causes, which go in brackets after the phrase."""
     joiner: str = "and"
+    """The word that joins it to the predicate before: "and", "but" or "then"."""
 
 
 class Sentence(Struct):
-    """Without subjects, its one predicate is the whole sentence."""
+    """Subjects and what is said of them. If there are no subjects, the one predicate is the whole sentence."""
 
     subjects: list[str]
     predicates: list[Predicate]
     mark: str = ""
-    """Why players do not know of it: "secret" or "unseen"."""
+    """Why players do not know of this, if they do not: "secret" or "unseen"."""
     routine: bool = False
-    """Whether it may be reordered among other routine sentences, to merge with one."""
+    """Whether the sentence may move past other routine ones to merge with its like, as an NPC's usually may."""
     times: int = 1
+    """How many times in a row it happened."""
     opens: bool = False
-    """Whether a paragraph may begin with it."""
+    """Whether a paragraph may begin with this sentence."""
     results: list["Sentence"] = []
-    """Its effects on other pieces, told after a semicolon."""
+    """What this did to other pieces. Each is told after a semicolon."""
 
     def __str__(self) -> str:
         return with_full_stop(self.text())
@@ -58,6 +62,7 @@ class Sentence(Struct):
         return "; ".join([text, *(result.text() for result in self.results)])
 
     def _joint(self, index: int) -> str:
+        """The comma or word that stands before the predicate at this index."""
         before, predicate, *after = self.predicates[index - 1 : index + 2]
         if after and after[0].joiner == predicate.joiner == "and":
             return ","
@@ -66,7 +71,7 @@ class Sentence(Struct):
 
 
 def names(pieces: list[str]) -> str:
-    """A list in which a run of four or more is shortened: "Clerk and Guard 1 to Guard 6"."""
+    """The names as a list, in which a run of four or more is shortened: "Clerk and Guard 1 to Guard 6"."""
     if len(pieces) < 2:
         return "".join(pieces)
     runs: list[list[str]] = []
@@ -80,7 +85,7 @@ def names(pieces: list[str]) -> str:
 
 
 def in_order(pieces: list[str]) -> list[str]:
-    """The members of a numbered group stand together, where its first was named."""
+    """The names with each numbered group brought together and sorted, at the place of its first member."""
     groups: dict[str, list[tuple[int, str]]] = {}
     for name in pieces:
         numbered = _NUMBERED.fullmatch(name)
@@ -89,12 +94,13 @@ def in_order(pieces: list[str]) -> list[str]:
 
 
 def merge_into(told: list[Sentence], new: Sentence) -> None:
-    """Add a copy of a sentence, or make it a part of an earlier one if it repeats that or carries it on."""
+    """Add a copy of a sentence to `told`, or merge it with an earlier one that it repeats or carries on."""
     if not (told and new.subjects and (_join_alike(told, new) or _carry_on(told[-1], new))):
         told.append(replace(new))
 
 
 def _join_alike(told: list[Sentence], new: Sentence) -> bool:
+    """Merge with a recent sentence that says the same, by adding subjects or by counting a repeat, if possible."""
     for old in told[: -_LOOK_BACK - 1 : -1]:
         alike = (old.predicates, old.results, old.mark) == (new.predicates, new.results, new.mark)
         if alike and old is told[-1] and old.subjects == new.subjects:
@@ -111,6 +117,7 @@ def _join_alike(told: list[Sentence], new: Sentence) -> bool:
 
 
 def _carry_on(old: Sentence, new: Sentence) -> bool:
+    """Add the new predicates to the old sentence after "then", if both have the same subjects."""
     same = (old.subjects, old.mark, old.times) == (new.subjects, new.mark, 1)
     if not same or old.results or any(predicate.joiner == "then" for predicate in old.predicates):
         return False

@@ -1,4 +1,7 @@
-"""Right-to-left text in a page. Unless it is isolated, it reorders what follows: a rise of 3→9 then reads 9→3."""
+"""Isolating right-to-left text in a page.
+
+A right-to-left name that is not isolated reorders what follows it, so that a rise of 3→9 reads as 9→3.
+"""
 
 import re
 from collections.abc import Iterable
@@ -12,19 +15,20 @@ _BEGINS_RTL = re.compile(f"[\\W\\d_]*?[{_RTL}]")
 
 
 def has_rtl(text: str) -> bool:
+    """Whether the text holds any right-to-left letter."""
     return not text.isascii() and _ANY_RTL.search(text) is not None
 
 
 def isolated(text: str) -> str:
-    """One name or note. Other text is left as it is."""
+    """A whole name or note between Unicode's isolate marks, if it holds any right-to-left letter."""
     return f"{_FIRST_STRONG_ISOLATE}{text}{_POP_ISOLATE}" if has_rtl(text) else text
 
 
 class Isolator:
     """Isolates the right-to-left names within a sentence.
 
-    Only a name that it has learnt can be told from what stands next to it: the 2 may or may not be a part of the name.
-    Any other run of right-to-left words is isolated by itself.
+    A digit beside a right-to-left word may or may not be part of the name, so names are first given to `learn`. Any
+    other run of right-to-left words is isolated without what stands beside it.
     """
 
     def __init__(self) -> None:

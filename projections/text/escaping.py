@@ -1,4 +1,4 @@
-"""People's text must never steer a terminal or reorder what stands around it."""
+"""Escaping control characters, so that people's text cannot steer a terminal or reorder what stands around it."""
 
 import re
 

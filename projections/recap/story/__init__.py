@@ -1,1 +1,1 @@
-"""A recap's story: events are read as episodes, which are joined, chosen and only then worded."""
+"""A recap's story. Events are read as episodes, the best of those are chosen, and only then are they worded."""

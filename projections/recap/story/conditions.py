@@ -8,7 +8,8 @@ from ...formatting import words
 from ...text.clause import Clause
 from ...text.sentences import condition_phrases
 from ..passages import typed
-from .actions import Action, Cast
+from .actions import Action
+from .cast import Cast
 from .episodes import Episode, Happening, Weight
 
 _CHANGES: set[type] = {ev.ConditionChanged}
@@ -19,7 +20,7 @@ class Conditions:
         self._cast = cast
         self.episodes: list[Episode] = []
         self._begun: dict[tuple[str, str], Happening | None] = {}
-        """How each condition that a PC gained in this chapter was told, if it was."""
+        """For each PC and condition gained in this chapter: the episode that tells it, or None if none does."""
         self._times = Counter[tuple[str, str]]()
 
     def read(self, action: Action, newcomers: set[str], *, is_blow: bool) -> None:
@@ -33,17 +34,18 @@ class Conditions:
             if not change.held:
                 self._end(change, action, of_the_rules=of_the_rules)
             elif not action.featured and (change.piece in newcomers or (is_blow and of_the_rules)):
-                self._begun[change.piece, change.condition] = None  # it came with them, or the blow says it all
+                self._begun[change.piece, change.condition] = None  # it is set-up, or is implied by the blow
             else:
                 self._begin(change, action, of_the_rules=of_the_rules)
 
     def take_back(self, piece: str, condition: str) -> None:
-        """Leave out that a PC gained this condition."""
+        """Leave out the episode in which a PC gained this condition."""
         if begun := self._begun.pop((piece, condition), None):
             self.episodes = [episode for episode in self.episodes if episode is not begun]
             self._times[piece, condition] -= 1
 
     def _phrases(self, condition: str) -> tuple[str, str]:
+        """What is said when a condition begins and ends. The name of one that the GM made up is marked as typed."""
         labels = self._cast.labels
         return condition_phrases(condition if condition in labels.conditions else typed(words(condition)), labels)
 
@@ -57,6 +59,7 @@ class Conditions:
         self.episodes += filter(None, [begun])
 
     def _end(self, change: ev.ConditionChanged, action: Action, *, of_the_rules: bool) -> None:
+        """Tell that a condition ends. For one of the GM's own, its beginning says so: "was cursed for a time"."""
         key, (_, ends) = (change.piece, change.condition), self._phrases(change.condition)
         from_before = key not in self._begun and not of_the_rules
         begun = self._begun.pop(key, None)

@@ -16,6 +16,7 @@ _DID = re.compile(
     r"|(went|came) (back|home|away)\b|(won|lost|left)\b(?! (by|for|in)\b)",
     re.IGNORECASE,
 )
+"""Matches an outcome that says what the party did."""
 _SUFFERED = re.compile(
     r"(detected|discovered|spotted|caught|captured|arrested|defeated|routed|beaten|betrayed"
     r"|overwhelmed|ambushed|hired|paid|(forced|sentenced|ordered|sent) to \w+"
@@ -23,6 +24,7 @@ _SUFFERED = re.compile(
     r"($|,| (by|at|in|on|with|and|after|of|from)\b)",
     re.IGNORECASE,
 )
+"""Matches an outcome that says what was done to the party."""
 _PARTICLE = re.compile(r"^(up|down|out|off|open|back|away|over) (?=\S)")
 _NOUN = re.compile(r"an? |(victory|defeat|success|failure|disaster|stalemate|truce|chaos)$")
 _PRESENT = re.compile(r" (is|are|has) ")
@@ -73,10 +75,12 @@ def as_ending(outcome: str) -> str:
 
 
 def _in(outcome: str) -> str:
+    """What follows "ended": " in a truce" for a noun, and a colon and the outcome for anything else."""
     return f" in {typed(outcome)}" if _NOUN.match(outcome) else f": {typed(outcome)}"
 
 
 def _is_sentence(outcome: str) -> bool:
+    """Whether the outcome seems to have a subject and a verb of its own."""
     first, *rest = outcome.split(" ")
     has_subject = first[:1].isupper() or has_determiner(outcome) or first in ("they", "we", "everyone", "nobody")
     return bool(_PRESENT.search(outcome)) or (has_subject and any(map(is_past_verb, rest)))

@@ -1,4 +1,4 @@
-"""Episodes: who did what, to whom, where and why. Phrases are the rules' own, in the present tense."""
+"""Episodes: the things that a story can tell, before they are worded. Their phrases are in the present tense."""
 
 from enum import IntEnum
 from typing import Literal, NamedTuple, Self
@@ -8,14 +8,18 @@ from msgspec import Struct
 from ...text.clause import Clause, Names
 
 APPEARS, COMES_UPON, SIGHTS = "appears", "comes upon", "catches sight of"
+"""The phrases of clauses that the story makes itself, and treats specially when it chooses and words them."""
 THE_PARTY = "the party"
-"""Stands among names for all of the PCs."""
+"""Used in place of a name, to mean all of the PCs."""
 
 
 class Weight(IntEnum):
+    """How much an episode is worth telling."""
+
     MINOR = 0
-    """Told where there is little else."""
+    """Told only if the chapter has little else."""
     NOTABLE = 1
+    """Told unless the chapter has too many."""
     KEY = 2
     """Always told."""
     FEATURED = 3
@@ -23,10 +27,12 @@ class Weight(IntEnum):
 
 
 class When(NamedTuple):
+    """A place in a chapter."""
+
     order: int
-    """Counts the actions of a chapter."""
+    """How many actions the chapter has had."""
     part: int
-    """Counts its notes. Nothing is joined across a note, since the note may speak of what came before it."""
+    """How many notes the chapter has had. Nothing is merged across a note, which may speak of what came before."""
     round: int
 
 
@@ -35,7 +41,7 @@ class Episode(Struct, kw_only=True):
     weight: Weight = Weight.KEY
     who: Names = ()
     where: str = ""
-    """A room."""
+    """The name of the room, if there is one to tell."""
 
 
 class Note(Episode, kw_only=True):
@@ -43,7 +49,7 @@ class Note(Episode, kw_only=True):
 
 
 class Happening(Episode, kw_only=True):
-    """A deed and what came of it. Either can be missing."""
+    """A deed and its results. Either can be missing."""
 
     deed: Clause | None = None
     results: tuple[Clause, ...] = ()
@@ -54,7 +60,7 @@ class Happening(Episode, kw_only=True):
 
 
 class Calm(Episode, kw_only=True):
-    """The PCs stayed in their best state."""
+    """The PCs stayed in their best-hidden state."""
 
     state: str
     arrives_as: str
@@ -72,54 +78,63 @@ class Passing(Episode, kw_only=True):
 
 
 class Journey(Episode, kw_only=True):
-    """To rooms where no PC had been. `where` is the last."""
+    """PCs went to rooms where no PC had been. `where` is the last room, and `through` has those before it."""
 
     through: Names = ()
     arrives_as: str = ""
-    """Such as "unseen", if they came there so."""
+    """A word such as "unseen", if they stayed well hidden on the way."""
 
 
 class Discovery(Episode, kw_only=True):
+    """The party found some tokens or doors."""
+
     things: Names
 
 
 class Setback(Episode, kw_only=True):
-    """A fall to a worse state. With `escape`, the PC recovered at once."""
+    """PCs fell to a less hidden state."""
 
     state: str
     why: Clause | None
+    """The deed that brought it about, which can be the PC's or an NPC's."""
     by: Names = ()
+    """The NPCs who noticed them."""
     escape: Clause | None = None
+    """How they recovered, if they did so at once."""
     again: bool = False
     times: int = 1
 
 
 class HiddenAgain(Episode, kw_only=True):
+    """PCs got back to their best-hidden state some time after a setback."""
+
     how: Clause | None
-    """For a slip that had got no worse."""
+    """The deed that did it, if it was the player's answer to a choice."""
     lost: Names
-    """Those who had found the PC, if it was the PC's own deed that shook them off."""
+    """The NPCs who had found the PC, if the PC's own deed shook them off."""
     state: str = ""
-    """All that can be said of the PC, where players cannot know whether they are in the clear."""
+    """What players are told that the PC is, under rules that do not let them know whether the PC is hidden."""
 
 
 class Transfer(Episode, kw_only=True):
-    """`who` gets things from `giver`. Either can be nobody. If they are the same, a secret has come out."""
+    """`who` gets things from `giver`, and either can be nobody. If both are the same, a secret item was revealed."""
 
     giver: str
     things: dict[str, int]
+    """Each item's name and count."""
     how: Clause | None = None
+    """The deed that won the things."""
     source: str = ""
-    """The token that they were picked up from."""
+    """The token from which the things were picked up."""
     kit: bool = False
-    """Whether a new PC came with them."""
+    """Whether the things are what a new PC came with."""
     some_kept: bool = False
-    """Whether the giver has more of them."""
+    """Whether the giver still has more of the same."""
     price: "Payment | None" = None
 
 
 class Payment(Episode, kw_only=True):
-    """Without `payer`, an amount that `who` gained or, if it is negative, lost."""
+    """`payer` pays `who`. With no payer, `who` gained the amount or, if it is negative, lost it."""
 
     payer: str
     pool: str
@@ -127,38 +142,45 @@ class Payment(Episode, kw_only=True):
 
 
 class FightBegan(Episode, kw_only=True):
-    """`who` are the foes."""
+    """A fight began. `who` holds the party's foes."""
 
     rounds: int
-    """0 unless it is known and worth telling."""
+    """How long the fight lasted. It is 0 unless that is known and worth telling."""
     resumed: bool
+    """Whether the fight began in an earlier session."""
     casualties: Names = ()
-    """The PCs whom it left down."""
+    """The PCs who were still down at its end."""
     implied: bool = False
-    """Whether its first blow has been told, and says as much."""
+    """True if the first blow has just been told, so that the fight needs no sentence of its own."""
     just_named: bool = False
-    """Whether the sentence before it lists the same foes."""
+    """Whether the sentence before lists the same foes."""
 
 
 class Fall(Episode, kw_only=True):
+    """Pieces went down, or were put out of action."""
+
     phrase: str
     why: Clause | None = None
     by: str = ""
-    """Who had just struck them, in a fight."""
+    """The piece that had just struck them, in a fight."""
     rose: bool = False
+    """Whether they got up again before the next note."""
     of_the_party: bool = False
 
 
 class Rise(Episode, kw_only=True):
-    """Of somebody whose fall lies before a note, or in an earlier chapter."""
+    """Pieces got up, whose fall was told before a note or in an earlier chapter."""
 
 
 class Wounds(Episode, kw_only=True):
-    """What each PC was left on, and their maximum."""
+    """PCs were left hurt."""
 
     left: dict[str, tuple[int, int | None]]
+    """Each PC's hit points afterwards, and their maximum."""
     in_a_fight: bool
 
 
 class Ending(Episode, kw_only=True):
+    """The encounter ended, with the outcome that the GM typed."""
+
     outcome: str

@@ -1,4 +1,4 @@
-"""Episodes of violence. A whole fight is its beginning, who fell, and what the party was left on."""
+"""Episodes of violence. The story tells a fight as its beginning, who fell, and how hurt the PCs were left."""
 
 from bisect import bisect_left
 
@@ -8,7 +8,8 @@ from ....journal import events as ev
 from ....journal.pieces import ALLY, DOWN, HP
 from ...text.clause import Clause
 from ...text.sentences import condition_phrases
-from .actions import Action, Cast
+from .actions import Action
+from .cast import Cast
 from .episodes import Episode, Fall, FightBegan, Happening, Rise, Weight, When, Wounds
 
 _FOLLOWED: set[type] = {ev.ConditionChanged, ev.Joined, ev.PoolChanged}
@@ -17,11 +18,11 @@ _READ: set[type] = {
     *(ev.PoolChanged, ev.WoundsShown, ev.ConditionChanged, ev.StateChanged),
 }
 _SCRATCH = 1 / 4
-"""Losing less than this part of one's hit points is a minor matter."""
+"""A wound that leaves a PC short of less than this part of their hit points is not a key episode."""
 
 
 class _Bout(Struct):
-    """Violence that hangs together. It may be no more than one blow, or one fall down the stairs."""
+    """A stretch of violence. It can be a whole fight, or no more than one blow or one fall down the stairs."""
 
     first: When
     last: When
@@ -32,19 +33,19 @@ class _Bout(Struct):
     declared: bool = False
     """Whether there was a turn order, or a phase of fighting."""
     spread: When | None = None
-    """When it was declared, if all before that was one blow, which felled nobody and hurt no PC."""
+    """When the fight was declared, if all before that was one blow that felled nobody and hurt no PC."""
     over: bool = False
     foes: dict[str, None] = {}
     fighters: set[str] = field(default_factory=set[str])
-    """Those who struck or were struck."""
+    """The pieces that struck or were struck."""
     blows: list[Happening] = []
     falls: list[Fall] = []
     wounds: dict[str, tuple[int, int, int | None]] = {}
-    """Each PC's hit points before it and after it, and their maximum."""
+    """Each PC's hit points before the bout and after it, and their maximum."""
     tended: When | None = None
-    """When those last changed."""
+    """When any of those hit points last changed."""
     looks: dict[str, str] = {}
-    """How each NPC was faring. Empty if a featured line has said it."""
+    """How hurt each NPC last looked. It is empty for one of whom a featured line has said that."""
 
     @property
     def is_fight(self) -> bool:
@@ -62,10 +63,10 @@ class Fights:
         encounter = cast.view.party().encounter
         self._declared = self._resumed = resumed and encounter is not None and bool(encounter.order)
         self._last_blow: Action | None = None
-        """The latest deed, if it was a blow."""
+        """The latest action that had a deed, if that deed was a blow."""
 
     def is_blow(self, action: Action) -> bool:
-        """A deed done to somebody of the other side, as against one done past or near them."""
+        """Whether the deed is done to somebody of the other side, and not just past or near them."""
         deed, cast = action.deed, self._cast
         if deed is None or deed.link or not deed.others or action.notable:
             return False
@@ -112,7 +113,7 @@ class Fights:
             )
 
     def follow(self, action: Action) -> None:
-        """Also for an omitted line, so that what is told stays true."""
+        """Keep track of allies and hit points. This is done even for an omitted line, so that the story stays true."""
         for event in action.among(_FOLLOWED):
             match event:
                 case ev.ConditionChanged(piece, condition, held) if condition == ALLY:
@@ -133,14 +134,15 @@ class Fights:
     def broke_out(self) -> bool:
         return any(bout.is_fight for bout in self._bouts)
 
-    def engulfs(self, episode: Episode) -> bool:
-        """Whether it is about PCs in the thick of a fight, where being seen is no news."""
+    def is_in_a_fight(self, episode: Episode) -> bool:
+        """Whether an episode is about PCs in the middle of a fight, where it is no news that they are seen."""
         order = episode.when.order
         begun = bisect_left(self._bouts, order, key=lambda bout: bout.first.order)
         latest = self._bouts[begun - 1 : begun]
         return any(order <= one.last.order and one.is_fight and one.fighters >= {*episode.who} for one in latest)
 
     def _is_on(self, action: Action) -> bool:
+        """Whether the latest bout is still going on at this action."""
         if not self._bouts or self._bouts[-1].over:
             return False
         return self._declared or action.when.round - self._bouts[-1].last.round <= 1
@@ -151,12 +153,14 @@ class Fights:
             self._bouts[-1].over = True
 
     def _bout(self, action: Action) -> _Bout:
+        """The bout that the action belongs to, which is a new one if none is going on."""
         if not self._is_on(action):
             self._bouts.append(_Bout(action.when, action.when, declared=self._declared))
         self._bouts[-1].last = action.when
         return self._bouts[-1]
 
     def _declare(self, action: Action) -> _Bout:
+        """Mark the bout as a declared fight. If the last was already won, or was only an accident, a new one begins."""
         if self._is_on(action):
             foes = self._bouts[-1].foes
             is_won = bool(foes) and self._fallen.keys() >= foes.keys()
@@ -170,6 +174,7 @@ class Fights:
         return bout
 
     def _involve(self, action: Action, name: str) -> _Bout:
+        """Add a piece to the action's bout: an NPC as a foe, and a PC for the room that they are in."""
         bout = self._bout(action)
         if self._cast.is_pc(name):
             bout.where = bout.where or self._cast.rooms.get(name, "")
@@ -184,7 +189,7 @@ class Fights:
             self._bouts[-1].wounds[change.piece] = (change.before, change.after, gauge and gauge.max)
 
     def _fall(self, name: str, phrase: str, action: Action) -> None:
-        if name in self._fallen:  # both down and out of action
+        if name in self._fallen:  # a piece can go down and out of action at once
             return
         aimed = action.deed is not None and name in action.deed.others
         fall = Fall(when=action.when, weight=action.weigh(Weight.KEY), who=(name,), phrase=phrase)
@@ -203,6 +208,7 @@ class Fights:
             self._rises.append(Rise(when=action.when, weight=action.weigh(Weight.KEY), who=(name,)))
 
     def _told(self, bout: _Bout) -> list[Episode]:
+        """A bout's episodes. A fight is summed up, and lesser violence is told blow by blow."""
         fight = bout.is_fight
         told: list[Episode] = [b for b in bout.blows if b.deed and (b.weight == Weight.FEATURED or not fight)]
         if fight:

@@ -1,4 +1,4 @@
-"""What the GM's copy adds to a chapter's story. It is set apart, so the rest reads as the players' does."""
+"""The secret passages that the GM's copy adds to a chapter. They are set apart, so the rest reads as the players'."""
 
 from sys import maxsize
 
@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ....journal import events as ev
 from ..passages import Passage
 from ..reader import BoardView, Moment
-from .chronicle import Chronicle
+from .chapter_reader import ChapterReader
 from .naming import capitalised
 from .prose import Placed
 from .selection import chosen
@@ -17,14 +17,17 @@ _WORTH_KEEPING = (ev.Noted, ev.ItemMoved, ev.Paid, ev.ConditionChanged, ev.Meter
 
 
 class GmPassages:
+    """Reads a chapter's secret beats as a story of their own, and places its passages within the players' story."""
+
     def __init__(self, view: BoardView) -> None:
-        self._chronicle = Chronicle(view, resumed=True)
+        self._chapter_reader = ChapterReader(view, resumed=True)
         self._orders: dict[int, int] = {}
-        """For each secret action, how far the players' story had come."""
+        """For the `When.order` of each secret action, the order that the players' story had reached."""
         self._hidden: dict[str, str] = {}
-        """The NPCs whom players do not know for who they are, each with any disguise."""
+        """The pieces whose identity players do not know, each with its disguise, or "" if it is unseen."""
 
     def add(self, moment: Moment, order: int) -> None:
+        """Read a moment. `order` is how far the players' story has come."""
         step, kept_back = moment.step, moment.featured and not moment.featured_in_public
         for event in step.events:
             self._follow(event)
@@ -36,11 +39,11 @@ class GmPassages:
         ]
         if beats:
             first = len(self._orders) + 1
-            last = self._chronicle.add(step._replace(beats=beats), moment.featured).order
+            last = self._chapter_reader.add(step._replace(beats=beats), moment.featured).order
             self._orders.update(dict.fromkeys(range(first, last + 1), order))
 
     def finish(self) -> list[Placed]:
-        episodes, naming = self._chronicle.finish(), self._chronicle.naming()
+        episodes, naming = self._chapter_reader.finish(), self._chapter_reader.naming()
         placed = worded(chosen(episodes), naming)
         told = [Placed(self._orders.get(order, 0), replace(passage, secret=True)) for order, passage in placed]
         masks = [(naming.name(disguise), naming.name(name)) for name, disguise in self._hidden.items() if disguise]
@@ -51,13 +54,13 @@ class GmPassages:
         return [*told, Placed(maxsize, who_was_who)] if facts else told
 
     def _follow(self, event: ev.Event) -> None:
-        self._chronicle.cast.follow(event)
+        self._chapter_reader.cast.follow(event)
         match event:
             case ev.Joined(name, record, told=True) if record.kind != "token" and (record.secret or record.known_as):
                 self._hidden[name] = "" if record.secret else record.known_as
             case ev.Renamed(_, before, after, _, seen):
                 self._hidden.pop(before, None)
-                if seen != after and not self._chronicle.cast.is_token(after):
+                if seen != after and not self._chapter_reader.cast.is_token(after):
                     self._hidden[after] = seen or ""
             case _:
                 pass

@@ -1,4 +1,4 @@
-"""Episodes of all else: notable deeds, places, discoveries, meters, and who came and went."""
+"""Episodes that no other reader covers: notable deeds, rooms, finds, meters, arrivals and featured lines."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -14,10 +14,12 @@ from ...text.sentences import ARRIVALS, condition_clause, condition_phrases, met
 from ..english import is_past_participle
 from ..narration import roll_clause
 from ..passages import typed
-from .actions import Action, Cast
+from .actions import Action
+from .cast import Cast
 from .episodes import APPEARS, SIGHTS, THE_PARTY, Discovery, Episode, Happening, Journey, Weight, When
 
-_ENOUGH_OF_A_DEED = 2
+_MOST_NOTABLE_REPEATS = 2
+"""After a notable deed has been told this many times, the next is only minor."""
 _READ: set[type] = {
     *(ev.Moved, ev.Resolved, ev.DoorChanged, ev.LockFound, ev.MeterMoved, ev.PhaseChanged),
     *(ev.ConditionChanged, ev.StateChanged, ev.NoticeChanged, ev.Joined, ev.Left, ev.Renamed, ev.Sighted),
@@ -30,14 +32,16 @@ class Happenings:
         self._episodes: list[Episode] = []
         self._visited: set[str] = set()
         self._journey: Journey | None = None
-        """The latest, which other PCs can still join."""
+        """The latest journey, which other PCs can still join."""
         self._said = Counter[Clause]()
+        """How often each NPC's state and each deed's phrase has come up, since a repeat weighs less."""
         self._meters: dict[str, tuple[int, Gauge, When]] = {}
-        """Each lasting meter's first value, its latest, and when it last moved."""
+        """For each lasting meter: its first value, its latest gauge, and when it last moved."""
 
     def read(self, action: Action, newcomers: set[str], *, under_way: bool) -> None:
+        """Read one action. What is done to `newcomers` is only set-up, and play is `under_way` once it has begun."""
         effects: list[tuple[Clause, Weight]] = []
-        # A PC reaches a room before anybody is seen there, though the fog stores it the other way round.
+        # Sightings are stored first but read last, so that a PC reaches a room before seeing who is there.
         for event in sorted(action.among(_READ), key=lambda event: type(event) is ev.Sighted):
             match event:
                 case ev.Moved(piece) if event.room_after and self._cast.is_pc(piece):
@@ -53,7 +57,7 @@ class Happenings:
                 case ev.MeterMoved():
                     self._move_meter(event, action)
                 case ev.PhaseChanged():
-                    self._tell_rulings(action, Weight.KEY)
+                    self._tell_table_outcome(action, Weight.KEY)
                 case ev.Sighted(piece, None, "seen", room=room) if self._cast.is_npc(piece):
                     deed = Clause((THE_PARTY,), SIGHTS, "", (piece,))
                     weight, who = Weight.MINOR, deed.who
@@ -76,7 +80,7 @@ class Happenings:
         return self._episodes
 
     def take_back(self, piece: str, condition: str) -> None:
-        """Leave out that an NPC or a token has just gained this condition."""
+        """Leave out the episode in which an NPC or a token has just gained this condition."""
         gained = condition_clause(piece, condition, self._cast.labels)
         gained = _worked_on(gained) if self._cast.is_token(piece) else gained
         for place, episode in reversed(list(enumerate(self._episodes))):
@@ -92,6 +96,7 @@ class Happenings:
         self._episodes.append(Happening.of(result, when, weight))
 
     def _enter(self, move: ev.Moved, action: Action) -> None:
+        """Begin a journey if no PC has been in the room, or else add the PC to the journey that reached it."""
         room, latest = move.room_after, self._journey
         self._visited.add(move.room_before)
         if move.before is not None and room not in self._visited:
@@ -102,7 +107,7 @@ class Happenings:
         self._visited.add(room)
 
     def _can_join(self, pc: str, journey: Journey, when: When) -> bool:
-        """Not one who has been noticed, since the story may say that they all got there unseen."""
+        """Whether a PC is close behind the others and still well hidden, since the story may say that all were."""
         close_behind = when.part == journey.when.part and when.round - journey.when.round <= 1
         return close_behind and pc not in journey.who and not self._cast.ladder.rank(self._cast.states[pc])
 
@@ -114,17 +119,18 @@ class Happenings:
         )
 
     def _move_meter(self, move: ev.MeterMoved, action: Action) -> None:
+        """Tell at once of a meter that fills. Any other move of a lasting meter is summed up by `finish`."""
         gauge = self._cast.view.party().meters.get(move.meter)
         if gauge and move.before < move.after == gauge.max:
             self._meters.pop(move.meter, None)
-            if not self._tell_rulings(action, Weight.KEY, after=move):
+            if not self._tell_table_outcome(action, Weight.KEY, after=move):
                 self._say(action.when, action.weigh(Weight.KEY), _full(move))
         elif gauge and gauge.lasting and not action.featured:
             first = self._meters[move.meter][0] if move.meter in self._meters else move.before
             self._meters[move.meter] = (first, gauge, action.when)
 
-    def _tell_rulings(self, action: Action, weight: Weight, after: ev.Event | None = None) -> bool:
-        """What the rules said of the whole table, such as that the alarm is out."""
+    def _tell_table_outcome(self, action: Action, weight: Weight, after: ev.Event | None = None) -> bool:
+        """Tell the first outcome that is about no piece, such as an alarm, and return whether there was one."""
         events = action.events[action.events.index(after) :] if after else action.events
         rulings = [outcome_clause(event) for event in events if type(event) is ev.Resolved and not event.piece]
         for ruling in rulings[:1]:
@@ -132,7 +138,10 @@ class Happenings:
         return bool(rulings)
 
     def _effect_on_npc(self, event: ev.Event, action: Action, newcomers: set[str]) -> Iterator[tuple[Clause, Weight]]:
-        """Only what a PC brought about: NPCs change their ways on every turn of their own."""
+        """Yield what an event did to an NPC or a token, if that is worth telling.
+
+        A change of state counts only if a PC brought it about, since NPCs change state on every turn of their own.
+        """
         cast, aimed_at = self._cast, action.deed.others if action.deed else ()
         match event:
             case ev.ConditionChanged(piece, condition, True) if condition == ALLY:
@@ -179,11 +188,12 @@ class Happenings:
                 pass
 
     def _tell_deed(self, action: Action, effects: list[tuple[Clause, Weight]]) -> None:
+        """Add an episode for the action's deed and its effects, if there is anything to tell."""
         results = [result for result, _ in effects]
         if action.featured:
             results = [*_featured_results(action, self._cast), *results]
         elif action.notable and action.deed and not action.told:
-            results += _verdicts(action)
+            results += _first_outcome(action)
         deed = action.take_deed() if results or action.notable or action.featured else None
         if not deed and self._cast.is_pc(action.actor) and len(results) == 1 and is_past_participle(results[0].state):
             deed, results = Clause((action.actor,), results[0].state, "", results[0].who), []
@@ -191,7 +201,7 @@ class Happenings:
             weight = action.weigh(max((weight for _, weight in effects), default=Weight.NOTABLE))
             if deed and weight == Weight.NOTABLE:
                 self._said[Clause((), deed.phrase)] += 1
-                weight = Weight.MINOR if self._said[Clause((), deed.phrase)] > _ENOUGH_OF_A_DEED else weight
+                weight = Weight.MINOR if self._said[Clause((), deed.phrase)] > _MOST_NOTABLE_REPEATS else weight
             where = self._cast.rooms.get(action.actor, "") if deed and self._cast.is_pc(action.actor) else ""
             who = deed.who if deed else results[0].who
             happening = Happening(when=action.when, weight=weight, who=who, where=where, deed=deed)
@@ -199,8 +209,8 @@ class Happenings:
             self._episodes.append(happening)
 
 
-def _verdicts(action: Action) -> Iterator[Clause]:
-    """What the rules said of a deed's target, or of the deed."""
+def _first_outcome(action: Action) -> Iterator[Clause]:
+    """Yield the first outcome that is about the deed's target, or about no piece."""
     aimed_at = action.deed.others if action.deed and not action.deed.link else ()
     for event in action.events:
         if type(event) is ev.Resolved and event.piece in (*aimed_at, None) and not event.found_to_be:
@@ -220,6 +230,7 @@ def _full(move: ev.MeterMoved) -> Clause:
 
 
 def _featured_results(action: Action, cast: Cast) -> Iterator[Clause]:
+    """Yield the results of a line that the GM featured, including those that the story would otherwise pass over."""
     for event in action.events:
         match event:
             case ev.Rolled() if not action.deed:
@@ -235,6 +246,7 @@ def _featured_results(action: Action, cast: Cast) -> Iterator[Clause]:
 
 
 def _change(event: ev.Event, cast: Cast) -> Iterator[Clause]:
+    """Yield the clause for a changed value, on a featured line that has no deed."""
     match event:
         case ev.PoolChanged(piece, pool, before, after, told=True):
             unit = pool_units(pool, cast.labels)[abs(after - before) != 1]

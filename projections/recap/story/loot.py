@@ -3,17 +3,24 @@
 from ....journal import events as ev
 from ....journal.pieces import HP, Gauge, Item
 from ...text.clause import Clause
-from .actions import Action, Cast
+from .actions import Action
+from .cast import Cast
 from .episodes import Episode, Payment, Transfer, Weight, When
 
 _MOVES: set[type] = {ev.ItemMoved, ev.Paid}
 _COUNTS: set[type] = {ev.PoolChanged}
 _NOT_HOLDINGS = {HP, "temp", "init", "initiative"}
+"""Names that GMs give to pools of their own which count nothing that is owned."""
 _SMALL_CHANGE = 10
+"""A change in a PC's money that is smaller than this is minor."""
 
 
 def is_holding(pool: str, gauge: Gauge) -> bool:
-    """Whether a pool counts something that is owned, as gold does. Old journals also kept `poisoned=3` in one."""
+    """Whether a pool counts something that is owned, as gold does.
+
+    The GM names such pools freely, so this goes by the name. In old journals a pool could also stand for a condition,
+    as in `poisoned=3`.
+    """
     return gauge.lasting and gauge.max is None and pool not in _NOT_HOLDINGS and not pool.endswith(("ed", "prone"))
 
 
@@ -23,11 +30,12 @@ class Loot:
         self._episodes: list[Episode] = []
         self._last_deed: Action | None = None
         self._stacks: set[str] = set()
+        """The items that have come several at a time, such as arrows. Using one up is no news."""
         self._purses: dict[tuple[str, str], tuple[int, int, When]] = {}
-        """What each PC's pool held before its first change, the sum of its changes, and when the last was."""
+        """For each PC and pool: its value before the first change, the sum of the changes, and when the last was."""
 
     def read(self, action: Action, newcomers: set[str]) -> None:
-        """What `newcomers` are given is the kit that they came with."""
+        """Read one action. What `newcomers` are given counts as the kit that they came with."""
         cast, paid = self._cast, False
         for event in action.among(_MOVES):
             match event:
@@ -58,6 +66,7 @@ class Loot:
         return self._episodes
 
     def _count(self, action: Action, newcomers: set[str]) -> None:
+        """Add up the changes to PCs' money, which `finish` tells as one sum each."""
         cast = self._cast
         for event in action.among(_COUNTS):
             if type(event) is not ev.PoolChanged or event.pool in cast.labels.units or event.piece in newcomers:
@@ -90,7 +99,7 @@ class Loot:
         transfer.things[item.name], transfer.kit, transfer.some_kept = item.count, is_kit, move.left > 0
         transfer.source = "".join(action.deed.others[:1]) if taken and action.deed else ""
         if not (giver or routine):
-            transfer.how = None if taken else self._means(taker, action)
+            transfer.how = None if taken else self._rewarded_deed(taker, action)
             transfer.where = cast.rooms.get(taker, "") if taken or transfer.how else ""
         self._episodes.append(transfer)
 
@@ -98,8 +107,8 @@ class Loot:
         pieces = self._cast.view.party().pieces.values()
         return any(held.name == item for piece in pieces if piece.name == name for held in piece.items)
 
-    def _means(self, taker: str, action: Action) -> Clause | None:
-        """The deed on the line before, which the GM is likely to be rewarding."""
+    def _rewarded_deed(self, taker: str, action: Action) -> Clause | None:
+        """The taker's deed just before they were given an item, since the GM is likely to be rewarding that deed."""
         last = self._last_deed
         if not (last and last.deed and last.actor == taker and last.when.order == action.when.order - 1):
             return None

@@ -16,10 +16,10 @@ from ..sentences import in_order
 from .episodes import THE_PARTY
 
 _A_PARTY = 3
-"""Fewer PCs than this go by their names, and so do fewer of a numbered group, unless they are all of it."""
+"""The fewest PCs who are called "the party", and the fewest of a larger numbered group who are counted."""
 _MOST_LISTED = 6
 _LABEL = re.compile(r"[A-Za-z]{0,2} ?\d+")
-"""A name such as Q4, which means something only on the board."""
+"""Matches a name such as Q4, which means something only on the board."""
 _OWNER = re.compile(r"(\w+)['’]s ")
 _NUMBER = re.compile(r" \d+$")
 _ROLES = """
@@ -38,25 +38,28 @@ _TRADE = re.compile(r"[a-z]{3,}(master|mistress|keeper|maker|monger|ringer|smith
 
 
 class StoryNames(Struct):
+    """Names the pieces and items of one chapter. It remembers what it has named, to say "the" the second time."""
+
     pcs: Names
     party: frozenset[str]
     """The PCs who were there."""
     things: dict[str, str]
-    """Each token, and what it turned out to be if that is known."""
+    """Each token, with what it turned out to be. That is empty while it is not known."""
     exposed: frozenset[str] = frozenset()
     """The PCs who had been found before the chapter began."""
     nouns: frozenset[str] = frozenset()
-    """The words that the GM's notes put after "the"."""
+    """The words that the GM's notes put after "the", and which are therefore common nouns."""
     groups: Counter[str] = field(default_factory=Counter[str])
-    """How many pieces have each name, but for its number."""
+    """How many pieces share each name, once any number is taken off its end."""
     seen: set[str] = field(default_factory=set[str])
     """The pieces and items that have been mentioned."""
 
     def afresh(self) -> "StoryNames":
+        """A copy that has mentioned nothing yet."""
         return replace(self, seen=set[str]())
 
     def names(self, who: Names, *, counted: bool = False) -> str:
-        """If `counted`, it does not matter which of a numbered group they are."""
+        """A list of pieces. If `counted`, even two of a numbered group are told as "two Guards"."""
         if self._is_party(who):
             return THE_PARTY
         texts = [typed(pc) for pc in self.pcs if pc in who]
@@ -71,7 +74,7 @@ class StoryNames(Struct):
         return _shortened(texts, "others")
 
     def name(self, name: str) -> str:
-        """A name that is a role takes an article: "the Cook", but "Tobin" and "Guard 2"."""
+        """One piece. A name that is a role takes an article: "the Cook", but "Tobin" and "Guard 2"."""
         if name in self.things:
             return self.thing(name)
         if self._is_role(name) or self._describes(name):
@@ -84,7 +87,7 @@ class StoryNames(Struct):
         return len(who) > 1 and not self._is_party(who)
 
     def thing(self, name: str) -> str:
-        """A token, as "a lock" and later "the lock". Any other thing is worded already."""
+        """A token, as "a lock" at first and "the lock" later. Any other text is returned as it is."""
         if name not in self.things:
             return name
         known = name in self.seen
@@ -95,7 +98,7 @@ class StoryNames(Struct):
         return a_to_the(noun) if known else noun
 
     def item(self, name: str, count: int = 1, *, particular: bool) -> str:
-        """One that is not `particular` can be "a rope"."""
+        """An item with its article or count. A `particular` one is "the rope", and any other can be "a rope"."""
         known, owner = name in self.seen, _OWNER.match(name)
         self.seen.add(name)
         if _LABEL.fullmatch(name) and self.things.get(name):  # a token that was taken as it is
@@ -116,7 +119,10 @@ class StoryNames(Struct):
         return name not in self.pcs and (word in _COMMON_NOUNS or word in self.nouns or bool(_TRADE.fullmatch(word)))
 
     def _describes(self, name: str) -> bool:
-        """As "Old woman", "Miller's daughter" and "Goblin Boss" do, but not "Rusk's dog" or "Captain Rusk"."""
+        """Whether a name of several words is a description, and so takes "the".
+
+        "Old woman", "Miller's daughter" and "Goblin Boss" are descriptions. "Rusk's dog" and "Captain Rusk" are not.
+        """
         first, *rest = name.split(" ")
         if not rest or has_determiner(name) or name in self.pcs:
             return False
@@ -130,6 +136,7 @@ class StoryNames(Struct):
 
 
 def stem_of(name: str) -> str:
+    """A name without the number at its end."""
     return _NUMBER.sub("", name)
 
 
@@ -138,19 +145,24 @@ def nouns_in(notes: Iterable[str]) -> frozenset[str]:
 
 
 def is_named_in(folded: str, name: str) -> bool:
-    """By its last word that is no number, as people say it: "Rusk" for Captain Rusk, and "guard" for Guard 2."""
+    """Whether a text, already through `fold_text`, mentions a piece or an item.
+
+    It looks for the name's last word that is not a number, as people would say it: "Rusk" for Captain Rusk, and "guard"
+    for Guard 2.
+    """
     word = [part for part in fold_text(name).split() if not part.isdecimal()][-1:]
     return bool(word) and re.search(rf"(?<!\w){re.escape(word[0])}", folded) is not None
 
 
 def capitalised(worded: str) -> str:
-    """A name keeps its own case, unless it begins with an article."""
+    """The sentence with a capital. If it opens with a typed name, only an article on that name gets one."""
     text = plain(worded)
     is_ours = text[:1] == worded[:1] or re.match("(the|an?|some) ", text)
     return worded.replace(text[:1], text[:1].upper(), 1) if is_ours else worded
 
 
 def _shortened(texts: list[str], rest: str) -> str:
+    """The texts as a list. A long one ends with a count, as in "and five others"."""
     if len(texts) <= _MOST_LISTED:
         return listed(texts)
     named = _MOST_LISTED - 2

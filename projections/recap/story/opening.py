@@ -18,13 +18,14 @@ from .wording import amount_of
 _E = TypeVar("_E", bound=Episode)
 _SMALL_WORDS = {"the", "a", "an", "of", "and", "with", "s", "to", "in"}
 _WORTH_A_HEADLINE = 3
-_A_LONG_TALE = 10
-"""In episodes."""
+"""The lowest score at which an item counts as the session's prize."""
+_A_LONG_STORY = 10
+"""How many episodes make a chapter long."""
 _SOLD = re.compile(r"^(paid|sold|delivered|handed|fenced)\b", re.IGNORECASE)
 
 
-class Tale(Struct):
-    """One chapter, as players know it."""
+class ChapterStory(Struct):
+    """One chapter's chosen episodes, from what players know."""
 
     name: str
     episodes: list[Episode]
@@ -37,15 +38,17 @@ class Tale(Struct):
 
 
 class _Prize(NamedTuple):
+    """The item that a session turned on, with the chapter in which the party got it."""
+
     name: str
-    tale: Tale
+    story: ChapterStory
     fate: str = ""
-    """As in ", and handed it to Mother Sable"."""
-    handed_over_in: Tale | None = None
+    """What became of the item, as the end of a sentence: ", and handed it to Mother Sable"."""
+    handed_over_in: ChapterStory | None = None
 
     @property
     def text(self) -> str:
-        return self.tale.naming.afresh().item(self.name, particular=True)
+        return self.story.naming.afresh().item(self.name, particular=True)
 
 
 class _Headline(NamedTuple):
@@ -54,52 +57,52 @@ class _Headline(NamedTuple):
     """Whether it says what became of the prize."""
 
 
-def headlines(title: str, tales: list[Tale], *, is_latest: bool) -> list[str]:
+def headlines(title: str, stories: list[ChapterStory], *, is_latest: bool) -> list[str]:
     """The sentences that open a session's recap.
 
     They say how the main encounter and the last one ended. In the latest session, they also say if one is not over.
     """
-    prize, ended = _prize(title, tales), [tale for tale in tales if tale.outcome]
-    main = prize.tale if prize else max(ended, key=lambda tale: len(tale.episodes), default=None)
+    prize, ended = _prize(title, stories), [story for story in stories if story.outcome]
+    main = prize.story if prize else max(ended, key=lambda story: len(story.episodes), default=None)
     told: list[_Headline] = []
-    for tale in tales:
-        won = prize if prize and tale is prize.tale else None
-        if tale.is_open and is_latest and tale is tales[-1]:
+    for story in stories:
+        won = prize if prize and story is prize.story else None
+        if story.is_open and is_latest and story is stories[-1]:
             subject = "They have" if told else "The party has"
             holding = f"{subject} {won.text}, but " if won and not won.fate else ""
-            told.append(_Headline(f"{holding}“{typed(tale.name)}” is still under way."))
-        elif tale.outcome and (tale is main or (tale is ended[-1] and not _is_only_the_sale(tale, prize, told))):
-            told.append(_headline(tale, won, is_later=bool(told)))
+            told.append(_Headline(f"{holding}“{typed(story.name)}” is still under way."))
+        elif story.outcome and (story is main or (story is ended[-1] and not _is_only_the_sale(story, prize, told))):
+            told.append(_headline(story, won, is_later=bool(told)))
         elif won:
-            verb = "got hold of" if tale.is_open else "came away with"
+            verb = "got hold of" if story.is_open else "came away with"
             told.append(_Headline(f"The party {verb} {won.text}{won.fate}.", tells_fate=True))
     return [headline.text for headline in told]
 
 
-def needs_its_ending(tale: Tale, tales: list[Tale], opening: str) -> bool:
+def needs_its_ending(story: ChapterStory, stories: list[ChapterStory], opening: str) -> bool:
     """Whether a chapter should close with its outcome.
 
     The last chapter need not if the opening has the same words. It still does if the outcome is only a word or two
     of a longer opening, or if the chapter is long and would otherwise stop short, unless it closes with a note.
     """
-    outcome, opening = tale.outcome.casefold(), plain(opening).casefold()
-    if not outcome or outcome not in opening or tale is not tales[-1]:
+    outcome, opening = story.outcome.casefold(), plain(opening).casefold()
+    if not outcome or outcome not in opening or story is not stories[-1]:
         return True
-    says_more = party_deed(tale.outcome) is not None and len(opening.split()) > len(outcome.split()) + 2
-    is_wanted = (says_more and len(outcome.split()) <= 2) or len(tale.episodes) >= _A_LONG_TALE
-    return is_wanted and not any(isinstance(one, Note) for one in tale.episodes[-2:])
+    says_more = party_deed(story.outcome) is not None and len(opening.split()) > len(outcome.split()) + 2
+    is_wanted = (says_more and len(outcome.split()) <= 2) or len(story.episodes) >= _A_LONG_STORY
+    return is_wanted and not any(isinstance(one, Note) for one in story.episodes[-2:])
 
 
-def _headline(tale: Tale, prize: _Prize | None, *, is_later: bool) -> _Headline:
+def _headline(story: ChapterStory, prize: _Prize | None, *, is_later: bool) -> _Headline:
     """How one encounter ended, with any fight and the prize. It `is_later` if another headline comes before it."""
-    deed = party_deed(tale.outcome) and party_deed(tale.outcome.rstrip(".!"))
+    deed = party_deed(story.outcome) and party_deed(story.outcome.rstrip(".!"))
     if not deed:
         gained = f" The party came away with {prize.text}{prize.fate}." if prize and prize.fate else ""
-        return _Headline(as_headline(tale.outcome, tale.name) + gained, tells_fate=bool(gained))
+        return _Headline(as_headline(story.outcome, story.name) + gained, tells_fate=bool(gained))
     did, tells_fate = _with_prize(deed, prize) if prize else (str(deed), False)
-    fights = _all([tale], FightBegan)
+    fights = _all([story], FightBegan)
     if fallen := tuple(name for fight in fights for name in fight.casualties):
-        subject = f"After a fight that left {tale.naming.afresh().names(fallen)} down, the party"
+        subject = f"After a fight that left {story.naming.afresh().names(fallen)} down, the party"
     elif fights and "fight" not in deed.outcome and not deed.suffered:
         subject = "After a fight, the party"
     else:
@@ -121,12 +124,12 @@ def _with_prize(deed: PartyDeed, prize: _Prize) -> tuple[str, bool]:
     return f"{deed}{', and came away' if ' ' in outcome else ''} with {prize.text}{prize.fate}", True
 
 
-def _is_only_the_sale(tale: Tale, prize: _Prize | None, told: list[_Headline]) -> bool:
+def _is_only_the_sale(story: ChapterStory, prize: _Prize | None, told: list[_Headline]) -> bool:
     """Whether this chapter only hands over the prize, with no fight, and an earlier headline has said so."""
-    if prize is None or prize.handed_over_in is not tale:
+    if prize is None or prize.handed_over_in is not story:
         return False
     is_told = not prize.fate or any(headline.tells_fate for headline in told)
-    return is_told and not _all([tale], FightBegan) and _SOLD.search(tale.outcome) is not None
+    return is_told and not _all([story], FightBegan) and _SOLD.search(story.outcome) is not None
 
 
 def _fate(handing: Transfer, naming: StoryNames) -> str:
@@ -134,30 +137,34 @@ def _fate(handing: Transfer, naming: StoryNames) -> str:
     return f", and handed it to {naming.names(handing.who)}{price}" if handing.who else ""
 
 
-def _prize(title: str, tales: list[Tale]) -> _Prize | None:
-    """The item that the evening turned on: one that its title, outcomes and notes speak of, or that changed hands."""
-    headings = _key_words(" ".join([title, *(tale.outcome for tale in tales)]))
-    noted = Counter(word for note in _all(tales, Note) for word in _key_words(note.text))
+def _prize(title: str, stories: list[ChapterStory]) -> _Prize | None:
+    """The item that the session turned on, if there is one.
+
+    An item scores for being named in the title, the outcomes or the notes, for being featured, and for being handed
+    over.
+    """
+    headings = _key_words(" ".join([title, *(story.outcome for story in stories)]))
+    noted = Counter(word for note in _all(stories, Note) for word in _key_words(note.text))
     prizes: dict[str, _Prize] = {}
     scores = Counter[str]()
-    for tale in tales:
-        for move in _all([tale], Transfer):
-            gained, given = any(name in tale.naming.pcs for name in move.who), move.giver in tale.naming.pcs
+    for story in stories:
+        for move in _all([story], Transfer):
+            gained, given = any(name in story.naming.pcs for name in move.who), move.giver in story.naming.pcs
             for name, count in move.things.items():
                 if gained and not (given or move.kit) and count == 1:
                     own = _key_words(name)
-                    prizes[name] = _Prize(name, tale)
+                    prizes[name] = _Prize(name, story)
                     scores[name] = 3 * len(own & headings) + min(max((noted[word] for word in own), default=0), 2)
                     scores[name] += has_determiner(name) + bool(move.source) + 2 * (move.weight == Weight.FEATURED)
                 elif given and not gained and name in prizes:
-                    prizes[name] = prizes[name]._replace(fate=_fate(move, tale.naming), handed_over_in=tale)
+                    prizes[name] = prizes[name]._replace(fate=_fate(move, story.naming), handed_over_in=story)
                     scores[name] = scores[name] + 2 if move.who else 0
     best = max(reversed(prizes), key=scores.__getitem__, default=None)
     return prizes[best] if best and scores[best] >= _WORTH_A_HEADLINE else None
 
 
-def _all(tales: Iterable[Tale], kind: type[_E]) -> list[_E]:
-    return [episode for tale in tales for episode in tale.episodes if isinstance(episode, kind)]
+def _all(stories: Iterable[ChapterStory], kind: type[_E]) -> list[_E]:
+    return [episode for story in stories for episode in story.episodes if isinstance(episode, kind)]
 
 
 def _key_words(text: str) -> set[str]:

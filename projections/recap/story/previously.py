@@ -1,4 +1,4 @@
-"""A minute's reading aloud: what was at stake, how it went, where play left off and who has what."""
+"""The text of `--previously`: a minute's reading aloud, which reminds players of the last session."""
 
 import re
 
@@ -6,37 +6,42 @@ from msgspec.structs import replace
 
 from ..passages import Passage
 from .episodes import Calm, Ending, Episode, Fall, Note, Payment, Rise, Transfer, Weight, Wounds
-from .opening import Tale
+from .opening import ChapterStory
 from .wording import worded
 
 _A_MINUTE = 150
-"""In words."""
+"""How many words can be read aloud in a minute."""
 _LONGEST_NOTE = 45
+"""The most words of a note that are read."""
 _MOST_CANDIDATES = 30
 _SENTENCE_END = re.compile(r"(?<=[.!?…]) +|(?<=[.!?…][\"”]) +")
 
 
-def reminder(tales: list[Tale], opening: list[Passage], standing: list[str]) -> list[Passage]:
-    """As much of the last session as fits between its opening and where things stand, the most telling first."""
+def reminder(stories: list[ChapterStory], opening: list[Passage], standing: list[str]) -> list[Passage]:
+    """As many of the last session's episodes as fit into a minute, beside its opening and where things stand."""
     room = _A_MINUTE - sum(len(text.split()) for text in (*(one.text for one in opening), *standing))
     kept: dict[int, Episode] = {}
     told: list[Passage] = []
-    for episode in _by_priority(tales)[:_MOST_CANDIDATES]:
+    for episode in _by_priority(stories)[:_MOST_CANDIDATES]:
         shorter = replace(episode, text=_beginning(episode.text)) if isinstance(episode, Note) else episode
-        trial = _told(tales, kept | {id(episode): shorter})
+        trial = _told(stories, kept | {id(episode): shorter})
         if not kept or sum(len(passage.text.split()) for passage in trial) <= room:
             kept[id(episode)], told = shorter, trial
     return told
 
 
-def _told(tales: list[Tale], kept: dict[int, Episode]) -> list[Passage]:
-    parts = (worded([kept[id(one)] for one in tale.episodes if id(one) in kept], tale.naming) for tale in tales)
+def _told(stories: list[ChapterStory], kept: dict[int, Episode]) -> list[Passage]:
+    parts = (worded([kept[id(one)] for one in story.episodes if id(one) in kept], story.naming) for story in stories)
     return [passage for part in parts for _, passage in part]
 
 
-def _by_priority(tales: list[Tale]) -> list[Episode]:
-    """The first note tends to say what is at stake, and the last where play stopped."""
-    episodes = [episode for tale in tales for episode in tale.episodes]
+def _by_priority(stories: list[ChapterStory]) -> list[Episode]:
+    """The episodes, with the most important first.
+
+    Featured ones lead. The last note comes next, since it tends to say where play stopped, and then the first, which
+    tends to say what is at stake.
+    """
+    episodes = [episode for story in stories for episode in story.episodes]
     notes = [episode for episode in episodes if isinstance(episode, Note)]
     featured = [episode for episode in reversed(episodes) if episode.weight == Weight.FEATURED]
     key = [one for one in reversed(episodes) if one.weight == Weight.KEY and not _is_told_elsewhere(one)]
@@ -45,7 +50,10 @@ def _by_priority(tales: list[Tale]) -> list[Episode]:
 
 
 def _is_told_elsewhere(episode: Episode) -> bool:
-    """The opening has the ending, and where things stand has who is hurt or down, and who has what."""
+    """Whether another part of the reminder covers the episode.
+
+    Notes are chosen separately, the opening has the ending, and "where things stand" has who is hurt and who has what.
+    """
     match episode:
         case Fall():
             return episode.of_the_party
@@ -58,7 +66,7 @@ def _is_told_elsewhere(episode: Episode) -> bool:
 
 
 def _beginning(note: str) -> str:
-    """Its first sentences, or failing that its first words."""
+    """A long note's first sentences or, if even the first is too long, its first words."""
     if len(note.split()) <= _LONGEST_NOTE:
         return note
     ends = (end.start() for end in _SENTENCE_END.finditer(note))

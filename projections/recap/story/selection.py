@@ -1,4 +1,4 @@
-"""Merging episodes that repeat each other, and choosing the ones to tell."""
+"""Choosing the episodes that a chapter tells, and merging those that repeat each other."""
 
 from collections.abc import Hashable, Iterator
 from itertools import zip_longest
@@ -29,30 +29,30 @@ from .episodes import (
 )
 from .naming import is_named_in
 
-_NOTABLE_ROOM = 8
-"""How many notable episodes a chapter tells beside its key ones."""
-_LITTLE_ELSE = 5
-"""Minor episodes fill a chapter up to this many."""
+_MOST_NOTABLE = 8
+"""The most notable episodes that a chapter tells beside its key ones."""
+_FEWEST_TOLD = 5
+"""Minor episodes are added until a chapter has this many episodes in all."""
 _A_LONG_CALM = 3
-"""In rounds. A shorter one, before trouble, is no news."""
+"""The fewest rounds without trouble that are worth telling, if trouble then came."""
 
 
 def chosen(episodes: list[Episode]) -> list[Episode]:
-    """The story of one chapter."""
+    """The episodes that one chapter tells, in order."""
     named = {name for one in episodes if one.weight > Weight.MINOR for name in (*one.who, *_objects(one))}
     fresh = [one for one in episodes if one.weight >= Weight.KEY or _came_across(one) not in named]
     joined = _joined(list(_not_in_a_note(fresh)))
-    _mind_what_is_spoken_of(joined)
+    _promote_mentioned_items(joined)
     told = [episode for episode in joined if episode.weight >= Weight.KEY]
-    told += _first_and_last([episode for episode in joined if episode.weight == Weight.NOTABLE], _NOTABLE_ROOM)
+    told += _first_and_last([episode for episode in joined if episode.weight == Weight.NOTABLE], _MOST_NOTABLE)
     minor = [e for e in joined if e.weight == Weight.MINOR and not (told and type(e) is Transfer and e.kit)]
-    told += _first_and_last(minor, _LITTLE_ELSE - len(told))
+    told += _first_and_last(minor, _FEWEST_TOLD - len(told))
     kept = set(map(id, told))
     return list(_without_overlap([episode for episode in joined if id(episode) in kept]))
 
 
 def _came_across(episode: Episode) -> str | None:
-    """What was found or sighted, if that is all that happened."""
+    """The name of what was found or sighted, if that is all that the episode says."""
     match episode:
         case Discovery(things=(name, *_)):
             return name
@@ -63,7 +63,7 @@ def _came_across(episode: Episode) -> str | None:
 
 
 def _not_in_a_note(episodes: list[Episode]) -> Iterator[Episode]:
-    """A note on the line before or after, which names all who are concerned, has told a lesser episode better."""
+    """Leave out a lesser episode if a note just before or after it names all who are concerned, and so tells it."""
     notes = {episode.when.order: fold_text(episode.text) for episode in episodes if isinstance(episode, Note)}
     for episode in episodes:
         if notes and episode.weight < Weight.KEY and isinstance(episode, Happening | Passing):
@@ -74,8 +74,8 @@ def _not_in_a_note(episodes: list[Episode]) -> Iterator[Episode]:
         yield episode
 
 
-def _mind_what_is_spoken_of(episodes: list[Episode]) -> None:
-    """Passing a thing among the party is routine, unless a note or the outcome speaks of it."""
+def _promote_mentioned_items(episodes: list[Episode]) -> None:
+    """Make the passing of an item notable if a note or the outcome mentions that item."""
     said = [one.text if isinstance(one, Note) else one.outcome for one in episodes if isinstance(one, Note | Ending)]
     spoken = fold_text(" ".join(said))
     for one in episodes:
@@ -84,6 +84,7 @@ def _mind_what_is_spoken_of(episodes: list[Episode]) -> None:
 
 
 def _first_and_last(episodes: list[Episode], room: int) -> list[Episode]:
+    """At most `room` of the episodes, half from the beginning and half from the end."""
     if len(episodes) <= room:
         return episodes
     return [*episodes[: room - room // 2], *episodes[len(episodes) - room // 2 :]] if room > 0 else []
@@ -102,7 +103,7 @@ def _objects(episode: Episode) -> tuple[str, ...]:
 
 
 def _joined(episodes: list[Episode]) -> list[Episode]:
-    """An episode moves back to join its like, unless that would take it past another about the same piece."""
+    """Merge each episode into an earlier one like it, unless that would move it past another about the same piece."""
     joined: list[Episode] = []
     alike: dict[Hashable, int] = {}
     latest: dict[str, int] = {}
@@ -121,11 +122,12 @@ def _joined(episodes: list[Episode]) -> list[Episode]:
 
 
 def _repeats(episode: Episode) -> bool:
+    """Whether the episode is a further narrow escape. All of a PC's further escapes are told as one."""
     return type(episode) is Setback and episode.again and episode.escape is not None
 
 
 def _likeness(episode: Episode) -> Hashable:
-    """What two episodes of a kind must share to be told as one. None for those that never are."""
+    """What two episodes of one kind must share to be merged. It is None for an episode that is never merged."""
     match episode:
         case Happening(deed=None, results=(result,)):
             return result.phrase, episode.where
@@ -177,7 +179,7 @@ def _merge(first: Episode, later: Episode) -> None:
 
 
 def _without_overlap(episodes: list[Episode]) -> Iterator[Episode]:
-    """Each episode takes in the one before it, or is left out, where the two would say much the same."""
+    """Where two neighbouring episodes would say much the same, leave one out or fold it into the other."""
     last_there = {one.where: one for one in episodes if one.weight > Weight.MINOR}
     paid: Payment | None = None
     for episode, following in zip_longest(episodes, episodes[1:]):
@@ -192,6 +194,7 @@ def _without_overlap(episodes: list[Episode]) -> Iterator[Episode]:
 
 
 def _is_taken_in(episode: Episode, following: Episode | None) -> bool:
+    """Whether the following episode makes this one needless. It may change the following one to say more."""
     match episode, following:
         case Journey(), Journey() if set(episode.who) == set(following.who):
             following.through, following.arrives_as = (*episode.through, episode.where), episode.arrives_as

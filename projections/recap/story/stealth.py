@@ -7,13 +7,17 @@ from msgspec.structs import replace
 from ....journal import events as ev
 from ....journal.pieces import DOWN
 from ...text.clause import Clause
-from .actions import Action, Cast
+from .actions import Action
+from .cast import Cast
 from .episodes import COMES_UPON, Calm, Episode, Happening, HiddenAgain, Passing, Setback, Weight, When
 
 _CHANGES: set[type] = {ev.StateChanged}
 _AT_A_COST = "slips away at a cost"
+"""The story's words for an escape that the PC paid for, where the rule's own phrase is vague."""
 _UNAIDED = "gets away with it"
+"""The story's words for an escape that no deed of the PC's brought about."""
 _DEEDS_TO_BE_CALM = 3
+"""How many deeds the PCs must get through well hidden for the story to be sure to say so."""
 
 
 class Stealth:
@@ -24,15 +28,16 @@ class Stealth:
         """The latest setback of each PC who has not recovered."""
         self._recovered: dict[str, HiddenAgain] = {}
         self._counts = Counter[tuple[str, str]]()
-        """How often each PC has fallen to each state, or has escaped."""
+        """How often each PC has fallen to each state. The empty state counts escapes."""
         self._calm: list[tuple[When, str]] = []
-        """The deeds of well-hidden PCs, before any trouble."""
+        """When each deed of a well-hidden PC was, and whose, up to the first trouble."""
         self.exposed = frozenset(pc for pc in cast.present if resumed and cast.ladder.rank(cast.states[pc]))
+        """The PCs who were already less than well hidden when the encounter was resumed."""
         self._open_setbacks |= {pc: Setback(when=When(0, -1, 0), who=(pc,), state="", why=None) for pc in self.exposed}
         self._troubled = bool(self._open_setbacks)
 
     def notice_trouble(self, action: Action) -> None:
-        """Also for an omitted line, after which nobody can be said to have stayed hidden."""
+        """Note any setback. This is done even for an omitted line, or the story could say that all stayed hidden."""
         self._troubled = self._troubled or any(map(self._worsens, action.among(_CHANGES)))
 
     def read(self, action: Action) -> None:
@@ -71,7 +76,7 @@ class Stealth:
         return cast.is_pc(event.piece) and cast.ladder.worsens(event.before, event.after)
 
     def _why(self, action: Action) -> Clause | None:
-        """What the PC was doing or had stumbled on, or what the NPC who found them was doing."""
+        """The deed behind a setback: what the PC was doing or had stumbled on, or what the NPC was doing."""
         cast = self._cast
         if cast.is_npc(action.actor):
             action.told = True
@@ -84,6 +89,7 @@ class Stealth:
         return action.take_deed()
 
     def _fall(self, change: ev.StateChanged, action: Action, why: Clause | None) -> None:
+        """Add a setback, or make the PC's last one worse if that was in the same round."""
         pc, cast = change.piece, self._cast
         notices = (e for e in action.events if type(e) is ev.NoticeChanged)
         by = tuple(notice.other for notice in notices if notice.piece == pc and notice.noticed)
@@ -104,13 +110,14 @@ class Stealth:
         slip.weight = Weight.FEATURED if slip.weight == Weight.FEATURED else action.weigh(weight)
 
     def _recover(self, change: ev.StateChanged, action: Action) -> None:
+        """Tell that a PC is well hidden again. If that is at once, it is told as an escape from the setback."""
         pc, ladder = change.piece, self._cast.ladder
         if not ladder.is_best(change.after):
             return
         if not (slip := self._open_setbacks.pop(pc, None)):
             self._first_hiding(pc, action)
         elif not action.deed and any(type(e) is ev.ConditionChanged and e.condition == DOWN for e in action.events):
-            pass  # the fall of the one who had found them says it
+            pass  # the NPC who had found them went down, and that is told instead
         elif not ladder.is_found(change.before) and _follows_at_once(slip, action, rounds=1):
             self._counts[pc, slip.state] -= 1
             self._counts[pc, ""] += 1
@@ -118,7 +125,7 @@ class Stealth:
             slip.escape, slip.again = self._way_out(pc, action), escapes > 1 + hunted
             weight = Weight.KEY if escapes == 1 else Weight.NOTABLE if escapes <= 3 else Weight.MINOR
             slip.weight = Weight.FEATURED if slip.weight == Weight.FEATURED else action.weigh(weight)
-        elif ev.PhaseChanged not in action.kinds:  # that says it of the whole party
+        elif ev.PhaseChanged not in action.kinds:  # a new phase is told instead, of the whole party
             lost = tuple(self._cast.renamed.get(name, name) for name in slip.by if action.actor == pc)
             how = self._way_out(pc, action) if action.actor == pc and _answers(action) else None
             action.told |= bool(lost) and not action.featured
@@ -130,13 +137,13 @@ class Stealth:
             self._episodes.append(self._recovered[pc])
 
     def _first_hiding(self, pc: str, action: Action) -> None:
-        """Under rules in which PCs begin in the open, their first hiding is part of the story."""
+        """Tell of a PC who hides with no setback before it, as happens under rules in which PCs begin in the open."""
         if action.deed and self._cast.is_pc(action.actor) and not (self._troubled or action.featured):
             deed = replace(action.deed, who=(pc,))
             self._episodes.append(Happening(when=action.when, weight=Weight.NOTABLE, who=deed.who, deed=deed))
 
     def _way_out(self, pc: str, action: Action) -> Clause:
-        """A deed that is named for what it spends is the rules' talk, and not the story's."""
+        """How a PC escaped a setback. A vague deed that spent from a pool is told in the story's own words."""
         if action.deed is None or action.actor != pc:
             return Clause((pc,), _UNAIDED)
         action.told = True
@@ -144,6 +151,7 @@ class Stealth:
         return Clause((pc,), _AT_A_COST) if spent and action.vague else action.deed
 
     def _stay_hidden(self, action: Action) -> None:
+        """Count the deed of a well-hidden PC, and add a minor episode if it took them past somebody."""
         deed = action.deed
         if not self._troubled:
             self._calm.append((action.when, action.actor))
@@ -155,7 +163,7 @@ class Stealth:
 
 
 def _answers(action: Action) -> bool:
-    """Whether the deed is a player's answer to a choice, and so the very way out."""
+    """Whether the action is a player's answer to a choice."""
     return any(type(event) is ev.ChoiceChanged and event.choice is None for event in action.events)
 
 

@@ -1,4 +1,4 @@
-"""Reading one chapter's steps as episodes."""
+"""Reading one chapter's steps as episodes, through a reader for each subject, such as fights or loot."""
 
 from collections import Counter
 
@@ -9,7 +9,8 @@ from ...history.timeline import Beat, Step
 from ...text.clause import Clause
 from ...text.sentences import ENDED, deed_clause
 from ..reader import BoardView
-from .actions import Action, Cast, split_by_deed
+from .actions import Action, split_by_deed
+from .cast import Cast
 from .conditions import Conditions
 from .episodes import THE_PARTY, Ending, Episode, Happening, Note, Weight, When
 from .fights import Fights
@@ -22,10 +23,11 @@ _NOTES: set[type] = {ev.Noted, ev.Disclosed}
 _JOINING_OR_ENDING: set[type] = {ev.Joined, ev.EncounterEnded}
 _PLAY = {ev.Acted, ev.Rolled, ev.RoundBegan, ev.TimePassed, ev.Seated}
 _CONSEQUENCES = {ev.Acted, ev.RoundBegan, ev.TimePassed, ev.PoolChanged, ev.WoundsShown, ev.Moved, ev.Noted}
+"""The events that a condition could have affected."""
 
 
-class Chronicle:
-    """Give it each step, then call `finish`. It is `resumed` if the encounter began in an earlier session."""
+class ChapterReader:
+    """Reads a chapter: give each step to `add`, then call `finish`. It is `resumed` if the encounter began earlier."""
 
     def __init__(self, view: BoardView, *, resumed: bool) -> None:
         self.cast = cast = Cast(view)
@@ -39,15 +41,16 @@ class Chronicle:
         self._when = When(0, 0, 1)
         self._newcomers: set[str] = set()
         """The pieces that were added since the last play or note. What is done to them is only set-up."""
-        self._founding = not any(map(cast.is_pc, cast.kinds))
+        self._forming_party = not any(map(cast.is_pc, cast.kinds))
+        """True until play begins, if the chapter opened with no PCs. Adding a PC is then only set-up."""
         self._under_way = resumed
-        self._hosts: list[tuple[When, str]] = []
-        """The NPCs who were there from the start."""
+        self._first_npcs: list[tuple[When, str]] = []
+        """The NPCs who were there from the start, each with when it was added."""
         self._fresh_conditions: set[tuple[str, str]] = set()
-        """Each piece and condition that was gained since the last thing that the condition could have affected."""
+        """Each piece and condition that was gained since the last event that a condition could have affected."""
 
     def add(self, step: Step, featured: bool | None) -> When:
-        """`featured` is False for a line that the GM omitted."""
+        """Read a step, and return how far the chapter has come. `featured` is False for a line that the GM omitted."""
         leader = ""
         for events in split_by_deed(step.events):
             self._when = When(self._when.order + 1, self._when.part, step.round or self._when.round)
@@ -70,12 +73,12 @@ class Chronicle:
         return self._when
 
     def finish(self) -> list[Episode]:
-        """In the order in which they happened."""
+        """The chapter's episodes, in the order in which they happened."""
         ending = self._ending
         end = ending.when if ending else self._when
         stealth = self._stealth.finish(end, ended=self.has_ended, fought=self._fights.broke_out)
         episodes = [
-            *(one for one in stealth if one.weight == Weight.FEATURED or not self._fights.engulfs(one)),
+            *(one for one in stealth if one.weight == Weight.FEATURED or not self._fights.is_in_a_fight(one)),
             *self._fights.finish(),
             *self._loot.finish(),
             *self._happenings.finish(),
@@ -93,13 +96,14 @@ class Chronicle:
         return StoryNames(pcs, party, cast.things, self._stealth.exposed, nouns, groups)
 
     def _follow(self, action: Action) -> None:
+        """Keep track of who is there and whether play has begun. This is done even for a line that the GM omitted."""
         cast = self.cast
         for event in action.events:
             cast.follow(event)
             if type(event) is ev.Resolved and event.piece and event.found_to_be:
                 action.finds.append(event.piece)
         if not _PLAY.isdisjoint(action.kinds):
-            self._under_way, self._founding = True, False
+            self._under_way, self._forming_party = True, False
             self._newcomers.clear()
             if cast.attendance_changed:
                 self.present |= dict.fromkeys(cast.present)
@@ -107,13 +111,13 @@ class Chronicle:
         for event in action.among(_JOINING_OR_ENDING):
             if type(event) is ev.EncounterEnded:
                 self.has_ended = event.outcome is not None
-            elif type(event) is ev.Joined and (self._founding or not cast.is_pc(event.piece)):
+            elif type(event) is ev.Joined and (self._forming_party or not cast.is_pc(event.piece)):
                 self._newcomers.add(event.piece)
                 if not self._under_way and cast.is_npc(event.piece):
-                    self._hosts.append((self._when, event.piece))
+                    self._first_npcs.append((self._when, event.piece))
 
     def _take_back(self, action: Action) -> None:
-        """A condition that is ended before anything else happens was a slip or was overruled, so it was never held."""
+        """Leave out a condition that ends before anything else happens, since it was a mistake or was overruled."""
         ends_by_itself = ev.TurnBegan in action.kinds and ev.ConditionChanged in action.kinds
         if ends_by_itself or not _CONSEQUENCES.isdisjoint(action.kinds):
             self._fresh_conditions.clear()
@@ -149,11 +153,11 @@ class Chronicle:
             self._newcomers.clear()
 
     def _meeting(self, episodes: list[Episode]) -> list[Episode]:
-        """In a scene with no stealth, who was met, if nothing else names any of them."""
+        """An episode that says whom the party met, if the rules have no stealth and nothing else names any of them."""
         named = {name for episode in episodes for name in (*episode.who, getattr(episode, "giver", ""))}
         noted = fold_text(" ".join(episode.text for episode in episodes if isinstance(episode, Note)))
-        unnamed = {name: when for when, name in self._hosts if name not in named and not is_named_in(noted, name)}
-        if self.cast.ladder or not unnamed or len(unnamed) < len(self._hosts):
+        unnamed = {name: when for when, name in self._first_npcs if name not in named and not is_named_in(noted, name)}
+        if self.cast.ladder or not unnamed or len(unnamed) < len(self._first_npcs):
             return []
         deed = Clause((THE_PARTY,), "meets", "", tuple(unnamed))
         return [Happening(when=next(iter(unnamed.values())), weight=Weight.NOTABLE, who=deed.who, deed=deed)]
