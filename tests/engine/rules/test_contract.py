@@ -16,6 +16,7 @@ from footfall.engine.odds.joint_rolls import Roll
 from footfall.engine.rules.registry import system_named
 from footfall.journal.events import Acted, ConditionChanged, NoticeChanged, Resolved, Rolled
 from footfall.journal.pieces import held_by, keeps_watch
+from support import slow_except
 
 SYSTEMS = ("tokens", "alert", "states", "opposed", "dnd", "pf2e", "none", "candles")
 GAMES, LINES = 2, 60
@@ -208,7 +209,7 @@ def play_a_game(path, system, rng, on_map, lines=LINES):
             assert reopened.board() == boards[-1]
 
 
-@pytest.mark.parametrize("on_map", [False, True], ids=["without a map", "on a map"])
+@pytest.mark.parametrize("on_map", slow_except([False, True], False), ids=["without a map", "on a map"])
 @pytest.mark.parametrize("name", SYSTEMS)
 def test_any_play_stays_in_bounds_replays_and_undoes(name, on_map, installed, tmp_path):
     paths = (tmp_path / f"{number}.footfall" for number in count())
