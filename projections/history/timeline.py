@@ -90,7 +90,7 @@ def tell(entry: Entry, events: Iterable[Event], board: Board, *, players: bool =
             clause = clause_of(shown, board.labels) if shown.told else None
             secret = not players and _is_kept_back(event, board)
             unseen = not (players or secret) and _is_unseen(event, board)
-            beats.append(_beat(shown, clause, secret, unseen))
+            beats.append(Beat(shown, clause.sentence() if clause else "", secret, unseen, False, clause))
     if players:
         return _step(None, _explained(beats, board), board)
     return _step(entry, _sightings_first(_still_unseen(beats)) if board.fog else beats, board)
@@ -110,10 +110,6 @@ def steps(
     journal: Journal, lineage: Lineage, *, players: bool = False, known: tuple[int, Board] | None = None
 ) -> Iterator[Step]:
     return (step for step, _ in walk(journal, lineage, players=players, known=known))
-
-
-def _beat(event: Event, clause: Clause | None, secret: bool = False, unseen: bool = False) -> Beat:
-    return Beat(event, clause.sentence() if clause else "", secret, unseen, False, clause)
 
 
 def _step(entry: Entry | None, beats: list[Beat], board: Board) -> Step:
@@ -230,4 +226,5 @@ def _explained(beats: list[Beat], board: Board) -> list[Beat]:
     """
     if any(beat.text for beat in beats):
         return beats
-    return [_beat(beat.event, clause_of(beat.event, board.labels)) for beat in beats]
+    told = ((beat.event, clause_of(beat.event, board.labels)) for beat in beats)
+    return [Beat(event, clause.sentence() if clause else "", clause=clause) for event, clause in told]

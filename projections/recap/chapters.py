@@ -91,7 +91,11 @@ class Chapters:
         step, context = moment.step, moment.context
         beats: list[Beat] = []
         for beat in step.beats:
-            match beat.event if type(beat.event) in _CUTS else None:
+            if type(beat.event) not in _CUTS:
+                if self._wants_rounds:
+                    beats.append(beat)
+                continue
+            match beat.event:
                 case ev.SessionBegan(session):
                     self._begin_session(session)
                 case ev.EncounterStarted(name):
@@ -99,13 +103,9 @@ class Chapters:
                 case ev.RoundBegan(number):
                     self._end_round(beats, context, number)
                     beats = []
-                case ev.Noted() | ev.Disclosed():
+                case _:  # a note, or a secret that has come out
                     self._flush()
                     self.current.passages.append(Passage("note", beat.text, secret=beat.secret))
-                case _ if self._wants_rounds:
-                    beats.append(beat)
-                case _:
-                    pass
         if moment.closing and self.current.number not in self._eventful:
             return
         if self.current.number not in self._eventful and any(map(_is_eventful, step.beats)):
@@ -137,7 +137,7 @@ class Chapters:
         if step.session:
             self._sessions[-1].title, self._sessions[-1].secret = step.session.title, step.session.secret
         for beat in step.beats:
-            if isinstance(beat.event, ev.EncounterEnded):
+            if type(beat.event) is ev.EncounterEnded:
                 self._flush()
                 self._open_encounter = "" if beat.event.outcome else self.current.name
                 self._label = "Afterwards" if beat.event.outcome and self.current.name else ""

@@ -37,7 +37,9 @@ class EncounterResults:
 
     def add(self, moment: Moment) -> None:
         for beat in moment.public.beats:
-            match beat.event if type(beat.event) in _COURSE else None:
+            if type(beat.event) not in _COURSE:
+                continue
+            match beat.event:
                 case ev.EncounterStarted(name):
                     self.outcomes.append(EncounterResult(name, 1))
                 case ev.RoundBegan(number) if self.outcomes:

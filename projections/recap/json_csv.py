@@ -69,6 +69,8 @@ def _row(step: Step, beat: Beat, branch: str) -> tuple[object, ...]:
 
 def _cell(value: object) -> object:
     """A value as a cell. Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    if value is None or value == "":  # most cells are empty, and this spares them the checks below
+        return None
     if isinstance(value, str):
         text = escape_controls(value)
         return f"'{text}" if _FORMULA.match(text) else text

@@ -70,7 +70,9 @@ class Clause(Struct, frozen=True, gc=False):
 
     def sentence(self) -> str:
         """The clause as the log tells it: a whole sentence, with every part."""
-        text = f"{listed(self.who)} {self.predicate()}" if self.who else self.predicate()
+        who, text = self.who, self.predicate()
+        if who:
+            text = f"{listed(who) if who[1:] else who[0]} {text}"
         if self.cause:
             return f"{text} ({self.cause})."
         return text if self.punctuated else f"{text}."

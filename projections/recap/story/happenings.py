@@ -41,8 +41,11 @@ class Happenings:
     def read(self, action: Action, newcomers: set[str], *, under_way: bool) -> None:
         """Read one action. What is done to `newcomers` is only set-up, and play is `under_way` once it has begun."""
         effects: list[tuple[Clause, Weight]] = []
-        # Sightings are stored first but read last, so that a PC reaches a room before seeing who is there.
-        for event in sorted(action.among(_READ), key=lambda event: type(event) is ev.Sighted):
+        events = action.among(_READ)
+        if ev.Sighted in action.kinds:
+            # Sightings are stored first but read last, so that a PC reaches a room before seeing who is there.
+            events.sort(key=lambda event: type(event) is ev.Sighted)
+        for event in events:
             match event:
                 case ev.Moved(piece) if event.room_after and self._cast.is_pc(piece):
                     self._enter(event, action)
