@@ -1,4 +1,4 @@
-"""How `--help` lists options."""
+"""Typer's command classes, changed so that `--help` shows no value after a flag."""
 
 from typing import Any
 
@@ -18,7 +18,7 @@ class HelpGroup(TyperGroup):
 
 
 def _give_flags_no_value(command: TyperCommand | TyperGroup, ctx: Any) -> None:
-    """Typer shows `<bool>` after a flag, as if it took a value. That includes its own flags, such as `--help`."""
+    """Remove the `<bool>` that typer shows after each flag, its own included, as if the flag took a value."""
     for parameter in command.get_params(ctx):
         if isinstance(parameter, TyperOption) and parameter.is_flag:
             parameter.metavar = ""
