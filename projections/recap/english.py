@@ -191,7 +191,7 @@ def succeeded(phrase: str) -> str:
 
 
 def staying(state: str) -> str:
-    """That somebody remained in a state, in the past tense: "stayed unseen", but "kept creeping"."""
+    """The words for having remained in a state: "stayed unseen", but "kept creeping"."""
     return f"{'kept' if state.endswith('ing') else 'stayed'} {state}"
 
 

@@ -89,7 +89,7 @@ def outcome_clause(outcome: ev.Resolved) -> Clause:
 
 
 def condition_clause(piece: str, condition: str, labels: Labels) -> Clause:
-    """That a piece gains a condition. A rule gives a whole phrase for this, which may or may not begin with "is"."""
+    """The clause for gaining a condition. A rule's phrase for this need not begin with "is": "will search"."""
     begins, _ = condition_phrases(condition, labels)
     verb, _, state = begins.partition(" ")
     return Clause.being(piece, state) if verb == "is" else Clause((piece,), begins)

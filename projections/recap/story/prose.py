@@ -36,7 +36,7 @@ class Pause(IntEnum):
 
 class _ProseSentence(Struct):
     subject: str
-    """Empty if the sentence was stated whole."""
+    """The subject is empty if the sentence was stated whole."""
     predicates: list[PastPredicate]
     can_go_on: bool
     """Whether the sentence is short enough to take another predicate."""
