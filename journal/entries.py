@@ -15,6 +15,7 @@ from .database import RECOVER_HINT, Database
 from .decoding import JSON_ERRORS
 from .errors import Damage, Refusal
 from .events import Event
+from .old_phrases import with_meanings
 from .upcasts import upcast
 
 BATCH = 500
@@ -60,7 +61,7 @@ class Entry(NamedTuple):
 
     def decode_events(self) -> list[Event]:
         try:
-            return upcast(_decoder().decode(self.events))
+            return with_meanings(upcast(_decoder().decode(self.events)), self.decode_command)
         except JSON_ERRORS as error:
             raise Damage(f"The events of entry {self.number} cannot be read: {error}.", RECOVER_HINT) from error
 
