@@ -15,6 +15,7 @@ from .database import RECOVER_HINT, Database
 from .decoding import JSON_ERRORS
 from .errors import Damage, Refusal
 from .events import Event
+from .old_phrases import with_meanings
 from .upcasts import upcast
 
 BATCH = 500
@@ -53,9 +54,14 @@ class Entry(NamedTuple):
     events: str
     hash: str
 
+    def identity(self) -> tuple[int, str]:
+        """The id of the entry's command, and its line as the GM typed it. Only an edit to the line changes these."""
+        command = self.decode_command()
+        return command.id, command.typed or self.line
+
     def decode_events(self) -> list[Event]:
         try:
-            return upcast(_decoder().decode(self.events))
+            return with_meanings(upcast(_decoder().decode(self.events)), self.decode_command)
         except JSON_ERRORS as error:
             raise Damage(f"The events of entry {self.number} cannot be read: {error}.", RECOVER_HINT) from error
 

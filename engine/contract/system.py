@@ -45,6 +45,8 @@ class Verb(Grammar, frozen=True, kw_only=True):
     """Reads a form of the line that the parser cannot. It returns the command's values, or None for any other line."""
     resolve: Callable[[Command, LineContext], None] | None = None
     """Writes into the parsed command what its words mean now, or refuses the line."""
+    unresolve: Callable[[Command, LineContext], None] | None = None
+    """Undoes `resolve` on a copy of the command, with the names that things have now, so that it can be spelled."""
     looks_back: Callable[[Command], bool] = _never
     """Whether a command can depend on more than the present board, so that an amend must always decide it again."""
     check_typed: Callable[[Board, list[Event]], None] = _nothing
@@ -77,6 +79,7 @@ class _Shape(TypedDict, total=False):
     even_when_down: bool
     read_whole: Callable[[str, Board], dict[str, Value] | None]
     resolve: Callable[[Command, LineContext], None]
+    unresolve: Callable[[Command, LineContext], None]
     looks_back: Callable[[Command], bool]
     check_typed: Callable[[Board, list[Event]], None]
 
@@ -186,6 +189,10 @@ class System(Struct, frozen=True, kw_only=True, dict=True):
     """The verbs that a recap tells even when nothing comes of them, and the conditions that it tells of NPCs."""
     fight_phases: tuple[str, ...] = ()
     """The phases that a recap tells as a fight."""
+    vague: tuple[str, ...] = ()
+    """The verbs whose phrases would tell a story nothing, such as "does something"."""
+    arrives_as: str = ""
+    """The story's word for how well-hidden PCs come to a room, as in "reached the Vault unseen"."""
     plain_phases: tuple[str, ...] = (_USUAL_PHASE,)
     """The phases that go without saying, so that a board's heading does not name them."""
     unit: str = "squares"
@@ -251,6 +258,8 @@ class System(Struct, frozen=True, kw_only=True, dict=True):
             notable=self.notable,
             fight_phases=self.fight_phases,
             plain_phases=self.plain_phases,
+            vague=self.vague,
+            arrives_as=self.arrives_as,
             towards=self.sheet("pc").towards,
             secret_as=self.sheet("pc").secret_as,
         )

@@ -1,4 +1,4 @@
-"""The words that a session takes besides the table language."""
+"""The commands that a session takes besides lines of the table language, such as `undo` and `odds`."""
 
 import re
 from collections.abc import Callable, Collection
@@ -9,8 +9,8 @@ from ...journal.branches import DASHES
 from ...journal.copies import copies_to_merge
 from ...journal.errors import Refusal
 from ...journal.operations import MAIN
-from ...journal.shell import from_shell
-from ...journal.text import suggestion
+from ...journal.shell import QUOTED_ARGUMENT, from_shell
+from ...journal.text import near_misses, suggestion
 from ...projections.board.status import Status
 from ...projections.history.branch_diff import Diff
 from ...projections.history.timeline import Step
@@ -21,26 +21,24 @@ from ..history.amend.apply import Amendment
 from ..history.merge.apply import Merge
 from ..history.what_ifs import Promoted
 from ..language.fields import Number, OneOf
-from ..language.words import clean, split, text_after, unquoted
+from ..language.words import QUOTES, clean, split, text_after, unquoted
 from ..odds import Odds
 from ..play.table_dice import Physical
 from ..queries.find import Findings
 from ..queries.why import Explanation
-from .help import Overview, Verbs, overview, verb_at_hand
-from .options import refuse_unknown_options
-from .replies import Message, Quit, Secrets, Undid
+from .replies import Message, Overview, Quit, Secrets, Undid, Verbs, overview, verb_at_hand
 from .rolls import AskedRoll
-from .shorthand import Shorthand
 from .view import View
+from .vocabulary import Shorthand
 
 Report = Amendment | Diff | Explanation | Findings | Merge | Odds | Overview | Secrets | Status | Tree | Verbs
-"""A reply that needs room of its own."""
+"""A reply that is too long for the status line, and is shown in a pane of its own."""
 Reply = Step | AskedRoll | Message | Undid | Promoted | Quit | Report
-"""All that a session can answer with. A played line gives its `Step`, or the roll that it waits for."""
+"""Everything that a session can answer with. A played line gives its `Step`, or the roll that it waits for."""
 
 DICE_MODES: tuple[Physical, ...] = get_args(Physical)
 BRANCH_COMMANDS = ("switch", "promote", "discard", "diff")
-"""Those that name a branch which exists."""
+"""The commands that take the name of an existing branch."""
 
 _COUNT = Number("COUNT", 1, 1, 1_000_000, "")
 _DICE = OneOf("dice", "", DICE_MODES, "")
@@ -66,21 +64,21 @@ class Context(Protocol):
 
 class SessionCommand(NamedTuple):
     run: Callable[[Context, str], Reply]
-    """It is given the rest of the line."""
+    """Runs the command, given the rest of the line."""
     form: str
     help: str
     uses_journal: bool = True
     options: Collection[str] = ()
     takes_a_line: bool = False
-    """Whether free text follows it, in which a word can begin with one dash, as in `roll 1d20 -d4`."""
+    """Whether free text follows the command, in which a word can begin with one dash, as in `roll 1d20 -d4`."""
 
 
 def command_in(shorthand: Shorthand, line: str) -> tuple[str, str] | None:
-    """The command's name, which must be typed in full, and the rest of the line.
+    """Return the name of the command that a line begins with, and the rest of the line.
 
-    A piece called Tree still acts when one of its verbs follows.
+    A command must be typed in full. A piece called Tree still acts when one of its verbs follows.
     """
-    line = line.strip().removeprefix("footfall ")  # as hints spell them
+    line = line.strip().removeprefix("footfall ")  # a pasted hint begins with this
     words = split(line)
     name = words[0].folded.replace("?", "help") if words else ""
     if name not in COMMANDS:
@@ -96,15 +94,23 @@ def run_command(session: Context, name: str, rest: str) -> Reply:
     if rest and not command.form:
         raise Refusal(f"{name} takes nothing after it.", f"Type `{name}` alone.", word=rest)
     known = (*command.options, *_names_like_options(session, name, rest))
-    refuse_unknown_options(rest, known, f"{name} {command.form}", in_a_line=command.takes_a_line)
+    _refuse_unknown_options(rest, known, f"{name} {command.form}", in_a_line=command.takes_a_line)
     return command.run(session, clean(rest))
 
 
 def _names_like_options(session: Context, command: str, rest: str) -> list[str]:
-    """An earlier version let a branch be called `--delete x`. Where such a branch is named, its words are no slip."""
+    """Return the words of a named branch that look like options.
+
+    Older journals can have a branch called `--delete x`.
+    """
     if command not in BRANCH_COMMANDS or set(DASHES).isdisjoint(rest):
         return []
     return [word for name in session.campaign.branches() if name in rest for word in name.split()]
+
+
+def _name_in(typed: str) -> str:
+    """Take the quotes off a name, whether they are a shell's, as in a command that was printed, or a line's."""
+    return from_shell(typed) if QUOTED_ARGUMENT.fullmatch(typed) else unquoted(typed)
 
 
 def _undo(session: Context, count: str) -> Reply:
@@ -125,25 +131,25 @@ def _branch(session: Context, rest: str) -> Reply:
     typed = _AT.sub("", rest, 1).strip()
     if _BARE_AT.search(typed):
         raise Refusal("--at takes one entry's number after it.", "For example: `branch greedy --at 12`.", word="--at")
-    name = session.campaign.branch(unquoted(from_shell(typed)).strip() or None, at=at)
+    name = session.campaign.branch(_name_in(typed).strip() or None, at=at)
     view.follow_own_write()
     return Message(f"Forked “{name}” after #{at or view.entry}. `switch {MAIN}` goes back to the real game.")
 
 
 def _switch(session: Context, name: str) -> Reply:
-    name = session.campaign.switch(unquoted(from_shell(name)) or MAIN)
+    name = session.campaign.switch(_name_in(name) or MAIN)
     session.view.follow_own_write()
     return Message(f"On {name}.")
 
 
 def _promote(session: Context, name: str) -> Reply:
-    promoted = session.campaign.make_main(unquoted(from_shell(name)) or session.view.status.branch)
+    promoted = session.campaign.make_main(_name_in(name) or session.view.status.branch)
     session.view.follow_own_write()
     return promoted
 
 
 def _discard(session: Context, name: str) -> Reply:
-    discarded = session.campaign.discard(unquoted(from_shell(name)) or session.view.status.branch)
+    discarded = session.campaign.discard(_name_in(name) or session.view.status.branch)
     session.view.follow_own_write()
     return Message(discarded.text)
 
@@ -167,7 +173,7 @@ def _amend(session: Context, rest: str) -> Reply:
 
 
 def _merge(session: Context, rest: str) -> Reply:
-    """It takes a command as a notice prints it, `-j` and all."""
+    """Merge another copy. This accepts the command as a notice prints it, including its `-j`."""
     campaign = session.campaign
     file, options = amend_options.split_options(rest, _MERGE_TAKES, f"merge {_MERGE_FORM}")
     given, copies = dict(options), list(copies_to_merge(campaign.path))
@@ -207,7 +213,7 @@ def _odds(session: Context, line: str) -> Reply:
 
 
 def _dice(session: Context, who: str) -> Reply:
-    """With no mode named, the next one."""
+    """Choose whose rolls are made with real dice. If no mode is named, go on to the next one."""
     index = DICE_MODES.index(_DICE.read(who)) if who else DICE_MODES.index(session.physical) + 1
     session.physical = DICE_MODES[index % len(DICE_MODES)]
     return Message(_DICE_MESSAGES[session.physical])
@@ -260,3 +266,40 @@ COMMANDS = {
     "help": SessionCommand(_help, "[VERB]", "The keys and commands, or one verb.", uses_journal=False),
     "quit": SessionCommand(_quit, "", "Leaves. Every line is already saved.", uses_journal=False),
 }
+
+
+_QUOTED = re.compile(rf"(?<!\S){QUOTED_ARGUMENT.pattern}|[{QUOTES}][^{QUOTES}]*[{QUOTES}]")
+_OPTION = re.compile(rf"(?<!\S)([{DASHES}]+)([^\W\d_][\w-]*)")
+_NOTE = re.compile(r"(?<!\S)note\s", re.IGNORECASE)
+_DELETING = ("d", "D", "delete", "remove", "rm", "discard")
+_LIKE = 0.8
+"""How similar a word must be to an option, from 0 to 1, to count as a slip for it."""
+_LIKE_IN_PROSE = 0.92
+"""The stricter limit after a dash that prose also uses: `—dryrun` is a slip, but `—they` is no slip for `--then`."""
+
+
+def _refuse_unknown_options(text: str, known: Collection[str], form: str, *, in_a_line: bool) -> None:
+    """Refuse any unknown option in `text`, which follows a command whose usage is `form`.
+
+    A word in quotes is never an option. A line's own words can begin with a dash, and so can anything in a note. There,
+    only a word that is close to one of the `known` options is taken for a slip.
+    """
+    text = _QUOTED.sub('""', text)
+    for found in _OPTION.finditer(text):
+        typed, dashes, word = found.group(0, 1, 2)
+        if typed in known:
+            continue
+        likeness = _LIKE_IN_PROSE if in_a_line and dashes != "--" else _LIKE
+        meant = near_misses(f"--{word}", [option for option in known if option.startswith("--")], likeness)[:1]
+        may_be_text = in_a_line and (dashes != "--" or _NOTE.search(text, 0, found.start()))
+        if meant or not may_be_text:
+            command = form.split()[0]
+            raise Refusal(f"{command} has no option {typed}.", _option_hint(command, word, meant, form), word=typed)
+
+
+def _option_hint(command: str, word: str, meant: list[str], form: str) -> str:
+    if meant:
+        return f"Did you mean {meant[0]}? If it is part of a name or a line, put that in quotes."
+    if command == "branch" and word in _DELETING:
+        return "`discard NAME` throws a what-if away."
+    return f"The form is `{form}`."

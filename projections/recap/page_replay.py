@@ -15,19 +15,18 @@ from ..board import Board
 from ..board.fog import is_unseen
 from ..board.fog_status import last_seen
 from ..board.ladder import Ladder
-from ..formatting import words
+from ..formatting import meter_name, words
 from ..history.timeline import Beat, Step
 from ..players.fog import by_name
 from ..svg import LAYERS, labels_for
 from ..text.bidi import Isolator, has_rtl
 from ..text.escaping import as_json, escape_controls
 from .chart import ChartBuilder, Lane
-from .moment import Moment
 from .page_cards import Appearance, ReplayCard, last_seen_look, meter_look, piece_look
 from .page_map import MapRecorder, ReplayMap
 from .passages import emphasis_spans
 from .piece_phrases import marked
-from .reader import Reader
+from .reader import Moment, Reader
 from .sentences import paragraph
 
 _SET_UP = "The scene is set."
@@ -203,13 +202,13 @@ class Recorder:
     def _show_meters(self, board: Board) -> None:
         if board.meters == (before := self._board.meters):
             return
-        for name in before.keys() - board.meters.keys():
-            self._show(_title(name), None, None)
-            self._chart.note_meter(len(self._frames) - 1, _title(name), None)
+        for name in sorted(before.keys() - board.meters.keys()):
+            self._show(meter_name(name), None, None)
+            self._chart.note_meter(len(self._frames) - 1, meter_name(name), None)
         for name, meter in board.meters.items():
             if meter != before.get(name):
-                self._show(_title(name), None, meter_look(meter))
-                self._chart.note_meter(len(self._frames) - 1, _title(name), meter)
+                self._show(meter_name(name), None, meter_look(meter))
+                self._chart.note_meter(len(self._frames) - 1, meter_name(name), meter)
 
     def _show_pieces(self, board: Board) -> None:
         before, frame = self._board.pieces, len(self._frames) - 1
@@ -217,7 +216,7 @@ class Recorder:
         gone = [old for key, old in before.items() if key not in board.pieces or board.pieces[key].name != old.name]
         resighted = (board.fog and board.fog.sightings) != (self._board.fog and self._board.fog.sightings)
         lost = last_seen(board) if resighted and not self._gm else self._last_seen
-        for name in self._last_seen.keys() - lost.keys():
+        for name in sorted(self._last_seen.keys() - lost.keys()):
             self._show(name, "npc", None)
         for piece in gone:
             self._show(piece.name, piece.kind, None)
@@ -262,10 +261,6 @@ class Recorder:
         if look != card.look:
             self._frames[-1].looks[number] = card.look = look
         return card
-
-
-def _title(meter: str) -> str:
-    return words(meter).capitalize()
 
 
 def _is_token(name: str | None, board: Board) -> bool:

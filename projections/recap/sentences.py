@@ -1,4 +1,4 @@
-"""Building sentences and paragraphs: merging repeats, listing names, and plural verbs."""
+"""Sentences of several clauses in the present tense: merging repeats, listing names and making paragraphs."""
 
 import re
 from collections.abc import Iterable
@@ -7,56 +7,62 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...journal.text import listed
+from .english import in_a_sentence, plural, times, with_full_stop
 
 _NUMBERED = re.compile(r"(.*?)([0-9]{1,9})")
-_VERBS = re.compile(r"^[a-z]+s\b(?: and [a-z]+s$)?")
-_IRREGULAR = {"is": "are", "has": "have", "was": "were"}
-_ARTICLE = re.compile(r"^(The|A) ")
 _LOOK_BACK = 8
+"""How many earlier sentences a new one is compared with, to find one that it can merge with."""
 _PARAGRAPH_LENGTH = 520
 
 
 class Predicate(Struct):
-    """One verb of a sentence, with its objects. Its asides go in brackets after it."""
+    """What a sentence says of its subjects with one verb."""
 
     phrase: str
     asides: list[str] = []
+    """Rolls, costs and causes, which go in brackets after the phrase."""
     joiner: str = "and"
+    """The word that joins it to the predicate before: "and", "but" or "then"."""
 
 
 class Sentence(Struct):
-    """Without subjects, its one predicate is the whole sentence."""
+    """Subjects and what is said of them. If there are no subjects, the one predicate is the whole sentence."""
 
     subjects: list[str]
     predicates: list[Predicate]
     mark: str = ""
-    """Why players do not know of it: "secret" or "unseen"."""
+    """Why players do not know of this, if they do not: "secret" or "unseen"."""
     routine: bool = False
-    """Whether it may be reordered among other routine sentences, to merge with one."""
+    """Whether the sentence may move past other routine ones to merge with its like, as an NPC's usually may."""
     times: int = 1
+    """How many times in a row it happened."""
     opens: bool = False
-    """Whether a paragraph may begin with it."""
+    """Whether a paragraph may begin with this sentence."""
     results: list["Sentence"] = []
-    """Its effects on other pieces, told after a semicolon."""
+    """What this did to other pieces. Each is told after a semicolon."""
 
     def __str__(self) -> str:
-        return with_full_stop(self.clause())
+        return with_full_stop(self.text())
 
-    def clause(self) -> str:
+    def text(self, *, within_another: bool = False) -> str:
+        """The sentence without its full stop. Within another sentence, an opening article has no capital."""
         text = names(self.subjects)
         for index, predicate in enumerate(self.predicates):
             if index:
                 text += self._joint(index)
-            text += f" {plural(predicate.phrase) if len(self.subjects) > 1 else predicate.phrase}"
+            if self.subjects:
+                text += f" {plural(predicate.phrase) if len(self.subjects) > 1 else predicate.phrase}"
+            else:
+                text += in_a_sentence(predicate.phrase) if within_another else predicate.phrase
             text += f" ({'; '.join(predicate.asides)})" if predicate.asides else ""
-        text = text.lstrip()
         if self.times > 1:
             text += f", {times(self.times)}"
         if self.mark:
             text += f" ({self.mark})"
-        return "; ".join([text, *(result.clause() for result in self.results)])
+        return "; ".join([text, *(result.text() for result in self.results)])
 
     def _joint(self, index: int) -> str:
+        """The comma or word that stands before the predicate at this index."""
         before, predicate, *after = self.predicates[index - 1 : index + 2]
         if after and after[0].joiner == predicate.joiner == "and":
             return ","
@@ -64,20 +70,8 @@ class Sentence(Struct):
         return f"{',' * needs_pause} {predicate.joiner}"
 
 
-def with_full_stop(text: str) -> str:
-    return text if text.rstrip("\"”'’").endswith((".", "!", "?", "…")) else f"{text}."
-
-
-def times(count: int) -> str:
-    return {1: "once", 2: "twice"}.get(count, f"{count} times")
-
-
-def quoted(names: Iterable[str]) -> str:
-    return listed(f"“{name}”" for name in names)
-
-
 def names(pieces: list[str]) -> str:
-    """A list in which a run of four or more is shortened: "Clerk and Guard 1 to Guard 6"."""
+    """The names as a list, in which a run of four or more is shortened: "Clerk and Guard 1 to Guard 6"."""
     if len(pieces) < 2:
         return "".join(pieces)
     runs: list[list[str]] = []
@@ -91,7 +85,7 @@ def names(pieces: list[str]) -> str:
 
 
 def in_order(pieces: list[str]) -> list[str]:
-    """The members of a numbered group stand together, where its first was named."""
+    """The names with each numbered group brought together and sorted, at the place of its first member."""
     groups: dict[str, list[tuple[int, str]]] = {}
     for name in pieces:
         numbered = _NUMBERED.fullmatch(name)
@@ -99,27 +93,14 @@ def in_order(pieces: list[str]) -> list[str]:
     return [name for group in groups.values() for _, name in sorted(group)]
 
 
-def plural(phrase: str) -> str:
-    """The phrase with its verb in the plural: "is spotted" becomes "are spotted"."""
-    return _VERBS.sub(lambda verbs: " and ".join(map(plain_verb, verbs[0].split(" and "))), phrase)
-
-
-def plain_verb(verb: str) -> str:
-    """Without the ending of the third person: "tries" becomes "try"."""
-    if verb in _IRREGULAR:
-        return _IRREGULAR[verb]
-    if verb.endswith("ies") and len(verb) > 4:
-        return f"{verb[:-3]}y"
-    return verb[:-2] if verb.endswith(("sses", "shes", "ches", "xes", "oes", "zzes")) else verb[:-1]
-
-
 def merge_into(told: list[Sentence], new: Sentence) -> None:
-    """Add a copy of a sentence, or make it a part of an earlier one if it repeats that or carries it on."""
+    """Add a copy of a sentence to `told`, or merge it with an earlier one that it repeats or carries on."""
     if not (told and new.subjects and (_join_alike(told, new) or _carry_on(told[-1], new))):
         told.append(replace(new))
 
 
 def _join_alike(told: list[Sentence], new: Sentence) -> bool:
+    """Merge with a recent sentence that says the same, by adding subjects or by counting a repeat, if possible."""
     for old in told[: -_LOOK_BACK - 1 : -1]:
         alike = (old.predicates, old.results, old.mark) == (new.predicates, new.results, new.mark)
         if alike and old is told[-1] and old.subjects == new.subjects:
@@ -136,6 +117,7 @@ def _join_alike(told: list[Sentence], new: Sentence) -> bool:
 
 
 def _carry_on(old: Sentence, new: Sentence) -> bool:
+    """Add the new predicates to the old sentence after "then", if both have the same subjects."""
     same = (old.subjects, old.mark, old.times) == (new.subjects, new.mark, 1)
     if not same or old.results or any(predicate.joiner == "then" for predicate in old.predicates):
         return False
@@ -173,6 +155,6 @@ def paragraphs(told: list[Sentence]) -> list[str]:
 
 def as_one_sentence(opening: str, told: list[Sentence]) -> Sentence:
     """Several sentences as one: "As the round ends, Clerk rests and Suspicion rises to 3"."""
-    clauses = [one.clause() if one.subjects else _ARTICLE.sub(lambda a: a[0].lower(), one.clause()) for one in told]
+    clauses = [one.text(within_another=True) for one in told]
     has_lists = any(" and " in clause or ", " in clause for clause in clauses)
     return Sentence([], [Predicate(f"{opening}, {'; '.join(clauses) if has_lists else listed(clauses)}")])
