@@ -320,6 +320,8 @@ class ItemMoved(BaseEvent, frozen=True, tag="item_moved"):
     after: Item | None
     left: int = 0
     """How many of the same item `other` still holds."""
+    left_unknown: int = 0
+    """If players knew of the item, how many more `other` holds that they do not know of."""
 
 
 class ChoiceChanged(BaseEvent, frozen=True, tag="choice_changed"):

@@ -71,7 +71,8 @@ def _move_items(scene: Scene, giver: Piece | None, taker: Piece | None) -> None:
     for held in _taken(scene, giver) if giver else [None]:
         given = taker and _as_given(scene, held or Item(scene[ITEM], count=scene[COUNT]), giver, taker)
         left = count_like(held, giver.items) - held.count if giver and held else 0
-        scene.emit(ev.ItemMoved(taker and taker.id, giver and giver.id, held, given, left))
+        unknown = count_like(replace(held, known=False), giver.items) if giver and held and held.known else 0
+        scene.emit(ev.ItemMoved(taker and taker.id, giver and giver.id, held, given, left, unknown))
 
 
 def _as_given(scene: Scene, item: Item, giver: Piece | None, taker: Piece) -> Item:

@@ -203,8 +203,8 @@ def _loot(event: ev.ItemMoved) -> Clause:
         return Clause.about(taker, f"turns out to have {name}")
     if taker:
         return Clause((taker,), f"gets {name}", "from", (giver,) if giver else ())
-    if giver and event.left:
-        return Clause((giver,), f"parts with {name}", result=f"has {event.left} left")
+    if giver and (left := event.left + event.left_unknown):
+        return Clause((giver,), f"parts with {name}", result=f"has {left} left")
     return Clause.about(giver, f"no longer has {name}")
 
 

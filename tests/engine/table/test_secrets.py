@@ -205,3 +205,18 @@ def test_players_follow_main_while_the_gm_tries_a_what_if(table):
 
     assert table.footfall("status", "--players") == before
     assert table.campaign.status(players=True, branch="greedy").pieces["Vex"].pools["tokens"].value == 3
+
+
+@pytest.mark.parametrize(
+    ("dropped", "left", "players_hear"),
+    [(1, 11, "Guard parts with “Coin”, and has 1 left."), (2, 10, "Guard no longer has “Coin” x2.")],
+)
+def test_the_gm_is_told_what_is_left_of_a_whole_stack_and_players_of_their_part(table, dropped, left, players_hear):
+    table.given("start Hall rules=none", "add pc Vex", "add npc Guard", "give Guard Coin x10", "give Vex Coin x2")
+    table.given("give Guard Coin x2 from=Vex")
+
+    step = table.campaign.do(f"Guard drop Coin x{dropped}")
+
+    assert step.text.endswith(f"and has {left} left.")
+    assert table.told_to_players().endswith(players_hear)
+    assert "left_unknown" not in str(next(table.campaign.log(players=True, last=1)).json())
