@@ -75,4 +75,4 @@ class Clause(Struct, frozen=True, gc=False):
             text = f"{listed(who) if who[1:] else who[0]} {text}"
         if self.cause:
             return f"{text} ({self.cause})."
-        return text if self.punctuated else f"{text}."
+        return text if self.punctuated or text.endswith((".", "!", "?", "…")) else f"{text}."

@@ -37,6 +37,7 @@ A_LOCKED_DOOR = ("start Keep rules=tokens", "map 8x4", "wall 4,0 4,4", "door 4,1
         (ev.StateChanged("Cook", "", "alarmed"), Clause(("Cook",), "is alarmed", state="alarmed"), "Cook is alarmed."),
         (ev.Resolved(None, "It holds", success=False), Clause((), "It holds", success=False), "It holds."),
         (ev.Noted("Run!"), Clause((), "Run!", punctuated=True), "Run!"),
+        (ev.EncounterEnded("We won!"), Clause((), "The encounter ends: We won!"), "The encounter ends: We won!"),
     ],
 )
 def test_an_event_makes_a_clause_and_the_clause_a_sentence(event, clause, sentence):
