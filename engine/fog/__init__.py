@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ...journal import events as ev
 from ...journal.commands import Command
 from ...journal.events import Event
-from ...journal.pieces import NO_MEMO
+from ...journal.pieces import NO_MEMO, Piece
 from ...projections.board import Board
 from ..contract import System
 
@@ -41,21 +41,26 @@ def without_fog(events: Iterable[Event]) -> list[Event]:
 
 
 def looks_alike(board: Board, other: Board) -> bool:
-    """Whether the party would see the same of any line on both boards."""
-    return _what_fog_reads(board) == _what_fog_reads(other)
+    """Whether the party would see the same of any line on both boards.
+
+    It compares all but the values that the fog is known to ignore, so a field that is added later counts by default.
+    """
+    if len(board.pieces) != len(other.pieces) or _table_as_seen(board) != _table_as_seen(other):
+        return False
+    pairs = zip(board.pieces.values(), other.pieces.values(), strict=True)
+    return all(_piece_as_seen(one) == _piece_as_seen(two) for one, two in pairs if one != two)
 
 
-def _what_fog_reads(board: Board) -> object:
-    """The board without the values that the fog ignores. A field that is added later counts unless it is listed."""
-    pieces = [
-        replace(piece, pools={}, items=(), sheets={}, bearings={}, memo=NO_MEMO, timers={}, wounds=None, known_by={})
-        for piece in board.pieces.values()
-    ]
+def _piece_as_seen(piece: Piece) -> Piece:
+    return replace(piece, pools={}, items=(), sheets={}, bearings={}, memo=NO_MEMO, timers={}, wounds=None, known_by={})
+
+
+def _table_as_seen(board: Board) -> Board:
     if encounter := board.encounter:
         # Only the gap between the two rounds matters, since it decides whether players are told of a hidden turn.
-        rounds = {"round": int(encounter.round != encounter.known_round), "known_round": 0}
-        encounter = replace(encounter, name="", options={}, phase="", minutes=0, outcome=None, **rounds)
-    return pieces, replace(board, session=None, encounter=encounter, meters={}, pieces={}, gone={}, choices={})
+        gap = int(encounter.round != encounter.known_round)
+        encounter = replace(encounter, name="", options={}, phase="", minutes=0, outcome=None, round=gap, known_round=0)
+    return replace(board, session=None, encounter=encounter, meters={}, pieces={}, gone={}, choices={})
 
 
 def _fall(board: Board) -> ev.FogFell:

@@ -47,10 +47,14 @@ class NewlySeen:
         """Folds the events onto the board."""
         self._new.follow(board, entry, events)
 
+    def old_board_hid_something(self) -> bool:
+        """Whether the latest old line has a public event that players did not get, as when the fog hid its piece."""
+        return any(event.visibility == "public" for event in self._old.kept_back)
+
     def compare_lines(self, board: Board) -> None:
         """Compare the lines that were given since the last call. An outcome that merely changed is no news here."""
         (old_told, kept_back), (new_told, _) = self._old.take_lines(), self._new.take_lines()
-        if old_told == new_told:
+        if not new_told or old_told == new_told:
             return
         told_before = Counter(_topic(shown, event) for event, shown in old_told)
         hidden_before = {_topic(event, event) for event in kept_back}
@@ -88,7 +92,8 @@ class _View:
         self.doors: set[tuple[_MapKey, Segment]] = set()
         self._told: list[tuple[Event, Event]] = []
         """Each event of the latest lines that players are told, with their form of it."""
-        self._kept_back: list[Event] = []
+        self.kept_back: list[Event] = []
+        """The events of the latest lines that the GM is told and players are not."""
 
     def follow(self, board: Board, entry: Entry, events: Sequence[Event]) -> None:
         for event in events:
@@ -102,10 +107,10 @@ class _View:
                 if type(shown) in (ev.Joined, ev.Renamed, ev.Sighted):
                     self.pieces[getattr(event, "piece", None), getattr(shown, "piece", "")] = None
             else:
-                self._kept_back.append(event)
+                self.kept_back.append(event)
 
     def take_lines(self) -> tuple[list[tuple[Event, Event]], list[Event]]:
-        taken, self._told, self._kept_back = (self._told, self._kept_back), [], []
+        taken, self._told, self.kept_back = (self._told, self.kept_back), [], []
         return taken
 
     def look_at(self, board: Board) -> None:

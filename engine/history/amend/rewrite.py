@@ -208,9 +208,10 @@ class Rewrite:
         before, board = self._old_board, writer.board
         same_view = board.fog == before.fog if self._same_board else looks_alike(board, before)
         new = old if same_view else writer.with_fog(command, without_fog(old))
-        if not (self._same_board and same_view):  # the same events on the same board can show players nothing new
-            self.newly_seen.new_line(board.copy(), entry, new)
         self.newly_seen.old_line(before, entry, old)
+        # The same events can tell players something new only on another board, and only if the old board hid some.
+        if not same_view or (not self._same_board and self.newly_seen.old_board_hid_something()):
+            self.newly_seen.new_line(board.copy(), entry, new)
         writer.write(entry.line, command, new, entry.at)
         self._respeller.wrote(command.id)
         self._note_choice(entry, old)
