@@ -67,8 +67,8 @@ def _watched(campaign: Campaign, trial: Trial, at: int | None) -> Simulation:
 
     def show_so_far(simulation: Simulation) -> None:
         nonlocal latest
-        live.update(Group(*estimate_lines(simulation, trial.runs)), refresh=latest is None)
-        latest = simulation
+        is_first, latest = latest is None, simulation  # kept before it is drawn, since Ctrl-C can come at once
+        live.update(Group(*estimate_lines(simulation, trial.runs)), refresh=is_first)
 
     try:
         with live:
