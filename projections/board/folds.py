@@ -73,8 +73,8 @@ def _seated(board: Board, event: ev.Seated) -> None:
 def _turn_began(board: Board, event: ev.TurnBegan) -> None:
     """During a hidden piece's turn, the players' marker stays where it was.
 
-    If that turn opens a round, the marker goes on to the first piece that they see. Players then get just what they
-    would without the hidden piece: a new round with its first turn, and nothing when that turn really begins.
+    If that turn opens a round, the marker goes on to the first piece that they see. So players get a new round with
+    its first turn, as they would without the hidden piece, and are not told of that turn again when it really begins.
     """
     encounter = _encounter(board)
     encounter.turn, encounter.place = event.piece, encounter.order[event.piece] if event.piece else None

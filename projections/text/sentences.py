@@ -176,7 +176,9 @@ def _value(event: Event, labels: Labels) -> Clause | None:
         case ev.ConditionChanged(piece, condition, True):
             return condition_clause(piece, condition, labels)
         case ev.ConditionChanged(piece, condition):
-            return Clause((piece,), condition_phrases(condition, labels)[1] or f"is no longer {words(condition)}")
+            # A condition with no words for its end runs out in silence. Its end is told only if somebody ends it early.
+            phrase = condition_phrases(condition, labels)[1] or event.told * f"is no longer {words(condition)}"
+            return Clause((piece,), phrase) if phrase else None
         case ev.NoticeChanged(piece, other, noticed):
             return Clause((other,), "has noticed" if noticed else "loses track of", "", (piece,))
         case ev.KnownChanged(piece, others, state) if state:
