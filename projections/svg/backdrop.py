@@ -1,7 +1,7 @@
 """What must be taken out of a map's picture for one viewer, in squares. Nothing here reads a pixel."""
 
 from collections.abc import Iterable
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 from ...journal.fog import Fog
 from ...journal.maps import Map, Picture, Segment
@@ -12,6 +12,8 @@ from ..players.map import public_walls
 
 Bounds = tuple[int, int, int, int]
 """Left, top, right and bottom. The last two are just past the end."""
+
+_Line = TypeVar("_Line", bound=Segment)
 
 
 class Backdrop(NamedTuple):
@@ -73,17 +75,23 @@ class Cover(NamedTuple):
             models=secret and (seamless(fog.walls) if backdrop.fog else walls),
         )
 
+    def mask_of(self, squares: Bounds) -> Mask:
+        """The map's squares that lie in a rectangle, which must overlap the map."""
+        (width, height), (left, top, right, bottom) = self.size, squares
+        return box((max(left, 0), max(top, 0)), (min(right, width) - 1, min(bottom, height) - 1), width)
+
     def within(self, squares: Bounds) -> "Cover":
         """The part of the cover that lies in a rectangle of squares, which must overlap the map."""
-        (width, height), (left, top, right, bottom) = self.size, squares
-        inside = box((max(left, 0), max(top, 0)), (min(right, width) - 1, min(bottom, height) - 1), width)
-        lines = self.remembered, self.standing, self.walls, self.doors, self.secret, self.models
-        return Cover(self.size, self.known and self.known & inside, *(lines_within(squares, some) for some in lines))
+        known = self.known and self.known & self.mask_of(squares)
+        sorts = self.remembered, self.standing, self.walls, self.doors, self.secret
+        remembered, standing, walls, doors, secret = (lines_within(squares, lines) for lines in sorts)
+        models = secret and lines_within(squares, self.models)
+        return Cover(self.size, known, remembered, standing, walls, doors, secret, models)
 
 
-def lines_within(squares: Bounds, lines: Iterable[Segment]) -> tuple[Segment, ...]:
+def lines_within(bounds: Segment, lines: Iterable[_Line]) -> tuple[_Line, ...]:
     """The lines whose bounding boxes touch the rectangle."""
-    left, top, right, bottom = squares
+    left, top, right, bottom = bounds
     return tuple(
         line
         for line in lines

@@ -13,9 +13,9 @@ The shapes are exact convex polygons, so a wall that was seen from both sides le
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import product
-from math import dist
+from math import dist, hypot
 
 from ...journal.maps import Segment, Square
 from ..board.grid.lines import UNIT, ExactLine, Point, centre_of, nearest_point, to_line, touches
@@ -50,15 +50,17 @@ def behind_walls(cover: Cover, squares: Mask) -> Iterator[Polygon]:
     def is_in(mask: Mask, square: Square) -> bool:
         return 0 <= square[0] < width and 0 <= square[1] < height and has(mask, square, width)
 
+    @cache
+    def eye_on(square: Square) -> Point | None:
+        return _eye(square, filed.get(square, ()), cover) if is_in(known, square) else None
+
     wanted = known & squares
-    for (x, y), parts in sorted(filed.items()):
-        if is_in(wanted, (x, y)) and not all(map(_is_on_the_grid, parts)):
+    for x, y in sorted(filed):
+        if is_in(wanted, (x, y)) and not all(map(_is_on_the_grid, filed[x, y])):
             around = [(x + dx, y + dy) for dx, dy in _AROUND]
-            eyes = (_eye(square, filed.get(square, ()), cover) for square in around if is_in(known, square))
-            # The remembered parts come first, so that one which is wholly behind them splits no shape.
-            near = [part for square in around for part in filed.get(square, ())]
-            near.sort(key=lambda part: (part not in remembered, part))
-            yield from _hidden_from((x, y), tuple(filter(None, eyes)), tuple(near))
+            # The remembered parts come first, so that a part which is wholly behind them splits no shape.
+            near = sorted((part not in remembered, part) for square in around for part in filed.get(square, ()))
+            yield from _hidden_from((x, y), tuple(filter(None, map(eye_on, around))), tuple(part for _, part in near))
 
 
 def _left_out(remembered: set[ExactLine], cover: Cover, known: Mask) -> set[ExactLine]:
@@ -102,7 +104,9 @@ def _eye(square: Square, parts: Iterable[ExactLine], cover: Cover) -> Point | No
         return min(dist(point, nearest_point(point, line)) for line in lines)
 
     def grazing(lines: Iterable[ExactLine]) -> list[ExactLine]:
-        return [line for line in lines if clearance(centre, [line]) <= _ROUNDING]
+        x, y = centre
+        close = lines_within((x - _ROUNDING, y - _ROUNDING, x + _ROUNDING, y + _ROUNDING), lines)
+        return [line for line in close if clearance(centre, [line]) <= _ROUNDING]
 
     if not (rounded := grazing(parts)):
         return centre
@@ -121,15 +125,19 @@ def _hidden_from(square: Square, eyes: tuple[Point, ...], parts: tuple[ExactLine
     left, top = square[0] * UNIT, square[1] * UNIT
     hidden: list[Polygon] = [((left, top), (left + UNIT, top), (left + UNIT, top + UNIT), (left, top + UNIT))]
     for eye in eyes:
-        shadows = [shadow for part in parts if (shadow := _shadow(eye, part))]
+        # Only a part that lies between the eye and the square can cast a shadow on it.
+        between = min(left, eye[0]), min(top, eye[1]), max(left + UNIT, eye[0]), max(top + UNIT, eye[1])
+        shadows = [shadow for part in lines_within(between, parts) if (shadow := _shadow(eye, part))]
         hidden = [piece for shape in hidden for piece in _in_shadow(shape, shadows)]
+        if not hidden:
+            break
     return tuple(tuple((x / UNIT, y / UNIT) for x, y in shape) for shape in hidden)
 
 
 def _shadow(eye: Point, part: ExactLine) -> tuple[ExactLine, ...]:
     """The three lines that bound what the part hides, with the shadow on their positive sides. Empty if edge on."""
     a, b = part[:2], part[2:]
-    turn = _side(eye + a, b)
+    turn = (a[0] - eye[0]) * (b[1] - eye[1]) - (a[1] - eye[1]) * (b[0] - eye[0])
     if turn < 0:
         a, b = b, a
     return (b + a, eye + a, b + eye) if turn else ()
@@ -162,9 +170,13 @@ def _split(shape: Polygon, shadow: tuple[ExactLine, ...]) -> tuple[list[Polygon]
 
 def _clipped(shape: Polygon, line: ExactLine) -> Polygon:
     """The part of a shape on the line's positive side (Sutherland and Hodgman), or nothing if that is too thin."""
-    sides = [_side(line, corner) for corner in shape]
-    if max(sides) <= _THINNEST * dist(line[:2], line[2:]):
+    x1, y1, x2, y2 = line
+    across, down = x2 - x1, y2 - y1
+    sides = [across * (y - y1) - down * (x - x1) for x, y in shape]
+    if max(sides) <= _THINNEST * hypot(across, down):
         return ()
+    if min(sides) >= 0:
+        return shape
     corners: list[tuple[float, float]] = []
     for place, ((x, y), side) in enumerate(zip(shape, sides, strict=True)):
         (last_x, last_y), last_side = shape[place - 1], sides[place - 1]
@@ -174,9 +186,3 @@ def _clipped(shape: Polygon, line: ExactLine) -> Polygon:
         if side >= 0:
             corners.append((x, y))
     return tuple(corners)
-
-
-def _side(line: ExactLine, point: tuple[float, float]) -> float:
-    """Positive on one side of the line and negative on the other, in proportion to the distance from it."""
-    x1, y1, x2, y2 = line
-    return (x2 - x1) * (point[1] - y1) - (y2 - y1) * (point[0] - x1)

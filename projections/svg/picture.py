@@ -48,7 +48,7 @@ def cut(backdrop: Backdrop, pictures: Pictures) -> CutPicture | None:
     eraser = Eraser(backdrop.picture, whole.size, blocks)
     if (area := eraser.on_the_map(cover.size)) is None:
         return None
-    image = eraser.shown(area, cover, lambda part: whole.crop(part).convert("RGBA"))
+    image = eraser.shown(area, eraser.edits(area, cover), lambda part: whole.crop(part).convert("RGBA"))
     shown = image.getbbox()
     return shown and encoded(image.crop(shown), shown[:2], eraser.across, eraser.down)
 

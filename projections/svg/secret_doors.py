@@ -11,6 +11,7 @@ from typing import NamedTuple
 from PIL import Image, ImageChops, ImageStat
 
 from ...journal.maps import Segment
+from .backdrop import Bounds
 from .behind_walls import Polygon
 
 HALF_WIDTH = 0.25
@@ -50,27 +51,28 @@ def strip_of(door: Segment) -> Polygon:
     return tuple((corner.real, corner.imag) for corner in (start - aside, end - aside, end + aside, start + aside))
 
 
-def paint_over(door: Segment, walls: Sequence[Segment], around: Surroundings, margin: int) -> Image.Image:
-    """An image the size of the surroundings, with wall along the door's strip and for `margin` pixels round it."""
+def paint_over(door: Segment, walls: Sequence[Segment], around: Surroundings, margin: int, area: Bounds) -> Image.Image:
+    """An image for an area of the picture, with wall along the door's strip and for `margin` pixels round it."""
     start, end = _ends(door)
     along, pixels = (end - start) / abs(end - start), max(around.scale)
     # The wall is put together in a level band, and then turned into place.
     edge = 2 * ceil(margin * pixels / min(around.scale))
     middle = ceil(HALF_WIDTH * pixels) + edge
     size = ceil(abs(end - start) * pixels) + 2 * edge, 2 * middle
-    band, holes = Image.new("RGBA", size, _average_colour(around)), Image.new("L", size, 255)
+    band, holes = Image.new("RGBA", size, _average_colour(around)), Image.new("1", size, 255)
     for stretch, side in _attempts(door, walls):
         aside, length = stretch.along * 1j * side / pixels, max(round(stretch.length * pixels), 1)
         to_picture = _to_pixels(stretch.start - aside * middle, stretch.along / pixels, aside, around)
         paint, usable = (_transformed(image, (length, size[1]), to_picture) for image in (around.image, around.usable))
         for left in range(edge % length - length, size[0], length):
-            filled = ImageChops.darker(usable, holes.crop((left, 0, left + length, size[1])))
+            filled = ImageChops.logical_and(usable, holes.crop((left, 0, left + length, size[1])))
             band.paste(paint, (left, 0), filled)
             holes.paste(0, (left, 0), filled)
     across, down = around.scale
-    corner = complex(around.corner[0] / across, around.corner[1] / down)
+    corner = complex(area[0] / across, area[1] / down)
     origin = (corner - start) / along * pixels + complex(edge, middle)
-    return _transformed(band, around.image.size, (origin, pixels / across / along, 1j * pixels / down / along))
+    frame = origin, pixels / across / along, 1j * pixels / down / along
+    return _transformed(band, (area[2] - area[0], area[3] - area[1]), frame)
 
 
 def _attempts(door: Segment, walls: Sequence[Segment]) -> Iterator[tuple[_Stretch, int]]:

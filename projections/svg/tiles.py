@@ -1,6 +1,6 @@
 """A map's picture in tiles, for a live page. When the party sees more, only the tiles there are cut and sent again."""
 
-from hashlib import sha256
+from mmap import ACCESS_READ, mmap
 from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,18 +11,19 @@ from .picture import CutPicture, encoded
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+    from .erasing import Edits
+
 _PIXELS = 512
 """About how wide a tile is in the stored picture."""
 _OVERLAP = 2
 """How many pixels neighbouring tiles overlap. Without that, a browser draws a hairline between them."""
-_CHANNELS = len("RGBA")
 
 
 class _Tile(NamedTuple):
     cover: Cover
-    """The cover that the tile was cut with. While that stays the same, the tile need not be cut again."""
-    digest: bytes
-    """A hash of the tile's pixels after the cut. While that stays the same, the tile need not be encoded again."""
+    """The cover that the tile was cut with. While that stays the same, its edits need not be worked out again."""
+    edits: "Edits"
+    """The edits that the cover led to. While they stay the same, the tile need not be cut again."""
     picture: CutPicture | None
 
 
@@ -37,13 +38,14 @@ class Tiles:
         from .erasing import Eraser
 
         image, blocks = decoded(opened(stored))
-        self._eraser, self._width = Eraser(picture, image.size, blocks), image.width
+        self._eraser, self._size = Eraser(picture, image.size, blocks), image.size
         self._latest: dict[Bounds, dict[bool, _Tile]] = {}
         """The last tile of each area, once with nothing hidden, as for the GM, and once with something hidden."""
         self._pixels = TemporaryFile()  # noqa: SIM115
         for top in range(0, image.height, _PIXELS):
             band = image.crop((0, top, image.width, min(top + _PIXELS, image.height)))
             self._pixels.write(band.convert("RGBA").tobytes())
+        self._pixels.flush()
 
     def close(self) -> None:
         self._pixels.close()
@@ -66,21 +68,17 @@ class Tiles:
             return None
         latest, hides = self._latest.setdefault(area, {}), cover.known is not None or bool(cover.secret)
         if hides not in latest or latest[hides].cover != cover:
-            image = self._eraser.shown(area, cover, self._read)
-            digest = sha256(image.tobytes()).digest()
-            same = [tile.picture for tile in latest.values() if tile.digest == digest]
-            latest[hides] = _Tile(cover, digest, same[0] if same else self._encoded(image, area))
+            edits = self._eraser.edits(area, cover)
+            same = [tile.picture for tile in latest.values() if tile.edits == edits]
+            latest[hides] = _Tile(cover, edits, same[0] if same else self._encoded(area, edits))
         return latest[hides].picture
 
-    def _encoded(self, image: "Image", area: Bounds) -> CutPicture | None:
+    def _encoded(self, area: Bounds, edits: "Edits") -> CutPicture | None:
+        image = self._eraser.shown(area, edits, self._read)
         return image.getbbox() and encoded(image, area[:2], self._eraser.across, self._eraser.down)
 
     def _read(self, area: Bounds) -> "Image":
         from PIL import Image
 
-        left, top, right, bottom = area
-        rows: list[bytes] = []
-        for y in range(top, bottom):
-            self._pixels.seek((y * self._width + left) * _CHANNELS)
-            rows.append(self._pixels.read((right - left) * _CHANNELS))
-        return Image.frombytes("RGBA", (right - left, bottom - top), b"".join(rows))
+        with mmap(self._pixels.fileno(), 0, access=ACCESS_READ) as pixels:
+            return Image.frombuffer("RGBA", self._size, pixels, "raw", "RGBA", 0, 1).crop(area)
