@@ -86,12 +86,12 @@ class PieceFact(Struct, frozen=True, gc=False):
 
     @property
     def text(self) -> str:
-        """All that a board says of it, such as `poisoned until round 4 [secret]`."""
+        """All that a board says of the fact, such as `poisoned until round 4 [secret]`."""
         return self._marked(f"{self.words} {self.time_left}" if self.time_left else self.words)
 
     @property
     def short_text(self) -> str:
-        """The same with the value alone, such as `21/28` for `hp 21/28`."""
+        """What a board says of the fact where room is short, such as `21/28` for `hp 21/28`."""
         return self._marked(self.value or self.words)
 
     def _marked(self, text: str) -> str:
@@ -101,25 +101,32 @@ class PieceFact(Struct, frozen=True, gc=False):
         return f"{text} {SECRET}" if text else SECRET
 
 
-class Description(Struct, frozen=True, gc=False):
+class Description:
     """Every fact about one piece, with the ways in which front ends choose among them."""
 
-    facts: tuple[PieceFact, ...]
+    def __init__(self, facts: Iterable[PieceFact]) -> None:
+        self.facts = tuple(facts)
+        self._by_topic: dict[Topic | None, list[PieceFact]] = {}
+        for fact in self.facts:
+            self._by_topic.setdefault(fact.topic, []).append(fact)
 
     def of_kind(self, kind: FactKind) -> list[PieceFact]:
         return [fact for fact in self.facts if fact.kind == kind]
 
     @property
     def state(self) -> PieceFact:
-        """Every piece has this fact. Its words are empty where the piece has no state."""
-        return next(fact for fact in self.facts if fact.kind == "state")
+        """The fact of the piece's state, which every piece has.
+
+        Its words are empty if there is no state. For an NPC that is down, its words and its value are `down`.
+        """
+        return self._by_topic["state"][0]
 
     def about(self, *topics: Topic) -> list[PieceFact]:
         """The facts of each topic in turn, as a board shows them. Those that read as one phrase are joined."""
         shown: list[PieceFact] = []
         for topic in topics:
-            facts = [fact for fact in self.facts if fact.topic == topic]
-            shown += (fact for fact in _joined(facts) if fact.text)
+            if facts := self._by_topic.get(topic):
+                shown += (fact for fact in _joined(facts) if fact.text)
         return shown
 
     def conditions(self, *, timed: bool = True) -> list[PieceFact]:

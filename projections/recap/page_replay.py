@@ -12,6 +12,7 @@ from ...journal import events as ev
 from ...journal.maps import Square
 from ...journal.pieces import Kind, Piece
 from ..board import Board
+from ..board.fog import is_unseen
 from ..board.fog_status import last_seen
 from ..board.ladder import Ladder
 from ..formatting import words
@@ -33,13 +34,13 @@ _SET_UP = "The scene is set."
 _PLAY = (ev.Acted, ev.Rolled, ev.RoundBegan, ev.MeterMoved, ev.TimePassed, ev.EncounterEnded, ev.TurnBegan)
 _SET_APART = {ev.Noted, ev.Disclosed, ev.RoundBegan}
 _ALONE = {ev.Moved, ev.TurnBegan}
-"""They are told only in a step that has nothing else to tell."""
+"""These events are told in a caption only if the step has nothing else to tell."""
 _MOST_TICKS = 10
 _COLOURS = 5
 
 
 class Turns(Struct, array_like=True, frozen=True):
-    """Pieces, by the numbers of their cards."""
+    """Whose turn it is, and the turn order. Each piece is given as the number of its card."""
 
     turn: int | None = None
     order: tuple[int, ...] = ()
@@ -53,7 +54,7 @@ class ReplayFrame(Struct, array_like=True, gc=False):
     paths: dict[str, object] = {}
     """How the map changed."""
     turns: Turns | None = None
-    """If they changed."""
+    """The turn and the order, if they changed in this frame."""
 
 
 class Replay(Struct):
@@ -64,10 +65,10 @@ class Replay(Struct):
     turns: Turns
     lanes: list[Lane]
     ticks: list[tuple[int, float]]
-    """Some rounds, with how far along the chart each begins, in percent."""
+    """The rounds that are labelled on the chart's axis, each with how far along it begins, in percent."""
     map: ReplayMap | None
     order: Ladder
-    """A PC's states, as the page spells them."""
+    """A PC's states from best hidden to found, as the page spells them."""
 
     @property
     def states(self) -> list[tuple[str, int]]:
@@ -75,7 +76,7 @@ class Replay(Struct):
         return sorted(found, key=lambda state: (self.order.rank(state[0]), state))
 
     def numbers_of(self, *kinds: Kind | None) -> list[int]:
-        """The cards of some kinds, in the order that they are shown in."""
+        """The numbers of the cards of these kinds, in the order in which they are shown."""
 
         def place(number: int) -> tuple[int, int, list[str]]:
             card = self.cards[number]
@@ -85,7 +86,10 @@ class Replay(Struct):
         return sorted((number for number, card in enumerate(self.cards) if card.kind in kinds), key=place)
 
     def shade(self, state: str) -> int:
-        """1 for the states between best hidden and found, except the first of them, so that they look different."""
+        """Which of two shades a state has.
+
+        The first state after the best hidden has 0, and later ones short of found have 1, so that they look different.
+        """
         return int(1 < self.order.rank(state) < len(self.order) - 1)
 
     def colour(self, line: str) -> int:
@@ -94,7 +98,7 @@ class Replay(Struct):
 
     @property
     def size(self) -> tuple[int, int]:
-        """Of all that is known of the map, or 0 by 0."""
+        """The width and height of the known part of the map, or 0 by 0 if there is no map."""
         return self.map.last.extent[2:] if self.map and self.map.last.extent else (0, 0)
 
     @property
@@ -107,7 +111,7 @@ class Replay(Struct):
 
 
 class Recorder:
-    """Records one chapter. `name` is its address on the page."""
+    """Records the replay of one chapter. `name` is the chapter's anchor on the page."""
 
     def __init__(self, reader: Reader, name: str, isolate: Isolator, *, gm: bool) -> None:
         self._reader, self._name, self._isolate, self._gm = reader, name, isolate, gm
@@ -118,9 +122,11 @@ class Recorder:
         self._last_seen: dict[str, Square] = {}
         self._turns = Turns()
         self._found_to_be: dict[str, str] = {}
+        self._looks: dict[str, tuple[object, Appearance]] = {}
+        """Each piece's latest look by its id, with what that look was made from."""
 
     def add(self, moment: Moment, board: Board) -> None:
-        """All the setting up makes one frame, and a line with nothing to tell joins the frame before it."""
+        """Record a step. All the set-up makes one frame, and a line with nothing to tell joins the frame before it."""
         step = moment.step
         if not self._frames:
             self._frames.append(ReplayFrame(_SET_UP, step.round))
@@ -157,7 +163,7 @@ class Recorder:
         return escape_controls(" ".join(filter(None, (told, *rest))))
 
     def _as_told(self, beat: Beat) -> str:
-        """A caption has no emphasis, so a note loses its asterisks."""
+        """An event's text for a caption. Captions have no emphasis, so a note loses its asterisks."""
         if type(beat.event) is not ev.Noted:
             return beat.text
         self._isolate.learn([plain := "".join(text for text, _ in emphasis_spans(beat.text))])
@@ -181,7 +187,7 @@ class Recorder:
         return ticks
 
     def _read(self, step: Step, board: Board) -> None:
-        """Note what no board shows: that a new name is the same PC, and what was said as a token turned over."""
+        """Record what the board does not show: that a new name is the same PC, and what a token turned out to be."""
         turned: set[str] = set()
         for event in step.events:
             if type(event) is ev.Renamed:
@@ -217,10 +223,12 @@ class Recorder:
             self._show(piece.name, piece.kind, None)
             if piece.name not in lost:
                 self._chart.note_leaving(frame, piece)
+        if gone:  # a look can name other pieces, and one of them may have a new name
+            self._looks.clear()
         if resighted or gone:
             changed = list(board.pieces.values())
         for piece in changed:
-            look = piece_look(piece, board, self._found_to_be.get(piece.name, ""))
+            look = self._look(piece, board)
             self._show(piece.name, piece.kind, look).piece = piece.id
             self._chart.note_piece(frame, piece, look.danger)
         if resighted:
@@ -228,6 +236,14 @@ class Recorder:
                 if name not in board.pieces:
                     self._show(name, "npc", last_seen_look(at, board)).piece = name
         self._last_seen = lost
+
+    def _look(self, piece: Piece, board: Board) -> Appearance:
+        """A piece's look. Every piece is shown again when any comes into view or leaves it, so looks are reused."""
+        found_to_be = self._found_to_be.get(piece.name, "")
+        source, last = (piece, is_unseen(piece, board.fog), found_to_be), self._looks.get(piece.id)
+        if last is None or last[0] != source:
+            last = self._looks[piece.id] = source, piece_look(piece, board, found_to_be)
+        return last[1]
 
     def _show_turns(self, board: Board) -> None:
         if (encounter := board.encounter) and (encounter.order or self._turns.order):
@@ -257,6 +273,7 @@ def _is_token(name: str | None, board: Board) -> bool:
 
 
 def _is_play(event: ev.Event) -> bool:
+    """Whether an event is play, as opposed to setting up. The first such event ends the opening frame."""
     if isinstance(event, ev.Moved):
         return event.before is not None
     if isinstance(event, ev.ItemMoved | ev.Paid):
