@@ -159,17 +159,21 @@ def _in_shadow(shape: Polygon, shadows: list[tuple[ExactLine, ...]]) -> list[Pol
 
 def _split(shape: Polygon, shadow: tuple[ExactLine, ...]) -> tuple[list[Polygon], list[Polygon]]:
     """The piece of a shape that is in the shadow, if there is one, and the pieces that are not."""
-    stages = [shape]
+    inside, cuts = shape, list[tuple[Polygon, ExactLine]]()
     for edge in shadow:
-        stages.append(_clipped(stages[-1], edge))
-        if not stages[-1]:
+        if not (kept := _clipped(inside, edge)):
             return [], [shape]
-    outside = (_clipped(stage, edge[2:] + edge[:2]) for stage, edge in zip(stages, shadow, strict=False))
-    return stages[-1:], list(filter(None, outside))
+        if kept is not inside:
+            cuts.append((inside, edge))
+        inside = kept
+    return [inside], [piece for whole, edge in cuts if (piece := _clipped(whole, edge[2:] + edge[:2]))]
 
 
 def _clipped(shape: Polygon, line: ExactLine) -> Polygon:
-    """The part of a shape on the line's positive side (Sutherland and Hodgman), or nothing if that is too thin."""
+    """The part of a shape on the line's positive side (Sutherland and Hodgman), or nothing if that is too thin.
+
+    If the line cuts nothing off, the result is the same object as `shape`.
+    """
     x1, y1, x2, y2 = line
     across, down = x2 - x1, y2 - y1
     sides = [across * (y - y1) - down * (x - x1) for x, y in shape]
@@ -178,11 +182,12 @@ def _clipped(shape: Polygon, line: ExactLine) -> Polygon:
     if min(sides) >= 0:
         return shape
     corners: list[tuple[float, float]] = []
-    for place, ((x, y), side) in enumerate(zip(shape, sides, strict=True)):
-        (last_x, last_y), last_side = shape[place - 1], sides[place - 1]
+    (last_x, last_y), last_side = shape[-1], sides[-1]
+    for (x, y), side in zip(shape, sides, strict=True):
         if side * last_side < 0:
             share = last_side / (last_side - side)
             corners.append((last_x + (x - last_x) * share, last_y + (y - last_y) * share))
         if side >= 0:
             corners.append((x, y))
+        last_x, last_y, last_side = x, y, side
     return tuple(corners)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from math import ceil, floor
 from typing import NamedTuple
 
-from PIL import Image, ImageChops, ImageDraw, ImageFilter
+from PIL import Image, ImageChops, ImageDraw
 
 from ...journal.maps import Picture, Segment
 from ..board.grid.masks import strips_in
@@ -185,10 +185,17 @@ def _overlap(one: Bounds, other: Bounds) -> Bounds | None:
 
 
 def _grow(mask: Image.Image, pixels: int) -> None:
-    """Widen a mask on every side. A box blur and a threshold do what `MaxFilter` does, many times as fast."""
-    if pixels and (drawn := mask.getbbox()):
-        area = drawn[0] - pixels, drawn[1] - pixels, drawn[2] + pixels, drawn[3] + pixels
-        mask.paste(_any(mask.crop(area).filter(ImageFilter.BoxBlur(pixels))), area)
+    """Widen a mask on every side, by joining it to shifted copies of itself. `MaxFilter` is many times slower."""
+    if not (pixels and (drawn := mask.getbbox())):
+        return
+    area = drawn[0] - pixels, drawn[1] - pixels, drawn[2] + pixels, drawn[3] + pixels
+    # The mask is moved up and left, and then spread right and down by twice as much, in steps that double.
+    part, spread = mask.crop((drawn[0], drawn[1], drawn[2] + 2 * pixels, drawn[3] + 2 * pixels)), 0
+    while step := min(spread + 1, 2 * pixels - spread):
+        for x, y in (step, 0), (0, step):
+            part = ImageChops.lighter(part, part.crop((-x, -y, part.width - x, part.height - y)))
+        spread += step
+    mask.paste(part, area)
 
 
 def _in_whole_blocks(mask: Image.Image, width: int, height: int) -> Image.Image:

@@ -4,8 +4,9 @@ A stretch of a nearby wall is laid along the door, turned if need be. Only pixel
 stretch can have holes, which the next stretch fills. Points and directions are complex numbers, measured in squares.
 """
 
-from collections.abc import Iterator, Sequence
-from math import ceil
+from cmath import phase
+from collections.abc import Iterable, Iterator, Sequence
+from math import ceil, radians
 from typing import NamedTuple
 
 from PIL import Image, ImageChops, ImageStat
@@ -22,7 +23,11 @@ SURROUNDINGS = 2.5
 _LONGEST_STRETCH = 1.0
 """The longest stretch to copy. One square repeats in step with a floor's tiles or a painted grid."""
 _SHORTEST_STRETCH = 0.1
+"""A run of wall that is shorter than this, in squares, is not copied."""
 _MOST_WALLS = 8
+"""How many runs of wall are tried for one door."""
+_SHARPEST_BEND = radians(60)
+"""A wall that turns by more than this at a door's end makes a corner."""
 
 
 class Surroundings(NamedTuple):
@@ -43,6 +48,9 @@ class _Stretch(NamedTuple):
     """The stretch's direction, as a unit vector. It continues the door's direction along the wall, round any corner."""
     length: float
 
+    def pixels(self, to_a_square: float) -> int:
+        return max(round(self.length * to_a_square), 1)
+
 
 def strip_of(door: Segment) -> Polygon:
     """The rectangle of the picture in which a door is taken to be painted."""
@@ -60,14 +68,26 @@ def paint_over(door: Segment, walls: Sequence[Segment], around: Surroundings, ma
     middle = ceil(HALF_WIDTH * pixels) + edge
     size = ceil(abs(end - start) * pixels) + 2 * edge, 2 * middle
     band, holes = Image.new("RGBA", size, _average_colour(around)), Image.new("1", size, 255)
-    for stretch, side in _attempts(door, walls):
-        aside, length = stretch.along * 1j * side / pixels, max(round(stretch.length * pixels), 1)
+
+    def fill(stretch: _Stretch, side: int, lefts: Iterable[int]) -> None:
+        """Copy a stretch into the band's remaining holes, once at each of `lefts`."""
+        aside, length = stretch.along * 1j * side / pixels, stretch.pixels(pixels)
         to_picture = _to_pixels(stretch.start - aside * middle, stretch.along / pixels, aside, around)
         paint, usable = (_transformed(image, (length, size[1]), to_picture) for image in (around.image, around.usable))
-        for left in range(edge % length - length, size[0], length):
+        for left in lefts:
             filled = ImageChops.logical_and(usable, holes.crop((left, 0, left + length, size[1])))
             band.paste(paint, (left, 0), filled)
             holes.paste(0, (left, 0), filled)
+
+    # The margin runs past the door's ends. Where the wall stops there, as at a corner, a stub of wall would give the
+    # door away, so the margin takes what is painted one square further on.
+    if not _wall_goes_on(start, -along, walls):
+        fill(_Stretch(start - along * (1 + edge / pixels), along, edge / pixels), 1, [0])
+    if not _wall_goes_on(end, along, walls):
+        fill(_Stretch(end + along, along, edge / pixels), 1, [size[0] - edge])
+    for stretch, side in _attempts(door, walls):
+        length = stretch.pixels(pixels)
+        fill(stretch, side, range(edge % length - length, size[0], length))
     across, down = around.scale
     corner = complex(area[0] / across, area[1] / down)
     origin = (corner - start) / along * pixels + complex(edge, middle)
@@ -93,6 +113,12 @@ def _attempts(door: Segment, walls: Sequence[Segment]) -> Iterator[tuple[_Stretc
         ranked.append((rank, [_Stretch(first + away * shift, along, length) for shift in shifts]))
     ranked.sort(key=lambda each: each[0])
     return ((stretch, side) for side in (1, -1) for _, stretches in ranked[:_MOST_WALLS] for stretch in stretches)
+
+
+def _wall_goes_on(joint: complex, heading: complex, walls: Sequence[Segment]) -> bool:
+    """Whether a wall carries on from a door's end in about the door's direction, as a straight or curved wall does."""
+    runs = (far - near for near, far in _runs_from(joint, walls) if abs(near - joint) < _SHORTEST_STRETCH)
+    return any(abs(phase(run / heading)) < _SHARPEST_BEND for run in runs)
 
 
 def _runs_from(joint: complex, walls: Sequence[Segment]) -> Iterator[tuple[complex, complex]]:
