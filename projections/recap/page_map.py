@@ -59,6 +59,15 @@ class MapRecorder:
             self._shots[frame] = Shot(board, ways_in(events), action_in(events, board)) if frame else Shot(board)
         self._shots[frame].board, self._shots[frame].laid = board, self._laid
 
+    def catch_up(self, backdrop: Backdrop | None) -> None:
+        """Take the backdrop after lines that make no step for players, since one may have made a door secret.
+
+        That matters only without fog. Under fog, a door that players have seen stays painted.
+        """
+        last = self._backdrops.get(self._laid)
+        if last and backdrop and backdrop.picture == last.picture and not (last.fog or backdrop.fog):
+            self._backdrops[self._laid] = backdrop
+
     def finish(
         self, frames: int, name: str, labels: dict[str, str], cut: Callable[[Backdrop], CutPicture | None]
     ) -> ReplayMap | None:

@@ -136,6 +136,7 @@ class Recorder:
         self._show_meters(board)
         self._show_pieces(board)
         self._show_turns(board)
+        self._map.catch_up(self._reader.untold_backdrop)
         if board.map:
             self._map.add(len(self._frames) - 1, step, board, self._reader.backdrop())
         self._board = board
@@ -148,6 +149,7 @@ class Recorder:
         labels = labels_for(card.name for kind in ("pc", "npc", "token") for card in cards if card.kind == kind)
         for card in cards:
             card.initials = labels[card.name] if card.kind else ""
+        self._map.catch_up(self._reader.untold_backdrop)
         drawn = self._map.finish(count, self._name, labels, self._reader.cut_picture)
         for frame, changes in zip(self._frames, drawn.changes if drawn else (), strict=False):
             frame.paths = changes

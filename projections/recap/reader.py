@@ -39,6 +39,8 @@ class Reader:
         self._choices = _choices(journal, lineage, self._span.first)
         self._before = journal.entries.get(self._span.first).parent
         self._board = board_at(journal, self._before)
+        self.untold_backdrop: Backdrop | None = None
+        """The backdrop after any untold lines that came just before the latest moment, or that ended the recap."""
         self.superseded = request.encounter is not None and self._span.head != lineage.head
         """Whether the one encounter asked for was followed by another, which ended it."""
 
@@ -95,6 +97,9 @@ class Reader:
             public = tell(entry, events, board, players=True)
             if gm or public.beats:
                 yield entry, disclosures.marked(tell(entry, events, second)) if gm else public, public
+                self.untold_backdrop = None
+            else:
+                self.untold_backdrop = self.backdrop()
 
 
 def _choices(journal: Journal, lineage: Lineage, since: int) -> dict[int, bool]:
