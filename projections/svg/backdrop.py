@@ -11,7 +11,7 @@ from ..board.grid.masks import Mask, box, unpacked
 from ..players.map import public_walls
 
 Bounds = tuple[int, int, int, int]
-"""Left, top, right and bottom. The last two are just past the end."""
+"""A rectangle's left, top, right and bottom. The last two are just past the end."""
 
 _Line = TypeVar("_Line", bound=Segment)
 
@@ -38,11 +38,12 @@ def backdrop_of(board: Board, *, gm: bool) -> Backdrop | None:
 
 
 class Cover(NamedTuple):
-    """A backdrop's squares and lines, sorted by what they do to the picture."""
+    """The known squares, walls and doors of a backdrop, grouped by what they do to the picture."""
 
     size: tuple[int, int]
     """The map's width and height."""
     known: Mask | None
+    """The squares that players know, or None if there is no fog."""
     remembered: tuple[Segment, ...] = ()
     """The walls and closed doors as players last saw them."""
     standing: tuple[Segment, ...] = ()
@@ -54,14 +55,14 @@ class Cover(NamedTuple):
     secret: tuple[Segment, ...] = ()
     """The secret doors to paint over. The two leaves of a double door are joined."""
     models: tuple[Segment, ...] = ()
-    """The walls that players know of, whose paint can take the place of those doors."""
+    """The walls that players know of, whose paint can be copied over the secret doors."""
 
     @classmethod
     def of(cls, backdrop: Backdrop) -> Self:
         laid, fog = backdrop.map, backdrop.fog or Fog()
         seen = {_ends(door.bounds) for door in fog.doors}
         unseen = [door for door in laid.doors if _ends(door.bounds) not in seen]
-        # A door that players remember stays painted, or its going would tell them of a change that nobody saw.
+        # A door that players remember is not painted over, since that would tell them of a change that nobody saw.
         secret = seamless(tuple(door.bounds for door in unseen if door.secret and door.id not in fog.seen_as_wall))
         walls = public_walls(laid)
         return cls(
@@ -83,8 +84,8 @@ class Cover(NamedTuple):
     def within(self, squares: Bounds) -> "Cover":
         """The part of the cover that lies in a rectangle of squares, which must overlap the map."""
         known = self.known and self.known & self.mask_of(squares)
-        sorts = self.remembered, self.standing, self.walls, self.doors, self.secret
-        remembered, standing, walls, doors, secret = (lines_within(squares, lines) for lines in sorts)
+        groups = self.remembered, self.standing, self.walls, self.doors, self.secret
+        remembered, standing, walls, doors, secret = (lines_within(squares, lines) for lines in groups)
         models = secret and lines_within(squares, self.models)
         return Cover(self.size, known, remembered, standing, walls, doors, secret, models)
 

@@ -33,10 +33,11 @@ REACH = 3
 _AROUND = tuple(sorted(product((-1, 0, 1), repeat=2), key=lambda step: abs(step[0]) + abs(step[1])))
 """The offsets of a square itself, and then of its neighbours."""
 _ROUNDING = 3
-"""How far, in thousandths, the parts of a wall can lie from the wall itself."""
+"""How far rounding can move a wall's parts from the wall itself, in thousandths of a square."""
 _THINNEST = 0.5
-"""A shape that is thinner than this, in thousandths, is an error of arithmetic."""
+"""A shape that is thinner than this, in thousandths, comes from rounding and is dropped."""
 _SQUARES_KEPT = 4096
+"""The size of the cache of squares' hidden shapes."""
 
 
 def behind_walls(cover: Cover, squares: Mask) -> Iterator[Polygon]:
@@ -66,8 +67,9 @@ def behind_walls(cover: Cover, squares: Mask) -> Iterator[Polygon]:
 def _left_out(remembered: set[ExactLine], cover: Cover, known: Mask) -> set[ExactLine]:
     """The parts of walls and doors that hide the picture although players do not remember them.
 
-    The plan leaves out a part whose middle is behind another wall, though its end may be in view. Any other part that
-    it lacks was put up since they looked, and must not show.
+    The remembered plan leaves out a part whose middle is behind another wall, though its end may be in view. Such a
+    part hides what is behind it. Any other part that the plan lacks was put up since players looked, so it must not
+    change their picture.
     """
     if not (others := _parts(cover.standing) - remembered):
         return set()
@@ -80,7 +82,7 @@ def _parts(lines: Iterable[Segment]) -> set[ExactLine]:
 
 
 def _by_square(parts: Iterable[ExactLine]) -> dict[Square, list[ExactLine]]:
-    """The parts, by the square that each lies in. One on a grid line goes with the square below it or to its right."""
+    """The parts, by the square that each lies in. A part on a grid line goes to the square below or to the right."""
     filed = defaultdict[Square, list[ExactLine]](list)
     for part in parts:
         filed[min(part[0], part[2]) // UNIT, min(part[1], part[3]) // UNIT].append(part)
@@ -95,8 +97,8 @@ def _is_on_the_grid(part: ExactLine) -> bool:
 def _eye(square: Square, parts: Iterable[ExactLine], cover: Cover) -> Point | None:
     """Where a piece stands on the square, or None if walls leave it no room.
 
-    A wall's parts are rounded, so one that grazes the centre can pass it on the wrong side. There the map's own walls
-    decide the side, as they did for sight, and the eye steps clear of them.
+    A wall's parts are rounded, so a part that grazes the centre can pass it on the wrong side. In that case the map's
+    unrounded walls decide the side, as they did for sight, and the point is moved a little way clear of them.
     """
     centre = centre_of(square)
 
@@ -135,7 +137,10 @@ def _hidden_from(square: Square, eyes: tuple[Point, ...], parts: tuple[ExactLine
 
 
 def _shadow(eye: Point, part: ExactLine) -> tuple[ExactLine, ...]:
-    """The three lines that bound what the part hides, with the shadow on their positive sides. Empty if edge on."""
+    """The three lines that bound what the part hides from the eye, with the shadow on their positive sides.
+
+    A part that is seen edge on has no shadow, and gives no lines.
+    """
     a, b = part[:2], part[2:]
     turn = (a[0] - eye[0]) * (b[1] - eye[1]) - (a[1] - eye[1]) * (b[0] - eye[0])
     if turn < 0:

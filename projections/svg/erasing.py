@@ -60,13 +60,13 @@ class Edits(NamedTuple):
 class Eraser:
     """Erases from one stored picture.
 
-    An `area` is measured in its pixels, and a mask is 255 on the pixels it selects.
+    An `area` is a rectangle in the picture's pixels, and a mask is 255 on the pixels it selects.
     """
 
     def __init__(self, picture: Picture, size: tuple[int, int], blocks: Blocks | None) -> None:
         self._size, self._covers = size, picture.covers
         self.across, self.down = size[0] / picture.covers[0], size[1] / picture.covers[1]
-        """Pixels to a square."""
+        """The picture's pixels to a square, across and down."""
         self._blocks = blocks or Blocks((1, 1), (0, 0), min(_SOFT_EDGE, int(self.across) // 16))
         self._smear = _ROUGHNESS + max(self._blocks.size) + self._blocks.smoothing
         """The most pixels that can be erased along with a shape, on each side of it."""
@@ -78,14 +78,14 @@ class Eraser:
         return self._area_of((0, 0, *size)) if min(self.across, self.down) >= 1 else None
 
     def cover_of(self, area: Bounds, cover: Cover) -> Cover:
-        """All of the cover that `edits` depends on for this area."""
+        """The part of the cover that `edits` needs for this area."""
         doors = self._doors_in(area, cover)
         return cover.within(
             self._squares_of(_around([area, *(self._near(door, SURROUNDINGS) for door in doors)]), REACH)
         )
 
     def edits(self, area: Bounds, cover: Cover) -> Edits:
-        """Works out which secret doors to paint over in an area, and what to erase there. It reads no pixels."""
+        """Work out which secret doors to paint over in an area, and what to erase there. It reads no pixels."""
         repairs = tuple(self._repair(door, cover) for door in self._doors_in(area, cover))
         return Edits(repairs, self._hidden(area, cover))
 
@@ -122,7 +122,7 @@ class Eraser:
         return _Patch(repair, image, self._mask(strip, _Region(shapes=(strip_of(repair.door),))), strip[:2])
 
     def _near(self, door: Segment, squares: float) -> Bounds:
-        """The area within some squares of a door, and as much more as a mask of it can smear into."""
+        """The area that lies within some squares of a door, widened by the most that a mask can smear."""
         (left, right), (top, bottom) = sorted(door[::2]), sorted(door[1::2])
         margin = squares + self._smear / min(self.across, self.down)
         return self._area_of((left - margin, top - margin, right + margin, bottom + margin))
@@ -199,7 +199,7 @@ def _grow(mask: Image.Image, pixels: int) -> None:
 
 
 def _in_whole_blocks(mask: Image.Image, width: int, height: int) -> Image.Image:
-    """Widens a mask to whole blocks.
+    """Widen a mask to whole blocks.
 
     The axes are averaged one at a time, since one pixel in a block could round to 0.
     """

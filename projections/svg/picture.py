@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _MOST_PIXELS = 2400
+"""The longest side of a picture that is sent, in pixels."""
 _MOST_TO_A_SQUARE = 80
+"""The most pixels to a square that are sent."""
 _QUALITY = 72
 
 

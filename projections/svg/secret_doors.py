@@ -43,6 +43,8 @@ class Surroundings(NamedTuple):
 
 
 class _Stretch(NamedTuple):
+    """A straight run of the picture, to be copied along a door."""
+
     start: complex
     along: complex
     """The stretch's direction, as a unit vector. It continues the door's direction along the wall, round any corner."""
@@ -96,9 +98,10 @@ def paint_over(door: Segment, walls: Sequence[Segment], around: Surroundings, ma
 
 
 def _attempts(door: Segment, walls: Sequence[Segment]) -> Iterator[tuple[_Stretch, int]]:
-    """Stretches to copy, each with 1, or with -1 to swap its sides. The nearest and straightest walls come first.
+    """The stretches to copy, from the nearest and straightest walls first.
 
-    A wall is tried where it is nearest the door, and then further on, where the door's own strip leaves no hole.
+    A wall is tried where it is nearest the door, and then further on, where the door's own strip leaves no hole. Each
+    stretch comes first with 1, and later with -1, which means that it is mirrored to swap its two sides.
     """
     start, end = _ends(door)
     heading = (end - start) / abs(end - start)
@@ -132,7 +135,7 @@ def _runs_from(joint: complex, walls: Sequence[Segment]) -> Iterator[tuple[compl
 def _average_colour(around: Surroundings) -> tuple[int, ...]:
     """The colour for pixels that no wall can fill, as where a door stands alone.
 
-    A hole would show where the door is.
+    Leaving those pixels transparent would show where the door is.
     """
     if not around.usable.getbbox():
         return 0, 0, 0, 0

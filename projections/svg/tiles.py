@@ -40,7 +40,7 @@ class Tiles:
         image, blocks = decoded(opened(stored))
         self._eraser, self._size = Eraser(picture, image.size, blocks), image.size
         self._latest: dict[Bounds, dict[bool, _Tile]] = {}
-        """The last tile of each area, once with nothing hidden, as for the GM, and once with something hidden."""
+        """Each area's latest tiles, by whether anything is hidden, so that the GM's does not replace the players'."""
         self._pixels = TemporaryFile()  # noqa: SIM115
         for top in range(0, image.height, _PIXELS):
             band = image.crop((0, top, image.width, min(top + _PIXELS, image.height)))
@@ -81,4 +81,4 @@ class Tiles:
         from PIL import Image
 
         with mmap(self._pixels.fileno(), 0, access=ACCESS_READ) as pixels:
-            return Image.frombuffer("RGBA", self._size, pixels, "raw", "RGBA", 0, 1).crop(area)
+            return Image.frombuffer("RGBA", self._size, pixels, "raw", "RGBA", 0, 1).crop(area)  # pyright: ignore[reportArgumentType]

@@ -19,7 +19,7 @@ from footfall.engine.map_files import picture as stored_picture
 from footfall.journal.journal import Journal
 from footfall.projections.history.replay import board_at
 from footfall.projections.recap import Recap
-from footfall.projections.svg import Tiles, backdrop_of, cut
+from footfall.projections.svg import Tiles, backdrop_of, cut, erasing
 
 SIZE, PIXELS = (10, 7), 61
 """A square is no whole number of JPEG blocks, and the picture is two tiles wide."""
@@ -70,12 +70,19 @@ class Game:
             self.campaign.do(line)
         return self
 
+    def backdrop(self, gm=False):
+        with closing(Journal.open(self.path)) as journal:
+            return backdrop_of(board_at(journal, journal.branches.find("main").head), gm=gm)
+
+    def tiles(self):
+        picture = self.backdrop().picture
+        return closing(Tiles(picture, self.campaign.picture(picture.hash)))
+
     def pictures(self, gm=False):
         """The live page's tiles, and the recap's one picture."""
-        with closing(Journal.open(self.path)) as journal:
-            backdrop = backdrop_of(board_at(journal, journal.branches.find("main").head), gm=gm)
-            with closing(Tiles(backdrop.picture, journal.pictures.get(backdrop.picture.hash))) as tiles:
-                return tiles.cut(backdrop), [cut(backdrop, journal.pictures)]
+        backdrop = self.backdrop(gm)
+        with closing(Journal.open(self.path)) as journal, self.tiles() as tiles:
+            return tiles.cut(backdrop), [cut(backdrop, journal.pictures)]
 
     def shows(self, *points, gm=False):
         """The colour at each point, or None where nothing is shown."""
@@ -272,6 +279,27 @@ def test_a_secret_door_across_a_passage_takes_the_wall_round_the_corner(game):
     assert passage.shows((4.88, 3.5), (4.7, 3.5), (5.1, 3.5)) == [GREY, GREEN, None]
 
 
+@pytest.mark.parametrize("door", ["4,3 4,4", "4,4 4,3"])
+@pytest.mark.parametrize("corner", [3, 4])
+def test_a_secret_door_at_a_corner_leaves_no_stub_of_wall_past_it(game, door, corner):
+    far, past = (0, 4.15) if corner == 4 else (7, 2.85)
+    image = saved(painted((GREY, rectangle(3.76, min(far, corner), 4.24, max(far, corner)))), "JPEG", quality=95)
+
+    keep = game(image, [f"secret door {door}"], [[(4, far), (4, corner), (0, corner)]], fog="off")
+
+    assert keep.shows((4, 3.5), (4, past)) == [GREY, GREEN]
+
+
+@pytest.mark.parametrize("x", [0, 10])
+@pytest.mark.parametrize("fog", ["on", "off"])
+def test_a_secret_door_may_lie_on_the_pictures_edge(game, x, fog):
+    lines = ["secret close D1", "add pc Vex at=5,3", "begin"]
+
+    keep = game(saved(painted()), lines, doors=[[(x, 3), (x, 4)]], fog=fog)
+
+    assert keep.shows((5.5, 3.5)) == [GREEN]
+
+
 def test_a_secret_door_with_no_wall_near_it_leaves_no_hole(game):
     alone = game(saved(painted((RED, rectangle(4.8, 3, 5.2, 4)))), ["secret door 5,3 5,4"], fog="off")
 
@@ -287,9 +315,14 @@ def test_walls_behind_a_secret_door_change_no_byte(game):
     assert one.pictures() == other.pictures()
 
 
-def test_a_door_that_is_made_secret_is_not_in_the_recaps_page(game):
+@pytest.mark.parametrize(
+    "then",
+    [["Vex move to=7,3"], [], ["start Cellar rules=none", "note Dark"], ["map 5x5"]],
+    ids=["a move", "nothing", "another encounter", "another map"],
+)
+def test_a_door_that_is_made_secret_is_not_in_the_recaps_page(game, then):
     images = (saved(painted((colour, rectangle(4.1, 3.1, 4.5, 3.9)))) for colour in (RED, GREY))
-    lines = ["add pc Vex at=8,3", "secret close D1", "Vex move to=7,3"]
+    lines = ["add pc Vex at=8,3", "Vex move to=8,4", "secret close D1", *then]
 
     one, other = (
         game(image, lines, **OFF_GRID, doors=[GAP], fog="off").campaign.recap(Recap("html")) for image in images
@@ -297,6 +330,37 @@ def test_a_door_that_is_made_secret_is_not_in_the_recaps_page(game):
 
     assert "data:image/webp" in one
     assert one == other
+
+
+# What is kept from one cut to the next
+
+
+@pytest.mark.parametrize("file", ["PNG", "JPEG 4:2:0"])
+def test_tiles_that_follow_a_game_are_those_of_a_fresh_cut(game, file):
+    walls = [[(8.3, 0), (8.3, 3)], [(8.3, 4), (8.3, 7)], [(5, 2.2), (8.3, 2.6)], [(2, 0), (2.4, 7)]]
+    image = saved(with_noise(0, pixels_inside(rectangle(0, 0, 1, 1))), **FILES[file])
+    keep = game(image, ["secret close D1", "add pc Vex at=0,0", "begin"], walls, doors=[[(8.3, 3), (8.3, 4)]])
+    lines = ["place Vex 6,5", "place Vex 6,0", "secret door 7,5 7,6", "place Vex 9,3", "reveal door=D1"]
+
+    with keep.tiles() as tiles:
+        for line in lines:
+            keep.play(line)
+            for gm in (True, False):
+                assert tiles.cut(keep.backdrop(gm)) == keep.pictures(gm)[0], line
+
+
+def test_a_secret_door_is_painted_once_when_it_is_seen_and_not_for_moves_far_from_it(game, monkeypatch):
+    doors, paint_over = [], erasing.paint_over
+    monkeypatch.setattr(erasing, "paint_over", lambda door, *rest: doors.append(door) or paint_over(door, *rest))
+    lines = ["wall 1,0 1,7", "wall 2,0 2,7", "wall 4,0 4,7", "secret door 8,3 8,4", "add pc Vex at=0,0", "begin"]
+    keep, counts = game(saved(painted()), lines, [[(8, 0), (8, 7)]]), []
+
+    with keep.tiles() as tiles:
+        for square in ("1,0", "6,3", "2,0"):
+            tiles.cut(keep.play(f"place Vex {square}").backdrop())
+            counts.append(len(doors))
+
+    assert counts == [0, 1, 1]
 
 
 # Kinds of file
