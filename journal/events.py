@@ -148,6 +148,10 @@ class Resolved(BaseEvent, frozen=True, tag="resolved"):
     piece: PieceId | None
     phrase: str
     others: tuple[PieceId, ...] = ()
+    success: bool | None = None
+    """Whether the attempt worked, if the phrase says so."""
+    found_to_be: str = ""
+    """What the piece has turned out to be, such as "a trap", if that is what the phrase says."""
 
 
 class Rolled(BaseEvent, frozen=True, tag="rolled"):
@@ -316,6 +320,8 @@ class ItemMoved(BaseEvent, frozen=True, tag="item_moved"):
     after: Item | None
     left: int = 0
     """How many of the same item `other` still holds."""
+    left_unknown: int = 0
+    """If players knew of the item, how many more `other` holds that they do not know of."""
 
 
 class ChoiceChanged(BaseEvent, frozen=True, tag="choice_changed"):

@@ -1,14 +1,14 @@
 """Fields: the kinds of value that a stat, an option or a key can take, and how each is parsed."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Generic, TypedDict, TypeVar, Unpack
 
 from ...journal.errors import Refusal
 from ...journal.pieces import Kind, Value
-from ...journal.text import listed, suggestion, with_plain_minus
+from ...journal.text import listed, near_misses, suggestion, with_plain_minus
 from ..dice import parse_dice
-from .words import PREFIXES, Word, keyword, prefix_hint
+from .words import PREFIXES, Word, keyword, prefix_hint, unquoted
 
 LARGEST_NUMBER = 1_000_000_000
 LONGEST_TEXT = 200
@@ -24,13 +24,13 @@ _YES_NO = {"yes": True, "y": True, "true": True, "on": True, "no": False, "n": F
 class Traits(TypedDict, total=False):
     aliases: tuple[str, ...]
     fleeting: bool
-    """A stat that lasts one encounter, such as where a piece is hiding."""
+    """Whether the stat lasts for one encounter only, as a piece's hiding place does."""
     until_moved: bool
-    """A fleeting stat that overrules the map until the piece leaves its square, such as its cover."""
+    """Whether the stat overrules the map until the piece leaves its square, as its cover can."""
     shown: str
     """The state in which players see this stat, or "" for all states."""
     house: bool
-    """An option that switches a ruling."""
+    """Whether the option switches a house rule."""
     required: bool
 
 
@@ -38,7 +38,7 @@ class Field(Generic[T]):
     form = "TEXT"
     choices: tuple[str, ...] = ()
     repeats = False
-    """Whether several bare words add up to its value."""
+    """Whether the field takes several bare words, which are joined into one value."""
 
     def __init__(self, name: str, default: T, help: str, **traits: Unpack[Traits]) -> None:
         self.name, self.default, self.help = name, default, help
@@ -54,14 +54,18 @@ class Field(Generic[T]):
         return values.get(self.name, self.default)  # pyright: ignore[reportReturnType]
 
     def read(self, text: str) -> Value:
-        """The value that follows `name=`."""
+        """Parse the text that follows `name=`."""
         if not 0 < len(text.strip()) <= LONGEST_TEXT:
             raise self.refusal(text, f"Give from 1 to {LONGEST_TEXT} characters.")
         return text.strip()
 
     def bare(self, word: Word) -> Value | None:
-        """The value that a word gives with no key, if it gives one."""
+        """Return the value that a word gives this field when it is typed without a key, or None if it gives none."""
         return None
+
+    def text_of(self, value: Value) -> str:
+        """Return the text that `read` turns into this value."""
+        return str(value)
 
     def refusal(self, text: str, hint: str) -> Refusal:
         return _bad_value(self.name, text, hint)
@@ -104,6 +108,9 @@ class Flag(Field[bool]):
             raise self.refusal(text, "It is yes or no.")
         return _YES_NO[keyword(text)]
 
+    def text_of(self, value: Value) -> str:
+        return "yes" if value else "no"
+
     def bare(self, word: Word) -> Value | None:
         return True if word.folded in self.names else None
 
@@ -137,7 +144,7 @@ class DiceField(Field[str]):
 
 
 class Duration(Field[int]):
-    """In minutes."""
+    """A length of game time, stored in minutes."""
 
     form = "10m|2h|1d"
 
@@ -148,12 +155,17 @@ class Duration(Field[int]):
             raise self.refusal(text, "Give a length of time with its unit, such as 10m, 2h or 1h30m.")
         return total
 
+    def text_of(self, value: Value) -> str:
+        days, minutes = divmod(int(value), 24 * 60)
+        parts = ((days, "d"), (minutes // 60, "h"), (minutes % 60, "m"))
+        return "".join(f"{count}{unit}" for count, unit in parts if count)
+
     def bare(self, word: Word) -> Value | None:
         return self.read(word.text) if word.text[:1].isdecimal() else None
 
 
 class Squares(Field[str]):
-    """One square or corner, or with `many` a list of them. They are checked against the map in play."""
+    """One square or corner or, with `many`, a list of them. The rule checks them against the map."""
 
     form = "X,Y"
 
@@ -166,7 +178,7 @@ class Squares(Field[str]):
 
 
 class PieceRef(Field[str]):
-    """Typed as a name and stored as an id."""
+    """A piece, which is typed as a name and stored as an id."""
 
     form = "NAME"
 
@@ -193,3 +205,41 @@ def unknown_key(key: str, owner: str, known: Iterable[str]) -> Refusal:
 
 def _bad_value(name: str, text: str, hint: str) -> Refusal:
     return Refusal(f"{name} cannot be “{text[:LONGEST_TEXT]}”.", hint, word=text)
+
+
+Flags = Callable[[Sequence[Word]], Collection[str]]
+"""A function that is given the words after a verb, and returns the flags that can be among them."""
+
+
+class Title(Text):
+    """A title or an outcome, which can have several words without quotes.
+
+    It runs to the first key or flag or, if it begins with a quote, to the closing quote.
+    """
+
+    def __init__(self, name: str, help: str, flags: Flags = lambda _: (), **traits: Unpack[Traits]) -> None:
+        super().__init__(name, help, **traits)
+        self._flags = flags
+
+    def read_from(self, words: Sequence[Word], index: int, verb: str) -> tuple[str, int]:
+        """Return the title that begins at `index`, and the index after it."""
+        end = index + 1
+        if words[index].folded and end < len(words) and not words[end].key:
+            flags = self._flags(words)
+            while end < len(words) and _goes_on(words[end], flags):
+                end += 1
+        taken = words[index:end]
+        if len(taken) == 1 and taken[0].folded in PREFIXES:
+            raise unknown_key(taken[0].text, verb, ())
+        # "The Secret Door" is a title, but `secret` in lower case at either end is more likely a misplaced prefix.
+        for word in (taken[0], taken[-1]):
+            if word.folded.lstrip("_") == "secret" and not word.text.istitle() and len(taken) > 1:
+                hint = f"{prefix_hint('secret')} If it is part of the {self.name}, put all of that in quotes."
+                raise Refusal(f"Players would see this {self.name}.", hint, word=word.raw)
+        return str(self.read(" ".join(unquoted(word.raw) for word in taken))), end
+
+
+def _goes_on(word: Word, flags: Collection[str]) -> bool:
+    if word.key or word.unclosed or word.raw == "#" or keyword(word.text) in flags:
+        return False
+    return not ("_" in word.text and near_misses(word.text, flags))

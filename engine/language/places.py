@@ -1,8 +1,10 @@
-"""Which place on the map a typed word means: a room, a door or a piece. Anything else must be a square."""
+"""Finding the place on the map that a typed word means: a room, a door or a piece. Anything else must be a square."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+
+from msgspec.structs import replace
 
 from ...journal.commands import Command, Place
 from ...journal.errors import Refusal
@@ -10,11 +12,11 @@ from ...journal.maps import Map, Room
 from ...journal.pieces import Value
 from ...journal.text import fold_text, suggestion, unaccented
 from ...projections.board import Board
-from ...projections.board.rooms import room_names
+from ...projections.board.rooms import room_at, room_names
 from .fields import Squares
 from .grammar import Grammar
 from .names import Names, matching
-from .words import PREFIXES, Word, ambiguous, keyword, quoted, split
+from .words import PREFIXES, Word, ambiguous, keyed_word, keyword, quoted, split
 
 AT = "at"
 """The key of `add` and `set` that places a piece."""
@@ -39,11 +41,15 @@ class Places(Squares):
         return str(super().read(text))
 
     def each(self, value: str) -> list[str]:
+        """Split the field's value into the places that it names."""
         return [word.text for word in split(value)] if self.repeats else [value]
 
 
 def place_named(typed: str, board: Board, mover: str | None = None) -> Place | None:
-    """None for a square. A room's full name comes first, then a piece's, then a door's number, then short forms."""
+    """Return the place that the text names, or None if it is a square.
+
+    A room's full name comes first, then a piece's full name, then a door's number, and then short forms.
+    """
     if board.map is None or _SQUARE.fullmatch(typed):
         return None
     laid, names = board.map, Names(board)
@@ -70,7 +76,7 @@ def place_named(typed: str, board: Board, mover: str | None = None) -> Place | N
 
 
 def rooms_matching(typed: str, laid: Map) -> list[Room]:
-    """Rooms are cut short as pieces are."""
+    """Return the rooms that the text could mean. A room's name can be cut short as a piece's can."""
     if room := _room_called(laid, typed):
         return [room]
     found = matching(_without_article(typed), tuple(_without_article(room.name) for room in laid.rooms))
@@ -78,7 +84,7 @@ def rooms_matching(typed: str, laid: Map) -> list[Room]:
 
 
 def pin_places(command: Command, verb: Grammar, board: Board) -> None:
-    """Keep what each name means now, since an amend can rename a piece or renumber the doors.
+    """Store in the command what each named place means now, since an amend can rename a piece or renumber the doors.
 
     A name that means nothing is left for the rule to refuse.
     """
@@ -88,27 +94,82 @@ def pin_places(command: Command, verb: Grammar, board: Board) -> None:
                 command.places[typed] = place
 
 
-def with_places_read(words: Sequence[Word], verb: Grammar, board: Board, names: Names) -> Sequence[Word]:
-    """Make one word of `to=Great Hall`, and a goal of the room in `sneak kitchen` or `sneak to kitchen`."""
-    if board.map is None or not ((fields := _place_fields(verb)) or verb.open_keys):
+def with_place_names(command: Command, verb: Grammar, board: Board) -> Command:
+    """Undo `pin_places`: return the command with each place named in full, as it is called on this board."""
+    found = {typed: _as_called_now(place, board) for typed, place in command.places.items()}
+    names = {typed: now[0] for typed, now in found.items() if now}
+
+    def renamed(values: dict[str, Value]) -> dict[str, Value]:
+        values = dict(values)
+        for field in (field for field in _place_fields(verb) if field.name in values):
+            each = [names.get(typed, typed) for typed in field.each(field.of(values))]
+            values[field.name] = " ".join(map(quoted, each)) if field.repeats else each[0]
+        return values
+
+    changes = (replace(c, text=names.get(c.text or "", c.text)) if c.key == AT else c for c in command.changes)
+    return replace(
+        command,
+        values=renamed(command.values),
+        actors={key: renamed(own) for key, own in command.actors.items()},
+        changes=tuple(changes),
+        places=dict(now or (typed, command.places[typed]) for typed, now in found.items()),
+    )
+
+
+def _as_called_now(place: Place, board: Board) -> tuple[str, Place] | None:
+    """Return a place's present name, and the place that this name means. None if it is no longer on the board."""
+    laid = board.map
+    if piece := board.pieces.get(place.piece or ""):
+        return piece.name, place
+    if door := laid and place.door and laid.door_spanning(place.door):
+        return door.name, Place(door=door.bounds)
+    if room := laid and place.room and room_now(place, laid):
+        return room.name, _room(room)
+    return None
+
+
+def room_now(place: Place, laid: Map) -> Room | None:
+    """Return the room that a place names. If an amend has renamed the room, it is found by one of its squares."""
+    from ..geometry.edit_index import rooms_of
+
+    return rooms_of(laid).named(place.room) or rooms_of(laid).named(room_at(laid, place.square))
+
+
+def goal_of(verb: Grammar) -> Places | None:
+    """Return the verb's key for where a move goes, if it has one."""
+    return next((field for field in verb.keys if isinstance(field, Places) and not field.repeats), None)
+
+
+def with_places_read(
+    words: Sequence[Word], verb: Grammar, names: Names, reserved: Callable[[Sequence[Word], int], int] | None = None
+) -> Sequence[Word]:
+    """Join `to=Great Hall` into one word, and turn the room in `sneak kitchen` or `sneak to kitchen` into `to=`.
+
+    `reserved` counts the bare words at an index that have another meaning, and must be left as they are.
+    """
+    laid = names.board.map
+    if laid is None or not ((fields := _place_fields(verb)) or verb.open_keys):
         return words
-    goal = next((field.name for field in fields if field in verb.keys and not field.repeats), "")
+    goal = field.name if (field := goal_of(verb)) else ""
     keys = {AT, *(field.name for field in fields)}
     has_goal = any(keyword(word.key) == goal for word in words)
     read: list[Word] = []
     index = 0
     while index < len(words):
         word = words[index]
-        if goal and word.folded == goal and not has_goal and _leads_to_a_goal(words[index:], verb, board.map, names):
-            word, index, has_goal = _keyed(goal, words[index + 1].text), index + 1, True
-        following = words[index + 1 : index + _MOST_WORDS]
+        if goal and word.folded == goal and not has_goal and _leads_to_a_goal(words[index:], verb, laid, names):
+            word, index, has_goal = keyed_word(goal, words[index + 1].text), index + 1, True
+        following, more = words[index + 1 : index + _MOST_WORDS], 0
         if keyword(word.key.rpartition(".")[2]) in keys or (fields and not word.key):
-            word, more = _whole_name(word, following, board.map, names)
-            index += more
-        if goal and not (has_goal or word.key) and _can_only_be_a_place(word, verb, board.map, names):
-            word, has_goal = _keyed(goal, word.text), True
+            word, more = _whole_name(word, following, laid, names)
+        if reserved and not word.key and (count := reserved(words, index)) > more:
+            read += words[index : index + count]
+            index += count
+            continue
+        if goal and not (has_goal or word.key) and _can_only_be_a_place(word, verb, laid, names):
+            word, has_goal = keyed_word(goal, word.text), True
         read.append(word)
-        index += 1
+        index += 1 + more
     return read
 
 
@@ -136,7 +197,10 @@ def _without_article(name: str) -> str:
 
 
 def _is_part_of_a_room(text: str, laid: Map) -> bool:
-    """Whole words only, so that no short name or flag after a goal is taken for more of it."""
+    """Whether the text is whole words of a room's name.
+
+    Parts of words do not count, since they may be names or flags.
+    """
     words = f" {unaccented(_without_article(text))} "
     return any(words in f" {unaccented(fold_text(room.name))} " for room in laid.rooms)
 
@@ -146,14 +210,10 @@ def _room(room: Room) -> Place:
     return Place(room=room.name, square=(x, y))
 
 
-def _keyed(key: str, text: str) -> Word:
-    return Word(f"{key}={quoted(text)}", text, "", key)
-
-
 def _whole_name(word: Word, following: Sequence[Word], laid: Map, names: Names) -> tuple[Word, int]:
-    """The word with as many more as spell out a room's name or, after a key, a part of one or a piece's name.
+    """Join a word with the words after it that finish a name, and return it with the number of words added.
 
-    Also how many more that is.
+    A bare word is joined only into a room's full name. A key's value can also become a part of one, or a piece's name.
     """
     for count in range(len(following), 0, -1):
         if any(more.key or more.unclosed for more in following[:count]):
@@ -177,7 +237,7 @@ def _leads_to_a_goal(words: Sequence[Word], verb: Grammar, laid: Map, names: Nam
 
 
 def _can_only_be_a_place(word: Word, verb: Grammar, laid: Map, names: Names) -> bool:
-    """Whatever else a bare word can mean comes first, but for a piece's short form that is a room's full name."""
+    """Whether a bare word can mean nothing but a place. A room's full name does win over a piece's short form."""
     is_link = verb.targets and word.folded == verb.targets.link
     if is_link or word.folded in PREFIXES or any(field.bare(word) is not None for field in verb.keys):
         return False

@@ -17,19 +17,28 @@ from ..geometry import parse_square
 from ..language.fields import Duration, Field, Flag, Mode, Number, PieceRef, Squares
 from ..language.opening import count_prefixes, read_opening
 from ..language.places import AT, Places
-from ..language.words import in_quotes, quoted, split, unquoted
+from ..language.slots import Argument, Name, Slot, Verbatim, written
+from ..language.words import quoted, split, unquoted
 from ..table import encounters, overrides, pieces, track
 from ..table.map import fog, layout
 from ..table.piece_names import KNOWN_AS
-from .shorthand import Shorthand
-from .vocabulary import Vocabulary
+from .vocabulary import Shorthand, TableVocabulary
 
-TEXT, NAME, WORDS, PREFIX = "*", "@", "+", "^"
-"""How a value joins the line: quoted if need be, always quoted, as it is, or at the start. Or it follows `key=`."""
-KEYWORD, JOINED = "_", "~"
-"""As one word; or with no space before it, after whatever else the key holds."""
-ARGUMENT = "$"
-"""As one argument of a command such as `amend`, so that none of its words is taken for an option."""
+# A control's key says which kind of slot its value fills. Any other key is a key of the line, such as `to=`.
+TEXT = "*"
+"""A value with no key, in quotes if it needs them."""
+NAME = "@"
+"""The name of a piece."""
+WORDS = "+"
+"""Words of the language, such as a flag or a list of squares, which are never quoted."""
+PREFIX = "^"
+"""`secret` or `force`, which goes at the start of the line."""
+NEW_KEY = "_"
+"""A key that the GM makes up, such as the name of a clock."""
+PART = "~"
+"""A further part of the slot before it. The rest of the control's key separates the parts, as `x` does in `20x15`."""
+SHELL_ARGUMENT = "$"
+"""One argument of a command such as `amend`. It is quoted so that none of its words is taken for an option."""
 
 Filled = Sequence[tuple[str, str]]
 """Each control's key and value, in the form's order."""
@@ -41,17 +50,20 @@ _KEYS_IN_VIEW = 4
 
 
 class Control(Struct, frozen=True, kw_only=True):
+    """One input of a form."""
+
     key: str
     label: str
     help: str
     input: Input
     options: Sequence[str] = ()
-    """All that it can be or, where it is typed, suggestions."""
+    """The values to choose from or, for a control that is typed in, suggestions."""
     example: str = ""
     value: str = ""
-    """What it holds at first."""
+    """The value that the control starts with."""
     required: bool = False
     rare: bool = False
+    """Whether the control is seldom used, and so is folded away at first."""
 
     @property
     def is_on_map(self) -> bool:
@@ -63,7 +75,7 @@ class Form(Struct, frozen=True):
     """The words that are settled, such as `"Vex" sneak` or `add pc`."""
     verb: Verb
     controls: list[Control]
-    """In the order of the line, and then `secret` and `force`."""
+    """The controls in the order of the line, followed by `secret` and `force`."""
 
     @property
     def title(self) -> str:
@@ -74,7 +86,7 @@ class Form(Struct, frozen=True):
         return any(control.input == "corners" for control in self.controls)
 
     def picked(self, filled: Filled) -> list[Square]:
-        """The squares, or the corners, among what is filled in."""
+        """Return the squares or corners that have been filled in."""
         keys, found = {control.key for control in self.controls if control.is_on_map}, list[Square]()
         for word in (word for key, value in filled if key in keys for word in value.split()):
             with suppress(Refusal):
@@ -84,35 +96,37 @@ class Form(Struct, frozen=True):
 
 _IN_PARTS = {
     track.track.name: (
-        Control(key=KEYWORD, label="name", help="Such as alarm, gold or hp.", input="text", required=True),
-        Control(key=f"{JOINED}=", label="starts at", help="", input="number", value="0", required=True),
-        Control(key=f"{JOINED}/", label="full at", help="Leave it empty for no end.", input="number"),
+        Control(key=NEW_KEY, label="name", help="Such as alarm, gold or hp.", input="text", required=True),
+        Control(key=f"{PART}=", label="starts at", help="", input="number", value="0", required=True),
+        Control(key=f"{PART}/", label="full at", help="Leave it empty for no end.", input="number"),
     ),
     layout.map_.name: (
         Control(key=WORDS, label="squares across", help="", input="number", value="20", required=True),
-        Control(key=f"{JOINED}x", label="squares down", help="", input="number", value="15", required=True),
+        Control(key=f"{PART}x", label="squares down", help="", input="number", value="15", required=True),
     ),
 }
-"""The verbs of every table whose one word is really several values."""
+"""Controls for the verbs whose one word holds several values, as `alarm=0/4` and `20x15` do."""
 
 
 def line_of(opening: str, filled: Filled) -> str:
-    given = [(key, value.strip()) for key, value in filled if value.strip()]
-    line = " ".join([*(value for key, value in given if key == PREFIX), opening])
-    for key, value in given:
-        if key.startswith(JOINED):
-            line += key.removeprefix(JOINED) + value
-        elif key != PREFIX:
-            line += f" {_spelled(key, value)}"
-    return line
+    """Return the line that a form stands for. Controls that are empty add nothing to it."""
+    prefixes, slots = list[Slot](), list[Slot]()
+    for key, value in ((key, value.strip()) for key, value in filled if value.strip()):
+        if key == PREFIX:
+            prefixes.append(Verbatim(value))
+        elif not key.startswith(PART):
+            slots.append(_slot_for(key, value))
+        elif slots:
+            slots.append(_with_part(slots.pop(), key.removeprefix(PART), value))
+    return written([*prefixes, Verbatim(opening), *slots])
 
 
 def form_of(table: Shorthand, opening: str, filled: Filled = ()) -> Form:
-    """What is `filled` in so far can bring other controls, as `rules=` brings that system's options."""
+    """Make the form for an opening. What is `filled` in can add controls, as `rules=` adds that system's options."""
     settled, typed = split(opening), split(line_of(opening, filled))
     begun = read_opening(settled, table.board, table.names, table.lexicon)
     verb, actor = begun.verb, begun.actor
-    vocabulary = Vocabulary(table.names, verb, typed[count_prefixes(typed) + begun.length :], actor)
+    vocabulary = table.vocabulary(begun, typed[count_prefixes(typed) + begun.length :])
     given = len(settled) - begun.length
     if verb.name in _IN_PARTS:
         return Form(opening, verb, [*_IN_PARTS[verb.name], *_prefixes()])
@@ -128,20 +142,33 @@ def form_of(table: Shorthand, opening: str, filled: Filled = ()) -> Form:
     return Form(opening, verb, list(on_table))
 
 
-def _spelled(key: str, value: str) -> str:
-    spell = {WORDS: str, KEYWORD: _as_key, NAME: in_quotes, ARGUMENT: for_sh}.get(key)
-    return spell(value) if spell else key.removeprefix(TEXT) + quoted(value)
+def _slot_for(key: str, value: str) -> Slot:
+    if key == NAME:
+        return Name(value)
+    if key == WORDS:
+        return Verbatim(value)
+    if key == NEW_KEY:
+        return Verbatim(_as_key(value))
+    if key == SHELL_ARGUMENT:
+        return Verbatim(for_sh(value))
+    return Argument(value, key="" if key == TEXT else key.removesuffix("="))
+
+
+def _with_part(slot: Slot, separator: str, part: str) -> Slot:
+    if separator == "=":
+        return Argument(part, key=slot.text)
+    return replace(slot, text=f"{slot.text}{separator}{part}")
 
 
 def _as_key(name: str) -> str:
-    """A key cannot be quoted, so a name that would be read as something else is refused."""
+    """Turn a name into a key. A key cannot be quoted, so a name that would be read as something else is refused."""
     key = "_".join(name.split())
     if split(f"{key}=0")[0].key != key:
         raise Refusal(f"“{name}” cannot be the name.", "Leave out quotes and =, and any + or - at its end.")
     return key
 
 
-def _control(field: Field[object], vocabulary: Vocabulary, verb: Verb, *, keyed: bool) -> Control:
+def _control(field: Field[object], vocabulary: TableVocabulary, verb: Verb, *, keyed: bool) -> Control:
     is_bare = field.repeats or isinstance(field, Mode | Duration) or (field.required and not field.choices)
     key = f"{field.name}=" if keyed and not is_bare else NAME if isinstance(field, PieceRef) else TEXT
     options, kind = vocabulary.values(field), _input_for(field, vocabulary, verb)
@@ -161,10 +188,10 @@ def _control(field: Field[object], vocabulary: Vocabulary, verb: Verb, *, keyed:
     )
 
 
-def _input_for(field: Field[object], vocabulary: Vocabulary, verb: Verb) -> Input:
+def _input_for(field: Field[object], vocabulary: TableVocabulary, verb: Verb) -> Input:
     if isinstance(field, Squares) or field.name == AT:
         return "corners" if field is layout.CORNERS else "squares" if field.repeats else "square"
-    if isinstance(field, Flag) and verb is not overrides.set_:  # `set` can also take one away
+    if isinstance(field, Flag) and verb is not overrides.set_:  # `set` can also turn a flag off
         return "flag"
     if field.choices or isinstance(field, PieceRef) or field is encounters.RULES or vocabulary.only_values(field):
         return "one"
@@ -172,7 +199,10 @@ def _input_for(field: Field[object], vocabulary: Vocabulary, verb: Verb) -> Inpu
 
 
 def _targets(table: Shorthand, verb: Verb, actor: Piece | None, *, is_given: bool) -> Iterator[Control]:
-    """The nearest come first. On a map the rules know who is there, so a move need name nobody."""
+    """Yield the control for the verb's targets, with the nearest pieces first.
+
+    For a move on a map it is folded away, because the rules know who is there.
+    """
     targets = verb.targets
     if targets is None or (is_given and targets.most == 1):
         return
@@ -190,7 +220,7 @@ def _targets(table: Shorthand, verb: Verb, actor: Piece | None, *, is_given: boo
     )
 
 
-def _keys(verb: Verb, vocabulary: Vocabulary) -> Iterator[Control]:
+def _keys(verb: Verb, vocabulary: TableVocabulary) -> Iterator[Control]:
     by_name = {field.name: field for field in vocabulary.fields()}
     fields = [field for field in by_name.values() if all(field.name != place.name for place in verb.places)]
     fields.sort(key=lambda field: _FIRST_KEYS.index(field.name) if field.name in _FIRST_KEYS else len(_FIRST_KEYS))

@@ -5,17 +5,19 @@ It compares the two views that players have, and so it needs no list of the ways
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Self
 
 from ....journal import events as ev
 from ....journal.entries import Entry
 from ....journal.events import Event
+from ....journal.journal import Journal
 from ....journal.maps import Segment
 from ....journal.pieces import PieceId
 from ....journal.text import counted
 from ....projections.board import Board
 from ....projections.board.grid.masks import Mask, unpacked
 from ....projections.board.rooms import the_room
-from ....projections.history.replay import fold_entry
+from ....projections.history.replay import board_at, fold_entry
 from ....projections.players.view import public_board, public_event, seen_as
 from ....projections.text.sentences import sentence
 
@@ -23,6 +25,8 @@ _MapKey = tuple[int, int, int]
 """The encounter's number, and the map's width and height."""
 _Topic = tuple[type, PieceId | None]
 """A kind of event, and the piece that it is about."""
+_Lines = tuple[list[tuple[Event, Event]], list[Event]]
+"""The events of some lines: those that players are told, each with their form of it, and those that are kept back."""
 
 
 class NewlySeen:
@@ -47,10 +51,40 @@ class NewlySeen:
         """Folds the events onto the board."""
         self._new.follow(board, entry, events)
 
+    def old_board_hid_something(self) -> bool:
+        """Whether the latest old line has a public event that players did not get, as when the fog hid its piece."""
+        return any(event.visibility == "public" for event in self._old.kept_back)
+
     def compare_lines(self, board: Board) -> None:
         """Compare the lines that were given since the last call. An outcome that merely changed is no news here."""
-        (old_told, kept_back), (new_told, _) = self._old.take_lines(), self._new.take_lines()
-        if old_told == new_told:
+        self._compare(self._old.take_lines(), self._new.take_lines(), board)
+
+    @classmethod
+    def between(cls, journal: Journal, before: int, after: int) -> Self:
+        """Compare two heads that are both written already, whatever the order of their lines.
+
+        It reports nothing unless a line that both have now tells players more. Other lines are simply new play.
+        """
+        old, new = map(journal.entries.lineage, (before, after))
+        fork = old.fork(new)
+        old_board = board_at(journal, fork)
+        new_board, seen, nothing = old_board.copy(), cls(old_board), cls(old_board)
+        first_told: dict[int, _Lines] = {}
+        for entry in journal.entries.read(old.between(fork + 1)):
+            seen.old_line(old_board, entry, entry.decode_events())
+            first_told[entry.decode_command().id] = seen._old.take_lines()
+        if not first_told:
+            return nothing
+        for entry in journal.entries.read(new.between(fork + 1)):
+            seen.new_line(new_board, entry, entry.decode_events())
+            now_told = seen._new.take_lines()
+            seen._compare(first_told.get(entry.decode_command().id, now_told), now_told, new_board)
+        seen.finish(old_board, new_board)
+        return seen if seen.sentences else nothing
+
+    def _compare(self, old: _Lines, new: _Lines, board: Board) -> None:
+        (old_told, kept_back), (new_told, _) = old, new
+        if not new_told or old_told == new_told:
             return
         told_before = Counter(_topic(shown, event) for event, shown in old_told)
         hidden_before = {_topic(event, event) for event in kept_back}
@@ -88,7 +122,8 @@ class _View:
         self.doors: set[tuple[_MapKey, Segment]] = set()
         self._told: list[tuple[Event, Event]] = []
         """Each event of the latest lines that players are told, with their form of it."""
-        self._kept_back: list[Event] = []
+        self.kept_back: list[Event] = []
+        """The events of the latest lines that the GM is told and players are not."""
 
     def follow(self, board: Board, entry: Entry, events: Sequence[Event]) -> None:
         for event in events:
@@ -102,10 +137,10 @@ class _View:
                 if type(shown) in (ev.Joined, ev.Renamed, ev.Sighted):
                     self.pieces[getattr(event, "piece", None), getattr(shown, "piece", "")] = None
             else:
-                self._kept_back.append(event)
+                self.kept_back.append(event)
 
-    def take_lines(self) -> tuple[list[tuple[Event, Event]], list[Event]]:
-        taken, self._told, self._kept_back = (self._told, self._kept_back), [], []
+    def take_lines(self) -> _Lines:
+        taken, self._told, self.kept_back = (self._told, self.kept_back), [], []
         return taken
 
     def look_at(self, board: Board) -> None:

@@ -1,29 +1,21 @@
 """Changing a part of an old line, as in `amend 41 roll=3`, and keeping the rest."""
 
-from collections.abc import Iterator
-
-from ....journal.commands import Command, roller_in
-from ....journal.entries import Entry
+from ....journal.commands import Command
 from ....journal.errors import Refusal
-from ....journal.journal import Journal
 from ....projections.board import Board
-from ....projections.history.replay import board_at
-from ...language.groups import begins_group, read_named, regrouped, spelled
+from ...language.fields import Title
 from ...language.names import Names
 from ...language.opening import count_prefixes, read_opening
 from ...language.parser import ROLL_KEY, plain_roller
-from ...language.scripts import Line
-from ...language.titles import Title
-from ...language.words import Word, keyword, quoted, split
-from ...play.referee import lexicon_of, resolve, verb_of
-from .named_in_keys import changes_with_names, with_same_pieces
+from ...language.words import Word, keyword, split
+from ...play.referee import lexicon_of, verb_of
 
 _Subject = tuple[str, str]
-"""Whose value a word gives, and which."""
+"""What a word gives a value to: a piece or a side roll ("" for the line as a whole), and the key."""
 
 
 class Patch:
-    """What was typed in place of an entry. It is a patch if it holds only keys, flags, `secret` and `force`."""
+    """The text that was typed in place of an entry. It is a patch if it has only keys, flags, `secret` and `force`."""
 
     def __init__(self, typed: str, command: Command, board: Board) -> None:
         self._command, self._board, self._names = command, board, Names(board)
@@ -38,11 +30,11 @@ class Patch:
 
     @property
     def frees_a_roll(self) -> bool:
-        """Whether it takes a typed roll out, for Footfall to make."""
+        """Whether the patch takes out a typed roll, so that Footfall rolls it instead."""
         return self.is_patch and any(_roll_key(word) and not word.text for word in self._words)
 
     def applied_to(self, line: str) -> str:
-        """A key with no value takes that key out."""
+        """Return the old line with the patch's words in it. A key with no value takes that key out."""
         old = split(line)
         held = {word.folded for word in old[: count_prefixes(old)]}
         prefixes = [word.raw for word in self._prefixes if word.folded not in held]
@@ -62,7 +54,7 @@ class Patch:
         return " ".join([*prefixes, *(word.raw for word in (*kept[:place], *new, *kept[place:]))])
 
     def _opens_a_line(self) -> bool:
-        """A flag can be spelled like a verb or a name, and then it is taken for that."""
+        """Whether the first word is a verb or a name. If a flag is spelled the same, the verb or the name wins."""
         return any(
             not word.key and (word.folded in self._lexicon.verbs[None] or self._names.candidates(word.text))
             for word in self._words[:1]
@@ -85,66 +77,6 @@ class Patch:
 
 
 def _roll_key(word: Word) -> str:
-    """`dice=` and `roll=` are two ways to give one roll."""
+    """Return "roll", "roll2" and so on for a word that gives a roll, whether as `dice=` or as `roll=`."""
     match = ROLL_KEY.fullmatch(keyword(word.key.rpartition(".")[2]))
     return f"roll{match[2] or ''}" if match else ""
-
-
-def in_present_names(journal: Journal, entry: Entry, board: Board) -> str:
-    """An entry's line, worded so that it means the same pieces on a board where an amend has changed their names."""
-    command = regrouped(entry.decode_command(), board)
-    if changes_with_names(command, board):
-        command = with_same_pieces(command, board_at(journal, entry.parent), board)
-    if _reads_as(entry.line, board, command):
-        return entry.line
-    versions = journal.entries.scan(command.id, entry.number)
-    typed = next((old for old in versions if _is_same_line(old, entry, command)), entry)
-    line = " ".join(_renamed(split(entry.line), board_at(journal, typed.parent), board, command))
-    if not _reads_as(line, board, command):
-        raise Refusal(f"The words of entry {entry.number} no longer mean what they did.", "Give the whole line.")
-    return line
-
-
-def _is_same_line(old: Entry, entry: Entry, command: Command) -> bool:
-    """An amend writes a group's command anew when its members change, and keeps its words."""
-    if old.line != entry.line:
-        return False
-    return old.decode_command().id == command.id if command.groups else old.command == entry.command
-
-
-def _reads_as(line: str, board: Board, command: Command) -> bool:
-    try:
-        read = resolve(Line(line), board, command.id, in_place_of=command)
-    except Refusal:
-        return False
-    parts = ("actor", "actors", "targets", "values", "scoped", "dice")
-    same_names = changes_with_names(read, board) == changes_with_names(command, board)
-    return same_names and all(getattr(read, part) == getattr(command, part) for part in parts)
-
-
-def _renamed(words: list[Word], then: Board, now: Board, command: Command) -> Iterator[str]:
-    names = Names(then)
-    rollers = (roller_in(slot) for slot in command.dice)
-    named = (command.actor, *command.actors, *command.targets, *command.scoped)
-    meant = now.pieces.keys() & {*named, *command.values.values(), *rollers}
-    groups = iter(command.groups)
-
-    def present(typed: str) -> str:
-        found = names.candidates(typed) if typed else []
-        return quoted(now.pieces[found[0].id].name) if len(found) == 1 and found[0].id in meant else ""
-
-    index = 0
-    while index < len(words):
-        if begins_group(names, words, index) and (group := next(groups, None)):
-            yield spelled(group)
-            index = read_named(names, words, index).end
-            continue
-        run = words[index : index + names.length(words, index)]
-        word, index = run[0], index + len(run)
-        scope, _, key = (word.key or word.text).rpartition(".")
-        if name := present(" ".join(part.text for part in run)):
-            yield f"{word.key}={name}" if word.key else name
-        elif name := present(scope):
-            yield f"{name}.{key}={quoted(word.text)}" if word.key else f"{name}.{key}"
-        else:
-            yield from (part.raw for part in run)

@@ -25,6 +25,7 @@ from ....projections.board.diff import Row
 from ....projections.history.replay import board_at
 from ....projections.history.timeline import steps
 from ..amend.edits import Edit
+from ..amend.newly_seen import NewlySeen
 from ..amend.outcomes import ChangedLine, Telling, board_changes, changed_line, pending_on
 from ..amend.rewrite import Rewrite
 from ..amend.stops import Stopped, Stuck, stopped
@@ -68,9 +69,9 @@ class Merge(Struct, kw_only=True):
     """The other copy's what-ifs that have new lines but were discarded here, each with the command that revives it."""
     head: int
     newly_seen: list[str] = []
-    """The pieces, rooms, squares and doors that players had in neither copy."""
+    """The pieces, rooms, squares and doors that are new to players because lines were played in another place."""
     newly_told: list[str] = []
-    """The sentences that players now get about things that the other copy kept from them."""
+    """The sentences that players now get about things that either copy kept from them."""
     pending: str | None = None
     dry_run: bool
 
@@ -219,6 +220,10 @@ class _Attempt:
                 rewrite = self._play_again(main, found, record.head, graft)
                 report.head, report.outcomes = rewrite.writer.head.number, rewrite.changes
                 report.newly_seen, report.newly_told = rewrite.newly_seen.things, rewrite.newly_seen.sentences
+            if found.how != "played after ours":  # the other copy may have played our lines where they tell more
+                seen = NewlySeen.between(self._ours, main.head, report.head)
+                report.newly_seen = seen.things or report.newly_seen
+                report.newly_told = seen.sentences
             if found.how == "played before ours":
                 report.taken_back = self._lost(main.head, record.head, besides=found.our_new)
             if found.crossed and found.how != "played after ours":
@@ -248,16 +253,17 @@ class _Attempt:
 
     def _play_theirs(self, new: Lineage, below: int, graft: Graft, seed: str) -> Rewrite:
         their_number = graft.theirs()
-        edits = {Edit(graft.ours(e.entry) or 0, e.how, graft.our_line(e.line)): e for e in self._edits}
-        for edit, typed in edits.items():
+        edits = [Edit(graft.ours(e.entry) or 0, e.how, graft.our_line(e.line)) for e in self._edits]
+        as_typed = dict(zip(edits, self._edits, strict=True))
+        for edit, typed in as_typed.items():
             if edit.entry not in new:
                 hint = "`--also` takes the numbers that its new lines have in the other copy."
                 raise Refusal(f"Entry {typed.entry} is not one of the lines to merge.", hint)
-        rewrite = Rewrite(self._ours, below, list(edits), seed)
+        rewrite = Rewrite(self._ours, below, edits, seed)
         if stop := rewrite.run(new):
             entry = stop.entry._replace(number=their_number.get(stop.entry.number, stop.entry.number))
             arose_at = their_number.get(stop.choice_arose_at, stop.choice_arose_at)
-            raise Stuck(stop._replace(entry=entry, edit=stop.edit and edits[stop.edit], choice_arose_at=arose_at))
+            raise Stuck(stop._replace(entry=entry, edit=stop.edit and as_typed[stop.edit], choice_arose_at=arose_at))
         for change in rewrite.changes:
             change.old_entry = their_number.get(change.old_entry or 0, change.old_entry)
         return rewrite
@@ -279,5 +285,8 @@ class _Attempt:
         """The lines that lead to the head `before`, but are not on the way to `after` or in `besides`."""
         old, new = map(self._ours.entries.lineage, (before, after))
         since = old.fork(new) + 1
-        staying = self._lines(new.between(since)) + (self._lines(besides) if besides else [])
-        return list((Counter(self._lines(old.between(since))) - Counter(staying)).elements())
+        staying = self._as_typed(new.between(since)) + (self._as_typed(besides) if besides else Counter[str]())
+        return list((self._as_typed(old.between(since)) - staying).elements())
+
+    def _as_typed(self, lineage: Lineage) -> Counter[str]:
+        return Counter(entry.identity()[1] for entry in self._ours.entries.read(lineage))

@@ -1,10 +1,13 @@
-"""The grammar that the story needs: the past tense of a rule's phrase, and how things and numbers are named."""
+"""The English grammar that recaps need: tenses and plurals of a rule's phrase, articles, and numbers.
+
+It works on words that a rule or the GM supplied, which can be anything, so it guesses from their spelling.
+"""
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
-from ...board.stacks import stack_text
-from ..sentences import plain_verb
+from ..board.stacks import stack_text
 
 _IRREGULAR_FORMS = """
     awake awoke, bear bore, beat beat, become became, begin began, bend bent, bet bet, bid bid, bind bound, bite bit,
@@ -25,13 +28,18 @@ _IRREGULAR_FORMS = """
     weep wept, will would, win won, withdraw withdrew, write wrote, panic panicked, mimic mimicked, cannot could_not
 """
 _IRREGULAR = {now: then.replace("_", " ") for now, then in map(str.split, _IRREGULAR_FORMS.split(","))}
-_NO_PARTICIPLES = """
+_ONLY_PAST = """
     blew chose drank drew drove flew forgot froze gave hid overcame overtook ran rang rode sang sank shook slew spoke
     stole swam swore threw took tore withdrew woke wrote
 """
-"""Without those that can as well be said of the scene: "went badly", "came to nothing"."""
+"""Past tenses that are never participles. Those that could describe the scene, as in "went badly", are left out."""
+_PLURAL_VERBS = {"is": "are", "has": "have", "was": "were"}
+_OPENING_VERBS = re.compile(r"^[a-z]+s\b(?: and [a-z]+s$)?")
+_FIRST_VERB = re.compile(r"got (?:past|up|away)\b|\S*")
+"""The verb that opens a phrase. "Got away" is taken whole, since it is another verb than "got"."""
 _AUXILIARIES = {"is", "are", "has", "does", "will", "can", "cannot", "may"}
 _DOUBLES = re.compile(r"^(?:qu|squ|[^aeiou])*[aeiou][bdgklmnprtvz]$|(?:trol|[dmrb]mit|efer|ccur|pel|quip|nap|nbar)$")
+"""Matches a verb whose last letter is doubled before an ending, as in "slipped" and "patrolling"."""
 _CLAUSES = re.compile(r"(, and |, but |; )")
 _DETERMINED = re.compile(r"(the|an?|some|one|two|three|his|her|its|their|my|our|your|no|every) ", re.IGNORECASE)
 _ARTICLE = re.compile(r"(The|An?|Some) ")
@@ -50,9 +58,47 @@ _PLURALS = [
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 
 
+# Verbs
+
+
+class PastPredicate(NamedTuple):
+    """All that follows a subject, in the past tense. The verb is held apart so that a sentence can share or move it."""
+
+    verb: str
+    rest: str = ""
+    """What follows the verb, with its own leading space or comma."""
+
+    @classmethod
+    def of(cls, phrase: str, *, several: bool = False) -> "PastPredicate":
+        """A phrase in the present tense, such as a rule gives, put into the past."""
+        told = past(phrase, several=several)
+        end = verb.end() if (verb := _FIRST_VERB.match(told)) else 0
+        return cls(told[:end], told[end:])
+
+    def plus(self, words: str) -> "PastPredicate":
+        return PastPredicate(self.verb, self.rest + words)
+
+    def __str__(self) -> str:
+        return self.verb + self.rest
+
+
+def plural(phrase: str) -> str:
+    """The phrase with its verb in the plural: "is spotted" becomes "are spotted"."""
+    return _OPENING_VERBS.sub(lambda verbs: " and ".join(map(plain_verb, verbs[0].split(" and "))), phrase)
+
+
+def plain_verb(verb: str) -> str:
+    """The verb without the ending of the third person singular: "tries" becomes "try"."""
+    if verb in _PLURAL_VERBS:
+        return _PLURAL_VERBS[verb]
+    if verb.endswith("ies") and len(verb) > 4:
+        return f"{verb[:-3]}y"
+    return verb[:-2] if verb.endswith(("sses", "shes", "ches", "xes", "oes", "zzes")) else verb[:-1]
+
+
 @lru_cache(maxsize=1024)
 def past(phrase: str, *, several: bool = False) -> str:
-    """What follows a name: "is spotted" becomes "was spotted", and "looks and listens" "looked and listened"."""
+    """A phrase in the past tense: "is spotted" becomes "was spotted", and "looks and listens" "looked and listened"."""
     words = phrase.split(" ")
     verb = 1 if len(words) > 1 and words[0].endswith("ly") else 0
     for index, word in enumerate(words):
@@ -63,7 +109,7 @@ def past(phrase: str, *, several: bool = False) -> str:
 
 
 def past_sentence(sentence: str) -> str:
-    """A rule's phrase that has its own subject, such as "The noise carries nowhere"."""
+    """A phrase that has its own subject, such as "The noise carries nowhere", in the past tense."""
     return "".join(part if index % 2 else _past_clause(part) for index, part in enumerate(_CLAUSES.split(sentence)))
 
 
@@ -117,7 +163,7 @@ def trying(phrase: str) -> str:
 
 
 def participle(phrase: str) -> str:
-    """The phrase as it goes on: "dashes" becomes "dashing"."""
+    """The phrase with a present participle: "dashes" becomes "dashing"."""
     verb, space, rest = phrase.partition(" ")
     stem = "be" if verb == "is" else plain_verb(verb)
     stem = stem + stem[-1] if _DOUBLES.search(stem) else re.sub("(?<=..[^eoy])e$|(?<=^.[^eoi])e$", "", stem)
@@ -125,7 +171,7 @@ def participle(phrase: str) -> str:
 
 
 def attempted(phrase: str) -> str:
-    """As in "distracted", for "tries to distract". Empty for a phrase that is no attempt."""
+    """The past participle of what a phrase attempts: "distracted" for "tries to distract". It is empty for others."""
     return _past_of(phrase.removeprefix("tries to ")) if re.fullmatch(r"tries to \w+", phrase) else ""
 
 
@@ -134,38 +180,66 @@ def is_past_verb(word: str) -> bool:
 
 
 def is_only_past(word: str) -> bool:
-    """Whether it can only say what somebody did. "Took" does, but "captured" can be what was done to them."""
-    return word in _NO_PARTICIPLES.split()
+    """Whether a verb can only say what somebody did. "Took" does, but "captured" can be what was done to them."""
+    return word in _ONLY_PAST.split()
 
 
 def succeeded(phrase: str) -> str:
-    """As in "picks a lock", for "picks at a lock". Empty for a phrase that has no such form."""
+    """The phrase for an attempt that worked: "picks a lock" for "picks at a lock". It is empty for other phrases."""
     attempt = re.fullmatch(r"(\w+) at( .*)?", phrase)
     return attempt[1] + (attempt[2] or "") if attempt else ""
 
 
+def staying(state: str) -> str:
+    """The words for having remained in a state: "stayed unseen", but "kept creeping"."""
+    return f"{'kept' if state.endswith('ing') else 'stayed'} {state}"
+
+
+def is_past_participle(state: str) -> bool:
+    """Whether a state can also be told as something done to a piece, as "alarmed" can: "Vex alarmed the Cook"."""
+    return re.fullmatch(r"\w+ed", state) is not None
+
+
+# Nouns
+
+
+def with_pronoun(sentence: str, *, after: str) -> str:
+    """A rule's sentence with "it" for its subject, if the phrase before ends with the same noun.
+
+    After "picks at a lock", "The lock holds" becomes "it holds".
+    """
+    subject = re.fullmatch(r"The (\w+) (.*)", sentence)
+    return f"it {subject[2]}" if subject and after.endswith(subject[1]) else sentence
+
+
 def has_determiner(text: str) -> bool:
+    """Whether the text begins with a word such as "the", "some" or "her"."""
     return bool(_DETERMINED.match(text))
 
 
 def in_a_sentence(name: str) -> str:
-    """A name whose article has lost its capital: "the Margrave's ledger"."""
+    """The text with no capital on its opening article, to stand within a sentence: "the Margrave's ledger"."""
     return name[0].lower() + name[1:] if _ARTICLE.match(name) else name
 
 
 def the(thing: str) -> str:
-    """As in "the rope", but "a golden pear", "Rusk's key" and "20 arrows"."""
+    """A thing with "the" in front, unless it needs none: "the rope", but "a golden pear" and "Rusk's key"."""
     bare = has_determiner(thing) or _OWNED_OR_NUMBERED.match(thing) or not thing[:1].isascii()
     return in_a_sentence(thing) if bare else f"the {thing}"
 
 
 def definite(thing: str) -> str:
-    """For a thing that has been mentioned: "the golden pear"."""
-    return re.sub(r"^an? ", "the ", the(thing))
+    """A thing that has been mentioned before: "the golden pear" for "A golden pear"."""
+    return a_to_the(the(thing))
+
+
+def a_to_the(name: str) -> str:
+    """The name with "the" in place of an opening "a" or "an". Any other name stays as it is."""
+    return re.sub("^an? ", "the ", name)
 
 
 def indefinite(thing: str) -> str:
-    """As in "a rope". What may be a plural, a substance or a proper name takes "the"."""
+    """A thing with "a" or "an" in front. One that may be a plural, a substance or a proper name takes "the"."""
     countable = plural_of(thing) not in ("", thing) and thing[1:].islower()
     if not countable or the(thing) != f"the {thing}" or has_determiner(thing):
         return the(thing)
@@ -173,13 +247,13 @@ def indefinite(thing: str) -> str:
 
 
 def several_of(thing: str, count: int) -> str:
-    """As in "three Healing potions". A name with no plain English plural gets its number as it is typed."""
+    """A count of things, such as "three Healing potions". If the plural cannot be guessed, it is "Holy water x3"."""
     many = plural_of(thing)
     return f"{number(count)} {many}" if many else stack_text(thing, count)
 
 
 def plural_of(name: str) -> str:
-    """As in "Potions of healing". Empty where it cannot be guessed."""
+    """A name's plural, such as "Potions of healing". It is empty if the plural cannot be guessed."""
     head, of, rest = re.sub("^(the|an?) ", "", name, flags=re.IGNORECASE).partition(" of ")
     if not re.fullmatch(r"[A-Za-z'’ -]+[a-z]", head) or _UNCOUNTABLE.search(head):
         return ""
@@ -187,7 +261,25 @@ def plural_of(name: str) -> str:
     return f"{next(plurals)}{of}{rest}"
 
 
+# Numbers and punctuation
+
+
+def with_full_stop(text: str) -> str:
+    """The text with a full stop, unless it ends a sentence already, perhaps inside quotation marks."""
+    return text if text.rstrip("\"”'’").endswith((".", "!", "?", "…")) else f"{text}."
+
+
+def times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count} times")
+
+
+def a_or_an(count: int) -> str:
+    """The article that stands before a number: "an eight-round fight", "an 11th fight"."""
+    return "an" if count in (11, 18) or str(count)[0] == "8" else "a"
+
+
 def number(count: int) -> str:
+    """A number in words up to twelve, and in figures beyond."""
     return _NUMBERS[count] if 0 <= count < len(_NUMBERS) else str(count)
 
 
