@@ -1,7 +1,7 @@
 """What must be taken out of a map's picture for one viewer, in squares. Nothing here reads a pixel."""
 
 from collections.abc import Iterable
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 from ...journal.fog import Fog
 from ...journal.maps import Map, Picture, Segment
@@ -11,7 +11,9 @@ from ..board.grid.masks import Mask, box, unpacked
 from ..players.map import public_walls
 
 Bounds = tuple[int, int, int, int]
-"""Left, top, right and bottom. The last two are just past the end."""
+"""A rectangle's left, top, right and bottom. The last two are just past the end."""
+
+_Line = TypeVar("_Line", bound=Segment)
 
 
 class Backdrop(NamedTuple):
@@ -36,11 +38,12 @@ def backdrop_of(board: Board, *, gm: bool) -> Backdrop | None:
 
 
 class Cover(NamedTuple):
-    """A backdrop's squares and lines, sorted by what they do to the picture."""
+    """The known squares, walls and doors of a backdrop, grouped by what they do to the picture."""
 
     size: tuple[int, int]
     """The map's width and height."""
     known: Mask | None
+    """The squares that players know, or None if there is no fog."""
     remembered: tuple[Segment, ...] = ()
     """The walls and closed doors as players last saw them."""
     standing: tuple[Segment, ...] = ()
@@ -52,14 +55,14 @@ class Cover(NamedTuple):
     secret: tuple[Segment, ...] = ()
     """The secret doors to paint over. The two leaves of a double door are joined."""
     models: tuple[Segment, ...] = ()
-    """The walls that players know of, whose paint can take the place of those doors."""
+    """The walls that players know of, whose paint can be copied over the secret doors."""
 
     @classmethod
     def of(cls, backdrop: Backdrop) -> Self:
         laid, fog = backdrop.map, backdrop.fog or Fog()
         seen = {_ends(door.bounds) for door in fog.doors}
         unseen = [door for door in laid.doors if _ends(door.bounds) not in seen]
-        # A door that players remember stays painted, or its going would tell them of a change that nobody saw.
+        # A door that players remember is not painted over, since that would tell them of a change that nobody saw.
         secret = seamless(tuple(door.bounds for door in unseen if door.secret and door.id not in fog.seen_as_wall))
         walls = public_walls(laid)
         return cls(
@@ -73,17 +76,23 @@ class Cover(NamedTuple):
             models=secret and (seamless(fog.walls) if backdrop.fog else walls),
         )
 
+    def mask_of(self, squares: Bounds) -> Mask:
+        """The map's squares that lie in a rectangle, which must overlap the map."""
+        (width, height), (left, top, right, bottom) = self.size, squares
+        return box((max(left, 0), max(top, 0)), (min(right, width) - 1, min(bottom, height) - 1), width)
+
     def within(self, squares: Bounds) -> "Cover":
         """The part of the cover that lies in a rectangle of squares, which must overlap the map."""
-        (width, height), (left, top, right, bottom) = self.size, squares
-        inside = box((max(left, 0), max(top, 0)), (min(right, width) - 1, min(bottom, height) - 1), width)
-        lines = self.remembered, self.standing, self.walls, self.doors, self.secret, self.models
-        return Cover(self.size, self.known and self.known & inside, *(lines_within(squares, some) for some in lines))
+        known = self.known and self.known & self.mask_of(squares)
+        groups = self.remembered, self.standing, self.walls, self.doors, self.secret
+        remembered, standing, walls, doors, secret = (lines_within(squares, lines) for lines in groups)
+        models = secret and lines_within(squares, self.models)
+        return Cover(self.size, known, remembered, standing, walls, doors, secret, models)
 
 
-def lines_within(squares: Bounds, lines: Iterable[Segment]) -> tuple[Segment, ...]:
+def lines_within(bounds: Segment, lines: Iterable[_Line]) -> tuple[_Line, ...]:
     """The lines whose bounding boxes touch the rectangle."""
-    left, top, right, bottom = squares
+    left, top, right, bottom = bounds
     return tuple(
         line
         for line in lines

@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _MOST_PIXELS = 2400
+"""The longest side of a picture that is sent, in pixels."""
 _MOST_TO_A_SQUARE = 80
+"""The most pixels to a square that are sent."""
 _QUALITY = 72
 
 
@@ -48,7 +50,7 @@ def cut(backdrop: Backdrop, pictures: Pictures) -> CutPicture | None:
     eraser = Eraser(backdrop.picture, whole.size, blocks)
     if (area := eraser.on_the_map(cover.size)) is None:
         return None
-    image = eraser.shown(area, cover, lambda part: whole.crop(part).convert("RGBA"))
+    image = eraser.shown(area, eraser.edits(area, cover), lambda part: whole.crop(part).convert("RGBA"))
     shown = image.getbbox()
     return shown and encoded(image.crop(shown), shown[:2], eraser.across, eraser.down)
 
