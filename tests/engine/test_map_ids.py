@@ -130,6 +130,18 @@ def test_an_amend_reports_new_numbers_once_and_no_line_for_them(table):
 
 
 @pytest.mark.parametrize(
+    ("line", "edited"),
+    [("note The key fits D1", "note The key fits D2"), ("add npc D4", "add npc D5"), ("end at D1", "end at D2")],
+)
+def test_the_gms_own_words_are_a_change_even_where_they_look_like_a_doors_number(table, line, edited):
+    table.given(*MILL, "door 3,1 3,2", line)
+
+    (change,) = table.campaign.amend(f"{table.entry(line)} {edited}").outcomes
+
+    assert line[-2:] in change.was[0] and edited[-2:] in change.now[0]
+
+
+@pytest.mark.parametrize(
     ("edits", "bounds"),
     [
         (["{door} door 6,1 6,2"], (6, 1, 6, 2)),

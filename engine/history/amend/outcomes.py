@@ -6,13 +6,16 @@ from collections.abc import Callable, Hashable
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from ....journal.events import DoorChanged, Event, FogEvent, Rolled
+from ....journal.events import DoorChanged, Event, FogEvent, Remarked, Rolled
+from ....journal.maps import NO_ID
 from ....journal.old_map_events import is_renumbering_remark
 from ....projections.board import Board
 from ....projections.board.diff import Row, compare, renames
 from ....projections.board.status import status_of
 from ....projections.history.timeline import Beat, Step
+from ....projections.text.map import door_change
 from ...play.table_dice import RollKey, keyed
 
 _DOOR_NAME = re.compile(r"\bD\d+\b")
@@ -123,8 +126,14 @@ def _text(beat: Beat) -> str:
 
 
 def _without_door_numbers(beat: Beat) -> Hashable:
-    """A door's place goes with its sentence, since two doors between the same rooms differ only in their numbers."""
-    return _DOOR_NAME.sub("D", beat.text), isinstance(beat.event, DoorChanged) and beat.event.after.bounds
+    """What a beat says, apart from the numbers of doors. The GM's own words, as in a note, count in full."""
+    match beat.event:
+        case DoorChanged(after=door, rooms=rooms):
+            return door_change(beat.event), replace(door, id=NO_ID), rooms
+        case Remarked(text):  # a remark, such as "That door is D3.", is stored only as text
+            return _DOOR_NAME.sub("D", text)
+        case _:
+            return beat.text
 
 
 def _renumbered_doors(before: Board, after: Board) -> list[Row]:
