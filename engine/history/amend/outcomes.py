@@ -73,7 +73,16 @@ def board_changes(before: Board, after: Board) -> list[Row]:
     rows = [row for row in compare(status_of(before, ""), status_of(after, ""), renames(before, after)) if row.differs]
     one_sided = {row.subject for row in rows if row.what == "state" and None in (row.left, row.right)}
     rows = [row for row in rows if row.what == "state" or row.subject not in one_sided]
-    return _renumbered_doors(before, after) + rows
+    return renumbered_doors(before, after) + rows
+
+
+def renumbered_doors(before: Board, after: Board, what: str = "door numbers") -> list[Row]:
+    """One row, labelled `what`, for the doors that are on both boards under different numbers, if there are any."""
+    if not (before.map and after.map):
+        return []
+    now = {door.bounds: door.name for door in after.map.doors}
+    names = {door.name: now[door.bounds] for door in before.map.doors if now.get(door.bounds, door.name) != door.name}
+    return [Row("", what, ", ".join(names), ", ".join(names.values()), differs=True)] if names else []
 
 
 def pending_on(board: Board) -> str | None:
@@ -134,11 +143,3 @@ def _without_door_numbers(beat: Beat) -> Hashable:
             return _DOOR_NAME.sub("D", text)
         case _:
             return beat.text
-
-
-def _renumbered_doors(before: Board, after: Board) -> list[Row]:
-    if not (before.map and after.map):
-        return []
-    now = {door.bounds: door.name for door in after.map.doors}
-    names = {door.name: now[door.bounds] for door in before.map.doors if now.get(door.bounds, door.name) != door.name}
-    return [Row("", "door numbers", ", ".join(names), ", ".join(names.values()), differs=True)] if names else []

@@ -50,6 +50,10 @@ class Respeller:
     def wrote(self, command_id: int) -> None:
         self._numbers[command_id] = self._writer.head.number
 
+    def line_now(self, entry: Entry) -> str:
+        """An old entry's line, in its new words if it has been spelled again."""
+        return self._new_words.get(entry.decode_command().id, entry.line)
+
     def renumbered(self, command: Command) -> Command:
         """If the command names an entry, as `reveal 12` does, give it the number that the entry has on this branch."""
         if not names_an_entry(command):

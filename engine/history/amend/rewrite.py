@@ -81,6 +81,10 @@ class Rewrite:
         self.newly_seen.finish(self._old_board, self.writer.board)
         return None
 
+    def lines_now(self, lineage: Lineage) -> list[str]:
+        """After `run`, the old entries' lines, in words that name the right doors and pieces on the new board."""
+        return [self._respeller.line_now(entry) for entry in self._journal.entries.read(lineage)]
+
     def _take(self, entry: Entry) -> Stop | None:
         """Play one old entry again, with any edits to it, and move the old board past it."""
         command, old = entry.decode_command(), entry.decode_events()

@@ -26,7 +26,7 @@ from ....projections.history.replay import board_at
 from ....projections.history.timeline import steps
 from ..amend.edits import Edit
 from ..amend.newly_seen import NewlySeen
-from ..amend.outcomes import ChangedLine, Telling, board_changes, changed_line, pending_on
+from ..amend.outcomes import ChangedLine, Telling, board_changes, changed_line, pending_on, renumbered_doors
 from ..amend.rewrite import Rewrite
 from ..amend.stops import Stopped, Stuck, stopped
 from ..what_ifs import revival_command
@@ -55,7 +55,7 @@ class Merge(Struct, kw_only=True):
     """Why the other copy's `main` became a what-if, unless the GM asked for that."""
     what_if: str | None = None
     lines: list[str] = []
-    """The other copy's lines that ours lacked."""
+    """The other copy's lines that ours lacked, in the words that they have here."""
     taken_back: list[str] = []
     """Our lines that the other copy had undone, amended or left out, if its `main` was taken."""
     outcomes: list[ChangedLine] = []
@@ -220,6 +220,7 @@ class _Attempt:
                 rewrite = self._play_again(main, found, record.head, graft)
                 report.head, report.outcomes = rewrite.writer.head.number, rewrite.changes
                 report.newly_seen, report.newly_told = rewrite.newly_seen.things, rewrite.newly_seen.sentences
+                report.lines = rewrite.lines_now(found.new)
             if found.how != "played after ours":  # the other copy may have played our lines where they tell more
                 seen = NewlySeen.between(self._ours, main.head, report.head)
                 report.newly_seen = seen.things or report.newly_seen
@@ -230,10 +231,9 @@ class _Attempt:
                 report.outcomes[:0] = _changed_outcomes(self._ours, main.head, record.head)
             self._ours.operations.record("merge", MAIN, report.head, prior=main.number, detail=str(record))
             board = board_at(self._ours, report.head)
-            report.board, report.pending = (
-                _changes_worth_telling(board_at(self._ours, main.head), board),
-                pending_on(board),
-            )
+            report.board = renumbered_doors(board_at(self._ours, record.head), board, "the other copy's door numbers")
+            report.board += _changes_worth_telling(board_at(self._ours, main.head), board)
+            report.pending = pending_on(board)
 
     def _play_again(self, main: Operation, found: Comparison, their_head: int, graft: Graft) -> Rewrite:
         seed = main.hash if self._seed is None else str(self._seed)

@@ -166,6 +166,17 @@ def test_a_merge_spells_their_lines_for_our_board_and_later_merges_see_no_confli
         ]
 
 
+def test_a_merges_report_names_their_doors_and_pieces_as_our_board_does(copies):
+    ours, theirs = copies
+    ours.given("door 2,0 2,1", "add npc Guard x1 hp=9")
+    theirs.given("door 2,2 2,3", "lock D2", "add npc Guard x1 hp=9", "hurt g1 3")
+
+    report = ours.campaign.merge(theirs.campaign.path)
+
+    assert report.lines == ["door 2,2 2,3", "lock D3", "add npc Guard x1 hp=9", 'hurt "Guard 2" 3']
+    assert ("the other copy's door numbers", "D2", "D3") in [(row.what, row.left, row.right) for row in report.board]
+
+
 @pytest.mark.parametrize("demo", ["tokens", "alert", "states", "opposed", "dnd", "pf2e", "map"])
 def test_after_any_piece_is_renamed_each_line_of_a_demo_can_be_entered_again_as_it_stands(table, demo):
     campaign = table.campaign
