@@ -17,6 +17,7 @@ from .....projections.board.status import PieceStatus, Status
 from .....projections.description import SECRET, describe
 from .....projections.formatting import square
 from ....output import plain
+from ..fitting import clipped, packed
 from .canvas import DOORS, GROUND, ROOM_STYLE, STOP, WATCHED_INK, Ink, door_state, door_style
 from .fog import fog_key
 
@@ -155,13 +156,4 @@ def _entry(ink: Ink, meaning: str) -> Text:
 
 def _packed(entries: Iterable[Text], width: int) -> list[Text]:
     """Put as many entries on each line as fit. An entry that is longer than a line is cut short."""
-    lines: list[list[Text]] = []
-    used = width
-    for entry in entries:
-        entry.truncate(width, overflow="ellipsis")
-        used += len(_GAP) + entry.cell_len
-        if used > width:
-            lines.append([])
-            used = entry.cell_len
-        lines[-1].append(entry)
-    return [Text(_GAP).join(line) for line in lines]
+    return packed((clipped(entry, width) for entry in entries), width, _GAP)
