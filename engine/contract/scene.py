@@ -387,7 +387,7 @@ class Scene:
             self.emit(ev.ChoiceChanged(piece.id, choice))
 
     def defer_memo(self, piece: Piece, memo: type[msgspec.Struct], **changes: object) -> None:
-        """As `update_memo`, but a value may be a question: a `Contest`, kept as a bool, or a `LostTo`, kept as ids.
+        """Like `update_memo`, but a value may be a question: a `Contest`, kept as a bool, or a `LostTo`, kept as ids.
 
         Odds ask those only if the same line recalls the memo, which spares them a path for each answer.
         """

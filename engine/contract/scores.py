@@ -81,7 +81,7 @@ class Throw(Struct):
     purpose: str
     dice: Dice
     own: int
-    """The piece's own skill, which a player includes in calling a result."""
+    """The piece's own skill, which a player has already added to a total that they call out."""
     bonus: int
     """The skill plus all situational modifiers."""
     modifiers: tuple[Modifier, ...]

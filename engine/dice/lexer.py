@@ -13,7 +13,7 @@ _LABEL_OR_COMMENT = r"\[[^][]*\]|#.*"
 _TOKEN = (
     rf"{_LABEL_OR_COMMENT}|^\s*[/!]r(?:oll)?\b"  # skipped: a [label], a # comment, and a chat command
     r"|([0-9]+"
-    r"|(?:df|[kd][hl]|r[or]|xo?)(?=c[sf]|d[hl]|k|m[ia]|r[or]|x)"  # one name run into another, as in `khcs`
+    r"|(?:df|[kd][hl]|r[or]|xo?)(?=c[sf]|d[hl]|k|m[ia]|r[or]|x)"  # two names with nothing between, as in `khcs`
     r"|[a-z]+|[<>]=|!!|\[\[|\]\]|\S)"
 )
 # Each character becomes exactly one, so that an offset in the plain text is the same offset in the typed text.

@@ -102,7 +102,7 @@ def regrouped(command: Command, board: Board) -> Command:
         group = replace(old, stem=_present_stem(old, board))
         now = tuple(key for key in _ids(members(group, board)) if key not in taken)
         if set(now) != set(old.members):
-            # Newcomers go last, so that `Watch.roll2=` stays with the second actor.
+            # A group's new members go last, so that `Watch.roll2=` stays with the second actor.
             now = (*(key for key in old.members if key in now), *(key for key in now if key not in old.members))
             place = named.index(old.members[0]) if old.members else len(named)
             named[place : place + len(old.members)] = now

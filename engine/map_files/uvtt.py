@@ -81,7 +81,7 @@ def read_export(data: bytes, name: str) -> LoadedMap:
     check_size(width, height)
 
     def placed(a: _Point, b: _Point) -> Segment:
-        # Rounded before it is cut as well, so that walls which share an end still do afterwards.
+        # Round each wall before it is clipped to the map too, so that walls which share an end still do afterwards.
         return to_segment(to_line((a.x - origin.x, a.y - origin.y, b.x - origin.x, b.y - origin.y)))
 
     def cut(segments: Iterable[Segment]) -> dict[Segment, Segment | None]:

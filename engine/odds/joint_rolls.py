@@ -73,7 +73,7 @@ class JointRolls:
         return {0: lost, 1: won}
 
     def by_total(self, side: Rolls) -> dict[int, Boxes]:
-        """Split by the total of `side`."""
+        """Split the possible outcomes by the highest total among the rolls of `side`."""
         parts: dict[int, Boxes] = {}
         for total, box, weight in self._totals(self._places(side)):
             _add(parts.setdefault(total, {}), box, weight)

@@ -1,6 +1,6 @@
 """Symbolic dice: a roll gets no faces. It stands for all its totals, and each question about it narrows them."""
 
-# A symbolic score computes what a plain one stores, so properties override its fields.
+# A symbolic score computes the values that a plain score stores, so its properties override the base's fields.
 # pyright: reportIncompatibleVariableOverride=false
 
 from bisect import bisect

@@ -10,7 +10,7 @@ def stirred_pieces(status: Status) -> set[str]:
     """Return the names of the pieces that are no longer in the state that their kind begins in."""
     try:
         system = system_named(status.encounter.rules) if status.encounter else None
-    except Refusal:  # the rules are not installed, so any state may matter
+    except Refusal:  # the rule system is not installed, so any state may matter
         system = None
     return {
         name

@@ -182,7 +182,7 @@ class TableSession:
                     return run_command(self, *command)
                 return self._play_typed(line, folder) if line.strip() else None
         except Refusal as refusal:
-            if not refusal.place:  # the fault is to be found in the line as typed, and not as it was made whole
+            if not refusal.place:  # show the error against the line as typed, and not its expanded form
                 refusal.line = line
             raise
 
@@ -193,7 +193,7 @@ class TableSession:
             self.waiting = reply
             return None
         self.on_done()
-        self._refresh()  # the line is done, so trouble here must not make it look refused
+        self._refresh()  # the line is saved, so an error here must not be shown as a refusal
         return reply
 
     def _refresh(self) -> bool:

@@ -61,7 +61,7 @@ def outlasting(pc: Piece, system: System, minutes: int) -> Piece:
 
 
 def equipped(piece: Piece, system: System, options: Values) -> Piece:
-    """A piece as it enters an encounter: what is its own is kept, and the system sets up the rest."""
+    """A piece as it enters an encounter. It keeps what the GM gave it, and the rule system sets up the rest."""
     sheet, sheets = system.sheet(piece.kind), piece.sheets
     pools = {pool.name: pool.gauge(sheets.get(system.name, {}), options) for pool in sheet.pools}
     return Piece(

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple, Self
 
 from msgspec import Struct
 
-# Lone surrogates, which no stored text can hold.
+# These mark the start and the end of a user's own text. They are lone surrogates, which no stored text can hold.
 _OPEN, _CLOSE = "\ud800", "\ud801"
 _MARKS = re.compile(f"[{_OPEN}{_CLOSE}]")
 _EMPHASIS = re.compile(r"(?<![A-Za-z0-9*\\])\*([^\s*](?:[^*]*[^\s*])?)\*(?![A-Za-z0-9*])")
@@ -40,7 +40,7 @@ class Passage(Struct, gc=False):
         return cls("story", plain(worded), secret=secret, typed=places)
 
     def spans(self) -> Iterator[Span]:
-        """The text in runs. Those that somebody typed are marked."""
+        """The text split into spans, each of which says whether it is a user's own text."""
         places = (0, *self.typed, len(self.text))
         runs = enumerate(pairwise(places))
         return (Span(self.text[start:end], index % 2 == 1) for index, (start, end) in runs if start < end)

@@ -36,7 +36,7 @@ def decided_alike(without: Decision, edited: Decision, old: Board, new: Board) -
 
 
 def still_fit(events: Sequence[Event], old: Board, new: Board) -> bool:
-    """Whether all that the events are about, or overwrite, is on the new board as it was on the old."""
+    """Whether stored events can stand on the new board, because each value that they use or overwrite is unchanged."""
     return all(_overwritten_values(event, old) == _overwritten_values(event, new) for event in events)
 
 

@@ -36,7 +36,7 @@ class Stop(NamedTuple):
 
 
 class Stuck(Exception):
-    """Carries a stop out of the transaction, which is then rolled back."""
+    """An exception that holds a `Stop`. Raising it rolls back the transaction."""
 
     def __init__(self, stop: Stop) -> None:
         self.stop = stop

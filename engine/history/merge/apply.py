@@ -168,7 +168,7 @@ class _Attempt:
     def run(self, what_if: str | None, dry_run: bool) -> Merge:
         ours, theirs = self._ours, self._theirs
         report = Merge(other=str(theirs.database.path), how="nothing new", head=0, dry_run=dry_run)
-        # Their branches are read first, so that every head lies among the entries that are then copied.
+        # Read the other copy's branches first, so that every head lies among the entries that are then copied.
         their_branches = [theirs.branches.find(name) for name in theirs.operations.names()]
         their_last = theirs.operations.current()
         with ours.transaction(keep=not dry_run):

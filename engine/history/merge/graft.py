@@ -82,7 +82,7 @@ class Graft:
         return _NAMES_AN_ENTRY.sub(lambda found: f"{found[1]}{self.ours(int(found[2])) or found[2]}", line)
 
     def theirs(self) -> dict[int, int]:
-        """Their number for each entry that is not shared."""
+        """Map our number for each entry that is not shared to its number in the other copy."""
         return {ours: theirs for theirs, ours in self._numbers.items()}
 
     def _survey(self, ours: Journal) -> None:

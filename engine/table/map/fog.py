@@ -32,7 +32,7 @@ def begin(scene: Scene) -> None:
 
 
 def has_own_fog(system: System) -> bool:
-    """Whether `fog=` is an option of these rules, and so theirs to read."""
+    """Whether the rule system declares an option called `fog`. If so, `fog=` is its option and not the table's."""
     return FOG.name in by_name(system.options)
 
 

@@ -101,7 +101,7 @@ class StoryNames(Struct):
         """An item with its article or count. A `particular` one is "the rope", and any other can be "a rope"."""
         known, owner = name in self.seen, _OWNER.match(name)
         self.seen.add(name)
-        if _LABEL.fullmatch(name) and self.things.get(name):  # a token that was taken as it is
+        if _LABEL.fullmatch(name) and self.things.get(name):  # the item is a token that a PC picked up
             return the(self.things[name])
         if count > 1:
             return typed(several_of(name, count))

@@ -142,7 +142,8 @@ class FrameLayout:
         """
         width, pieces = self._width, self._status.pieces
         wanted = min(height - least_size(laid)[1], height // 3) if right else 0
-        # Labels widen the party's rows, and the party's rows decide which labels are in view.
+        # The party's rows depend on the map's labels, which depend on the room that those rows leave. So guess the
+        # labels first, and draw the rows again if the guess was wrong.
         likely = labels(self._status, 1)
         first = party_rows(self._roster._replace(labels=likely), width, wanted, height // 3)
         for legend in self._attempts(laid, right or width, height - len(first) - 3 * (not right), only_once=with_story):
