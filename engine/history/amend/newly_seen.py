@@ -12,7 +12,7 @@ from ....journal.entries import Entry
 from ....journal.events import Event
 from ....journal.journal import Journal
 from ....journal.maps import Segment
-from ....journal.pieces import PieceId
+from ....journal.pieces import Piece, PieceId
 from ....journal.text import counted
 from ....projections.board import Board
 from ....projections.board.grid.masks import Mask, unpacked
@@ -98,7 +98,7 @@ class NewlySeen:
         old, new = self._old, self._new
         old.look_at(old_board)
         new.look_at(new_board)
-        self.things = [*dict.fromkeys(name for key, name in new.pieces if (key, name) not in old.pieces)]
+        self.things = [*dict.fromkeys(name for key, name in new.pieces.items() if key not in old.pieces)]
         self.things += [the_room(name) for number, name in new.rooms if (number, name) not in old.rooms]
         if squares := sum((mask & ~old.squares.get(key, 0)).bit_count() for key, mask in new.squares.items()):
             self.things.append(f"{counted(squares, 'square')} of the map")
@@ -115,8 +115,11 @@ class _View:
     """All that players come to know along one run of lines."""
 
     def __init__(self) -> None:
-        self.pieces: dict[tuple[PieceId | None, str], None] = {}
-        """Each piece's id, with a name that players know it by."""
+        self.pieces: dict[tuple[PieceId, bool], str] = {}
+        """The name that players know each piece by, under its id and whether that name is a disguise.
+
+        So a dropped disguise is news, and a guard who only gets another number is not.
+        """
         self.rooms: dict[tuple[int, str], None] = {}
         self.squares: dict[_MapKey, Mask] = {}
         self.doors: set[tuple[_MapKey, Segment]] = set()
@@ -134,8 +137,8 @@ class _View:
                 continue
             if shown := public_event(event, board):
                 self._told.append((event, shown))
-                if type(shown) in (ev.Joined, ev.Renamed, ev.Sighted):
-                    self.pieces[getattr(event, "piece", None), getattr(shown, "piece", "")] = None
+                if type(event) in (ev.Joined, ev.Renamed, ev.Sighted):
+                    self._meet(board.piece(ev.pieces_in(event)[0]), ev.pieces_in(shown)[0])
             else:
                 self.kept_back.append(event)
 
@@ -146,9 +149,10 @@ class _View:
     def look_at(self, board: Board) -> None:
         """Add what is on the players' board."""
         public = public_board(board)
-        ids = {seen_as(piece): key for key, piece in (board.gone | board.pieces).items()}
-        names = (*public.pieces, *(public.fog.sightings if public.fog else ()))
-        self.pieces |= {(ids.get(name), name): None for name in names}
+        by_name = {seen_as(piece): piece for piece in (board.gone | board.pieces).values()}
+        for name in (*public.pieces, *(public.fog.sightings if public.fog else ())):
+            if name in by_name:
+                self._meet(by_name[name], name)
         if (laid := public.map) is None or public.encounter is None:
             return
         key = public.encounter.number, laid.width, laid.height
@@ -156,3 +160,6 @@ class _View:
         self.rooms |= {(public.encounter.number, room.name): None for room in laid.rooms}
         self.squares[key] = self.squares.get(key, 0) | known
         self.doors |= {(key, door.bounds) for door in laid.doors}
+
+    def _meet(self, piece: Piece, name: str) -> None:
+        self.pieces[piece.id, name != piece.name] = name

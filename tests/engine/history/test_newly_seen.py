@@ -105,3 +105,9 @@ def test_an_outcome_that_only_changes_is_no_news(table):
     amendment = table.campaign.amend("4 roll=4")
 
     assert (amendment.newly_seen, amendment.newly_told) == ([], [])
+
+
+def test_guards_who_only_get_other_numbers_are_no_news(table):
+    table.given("start Gate rules=none", "add npc Guard x2", "mark g2 prone")
+
+    assert table.campaign.amend("before 2 add npc Guard x1").newly_seen == ["Guard 1"]
