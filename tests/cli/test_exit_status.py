@@ -10,6 +10,8 @@ from benchmarks.faults import lines_in
 
 from footfall.cli.streams import OutputLost
 
+pytestmark = pytest.mark.slow
+
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs sh")
 needs_full_device = pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 REDIRECTIONS = [pytest.param(">/dev/full", marks=needs_full_device), pytest.param(">&-", marks=posix_only)]

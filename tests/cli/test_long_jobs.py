@@ -8,7 +8,7 @@ import pytest
 
 from terminal import footfall_in_terminal
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="there is no terminal device")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name == "nt", reason="there is no terminal device")]
 
 SIZE = (100, 40)
 

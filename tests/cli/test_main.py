@@ -7,6 +7,8 @@ import sys
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 VAULT = "start Vault rules=tokens\nadd pc Vex stealth=4\nadd npc G1 perception=2 alertness=3\n"
 
 
@@ -68,7 +70,6 @@ def test_wrong_usage_exits_with_2(footfall, arguments):
     assert footfall(*arguments).returncode == 2
 
 
-@pytest.mark.slow
 def test_no_text_steers_the_terminal(footfall, vault):
     nasty = "[bold]x[/] :smile: \x1b[2J\x9b31m\u202eש"
     footfall("do", f'add pc "{nasty}"')

@@ -10,6 +10,8 @@ from footfall.engine import Campaign, Refusal
 from footfall.engine.session import TableSession
 from support import Table, in_shell
 
+pytestmark = pytest.mark.slow
+
 AWKWARD = "Tom's & 5%OS% ^ $x!"
 
 

@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 RUN_AND_LIST = """
 import atexit, sys
 from footfall.cli.main import main

@@ -21,6 +21,8 @@ from footfall.projections.history.replay import board_at
 from footfall.projections.recap import Recap
 from footfall.projections.svg import Tiles, backdrop_of, cut, erasing
 
+pytestmark = pytest.mark.slow
+
 SIZE, PIXELS = (10, 7), 61
 """A square is no whole number of JPEG blocks, and the picture is two tiles wide."""
 RED, GREEN, GREY, WHITE = (255, 0, 0), (0, 160, 0), (90, 90, 90), (255, 255, 255)
@@ -151,7 +153,6 @@ def with_noise(seed, mask):
     return Image.composite(noise(seed), noise(0), mask)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("file", FILES)
 @pytest.mark.parametrize("seed", range(6))
 def test_paint_behind_a_wall_or_on_a_secret_door_changes_no_byte(game, seed, file):

@@ -15,6 +15,8 @@ from footfall.engine import Campaign, Refusal
 from footfall.engine.session import STEPS_KEPT, Preview, TableSession
 from footfall.journal import database
 
+pytestmark = pytest.mark.slow
+
 PARTY = ("Vex", "Orn", "Ila", "Tam", "Bryn", "Sable")
 VAULT = ('start "Vault" rules=tokens', *(f"add pc {name}" for name in PARTY), "add npc Guard x12 perception=2")
 SPOTTED = "Vex sneak past g1 roll=0"

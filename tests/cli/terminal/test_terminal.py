@@ -10,7 +10,7 @@ from footfall.engine.session import TableSession
 from full_table import FIGHT, PARTY, full_table
 from terminal import footfall_in_terminal
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="there is no terminal device")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name == "nt", reason="there is no terminal device")]
 
 SIZES = [(100, 30), (80, 24)]
 

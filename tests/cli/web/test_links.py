@@ -11,6 +11,8 @@ import pytest
 
 from served import PATIENCE, Stream, after_running, serve_command, served, with_state_in
 
+pytestmark = pytest.mark.slow
+
 
 def refusal(journal, *options):
     done = subprocess.run(
@@ -24,7 +26,6 @@ def refusal(journal, *options):
     return done.stderr
 
 
-@pytest.mark.slow
 def test_the_players_link_lasts_until_it_is_renewed_and_the_gms_does_not(table):
     path = table.campaign.path
     with served(path) as first:
@@ -49,7 +50,6 @@ def test_the_link_is_kept_for_its_owner_alone_and_not_by_the_journal(tmp_path, t
     assert (list(tmp_path.iterdir()), table.campaign.path.read_bytes()) == ([table.campaign.path], before)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "damaged", [b"{", b'{"token":"\xff"}', b'{"more":' + b"[" * 100_000], ids=["cut", "bytes", "deep"]
 )
@@ -62,7 +62,6 @@ def test_a_damaged_link_is_named_and_can_be_renewed(table, tmp_path, damaged):
         assert server.players.get("").status_code == 200
 
 
-@pytest.mark.slow
 def test_a_port_in_use_is_named_and_the_link_stays(table):
     with served(table.campaign.path) as server, socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
@@ -71,7 +70,6 @@ def test_a_port_in_use_is_named_and_the_link_stays(table):
         assert f"Port {urlsplit(server.players_link).port} is in use." in refusal(table.campaign.path)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("url", ["ftp://table.example", "https://", "https://a b", "https://a:x", "http://u@a/?q"])
 def test_what_is_no_address_is_refused(table, url):
     assert "is no address" in refusal(table.campaign.path, "--players-url", url)
@@ -81,7 +79,6 @@ def test_a_missing_journal_is_refused(tmp_path):
     assert "There is no journal" in refusal(tmp_path / "none.footfall")
 
 
-@pytest.mark.slow
 def test_a_tunnel_is_admitted_to_the_players_page_alone(table):
     with served(table.campaign.path) as direct:
         pass
@@ -104,7 +101,6 @@ def test_only_the_players_page_is_shared_and_only_when_asked(table, options):
         assert list(map(listens_beyond_localhost, (server.gm_link, server.players_link))) == [False, bool(options)]
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="Ctrl-C cannot be sent to one process")
 def test_ctrl_c_stops_it_quietly_with_pages_open_and_no_token_is_logged(server):
     streams = Stream(server.gm), Stream(server.players)
@@ -114,7 +110,6 @@ def test_ctrl_c_stops_it_quietly_with_pages_open_and_no_token_is_logged(server):
     assert server.stop() == (0, "")
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="it has no such signals")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_uploads_are_removed_however_it_is_stopped(table, tmp_path, monkeypatch, name):
@@ -208,7 +203,6 @@ addresses._EVERY_NETWORK = "127.0.0.1"
 """
 
 
-@pytest.mark.slow
 def test_sharing_also_lists_the_other_private_addresses(table):
     path, program = table.campaign.path, after_running(BEHIND_A_VPN)
 

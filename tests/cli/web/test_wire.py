@@ -14,7 +14,9 @@ from footfall.engine import Campaign
 from footfall.engine.rules.registry import BUILT_IN
 from painted import heist
 from served import Stream, served, with_limits
-from support import Table, slow_except
+from support import Table
+
+pytestmark = pytest.mark.slow
 
 HIDDEN = (
     *("secret note The jailer is the duke.", "place Jailer 10,5", "secret add npc Spy at=1,1", "route Jailer 7,0 11,5"),
@@ -49,7 +51,7 @@ def test_a_line_from_another_program_reaches_both_pages(server, table):
     assert "#8" in pages[1].until("timeline", "From the terminal.").parts["timeline"][0]
 
 
-@pytest.mark.parametrize("rules", slow_except(BUILT_IN, "tokens"))
+@pytest.mark.parametrize("rules", BUILT_IN)
 def test_what_no_pc_has_seen_changes_no_byte_on_the_wire(tmp_path, rules):
     def on_the_wire(name, vault_seed, hidden):
         (folder := tmp_path / name).mkdir()
@@ -91,7 +93,6 @@ def test_while_nothing_changes_a_page_gets_an_empty_answer(table):
     assert (answer.status_code, answer.content) == (204, b"")
 
 
-@pytest.mark.slow
 def test_a_page_gets_the_difference_from_a_recent_frame_and_otherwise_a_whole_one(server):
     first = server.players.get("updates").json()["name"]
     server.play("note One.")
@@ -106,7 +107,6 @@ def test_a_page_gets_the_difference_from_a_recent_frame_and_otherwise_a_whole_on
     assert whole["whole"]
 
 
-@pytest.mark.slow
 def test_a_frame_from_before_a_restart_is_not_taken_for_one_of_the_new_server(table):
     with served(table.given("note Before.").campaign.path) as server:
         shown = server.players.get("updates").json()["name"]
@@ -132,7 +132,6 @@ def test_a_write_that_names_an_earlier_head_is_refused(server, table):
     assert server.play("why 8", seen)["done"]
 
 
-@pytest.mark.slow
 def test_the_same_request_twice_plays_one_line(server, table):
     seen = server.head()
 
@@ -140,7 +139,6 @@ def test_the_same_request_twice_plays_one_line(server, table):
     table.then("round=2")
 
 
-@pytest.mark.slow
 def test_a_line_waits_for_a_lock_while_pages_are_still_served(server, table):
     page, seen = Stream(server.gm), server.head()
     with closing(sqlite3.connect(table.campaign.path)) as other:
@@ -162,7 +160,6 @@ def upload(server, opening, **files):
     return server.gm.post("play", json={"given": given, "seen": server.head()}).json()["done"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("end", "folder"), [("\r\n", "../my maps/"), ("\r", "maps\\"), ("\n", "")])
 def test_an_uploaded_script_finds_the_files_that_came_with_it(server, table, end, folder):
     script = end.join(["\ufeffstart Cellar rules=none", f"map load {folder}plan.txt", "place Vex Cellar"])
@@ -173,7 +170,6 @@ def test_an_uploaded_script_finds_the_files_that_came_with_it(server, table, end
     assert [step.line for step in table.campaign.log(last=2)] == ["map load plan.txt", "place Vex Cellar"]
 
 
-@pytest.mark.slow
 def test_a_fault_in_an_uploaded_script_is_placed_by_its_own_name(server, table):
     assert not upload(server, "include", tonight="round\nVxe hide")
 
@@ -181,7 +177,6 @@ def test_a_fault_in_an_uploaded_script_is_placed_by_its_own_name(server, table):
     table.then("round=1")
 
 
-@pytest.mark.slow
 def test_an_amend_that_stops_offers_the_command_that_gets_past(server, table):
     server.play("hurt Guard 3")
 
@@ -201,7 +196,6 @@ def test_only_the_gms_recap_holds_secrets(quiet):
     assert downloads["recap.md"].headers["Content-Disposition"].endswith("quiet-recap.md")
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="Windows lets nobody replace an open file")
 def test_both_pages_follow_a_file_that_a_sync_client_replaces(server, table, tmp_path):
     (elsewhere := tmp_path / "elsewhere").mkdir()
