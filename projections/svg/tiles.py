@@ -17,6 +17,8 @@ _PIXELS = 512
 """About how wide a tile is in the stored picture."""
 _OVERLAP = 2
 """How many pixels neighbouring tiles overlap. Without that, a browser draws a hairline between them."""
+_BAND = 32
+"""How many rows are written to the file at a time. Each band is copied three times on the way, so it is kept thin."""
 
 
 class _Tile(NamedTuple):
@@ -42,8 +44,8 @@ class Tiles:
         self._latest: dict[Bounds, dict[bool, _Tile]] = {}
         """Each area's latest tiles, by whether anything is hidden, so that the GM's does not replace the players'."""
         self._pixels = TemporaryFile()  # noqa: SIM115
-        for top in range(0, image.height, _PIXELS):
-            band = image.crop((0, top, image.width, min(top + _PIXELS, image.height)))
+        for top in range(0, image.height, _BAND):
+            band = image.crop((0, top, image.width, min(top + _BAND, image.height)))
             self._pixels.write(band.convert("RGBA").tobytes())
         self._pixels.flush()
 
