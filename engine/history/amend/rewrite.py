@@ -212,11 +212,12 @@ class Rewrite:
     def _keep(self, entry: Entry, command: Command, old: list[Event]) -> None:
         writer = self.writer
         before, board = self._old_board, writer.board
-        same_view = board.fog == before.fog if self._same_board else looks_alike(board, before)
+        # Without fog there is next to nothing to work out again, so comparing the boards would cost more than it saves.
+        same_view = board.fog == before.fog if self._same_board else board.fog and looks_alike(board, before)
         new = old if same_view else writer.with_fog(command, without_fog(old))
         self.newly_seen.old_line(before, entry, old)
         # The same events can tell players something new only on another board, and only if the old board hid some.
-        if not same_view or (not self._same_board and self.newly_seen.old_board_hid_something()):
+        if new != old or (not (self._same_board and same_view) and self.newly_seen.old_board_hid_something()):
             self.newly_seen.new_line(board.copy(), entry, new)
         writer.write(entry.line, command, new, entry.at)
         self._respeller.wrote(command.id)

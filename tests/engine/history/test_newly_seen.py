@@ -111,3 +111,11 @@ def test_guards_who_only_get_other_numbers_are_no_news(table):
     table.given("start Gate rules=none", "add npc Guard x2", "mark g2 prone")
 
     assert table.campaign.amend("before 2 add npc Guard x1").newly_seen == ["Guard 1"]
+
+
+def test_an_edit_that_changes_only_the_fog_reports_what_is_then_told(table):
+    table.given(*HOUSE, "add npc Cook at=8,0", "mark Cook drunk")
+
+    amendment = table.campaign.amend(f"before {table.entry('mark')} reveal map")
+
+    assert amendment.newly_told == ["The whole map comes into view.", "Cook is drunk."]
