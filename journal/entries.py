@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import cache
 from hashlib import sha256
+from itertools import islice
 from typing import NamedTuple
 
 import msgspec
@@ -189,6 +190,14 @@ class Entries:
             ranges.append(range(max(first, head - left + 1), head + 1))
             head, left = parent, left - len(ranges[-1])
         return Lineage(reversed(ranges))
+
+    def number_of(self, command_id: int, lineage: Lineage, most: int | None = None) -> int | None:
+        """The number of the lineage's entry that holds a command, or None. It reads at `most` that many entries.
+
+        An amend gives a line a new entry, but its command keeps its id, which is the number of its first entry.
+        """
+        later = islice(self.read(lineage.between(command_id)), most)
+        return next((entry.number for entry in later if entry.decode_command().id == command_id), None)
 
     def read(self, lineage: Lineage) -> Iterator[Entry]:
         """Yield each entry of a lineage, and raise `Damage` at any that does not match its hash."""

@@ -54,11 +54,9 @@ class Lookback:
         self._flush()
         entries = self._journal.entries
         entry = entries.named(number or self._head)
-        if number and entry.number not in self._lineage:
-            # After an amend the line is on this branch under another number, but its command keeps its id.
-            command = entry.decode_command().id
-            if all(other.decode_command().id != command for other in entries.read(self._lineage.between(command))):
-                raise Refusal(f"Entry {entry.number} is not on this branch.", "`footfall log` numbers those that are.")
+        is_elsewhere = number and entry.number not in self._lineage
+        if is_elsewhere and not entries.number_of(entry.decode_command().id, self._lineage):
+            raise Refusal(f"Entry {entry.number} is not on this branch.", "`footfall log` numbers those that are.")
         return entry
 
     def secret_entry(self, number: int) -> tuple[list[Event], Board]:

@@ -1,11 +1,10 @@
 """Correcting the past: apply edits as one, and decide every later line again with its recorded dice."""
 
 from collections.abc import Sequence
-from itertools import islice
 
 from msgspec import Struct
 
-from ....journal.entries import Entry, Lineage
+from ....journal.entries import Lineage
 from ....journal.errors import Refusal
 from ....journal.journal import Journal
 from ....journal.progress import Progress
@@ -84,19 +83,11 @@ def _check(journal: Journal, lineage: Lineage, edits: Sequence[Edit]) -> None:
     for edit in edits:
         entry = journal.entries.named(edit.entry)
         if entry.number not in lineage:
-            raise not_on_branch(entry.number, _same_line(journal, lineage, entry))
+            raise not_on_branch(
+                entry.number, journal.entries.number_of(entry.decode_command().id, lineage, _FARTHEST_LOOK)
+            )
 
 
 def not_on_branch(number: int, same: int | None = None) -> Refusal:
     hint = f"Here, that line is entry {same}." if same else "`footfall log` shows the ones that are."
     return Refusal(f"Entry {number} is not on this branch.", hint)
-
-
-def _same_line(journal: Journal, lineage: Lineage, entry: Entry) -> int | None:
-    """The number that an entry's line has on this branch, if any.
-
-    An amend renumbers lines, but keeps their command ids.
-    """
-    wanted = entry.decode_command().id
-    candidates = islice(journal.entries.read(lineage.between(wanted)), _FARTHEST_LOOK)
-    return next((other.number for other in candidates if other.decode_command().id == wanted), None)

@@ -120,10 +120,7 @@ class Respeller:
     def _before_the_fork(self, number: int, command_id: int) -> int:
         """Find a line among those that are not being written again. A line that was dropped keeps its old number."""
         lineage = self._entries.lineage(self._fork)
-        if number in lineage:
-            return number
-        later = self._entries.read(lineage.between(command_id))
-        return next((entry.number for entry in later if entry.decode_command().id == command_id), number)
+        return number if number in lineage else self._entries.number_of(command_id, lineage) or number
 
 
 def names_an_entry(command: Command) -> bool:
