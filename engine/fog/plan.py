@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from ...journal import events as ev
 from ...journal.fog import Fog
-from ...journal.maps import Door, Map, Segment, Square, Strips
+from ...journal.maps import Door, Map, Segment, Strips
 from ...projections.board.grid.joined_walls import seamless
 from ...projections.board.grid.lines import ExactLine, to_segment
 from ...projections.board.grid.masks import Mask, box, grown, mask_of, mask_of_strips, strips_in, unpacked
 from ...projections.board.grid.solid import solid_to_players
-from ...projections.board.grid.visible_walls import Facing, parts_of, squares_beside
+from ...projections.board.grid.visible_walls import Facing, parts_of, squares_at
 from ...projections.players.map import MARKED, SOLID, public_door, public_walls
 
 NO_CHANGE = ev.ViewChanged(told=False)
@@ -51,18 +51,6 @@ def survey(laid: Map, fog: Fog, region: Mask, handled: Door | None = None) -> ev
     )
 
 
-def beside(door: Door, laid: Map) -> Mask:
-    """The squares from which a door can be seen."""
-    return mask_of(((x, y) for x, y in _beside(door) if 0 <= x < laid.width and 0 <= y < laid.height), laid.width)
-
-
-def _beside(door: Door) -> set[Square]:
-    if door.fills:
-        x, y = door.fills
-        return {(x, y), (x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)}
-    return {square for part in parts_of(door.bounds) for square in squares_beside(part)}
-
-
 def _as_it_looks(door: Door, remembered: Door | None) -> Door:
     """A door as players see it. They cannot see a lock, so a door that they found locked stays so until it opens."""
     looks = public_door(door)
@@ -70,7 +58,7 @@ def _as_it_looks(door: Door, remembered: Door | None) -> Door:
 
 
 def _faces(door: Door, facing: Facing) -> bool:
-    return any(map(facing.holds, _beside(door))) if door.fills else bool(facing.parts([door.bounds]))
+    return any(map(facing.holds, squares_at(door))) if door.fills else bool(facing.parts([door.bounds]))
 
 
 def _with_walls(

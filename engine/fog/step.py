@@ -19,12 +19,12 @@ from ...journal.pieces import Piece, PieceId, is_out_of_action
 from ...projections.board import Board
 from ...projections.board.fog import knowledge_of
 from ...projections.board.grid.masks import mask_of_strips, unpacked
+from ...projections.board.grid.visible_walls import beside
 from ...projections.history.namings import is_visit
 from ...projections.players.map import SOLID, public_door
 from ..geometry import terrain_of
 from .cues import actors_of, attacker_in, begins_play, in_groups, is_by_a_pc, noticers, slips_away
 from .lookout import Lookout
-from .plan import beside
 from .reports import Reports, names_no_holder
 from .senses import SeenSquares, posts_of
 from .sightings import Sightings, path_of

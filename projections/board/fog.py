@@ -8,8 +8,8 @@ from ...journal import events as ev
 from ...journal.fog import IN_VIEW, Fog, Knowledge, Sighting
 from ...journal.maps import Map, Strips
 from ...journal.pieces import Piece
-from .grid.masks import has, mask_of_strips, packed, unpacked
-from .grid.visible_walls import parts_of, squares_beside
+from .grid.masks import mask_of_strips, packed, unpacked
+from .grid.visible_walls import beside
 
 _AS = " as "
 """Joins an id and a name in the key of an old sighting.
@@ -109,7 +109,6 @@ def with_door(fog: Fog, change: ev.DoorChanged, laid: Map) -> Fog:
     if door.secret == bool(change.before and change.before.secret):
         return fog
     others = tuple(key for key in fog.seen_as_wall if key != door.id)
-    beside = (at for part in parts_of(door.bounds) for at in squares_beside(part))
-    is_seen = any(0 <= x < laid.width and y >= 0 and has(unpacked(fog.known), (x, y), laid.width) for x, y in beside)
+    is_seen = beside(door, laid) & unpacked(fog.known)
     was_a_door = any(seen.bounds == door.bounds for seen in fog.doors)
     return replace(fog, seen_as_wall=(*others, door.id) if door.secret and is_seen and not was_a_door else others)

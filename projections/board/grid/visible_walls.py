@@ -16,8 +16,9 @@ from functools import lru_cache
 from itertools import pairwise, product
 from math import dist
 
-from ....journal.maps import Segment, Square, Strips
+from ....journal.maps import Door, Map, Segment, Square, Strips
 from .lines import UNIT, ExactLine, Point, centre_of, to_line, touches
+from .masks import Mask, mask_of
 from .steps import own_point
 
 _SHORT_OF_IT = 20
@@ -56,6 +57,19 @@ def squares_beside(part: ExactLine) -> list[Square]:
         rows = (row - 1, row + 1) if x1 != x2 else ()
         return [(column, row), *product(columns, [row]), *product([column], rows)]
     return list(product(columns, rows))
+
+
+def squares_at(door: Door) -> set[Square]:
+    """The squares from which a door can be seen. Some may be off the map."""
+    if door.fills:
+        x, y = door.fills
+        return {(x, y), (x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)}
+    return {square for part in parts_of(door.bounds) for square in squares_beside(part)}
+
+
+def beside(door: Door, laid: Map) -> Mask:
+    """The squares of the map from which a door can be seen."""
+    return mask_of(((x, y) for x, y in squares_at(door) if 0 <= x < laid.width and 0 <= y < laid.height), laid.width)
 
 
 class Facing:
