@@ -1,6 +1,6 @@
 """What an amend changed, or would change."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -43,11 +43,16 @@ def change_lines(report: "Amendment | Merge", cause: str) -> Iterator[Text]:
     if report.newly_told:
         when = "would be" if report.dry_run else "are now"
         yield Text(f"Players {when} told what was kept from them:", "bold magenta")
-        yield from (plain(f"  {text}", "magenta") for text in report.newly_told[:_MOST_SENTENCES])
-        if more := len(report.newly_told[_MOST_SENTENCES:]):
-            yield Text(f"  and {more} more", "dim")
+        yield from first_lines(report.newly_told, _MOST_SENTENCES, "magenta")
     if report.pending:
         yield plain(report.pending, "bold yellow")
+
+
+def first_lines(lines: Sequence[str], most: int, style: str = "") -> Iterator[Text]:
+    """Up to `most` of the lines, indented, and then how many were left out."""
+    yield from (plain(f"  {line}", style) for line in lines[:most])
+    if more := len(lines[most:]):
+        yield Text(f"  and {more} more", "dim")
 
 
 def row_line(row: Row) -> Text:

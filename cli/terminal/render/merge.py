@@ -1,6 +1,6 @@
 """What a merge brought, or would bring."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from rich.text import Text
 
@@ -8,17 +8,17 @@ from ....engine import MAIN, for_shell
 from ....engine.history import Merge
 from ....journal.text import counted
 from ...output import plain
-from .amend import DRY_RUN, change_lines, row_line
+from .amend import DRY_RUN, change_lines, first_lines, row_line
 
 _MOST_LINES = 20
 
 
 def merge_lines(merge: Merge) -> Iterator[Text]:
     yield plain(_heading(merge), "bold")
-    yield from _listed(merge.lines)
+    yield from first_lines(merge.lines, _MOST_LINES)
     if merge.taken_back:
         yield Text("It had left out or changed:" if merge.crossed else "It had taken back or amended:", "bold")
-        yield from _listed(merge.taken_back)
+        yield from first_lines(merge.taken_back, _MOST_LINES)
     yield from change_lines(merge, "this copy's lines" if merge.how == "played after ours" else "the new order")
     if merge.board_there:
         yield Text("The board there will change:", "bold")
@@ -66,9 +66,3 @@ def _ending(merge: Merge) -> str:
     if merge.how == "ours kept":
         return "If that copy is still in use, merge this one into it, and both will have this board."
     return "" if merge.how == "nothing new" else f"One `undo` restores {MAIN}."
-
-
-def _listed(lines: Sequence[str]) -> Iterator[Text]:
-    yield from (plain(f"  {line}") for line in lines[:_MOST_LINES])
-    if more := len(lines[_MOST_LINES:]):
-        yield Text(f"  and {more} more", "dim")
