@@ -38,6 +38,8 @@ def test_the_gm_drags_a_piece(server, table):
     with webkit_window(1300, 800) as browser:
         browser.get(server.gm_link)
         until(browser, PAWNS, lambda pawns: "Orn" in pawns)
+        # The map fits itself to its box in the first frame that is drawn, which can come late on a busy machine.
+        browser.execute_async_script("requestAnimationFrame(() => requestAnimationFrame(arguments[0]))")
         start, end = (browser.execute_script(f"return ({POINT_OF})(arguments[0])", [x, 4.5]) for x in (0.5, 1.5))
 
         drag = ActionBuilder(browser)
